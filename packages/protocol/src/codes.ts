@@ -1,0 +1,32 @@
+export const ERROR_CODES = [
+  /** The message is malformed, or past a size limit. */
+  'bad_message',
+  /** Only `join` is possible before `welcome`. */
+  'not_joined',
+  /** The connection has an avatar already. */
+  'already_joined',
+  /** The avatar in `to` is not in the sender's view. */
+  'not_neighbor',
+  /** Too many messages. */
+  'rate_limited',
+  /** The fleet cannot take the join now. Try again after `retryAfterMs`. */
+  'overloaded',
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** 4000 to 4499 mean "come back", 4500 to 4999 "do not". */
+export const CloseCode = {
+  /** The proxy is shutting down. */
+  draining: 4001,
+  /** The client does not read its socket fast enough. */
+  tooSlow: 4008,
+  /** The token is missing or wrong. */
+  unauthorized: 4501,
+  /** A newer connection has this avatar. */
+  replaced: 4502,
+  /** An operator removed this avatar. */
+  kicked: 4503,
+  /** Somebody else is online under this id. */
+  idTaken: 4504,
+} as const;

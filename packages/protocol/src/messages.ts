@@ -1,0 +1,51 @@
+import type { ErrorCode } from './codes.ts';
+
+/** Chosen by the client, and repeated by the reply. */
+export type Ref = number | string;
+
+export interface Pose {
+  x: number;
+  y: number;
+  z?: number;
+  heading?: number;
+}
+
+export interface Neighbor<State = unknown> extends Pose {
+  id: string;
+  state: State;
+}
+
+/** The settings of a world that a client needs. */
+export interface WorldSettings {
+  geometry: 'plane';
+  k: number;
+  tickHz: number;
+  lingerMs: number;
+}
+
+export type ClientMessage = { ref?: Ref } & (
+  | ({ type: 'join'; id?: string; state?: unknown; token?: string; resume?: string } & Pose)
+  | ({ type: 'move' } & Pose)
+  | { type: 'state'; state: unknown }
+  | { type: 'send'; data: unknown; to?: string }
+  | { type: 'neighbors' }
+  | { type: 'leave' }
+);
+
+export interface Update {
+  type: 'update';
+  time: number;
+  reset?: true;
+  leave?: string[];
+  enter?: Neighbor[];
+  move?: (Pose & { id: string })[];
+  state?: { id: string; state: unknown }[];
+}
+
+export type ServerMessage =
+  | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; world: WorldSettings }
+  | Update
+  | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor[] }
+  | { type: 'message'; from: string; data: unknown }
+  | { type: 'ack'; ref: Ref }
+  | { type: 'error'; ref?: Ref; code: ErrorCode; message: string; retryAfterMs?: number };

@@ -1,0 +1,62 @@
+import { ByteWriter } from './byte-writer.ts';
+import type { Ref, ServerMessage } from './messages.ts';
+import { Field, ServerRecord } from './wire.ts';
+
+const payload = new ByteWriter();
+
+function record(type: number): Uint8Array {
+  const whole = new ByteWriter(payload.length + 9);
+  whole.byte(type);
+  whole.sized(payload.view());
+  payload.length = 0;
+  return whole.view();
+}
+
+/** An avatar as services hold it: steps, NaN for a `z` or `heading` never set, and no bytes for a null state. */
+export interface PackedNeighbor {
+  id: Uint8Array;
+  x: number;
+  y: number;
+  z: number;
+  heading: number;
+  state: Uint8Array;
+}
+
+/** The `Field` bits of those of `z` and `heading` that are set. */
+export function poseFields(z: number, heading: number): number {
+  return (Number.isNaN(z) ? 0 : Field.z) | (Number.isNaN(heading) ? 0 : Field.heading);
+}
+
+/** One entry of an update's `enter` section, or of a `neighbors` record. */
+export function writeNeighbor(out: ByteWriter, { id, x, y, z, heading, state }: PackedNeighbor): void {
+  const fields = poseFields(z, heading) | (state.length > 0 ? Field.state : 0);
+  out.byte(fields);
+  out.sized(id);
+  out.signed(x);
+  out.signed(y);
+  if (fields & Field.z) out.decimal(z);
+  if (fields & Field.heading) out.decimal(heading);
+  if (fields & Field.state) out.sized(state);
+}
+
+/** Rare replies travel as their JSON text, without `type`, so that they can gain fields. */
+export function replyRecord(message: Extract<ServerMessage, { type: 'welcome' | 'ack' | 'error' }>): Uint8Array {
+  const { type, ...fields } = message;
+  payload.raw(new TextEncoder().encode(JSON.stringify(fields)));
+  return record(ServerRecord[type]);
+}
+
+/** The `ref` as JSON text (empty if there is none), a count, and the entries. */
+export function neighborsRecord(ref: Ref | undefined, neighbors: PackedNeighbor[]): Uint8Array {
+  payload.text(ref === undefined ? '' : JSON.stringify(ref));
+  payload.varint(neighbors.length);
+  for (const neighbor of neighbors) writeNeighbor(payload, neighbor);
+  return record(ServerRecord.neighbors);
+}
+
+/** The sender's id as text, and `data` as JSON text. */
+export function messageRecord(from: string, data: Uint8Array): Uint8Array {
+  payload.text(from);
+  payload.sized(data);
+  return record(ServerRecord.message);
+}

@@ -1,0 +1,38 @@
+export const JSON_PROTOCOL = 'kiwano.v1.json';
+export const BINARY_PROTOCOL = 'kiwano.v1.bin';
+
+/** Positions travel as whole steps of 0.01. */
+export const STEPS_PER_UNIT = 100;
+
+/** `z` and `heading` are short on the wire when they are whole thousandths. */
+export const DECIMAL_SCALE = 1000;
+
+export function toSteps(coordinate: number): number {
+  // Adding zero turns -0 into 0.
+  return Math.round(coordinate * STEPS_PER_UNIT) + 0;
+}
+
+export function fromSteps(steps: number): number {
+  return steps / STEPS_PER_UNIT;
+}
+
+/** A binary frame is a run of records: one of these bytes, a varint length, and the payload. */
+export const ServerRecord = { welcome: 1, update: 2, neighbors: 3, message: 4, ack: 5, error: 6 } as const;
+
+/**
+ * An update's payload is a varint of milliseconds since the connection's last update (since 1970 for
+ * the first), a varint of these bits, and then each section whose bit is set, in this order: a varint
+ * count and its entries.
+ *
+ * The view is an ordered list: leaving closes the gap, entering appends. Entries name an avatar by its
+ * `skip`, the number of places passed over since the section's last entry (or the start of the list).
+ *
+ * - leave: `skip`, in the list as it was before this section
+ * - enter: a varint of `Field` bits, id as text, signed x and y in steps, then the fields that are present
+ * - move: varint `skip * 4 + Field bits`, signed dx and dy in steps, then the fields that are present
+ * - state: `skip`, state as JSON text
+ */
+export const Section = { leave: 1, enter: 2, move: 4, state: 8, reset: 16 } as const;
+
+/** Optional parts of an entry, in this order: `z` and `heading` as decimals, `state` as JSON text. */
+export const Field = { z: 1, heading: 2, state: 4 } as const;

@@ -1,0 +1,17 @@
+packages:
+  - packages/*
+  - services/*
+  - test
+
+# Lets `pnpm start` and `pnpm test` work on a fresh clone.
+verifyDepsBeforeRun: install
+
+onlyBuiltDependencies:
+  - "@bufbuild/buf"
+  - esbuild
+
+# Optional native add-ons and a banner, none of which we use.
+ignoredBuiltDependencies:
+  - cpu-features
+  - protobufjs
+  - ssh2
