@@ -1,0 +1,15 @@
+export { ClaimKeeper } from './claim-keeper.ts';
+export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
+export { MemoryRegistry } from './memory-registry.ts';
+export { RedisRegistry } from './redis-registry.ts';
+export {
+  type Claim,
+  type ClaimResult,
+  type DispatcherReport,
+  ignoreOutage,
+  type Member,
+  type ProxyReport,
+  type Registry,
+  RegistryUnavailableError,
+  type ShardReport,
+} from './registry.ts';

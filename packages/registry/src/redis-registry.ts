@@ -1,0 +1,118 @@
+import { type OutageLog, RedisLink } from './redis-link.ts';
+import {
+  byId,
+  CLAIM_TTL_MS,
+  type Claim,
+  type ClaimRequest,
+  type ClaimResult,
+  MEMBER_TTL_MS,
+  type Member,
+  type MemberRole,
+  type Registry,
+  type RegistryOptions,
+  type Reports,
+} from './registry.ts';
+
+/** Keeps one script near a millisecond, since Redis serves nobody else meanwhile. */
+const REFRESH_BATCH = 500;
+
+export interface RedisRegistryOptions extends RegistryOptions {
+  url: string;
+  world: string;
+  log: OutageLog;
+}
+
+/** The registry of a fleet of processes. It connects in the background, so roles and Redis start in any order. */
+export class RedisRegistry implements Registry {
+  readonly memberTtlMs: number;
+  readonly #claimTtlMs: number;
+  readonly #silenceMs: number;
+  readonly #world: string;
+  readonly #link: RedisLink;
+
+  constructor(options: RedisRegistryOptions) {
+    this.memberTtlMs = options.memberTtlMs ?? MEMBER_TTL_MS;
+    this.#claimTtlMs = options.claimTtlMs ?? CLAIM_TTL_MS;
+    this.#silenceMs = Math.max(options.resumeGraceMs, this.memberTtlMs);
+    this.#world = options.world;
+    this.#link = new RedisLink(options.url, options.log);
+  }
+
+  get connected(): boolean {
+    return this.#link.connected;
+  }
+
+  onConnect(listener: () => void): () => void {
+    return this.#link.onConnect(listener);
+  }
+
+  async announce<Role extends MemberRole>(role: Role, report: Reports[Role]): Promise<void> {
+    await this.#link.run(
+      'announce',
+      [this.#key('members', role), this.#key('live-proxies')],
+      [role, report.id, JSON.stringify(report), this.memberTtlMs, this.#silenceMs],
+    );
+  }
+
+  async withdraw(role: MemberRole, id: string): Promise<void> {
+    await this.#link.run('withdraw', [this.#key('members', role)], [id]);
+  }
+
+  async members<Role extends MemberRole>(role: Role): Promise<Member<Role>[]> {
+    const rows = await this.#link.run<[string, string][]>('members', [this.#key('members', role)], [this.memberTtlMs]);
+    return rows.map(([reportedAt, report]) => ({ ...JSON.parse(report), reportedAt: Number(reportedAt) })).sort(byId);
+  }
+
+  async holdLease(name: string, holder: string, ttlMs: number): Promise<boolean> {
+    return (await this.#link.run('holdLease', [this.#key('lease', name)], [holder, Math.ceil(ttlMs)])) === 1;
+  }
+
+  async releaseLease(name: string, holder: string): Promise<void> {
+    await this.#link.run('releaseLease', [this.#key('lease', name)], [holder]);
+  }
+
+  async claim({ id, proxy, nonce }: ClaimRequest): Promise<ClaimResult> {
+    const connection = await this.#runOnClaims<string | null>('claim', proxy, [id], [nonce]);
+    return connection ? { taken: false, connection: Number(connection) } : { taken: true };
+  }
+
+  async release(id: string, connection: number): Promise<void> {
+    await this.#link.run('releaseClaim', [this.#key('online', id)], ['connection', connection]);
+  }
+
+  async abandon({ id, nonce }: ClaimRequest): Promise<void> {
+    await this.#link.run('releaseClaim', [this.#key('online', id)], ['nonce', nonce]);
+  }
+
+  async refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]> {
+    // All batches leave at once: one that left after a later release would bring the claim back.
+    const batches = Array.from({ length: Math.ceil(claims.length / REFRESH_BATCH) }, async (_, index) => {
+      const batch = claims.slice(index * REFRESH_BATCH, (index + 1) * REFRESH_BATCH);
+      const ids = batch.map(({ id }) => id);
+      const connections = batch.map(({ connection }) => connection);
+      const lost = await this.#runOnClaims<number[]>('refreshClaims', proxy, ids, connections);
+      return lost.map((place) => ids[place]);
+    });
+    return (await Promise.all(batches)).flat();
+  }
+
+  async close(): Promise<void> {
+    this.#link.close();
+  }
+
+  #runOnClaims<Reply>(
+    script: 'claim' | 'refreshClaims',
+    proxy: string,
+    ids: string[],
+    args: (string | number)[],
+  ): Promise<Reply> {
+    const keys = [this.#key('live-proxies'), this.#key('last-connection'), ...ids.map((id) => this.#key('online', id))];
+    return this.#link.run(script, keys, [proxy, this.#silenceMs, this.#claimTtlMs, ...args]);
+  }
+
+  /** Names are quoted as JSON, so that no text, however odd, can pass for a separator or for another name. */
+  #key(kind: string, name?: string): string {
+    const prefix = `kiwano:${JSON.stringify(this.#world)}:${kind}`;
+    return name === undefined ? prefix : `${prefix}:${JSON.stringify(name)}`;
+  }
+}

@@ -1,0 +1,89 @@
+/** Every deadline is on Redis's clock, so the roles' clocks need not agree. */
+const PRELUDE = `
+local time = redis.call('TIME')
+local nowUs = time[1] * 1000000 + time[2]
+local nowMs = math.floor(nowUs / 1000)
+
+-- Lua's own formatting keeps only 14 digits.
+local function digits(number) return string.format('%.0f', number) end
+
+local function heardFrom(liveProxies, proxy, silenceMs)
+  redis.call('ZREMRANGEBYSCORE', liveProxies, '-inf', digits(nowMs))
+  redis.call('ZADD', liveProxies, digits(nowMs + silenceMs), proxy)
+  if redis.call('PTTL', liveProxies) < tonumber(silenceMs) then redis.call('PEXPIRE', liveProxies, silenceMs) end
+end
+`;
+
+/** Each script is atomic, and has the same effect when it is repeated. */
+export const SCRIPTS = {
+  announce: `${PRELUDE}
+local members, liveProxies = unpack(KEYS)
+local role, id, report, ttlMs, silenceMs = unpack(ARGV)
+redis.call('HSET', members, id, digits(nowMs) .. ' ' .. report)
+redis.call('PEXPIRE', members, ttlMs)
+if role == 'proxy' then heardFrom(liveProxies, id, silenceMs) end`,
+
+  members: `${PRELUDE}
+local members, ttlMs = KEYS[1], ARGV[1]
+local fields, live = redis.call('HGETALL', members), {}
+for i = 1, #fields, 2 do
+  local reportedAt, report = string.match(fields[i + 1], '^(%d+) (.*)$')
+  if reportedAt + ttlMs > nowMs then live[#live + 1] = { reportedAt, report }
+  else redis.call('HDEL', members, fields[i]) end
+end
+return live`,
+
+  holdLease: `
+local lease, holder, ttlMs = KEYS[1], ARGV[1], ARGV[2]
+if (redis.call('GET', lease) or holder) ~= holder then return 0 end
+redis.call('SET', lease, holder, 'PX', ttlMs)
+return 1`,
+
+  releaseLease: `
+if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end`,
+
+  claim: `${PRELUDE}
+local liveProxies, lastConnection, claim = unpack(KEYS)
+local proxy, silenceMs, ttlMs, nonce = unpack(ARGV)
+heardFrom(liveProxies, proxy, silenceMs)
+local heldBy, heldNonce, heldConnection = unpack(redis.call('HMGET', claim, 'proxy', 'nonce', 'connection'))
+if heldNonce == nonce then return heldConnection end
+if heldBy and redis.call('ZSCORE', liveProxies, heldBy) then return false end
+
+-- The clock keeps connections growing when Redis loses its data, and the counter when the clock steps back.
+local connection = digits(math.max(nowUs, (redis.call('GET', lastConnection) or 0) + 1))
+redis.call('SET', lastConnection, connection)
+redis.call('HSET', claim, 'proxy', proxy, 'nonce', nonce, 'connection', connection)
+redis.call('PEXPIRE', claim, ttlMs)
+return connection`,
+
+  releaseClaim: `
+local claim, field, value = KEYS[1], ARGV[1], ARGV[2]
+if redis.call('HGET', claim, field) == value then redis.call('DEL', claim) end`,
+
+  refreshClaims: `${PRELUDE}
+local liveProxies, lastConnection = KEYS[1], KEYS[2]
+local proxy, silenceMs, ttlMs = ARGV[1], ARGV[2], ARGV[3]
+heardFrom(liveProxies, proxy, silenceMs)
+local last, lost = tonumber(redis.call('GET', lastConnection) or 0), {}
+for i = 1, #KEYS - 2 do
+  local claim, connection = KEYS[i + 2], tonumber(ARGV[i + 3])
+  local held = tonumber(redis.call('HGET', claim, 'connection') or 0)
+  -- The later connection wins, as it does on the shards.
+  if held > connection then lost[#lost + 1] = i - 1
+  else
+    if held < connection then
+      redis.call('DEL', claim)
+      redis.call('HSET', claim, 'proxy', proxy, 'connection', digits(connection))
+    end
+    redis.call('PEXPIRE', claim, ttlMs)
+  end
+  last = math.max(last, connection)
+end
+redis.call('SET', lastConnection, digits(last))
+return lost`,
+
+  withdraw: `redis.call('HDEL', KEYS[1], ARGV[1])`,
+} as const;
+
+export type ScriptName = keyof typeof SCRIPTS;

@@ -1,0 +1,109 @@
+export interface ShardReport {
+  id: string;
+  address: string;
+  status: 'idle' | 'active' | 'draining';
+  hosted: number;
+  outBorder: number;
+  barycenter: { x: number; y: number } | null;
+  /** The share of the tick budget in use. */
+  busy: number;
+  late: boolean;
+  geometry: string;
+  k: number;
+}
+
+export interface ProxyReport {
+  id: string;
+  url: string;
+  connections: number;
+  accepting: boolean;
+}
+
+export interface DispatcherReport {
+  id: string;
+  address: string;
+}
+
+export interface Reports {
+  shard: ShardReport;
+  proxy: ProxyReport;
+  dispatcher: DispatcherReport;
+}
+
+export type MemberRole = keyof Reports;
+
+/** A member's last report, and when it arrived, in Unix milliseconds on the registry's clock. */
+export type Member<Role extends MemberRole> = Reports[Role] & { reportedAt: number };
+
+export interface ClaimRequest {
+  id: string;
+  proxy: string;
+  /** Unique to one join, so that the request is safe to repeat. */
+  nonce: string;
+}
+
+/** An id that is online. `connection` grows from each claim of the id to the next. */
+export interface Claim {
+  id: string;
+  connection: number;
+}
+
+export type ClaimResult = { taken: false; connection: number } | { taken: true };
+
+export interface RegistryOptions {
+  /** A proxy's claims are free once it has been silent for this long, and at least for `memberTtlMs`. */
+  resumeGraceMs: number;
+  memberTtlMs?: number;
+  claimTtlMs?: number;
+}
+
+/** Ten missed announcements: a long garbage collection does not drop a member. */
+export const MEMBER_TTL_MS = 3000;
+
+/** Clears away claims that nobody refreshes or releases. */
+export const CLAIM_TTL_MS = 60_000;
+
+/** The registry did not answer. A write may or may not have happened, and is safe to repeat. */
+export class RegistryUnavailableError extends Error {
+  override name = 'RegistryUnavailableError';
+}
+
+/**
+ * What the roles of one world share: who they are, leases, and who is online. All of it can be rebuilt from the
+ * roles themselves. Calls fail fast with `RegistryUnavailableError`, and never queue.
+ */
+export interface Registry {
+  readonly connected: boolean;
+  readonly memberTtlMs: number;
+  /** Calls `listener` whenever the registry becomes reachable, perhaps empty. The result unsubscribes. */
+  onConnect(listener: () => void): () => void;
+
+  announce<Role extends MemberRole>(role: Role, report: Reports[Role]): Promise<void>;
+  withdraw(role: MemberRole, id: string): Promise<void>;
+  /** Those announced within `memberTtlMs`, in order of id. */
+  members<Role extends MemberRole>(role: Role): Promise<Member<Role>[]>;
+
+  /** Acquires or renews. A failover can grant a lease twice, so it must not be what keeps data safe. */
+  holdLease(name: string, holder: string, ttlMs: number): Promise<boolean>;
+  releaseLease(name: string, holder: string): Promise<void>;
+
+  claim(request: ClaimRequest): Promise<ClaimResult>;
+  /** Frees the id, unless another connection holds it by now. */
+  release(id: string, connection: number): Promise<void>;
+  /** Undoes a `claim` whose answer never came. */
+  abandon(request: ClaimRequest): Promise<void>;
+  /** Extends or recreates claims, and returns the ids that a later connection holds. */
+  refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]>;
+
+  close(): Promise<void>;
+}
+
+export function byId(a: { id: string }, b: { id: string }): number {
+  return a.id < b.id ? -1 : Number(a.id > b.id);
+}
+
+/** For `catch`, where the work is tried again anyway. Any other error is a bug, and is thrown on. */
+export function ignoreOutage(error: unknown): undefined {
+  if (error instanceof RegistryUnavailableError) return undefined;
+  throw error;
+}

@@ -1,0 +1,11 @@
+export type { Logger } from 'pino';
+export { advertisedAddress, advertisedUrl, isWildcard, joinHostPort } from './address.ts';
+export { startAdminServer } from './admin-server.ts';
+export { bindError, portTakenError, StartupError, UsageError } from './errors.ts';
+export { addProbeRoutes, createHttpServer, type HttpServer, listen } from './http.ts';
+export { addProcessMetrics, mergedMetricsText } from './metrics.ts';
+export { newNodeId } from './node-id.ts';
+export { defaultFor, defaultSettings, readSettings, settingsOf } from './read-settings.ts';
+export { createRoleContext, type Role, type RoleContext } from './role.ts';
+export type { RoleName, Settings } from './settings.ts';
+export { runUntilSignal } from './shutdown.ts';
