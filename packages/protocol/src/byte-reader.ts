@@ -3,6 +3,9 @@ import { DECIMAL_SCALE } from './wire.ts';
 
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
+/** Up to this size a loop over ASCII beats a call to `TextDecoder`, and V8 keeps the joined string flat. */
+const MAX_SHORT_TEXT_BYTES = 12;
+
 /** Bytes that do not follow the format. */
 export class DecodeError extends Error {
   override name = 'DecodeError';
@@ -69,9 +72,24 @@ export class ByteReader {
   }
 
   text(): string {
-    const bytes = this.sized();
+    return this.#utf8(this.varint());
+  }
+
+  /** Everything up to the end, as text. */
+  rest(): string {
+    return this.#utf8(this.end - this.offset);
+  }
+
+  #utf8(count: number): string {
+    const { bytes } = this;
+    const start = this.skip(count);
+    if (count <= MAX_SHORT_TEXT_BYTES) {
+      let text = '';
+      for (let at = start; at < this.offset && bytes[at] < 128; at++) text += String.fromCharCode(bytes[at]);
+      if (text.length === count) return text;
+    }
     try {
-      return decoder.decode(bytes);
+      return decoder.decode(bytes.subarray(start, this.offset));
     } catch {
       throw new DecodeError('text is not UTF-8');
     }

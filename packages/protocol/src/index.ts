@@ -1,6 +1,12 @@
 export * from './byte-reader.ts';
 export * from './byte-writer.ts';
+export * from './checks.ts';
+export { ClientFrame, encodeClientMessage } from './client-frame.ts';
 export * from './codes.ts';
+export { encodeJson, isJsonObject } from './json.ts';
+export * from './limits.ts';
 export * from './messages.ts';
+export * from './parse-client-message.ts';
 export * from './records.ts';
+export * from './server-decoder.ts';
 export * from './wire.ts';

@@ -1,0 +1,72 @@
+// The rules for single fields. They are plain functions so that the SDK applies the server's own rules
+// without carrying zod. Each returns the words that follow the field's name, or undefined for a good value.
+import { encodeJson } from './json.ts';
+import type { Limits } from './limits.ts';
+
+// In Unicode mode a whole pair is one code point, so only a stray half matches.
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+/** Names what was given without repeating it, since it may be long or span lines. */
+function expected(what: string, value: unknown): string {
+  if (value === undefined) return 'is missing';
+  if (value === null || typeof value === 'number') return `must be ${what}, not ${value}`;
+  if (typeof value === 'object') return `must be ${what}, not ${Array.isArray(value) ? 'an array' : 'an object'}`;
+  return `must be ${what}, not a ${typeof value}`;
+}
+
+function fits(text: string, codePoints: number): boolean {
+  return text.length <= codePoints || (text.length <= 2 * codePoints && [...text].length <= codePoints);
+}
+
+export function checkCoordinate(value: unknown, limits: Limits): string | undefined {
+  if (typeof value !== 'number' || !Number.isFinite(value)) return expected('a finite number', value);
+  return Math.abs(value) > limits.coordinate ? expected(`within ±${limits.coordinate}`, value) : undefined;
+}
+
+export function checkText(value: unknown): string | undefined {
+  return typeof value === 'string' ? undefined : expected('a string', value);
+}
+
+export function checkId(value: unknown, limits: Limits): string | undefined {
+  if (typeof value !== 'string') return checkText(value);
+  if (value === '' || !fits(value, limits.idCharacters)) return `must have 1 to ${limits.idCharacters} characters`;
+  // UTF-8 would turn a stray half into U+FFFD, and so two ids into one.
+  return LONE_SURROGATE.test(value) ? 'must be well-formed Unicode' : undefined;
+}
+
+export function checkRef(value: unknown, limits: Limits): string | undefined {
+  if (typeof value !== 'string') {
+    return Number.isFinite(value) ? undefined : expected('a finite number or a string', value);
+  }
+  return fits(value, limits.refCharacters) ? undefined : `must have at most ${limits.refCharacters} characters`;
+}
+
+export function checkState(value: unknown, limits: Limits): string | undefined {
+  return checkJson(value, limits.stateBytes, limits.nesting);
+}
+
+export function checkData(value: unknown, limits: Limits): string | undefined {
+  return checkJson(value, limits.dataBytes, limits.nesting);
+}
+
+function checkJson(value: unknown, maxBytes: number, nesting: number): string | undefined {
+  if (value === undefined) return 'is missing';
+  // The shape goes first, because JSON.stringify recurses without limit.
+  const problem = checkShape(value, 0, nesting);
+  if (problem) return problem;
+  const bytes = encodeJson(value).length;
+  return bytes > maxBytes ? `takes ${bytes} bytes as JSON, over the limit of ${maxBytes}` : undefined;
+}
+
+function checkShape(value: unknown, depth: number, nesting: number): string | undefined {
+  if (value === null || value === undefined || typeof value === 'string' || typeof value === 'boolean') return;
+  // Passing these on would quietly turn them into null.
+  if (typeof value === 'number') return Number.isFinite(value) ? undefined : `holds ${value}, which JSON cannot carry`;
+  if (typeof value !== 'object') return `holds a ${typeof value}, which JSON cannot carry`;
+  if (depth === nesting) return `is nested more than ${nesting} deep`;
+  for (const child of Object.values(value)) {
+    const problem = checkShape(child, depth + 1, nesting);
+    if (problem) return problem;
+  }
+  return undefined;
+}

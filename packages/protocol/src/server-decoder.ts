@@ -1,0 +1,154 @@
+import { ByteReader, DecodeError } from './byte-reader.ts';
+import { isJsonObject, parseJson } from './json.ts';
+import type { Neighbor, Pose, Ref, ServerMessage, Update } from './messages.ts';
+import { Field, fromSteps, Section, ServerRecord, toSteps } from './wire.ts';
+
+/** An avatar in the ordered view. Its position is in steps, so that adding differences never drifts. */
+interface Place {
+  id: string;
+  x: number;
+  y: number;
+}
+
+/**
+ * Turns the binary frames of one connection into the messages of the JSON protocol. Updates name avatars
+ * by their place in the view and carry differences, so it must see every frame, in order.
+ */
+export class ServerDecoder {
+  readonly #view: Place[] = [];
+  #time = 0;
+
+  /** Throws `DecodeError` on a malformed frame, after which the connection cannot go on. */
+  decode(frame: Uint8Array): ServerMessage[] {
+    const messages: ServerMessage[] = [];
+    const records = new ByteReader(frame);
+    while (!records.done) {
+      const type = records.byte();
+      const start = records.skip(records.varint());
+      const message = this.#record(type, new ByteReader(frame, start, records.offset));
+      if (message) messages.push(message);
+    }
+    return messages;
+  }
+
+  #record(type: number, reader: ByteReader): ServerMessage | undefined {
+    switch (type) {
+      case ServerRecord.update:
+        return this.#update(reader);
+      case ServerRecord.message:
+        return { type: 'message', from: reader.text(), data: parseJson(reader.text()) };
+      case ServerRecord.neighbors:
+        return readNeighbors(reader);
+      case ServerRecord.welcome:
+        return readReply('welcome', reader);
+      case ServerRecord.ack:
+        return readReply('ack', reader);
+      case ServerRecord.error:
+        return readReply('error', reader);
+      default:
+        return undefined;
+    }
+  }
+
+  #update(reader: ByteReader): Update {
+    this.#time += reader.varint();
+    const update: Update = { type: 'update', time: this.#time };
+    const sections = reader.varint();
+    if (sections & Section.reset) {
+      update.reset = true;
+      this.#view.length = 0;
+    }
+    const leaves = sections & Section.leave && reader.varint();
+    if (leaves) update.leave = this.#leave(reader, leaves);
+    const enters = sections & Section.enter && reader.varint();
+    if (enters) update.enter = this.#enter(reader, enters);
+    const moves = sections & Section.move && reader.varint();
+    if (moves) update.move = this.#move(reader, moves);
+    const states = sections & Section.state && reader.varint();
+    if (states) update.state = this.#state(reader, states);
+    return update;
+  }
+
+  #leave(reader: ByteReader, count: number): string[] {
+    const view = this.#view;
+    const ids: string[] = [];
+    let kept = 0;
+    let next = 0;
+    while (ids.length < count) {
+      const leaving = next + reader.varint();
+      ids.push(this.#at(leaving).id);
+      while (next < leaving) view[kept++] = view[next++];
+      next++;
+    }
+    while (next < view.length) view[kept++] = view[next++];
+    view.length = kept;
+    return ids;
+  }
+
+  #enter(reader: ByteReader, count: number): Neighbor[] {
+    const entries = readEntries(reader, count);
+    for (const { id, x, y } of entries) this.#view.push({ id, x: toSteps(x), y: toSteps(y) });
+    return entries;
+  }
+
+  #move(reader: ByteReader, count: number): Update['move'] {
+    const entries: Update['move'] = [];
+    for (let index = 0; entries.length < count; index++) {
+      const head = reader.varint();
+      index += Math.floor(head / 4);
+      const place = this.#at(index);
+      place.x += reader.signed();
+      place.y += reader.signed();
+      const entry = { id: place.id, x: fromSteps(place.x), y: fromSteps(place.y) };
+      readPoseFields(reader, head & 3, entry);
+      entries.push(entry);
+    }
+    return entries;
+  }
+
+  #state(reader: ByteReader, count: number): Update['state'] {
+    const entries: Update['state'] = [];
+    for (let index = 0; entries.length < count; index++) {
+      index += reader.varint();
+      entries.push({ id: this.#at(index).id, state: parseJson(reader.text()) });
+    }
+    return entries;
+  }
+
+  #at(index: number): Place {
+    if (index >= this.#view.length) throw new DecodeError('an entry points past the end of the view');
+    return this.#view[index];
+  }
+}
+
+function readPoseFields(reader: ByteReader, fields: number, pose: Pose): void {
+  if (fields & Field.z) pose.z = reader.decimal();
+  if (fields & Field.heading) pose.heading = reader.decimal();
+}
+
+function readEntries(reader: ByteReader, count: number): Neighbor[] {
+  const entries: Neighbor[] = [];
+  while (entries.length < count) {
+    const fields = reader.varint();
+    // Entries have no length, so there is no way past a field of unknown size.
+    if (fields > (Field.z | Field.heading | Field.state)) throw new DecodeError('an entry has an unknown field');
+    const id = reader.text();
+    const entry: Neighbor = { id, x: fromSteps(reader.signed()), y: fromSteps(reader.signed()), state: null };
+    readPoseFields(reader, fields, entry);
+    if (fields & Field.state) entry.state = parseJson(reader.text());
+    entries.push(entry);
+  }
+  return entries;
+}
+
+function readNeighbors(reader: ByteReader): ServerMessage {
+  const ref = parseJson(reader.text()) as Ref | null;
+  const neighbors = readEntries(reader, reader.varint());
+  return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
+}
+
+function readReply(type: 'welcome' | 'ack' | 'error', reader: ByteReader): ServerMessage {
+  const fields = parseJson(reader.rest());
+  if (!isJsonObject(fields) || 'type' in fields) throw new DecodeError(`the ${type} record is malformed`);
+  return { type, ...fields } as ServerMessage;
+}
