@@ -1,0 +1,33 @@
+import { checkCoordinate, LIMITS, type Limits } from '@kiwano/protocol';
+import { KiwanoError } from './error.ts';
+import type { Pose } from './types.ts';
+
+export function badArgument(message: string): KiwanoError {
+  return new KiwanoError('bad_argument', message);
+}
+
+/** Applies one of the server's own rules, so that a mistake shows at the call that made it. */
+export function checked<T>(name: string, value: T, check: (value: unknown, limits: Limits) => string | undefined): T {
+  const problem = check(value, LIMITS);
+  if (problem) throw badArgument(`${name} ${problem}`);
+  return value;
+}
+
+/** Copies only the pose, since games pass whole sprites and vectors. */
+export function checkedPose(given: Pose): Pose {
+  if (typeof given !== 'object' || given === null) throw badArgument('the position must be an object with x and y');
+  const pose: Pose = { x: checked('x', given.x, checkCoordinate), y: checked('y', given.y, checkCoordinate) };
+  if (given.z !== undefined) pose.z = checked('z', given.z, checkCoordinate);
+  if (given.heading !== undefined) pose.heading = checked('heading', given.heading, checkCoordinate);
+  return pose;
+}
+
+export function checkedUrl(given: string | URL): URL {
+  try {
+    const url = new URL(given);
+    if (/^(http|ws)s?:$/.test(url.protocol)) return url;
+  } catch {
+    // Falls through to the same advice as a wrong scheme.
+  }
+  throw badArgument(`url must start with http://, https://, ws:// or wss://, unlike "${given}"`);
+}

@@ -1,0 +1,55 @@
+import {
+  BINARY_PROTOCOL,
+  type ClientMessage,
+  DecodeError,
+  encodeClientMessage,
+  isJsonObject,
+  JSON_PROTOCOL,
+  ServerDecoder,
+  type ServerMessage,
+} from '@kiwano/protocol';
+
+export type Frame = string | Uint8Array;
+
+export interface Codec {
+  readonly protocol: string;
+  encode(message: ClientMessage): Frame;
+  /** Throws on a malformed frame. */
+  decode(frame: Frame): ServerMessage[];
+}
+
+/** Each connection needs a codec of its own, because the binary one remembers the view. */
+export const CODECS = {
+  binary(): Codec {
+    const decoder = new ServerDecoder();
+    return {
+      protocol: BINARY_PROTOCOL,
+      encode: encodeClientMessage,
+      decode(frame: Frame): ServerMessage[] {
+        if (typeof frame === 'string') throw new DecodeError('a text frame came on a binary connection');
+        return decoder.decode(frame);
+      },
+    };
+  },
+
+  json(): Codec {
+    return {
+      protocol: JSON_PROTOCOL,
+      encode: JSON.stringify,
+      decode(frame: Frame): ServerMessage[] {
+        if (typeof frame !== 'string') throw new DecodeError('a binary frame came on a JSON connection');
+        const message: unknown = JSON.parse(frame);
+        if (!isJsonObject(message)) throw new DecodeError('a message is not a JSON object');
+        return [message as ServerMessage];
+      },
+    };
+  },
+};
+
+const encoder = new TextEncoder();
+
+export function frameBytes(frame: Frame): number {
+  if (typeof frame !== 'string') return frame.length;
+  // Most text is ASCII, which needs no copy to be measured.
+  return /[^ -~]/.test(frame) ? encoder.encode(frame).length : frame.length;
+}

@@ -1,0 +1,132 @@
+import type { ClientMessage, ServerMessage } from '@kiwano/protocol';
+import { openSocket } from '#socket';
+import { type Codec, type Frame, frameBytes } from './codec.ts';
+import { KiwanoError } from './error.ts';
+
+export const NORMAL_CLOSURE = 1000;
+const PROTOCOL_ERROR = 1002;
+const ABNORMAL_CLOSURE = 1006;
+
+/** Twice what the most unanswered sends can take, so only a link that has stalled gets here. */
+const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
+
+/** More messages than fit in one socket read, so the caller has had its turn before a hold ends early. */
+const MAX_HELD = 65_536;
+
+export interface Ending {
+  code: number;
+  reason: string;
+  /** Set when the socket never opened, or the SDK gave it up. */
+  error?: KiwanoError;
+}
+
+export interface Receiver {
+  message(message: ServerMessage): void;
+  /** Called once, and last. */
+  end(ending: Ending): void;
+}
+
+/** One WebSocket, as messages in and out. It knows nothing of the avatar, which can outlive it. */
+export class Connection {
+  receiver: Receiver;
+  bytesReceived = 0;
+  readonly #socket: ReturnType<typeof openSocket>;
+  readonly #codec: Codec;
+  #held: (() => void)[] | undefined;
+  #ended = false;
+
+  /** Sends `greeting` as soon as the socket opens. */
+  constructor(url: string, codec: Codec, greeting: ClientMessage, receiver: Receiver) {
+    this.receiver = receiver;
+    this.#codec = codec;
+    this.#socket = openSocket(url, codec.protocol);
+    let opened = false;
+    let cause: Error | undefined;
+    this.#socket.onopen = () => {
+      opened = true;
+      this.send(greeting);
+    };
+    this.#socket.onmessage = ({ data }: MessageEvent<Frame | ArrayBuffer>) => {
+      this.#receive(typeof data === 'string' || ArrayBuffer.isView(data) ? data : new Uint8Array(data));
+    };
+    // Node tells the cause; browsers keep it from scripts.
+    this.#socket.onerror = (event: Event) => {
+      cause = (event as ErrorEvent).error;
+    };
+    this.#socket.onclose = ({ code, reason }: CloseEvent) => {
+      this.#end({ code, reason, error: opened ? undefined : openingError(url, cause) });
+    };
+  }
+
+  send(message: ClientMessage): void {
+    if (this.#ended) return;
+    this.#socket.send(this.#codec.encode(message));
+    if (this.#socket.bufferedAmount <= MAX_UNSENT_BYTES) return;
+    // The sender may be a listener, whose update must finish before the end is told.
+    this.hold();
+    this.#fail(ABNORMAL_CLOSURE, new KiwanoError('backlog', `over ${MAX_UNSENT_BYTES} bytes wait to be sent`));
+  }
+
+  /** Keeps what arrives from the receiver until a later turn of the event loop. */
+  hold(): void {
+    if (this.#held) return;
+    this.#held = [];
+    setTimeout(() => this.#release(), 0);
+  }
+
+  /** Ends at once, without waiting for the server's half of the closing handshake. */
+  close(): void {
+    this.#end({ code: NORMAL_CLOSURE, reason: '' });
+  }
+
+  #receive(frame: Frame): void {
+    if (this.#ended) return;
+    this.bytesReceived += frameBytes(frame);
+    try {
+      for (const message of this.#codec.decode(frame)) {
+        if (this.#held) this.#held.push(() => this.#deliver(message));
+        else this.receiver.message(message);
+      }
+    } catch (cause) {
+      this.#unreadable(cause);
+    }
+    if (this.#held && this.#held.length > MAX_HELD) this.#release();
+  }
+
+  #deliver(message: ServerMessage): void {
+    try {
+      this.receiver.message(message);
+    } catch (cause) {
+      this.#unreadable(cause);
+    }
+  }
+
+  #release(): void {
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    for (const deliver of held) deliver();
+  }
+
+  #unreadable(cause: unknown): void {
+    const message = `the server sent something unreadable: ${(cause as Error).message}`;
+    this.#fail(PROTOCOL_ERROR, new KiwanoError('bad_reply', message, { cause }));
+  }
+
+  #fail(code: number, error: KiwanoError): void {
+    this.#end({ code, reason: error.message, error });
+  }
+
+  #end(ending: Ending): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    // A normal closure, whatever the cause, so that no ghost stays for the grace period.
+    this.#socket.close(NORMAL_CLOSURE);
+    if (this.#held) this.#held.push(() => this.receiver.end(ending));
+    else this.receiver.end(ending);
+  }
+}
+
+function openingError(url: string, cause: Error | undefined): KiwanoError {
+  const code = cause?.message.endsWith('response: 503') ? 'overloaded' : 'unreachable';
+  return new KiwanoError(code, `cannot open ${url}${cause?.message ? `: ${cause.message}` : ''}`, { cause });
+}

@@ -1,0 +1,55 @@
+import { badArgument } from './arguments.ts';
+import { KiwanoError } from './error.ts';
+import type { AvatarEvents } from './types.ts';
+
+type EventName = keyof AvatarEvents;
+
+/** An object for each call of `on`, so that one function can be added twice and removed once. */
+interface Subscription {
+  listener: ((payload: never) => void) | undefined;
+}
+
+/** An avatar's listeners. One that throws stops neither the others nor the code that emitted. */
+export class Emitter<Events extends Record<EventName, unknown>> {
+  // Lists are replaced, never changed, so a listener may subscribe and unsubscribe during an event.
+  readonly #lists: Record<EventName, readonly Subscription[]> = {
+    enter: [],
+    move: [],
+    state: [],
+    leave: [],
+    message: [],
+    update: [],
+    error: [],
+    close: [],
+  };
+
+  on<Name extends EventName>(name: Name, listener: (payload: Events[Name]) => void): () => void {
+    if (!Object.hasOwn(this.#lists, name)) {
+      throw badArgument(`there is no event "${name}", only ${Object.keys(this.#lists).join(', ')}`);
+    }
+    if (typeof listener !== 'function') throw badArgument('the listener must be a function');
+    const subscription: Subscription = { listener };
+    this.#lists[name] = [...this.#lists[name], subscription];
+    return () => {
+      subscription.listener = undefined;
+      this.#lists[name] = this.#lists[name].filter((other) => other !== subscription);
+    };
+  }
+
+  emit<Name extends EventName>(name: Name, payload: Events[Name]): void {
+    for (const { listener } of this.#lists[name]) {
+      try {
+        listener?.(payload as never);
+      } catch (cause) {
+        this.#report(name, cause);
+      }
+    }
+  }
+
+  #report(name: EventName, cause: unknown): void {
+    const detail = cause instanceof Error ? `: ${cause.message}` : '';
+    const error = new KiwanoError('listener_failed', `a listener of "${name}" threw${detail}`, { cause });
+    if (name !== 'error' && this.#lists.error.length > 0) this.emit('error', error);
+    else console.error(error);
+  }
+}

@@ -1,0 +1,10 @@
+/** The part of the standard WebSocket that the SDK uses, and that `ws` has too. */
+export type Socket = Pick<WebSocket, 'onopen' | 'onmessage' | 'onerror' | 'onclose' | 'bufferedAmount' | 'close'> & {
+  send(frame: string | Uint8Array): void;
+};
+
+export function openSocket(url: string, protocol: string): Socket {
+  const socket = new WebSocket(url, protocol);
+  socket.binaryType = 'arraybuffer';
+  return socket;
+}

@@ -1,0 +1,86 @@
+// The SDK's public types. They stand apart from those of the wire, so that either can grow without the other.
+import type { KiwanoError } from './error.ts';
+
+/** Finite numbers within ±1e8. Only `x` and `y` decide who sees whom, and they are rounded to 0.01. */
+export interface Pose {
+  x: number;
+  y: number;
+  z?: number;
+  heading?: number;
+}
+
+/** An avatar in the view. It is one object from `enter` to `leave`, and changes in place. */
+export interface Neighbor<State = unknown> extends Readonly<Pose> {
+  readonly id: string;
+  /** Null if the avatar has none. */
+  readonly state: State | null;
+}
+
+export interface World {
+  /** `plane`. */
+  readonly geometry: string;
+  /** How many links away an avatar sees. */
+  readonly k: number;
+  /** How often a second views are recomputed. */
+  readonly tickHz: number;
+  /** How long a former neighbor stays in the view. */
+  readonly lingerMs: number;
+}
+
+export interface ConnectOptions<State = unknown> extends Pose {
+  /** 1 to 64 characters. Without one, the server makes one up. */
+  id?: string;
+  /** JSON of at most 1 KiB, which every neighbor sees. */
+  state?: State;
+  /** `binary` unless given. `json` is larger, but readable in a browser's network panel. */
+  codec?: 'binary' | 'json';
+  /** Cancels connecting. It has no effect once the avatar has joined. */
+  signal?: AbortSignal;
+  /** For all attempts together. 10,000 unless given. */
+  timeoutMs?: number;
+}
+
+/** What the listeners of each event receive. */
+export interface AvatarEvents<State = unknown, Message = unknown> {
+  enter: Neighbor<State>;
+  move: Neighbor<State>;
+  state: Neighbor<State>;
+  leave: Neighbor<State>;
+  message: { readonly from: string; readonly data: Message };
+  /** Follows the other events of one update. `time` is the server's, in Unix milliseconds. */
+  update: { readonly time: number };
+  error: KiwanoError;
+  /** The last event. `code` is a WebSocket close code, and 1000 after `leave()`. */
+  close: { readonly code: number; readonly reason: string };
+}
+
+/** The player's own avatar. */
+export interface Avatar<State = unknown, Message = unknown> {
+  readonly id: string;
+  readonly world: World;
+  /** The view, by id. The same map stays up to date. */
+  readonly neighbors: ReadonlyMap<string, Neighbor<State>>;
+  /** The payload of all WebSocket messages so far. */
+  readonly bytesReceived: number;
+
+  /** A `z` or `heading` that is left out keeps its value. */
+  move(pose: Pose): void;
+
+  /** Replaces the state with JSON of at most 1 KiB. */
+  setState(state: State | null): void;
+
+  /**
+   * Sends JSON of at most 8 KiB to the whole view, or `to` one avatar in it. Resolves when the server has
+   * accepted it, and otherwise rejects with a `KiwanoError`. It is safe to ignore the promise.
+   */
+  send(data: Message, options?: { to?: string }): Promise<void>;
+
+  /** Returns a function that removes the listener. */
+  on<Name extends keyof AvatarEvents>(
+    event: Name,
+    listener: (payload: AvatarEvents<State, Message>[Name]) => void,
+  ): () => void;
+
+  /** Takes the avatar out of the world and closes the connection. Never rejects. */
+  leave(): Promise<void>;
+}

@@ -1,0 +1,88 @@
+import type { Neighbor, Pose, Update } from '@kiwano/protocol';
+
+/** Whom an update changed, under the name of the event that tells of it. */
+export type Changes = Record<'leave' | 'enter' | 'move' | 'state', Neighbor[]>;
+
+/** The avatars that a client sees. An update is applied whole before anybody hears of it. */
+export class View {
+  readonly neighbors = new Map<string, Neighbor>();
+
+  apply(update: Update): Changes {
+    if (!update.reset) return patch(this.neighbors, update);
+    const fresh = new Map<string, Neighbor>();
+    patch(fresh, update);
+    return this.#become(fresh);
+  }
+
+  clear(): Changes {
+    return this.#become(new Map());
+  }
+
+  /** Keeps the objects of those who stay, and reports only what differs. */
+  #become(fresh: Map<string, Neighbor>): Changes {
+    const changes = noChanges();
+    for (const known of this.neighbors.values()) {
+      if (fresh.has(known.id)) continue;
+      this.neighbors.delete(known.id);
+      changes.leave.push(known);
+    }
+    for (const entry of fresh.values()) {
+      const known = this.neighbors.get(entry.id);
+      if (!known) {
+        this.neighbors.set(entry.id, entry);
+        changes.enter.push(entry);
+        continue;
+      }
+      if (known.x !== entry.x || known.y !== entry.y || known.z !== entry.z || known.heading !== entry.heading) {
+        // Unlike a move, a whole entry also says what the avatar does not have.
+        if (entry.z === undefined) delete known.z;
+        if (entry.heading === undefined) delete known.heading;
+        changes.move.push(place(known, entry));
+      }
+      if (JSON.stringify(known.state) !== JSON.stringify(entry.state)) {
+        known.state = entry.state;
+        changes.state.push(known);
+      }
+    }
+    return changes;
+  }
+}
+
+function noChanges(): Changes {
+  return { leave: [], enter: [], move: [], state: [] };
+}
+
+function place(neighbor: Neighbor, { x, y, z, heading }: Pose): Neighbor {
+  neighbor.x = x;
+  neighbor.y = y;
+  if (z !== undefined) neighbor.z = z;
+  if (heading !== undefined) neighbor.heading = heading;
+  return neighbor;
+}
+
+/** Throws if the server breaks its promises about the view, rather than go on with a wrong one. */
+function patch(neighbors: Map<string, Neighbor>, { leave = [], enter = [], move = [], state = [] }: Update): Changes {
+  const changes = noChanges();
+  for (const id of leave) {
+    changes.leave.push(inView(neighbors, id));
+    neighbors.delete(id);
+  }
+  for (const entry of enter) {
+    if (neighbors.has(entry.id)) throw new Error(`"${entry.id}" entered a view that it was in`);
+    neighbors.set(entry.id, entry);
+    changes.enter.push(entry);
+  }
+  for (const entry of move) changes.move.push(place(inView(neighbors, entry.id), entry));
+  for (const entry of state) {
+    const neighbor = inView(neighbors, entry.id);
+    neighbor.state = entry.state;
+    changes.state.push(neighbor);
+  }
+  return changes;
+}
+
+function inView(neighbors: Map<string, Neighbor>, id: string): Neighbor {
+  const neighbor = neighbors.get(id);
+  if (!neighbor) throw new Error(`an update names "${id}", who is not in the view`);
+  return neighbor;
+}
