@@ -1,0 +1,140 @@
+import { ExactDelaunator, nextEdge } from './exact-delaunator.ts';
+import { cutLongEdges } from './long-edges.ts';
+import { atLeast, type Point, type Points, squaredDistanceTo } from './points.ts';
+
+/**
+ * The Delaunay triangulation of a table of points, as adjacency lists by slot. The edges of slot `v` are
+ * `adjacent[start[v]]` up to `adjacent[start[v + 1]]`; those before `linkEnd[v]` are also links.
+ */
+export class DelaunayGraph {
+  start: Int32Array = new Int32Array(1);
+  linkEnd: Int32Array = new Int32Array(0);
+  adjacent: Int32Array = new Int32Array(0);
+  /** Slots at the last update. */
+  size = 0;
+  /** Three slots a triangle, clockwise when y points up. Empty if the points lie on one line. */
+  triangles: Int32Array = new Int32Array(0);
+  /** The slots on the convex hull, in the same sense. */
+  hull: Int32Array = new Int32Array(0);
+  /** Pairs of slots with equal coordinates: one that is in no triangle, then the one that stands for it. */
+  twins: number[] = [];
+
+  #sweep: ExactDelaunator | undefined;
+  #slotOf: Int32Array = new Int32Array(0);
+  #corners: Int32Array = new Int32Array(0);
+
+  update(points: Points): void {
+    const sweep = this.#triangulate(points);
+    const count = sweep.coords.length / 2;
+    this.size = points.size;
+    this.twins = [];
+    this.hull = Int32Array.from(sweep.hull, (point) => this.#slotOf[point]);
+
+    // Euler's formula tells whether every point is in the mesh.
+    if (sweep.triangles.length === 0) this.#connect(sweep, this.#chainEdges(points, count));
+    else if (sweep.triangles.length === 3 * (2 * count - 2 - sweep.hull.length)) this.#connect(sweep, []);
+    else {
+      this.#insertSkipped(sweep, count);
+      this.#connect(sweep, []);
+      if (this.twins.length > 0) this.#connect(sweep, this.#twinEdges());
+    }
+    cutLongEdges(this, points);
+  }
+
+  /** The slot nearest to `target`, by a greedy walk from `from`, which cannot get stuck on a Delaunay graph. */
+  nearest(points: Points, target: Point, from: number): number {
+    let best = from;
+    let least = squaredDistanceTo(points, best, target);
+    for (let at = -1; at !== best; ) {
+      at = best;
+      for (let edge = this.start[at]; edge < this.start[at + 1]; edge++) {
+        const distance = squaredDistanceTo(points, this.adjacent[edge], target);
+        if (distance < least) {
+          best = this.adjacent[edge];
+          least = distance;
+        }
+      }
+    }
+    return best;
+  }
+
+  #triangulate({ x, y, size }: Points): ExactDelaunator {
+    this.#slotOf = atLeast(this.#slotOf, size);
+    const slotOf = this.#slotOf;
+    let count = 0;
+    for (let slot = 0; slot < size; slot++) if (!Number.isNaN(x[slot])) slotOf[count++] = slot;
+
+    const reusable = this.#sweep?.coords.length === 2 * count ? this.#sweep : undefined;
+    const coords = reusable?.coords ?? new Float64Array(2 * count);
+    for (let point = 0; point < count; point++) {
+      coords[2 * point] = x[slotOf[point]];
+      coords[2 * point + 1] = y[slotOf[point]];
+    }
+    reusable?.update();
+    this.#sweep = reusable ?? new ExactDelaunator(coords);
+    return this.#sweep;
+  }
+
+  #insertSkipped(sweep: ExactDelaunator, count: number): void {
+    const used = new Uint8Array(count);
+    for (const point of sweep.triangles) used[point] = 1;
+    for (let point = 0; point < count; point++) {
+      const twin = used[point] ? -1 : sweep.insertSkipped(point);
+      if (twin >= 0) this.twins.push(this.#slotOf[point], this.#slotOf[twin]);
+    }
+  }
+
+  /** Points on one line: each is joined to the next. */
+  #chainEdges({ x, y }: Points, count: number): number[] {
+    const line = [...this.#slotOf.subarray(0, count)].sort((a, b) => x[a] - x[b] || y[a] - y[b]);
+    return line.slice(1).flatMap((slot, index) => [line[index], slot]);
+  }
+
+  /** A twin is joined to its stand-in, to all that the stand-in is joined to, and to their twins. */
+  #twinEdges(): number[] {
+    const edges: number[] = [];
+    const twinsSoFar = new Map<number, number[]>();
+    for (let i = 0; i < this.twins.length; i += 2) {
+      const [twin, standIn] = [this.twins[i], this.twins[i + 1]];
+      for (const other of [standIn, ...this.adjacent.subarray(this.start[standIn], this.start[standIn + 1])]) {
+        for (const end of [other, ...(twinsSoFar.get(other) ?? [])]) edges.push(twin, end);
+      }
+      twinsSoFar.set(standIn, [...(twinsSoFar.get(standIn) ?? []), twin]);
+    }
+    return edges;
+  }
+
+  /** A counting sort of the half-edges, and of the `extra` pairs of slots, by origin. */
+  #connect({ triangles, halfedges }: ExactDelaunator, extra: number[]): void {
+    const { size, hull } = this;
+    const slotOf = this.#slotOf;
+    const edgeCount = triangles.length;
+    this.#corners = atLeast(this.#corners, edgeCount);
+    this.start = atLeast(this.start, size + 1).fill(0, 0, size + 1);
+    this.linkEnd = atLeast(this.linkEnd, size);
+    this.adjacent = atLeast(this.adjacent, edgeCount + hull.length + extra.length);
+    const { start, linkEnd, adjacent } = this;
+    const corners = this.#corners;
+
+    for (let edge = 0; edge < edgeCount; edge++) {
+      corners[edge] = slotOf[triangles[edge]];
+      start[corners[edge] + 1]++;
+    }
+    // A hull edge has no opposite half.
+    if (edgeCount > 0) for (const slot of hull) start[slot + 1]++;
+    for (const slot of extra) start[slot + 1]++;
+    for (let slot = 0; slot < size; slot++) {
+      linkEnd[slot] = start[slot];
+      start[slot + 1] += start[slot];
+    }
+
+    for (let edge = 0; edge < edgeCount; edge++) {
+      const from = corners[edge];
+      const to = corners[nextEdge(edge)];
+      adjacent[linkEnd[from]++] = to;
+      if (halfedges[edge] < 0) adjacent[linkEnd[to]++] = from;
+    }
+    for (let i = 0; i < extra.length; i++) adjacent[linkEnd[extra[i]]++] = extra[i ^ 1];
+    this.triangles = corners.subarray(0, edgeCount);
+  }
+}

@@ -1,0 +1,28 @@
+import { DelaunayGraph } from './delaunay-graph.ts';
+import { HopSearch } from './hop-search.ts';
+import type { Points } from './points.ts';
+import { offsetX, offsetY } from './tie-break.ts';
+
+/** An avatar at a position in whole steps. */
+export interface Placed {
+  id: string;
+  x: number;
+  y: number;
+}
+
+export function offsetPoints(avatars: readonly Placed[]): Points {
+  return {
+    x: Float64Array.from(avatars, ({ id, x }) => x + offsetX(id)),
+    y: Float64Array.from(avatars, ({ id, y }) => y + offsetY(id)),
+    size: avatars.length,
+  };
+}
+
+/** For each avatar, the indices of its neighbors, from one triangulation of them all. */
+export function globalNeighbors(avatars: readonly Placed[], k: number): number[][] {
+  const graph = new DelaunayGraph();
+  graph.update(offsetPoints(avatars));
+  const search = new HopSearch();
+  search.reserve(avatars.length);
+  return avatars.map((_, index) => Array.from(search.found.subarray(1, search.byLinks(graph, index, k))));
+}

@@ -1,0 +1,48 @@
+import { type Points, squaredDistance } from './points.ts';
+
+/** Without a cap, one avatar in the middle of a ring would make everyone a neighbor of everyone. */
+const MAX_KEPT_EDGES = 16;
+
+export interface Adjacency {
+  readonly size: number;
+  readonly start: Int32Array;
+  readonly linkEnd: Int32Array;
+  readonly adjacent: Int32Array;
+}
+
+function isShortestEdge({ start, adjacent }: Adjacency, points: Points, slot: number, length: number): boolean {
+  for (let edge = start[slot]; edge < start[slot + 1]; edge++) {
+    if (squaredDistance(points, slot, adjacent[edge]) < length) return false;
+  }
+  return true;
+}
+
+/** Moves the edge at `edge` behind the links of `slot`. */
+function demote({ linkEnd, adjacent }: Adjacency, slot: number, edge: number): void {
+  const last = --linkEnd[slot];
+  const other = adjacent[edge];
+  adjacent[edge] = adjacent[last];
+  adjacent[last] = other;
+}
+
+/**
+ * Leaves as links the edges that both ends count among their 16 shortest, or either end as its shortest.
+ * Edges of equal length share their fate, so the result does not depend on the order of slots.
+ */
+export function cutLongEdges(graph: Adjacency, points: Points): void {
+  const { size, start, linkEnd, adjacent } = graph;
+  for (let slot = 0; slot < size; slot++) {
+    if (start[slot + 1] - start[slot] <= MAX_KEPT_EDGES) continue;
+    const star = adjacent.subarray(start[slot], start[slot + 1]);
+    const longestKept = Float64Array.from(star, (other) => squaredDistance(points, slot, other)).sort()[
+      MAX_KEPT_EDGES - 1
+    ];
+    for (let edge = linkEnd[slot] - 1; edge >= start[slot]; edge--) {
+      const other = adjacent[edge];
+      const length = squaredDistance(points, slot, other);
+      if (length <= longestKept || isShortestEdge(graph, points, other, length)) continue;
+      demote(graph, slot, edge);
+      demote(graph, other, adjacent.indexOf(slot, start[other]));
+    }
+  }
+}
