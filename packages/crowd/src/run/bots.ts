@@ -1,0 +1,37 @@
+import { MOVE_INTERVAL_MS } from '../models/index.ts';
+import { Players } from './players.ts';
+import { STEP_MS } from './run-crowd.ts';
+import { swarmScript } from './script.ts';
+
+export interface BotOptions {
+  url: string;
+  count: number;
+  seed: number;
+}
+
+/** Lets the standard crowd walk round the origin until it is stopped. Resolves when all have joined. */
+export async function startBots({ url, count, seed }: BotOptions): Promise<{ stop(): Promise<void> }> {
+  const players = new Players(url, 'binary');
+  const script = swarmScript({
+    model: 'power-law',
+    count,
+    seed,
+    intervalMs: MOVE_INTERVAL_MS.action,
+    durationMs: Number.POSITIVE_INFINITY,
+    idPrefix: 'bot-',
+  });
+  script.play(0, players);
+  await players.settled();
+  if (players.failure) {
+    await players.removeAll();
+    throw players.failure;
+  }
+  const startMs = performance.now();
+  const timer = setInterval(() => script.play(performance.now() - startMs, players), STEP_MS);
+  return {
+    stop(): Promise<void> {
+      clearInterval(timer);
+      return players.removeAll();
+    },
+  };
+}

@@ -1,0 +1,161 @@
+import { type Avatar, connect, type Neighbor } from '@kiwano/client';
+import { toSteps } from '@kiwano/protocol';
+import { CrowdError } from './crowd-error.ts';
+import type { LatencyMeter } from './latency-meter.ts';
+import type { Stage } from './script.ts';
+
+/** Each has a socket, and one address has about 28,000 ports to reach another from. */
+export const MAX_PLAYERS = 20_000;
+
+/** More joins at once would only wait in the server's accept queue, with their timeouts running. */
+const MAX_JOINING = 64;
+
+export type Codec = 'binary' | 'json';
+
+interface Player {
+  readonly id: string;
+  /** Where the script last put it. */
+  x: number;
+  y: number;
+  removed: boolean;
+  avatar?: Avatar;
+}
+
+/** An avatar that is in the world, at the whole steps that the server makes of its position. */
+export interface Present {
+  id: string;
+  x: number;
+  y: number;
+  avatar: Avatar;
+}
+
+/** A stage on which each avatar is a client of the SDK, with a socket of its own. */
+export class Players implements Stage {
+  joins = 0;
+  moves = 0;
+  /** How often the server sent each error code. */
+  readonly errors: Record<string, number> = {};
+  /** The first join that failed, or connection that was lost. */
+  failure: CrowdError | undefined;
+  readonly #url: string;
+  readonly #codec: Codec;
+  readonly #latency: LatencyMeter | undefined;
+  readonly #players = new Map<string, Player>();
+  /** In order of arrival. A player waits here at most once, so the script bounds it. */
+  readonly #waiting = new Set<Player>();
+  readonly #pending = new Set<Promise<void>>();
+  #joining = 0;
+  #bytesOfDeparted = 0;
+
+  constructor(url: string, codec: Codec, latency?: LatencyMeter) {
+    this.#url = url;
+    this.#codec = codec;
+    this.#latency = latency;
+  }
+
+  /** Whether a join or a leave is under way. */
+  get busy(): boolean {
+    return this.#pending.size > 0;
+  }
+
+  get bytesReceived(): number {
+    return this.present().reduce((sum, { avatar }) => sum + avatar.bytesReceived, this.#bytesOfDeparted);
+  }
+
+  present(): Present[] {
+    return [...this.#players.values()].flatMap(({ id, x, y, avatar }) =>
+      avatar ? [{ id, x: toSteps(x), y: toSteps(y), avatar }] : [],
+    );
+  }
+
+  place(id: string, x: number, y: number): void {
+    const known = this.#players.get(id);
+    if (known) {
+      this.#move(known, x, y);
+      return;
+    }
+    const player: Player = { id, x, y, removed: false };
+    this.#players.set(id, player);
+    this.#waiting.add(player);
+    this.#admit();
+  }
+
+  remove(id: string): void {
+    const player = this.#players.get(id);
+    if (!player) return;
+    this.#players.delete(id);
+    player.removed = true;
+    if (player.avatar) this.#track(this.#leave(player.avatar));
+  }
+
+  /** Resolves when no join or leave is under way. */
+  async settled(): Promise<void> {
+    while (this.busy) await Promise.all(this.#pending);
+  }
+
+  removeAll(): Promise<void> {
+    this.#waiting.clear();
+    for (const id of this.#players.keys()) this.remove(id);
+    return this.settled();
+  }
+
+  #move(player: Player, x: number, y: number): void {
+    const still = toSteps(x) === toSteps(player.x) && toSteps(y) === toSteps(player.y);
+    player.x = x;
+    player.y = y;
+    if (still || !player.avatar) return;
+    this.#latency?.sent(player.id, toSteps(x), toSteps(y));
+    player.avatar.move({ x, y });
+    this.moves++;
+  }
+
+  #admit(): void {
+    for (const player of this.#waiting) {
+      if (this.#joining === MAX_JOINING || this.failure) return;
+      this.#waiting.delete(player);
+      this.#track(this.#join(player));
+    }
+  }
+
+  async #join(player: Player): Promise<void> {
+    const { id, x, y } = player;
+    this.#joining++;
+    const avatar = await connect(this.#url, { id, x, y, codec: this.#codec }).catch((error: Error): undefined => {
+      this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
+    });
+    this.#joining--;
+    this.#admit();
+    if (!avatar) return;
+    this.joins++;
+    if (player.removed) return this.#leave(avatar);
+    this.#listen(player, avatar);
+    // The script may have moved it while it joined.
+    const wanted = { ...player };
+    Object.assign(player, { avatar, x, y });
+    this.#move(player, wanted.x, wanted.y);
+  }
+
+  #listen(player: Player, avatar: Avatar): void {
+    const latency = this.#latency;
+    if (latency) avatar.on('move', ({ id, x, y }: Neighbor) => latency.seen(id, toSteps(x), toSteps(y)));
+    avatar.on('error', ({ code }) => {
+      this.errors[code] = (this.errors[code] ?? 0) + 1;
+    });
+    avatar.on('close', ({ code, reason }) => {
+      if (player.removed) return;
+      const why = `close code ${code}${reason ? `: ${reason}` : ''}`;
+      this.failure ??= new CrowdError(`${JSON.stringify(player.id)} lost its connection (${why})`);
+    });
+  }
+
+  async #leave(avatar: Avatar): Promise<void> {
+    this.#bytesOfDeparted += avatar.bytesReceived;
+    await avatar.leave();
+    this.#latency?.forget(avatar.id);
+  }
+
+  #track(work: Promise<void>): void {
+    const tracked: Promise<void> = work.finally(() => this.#pending.delete(tracked));
+    this.#pending.add(tracked);
+  }
+}

@@ -1,0 +1,89 @@
+import { stripVTControlCharacters } from 'node:util';
+import { checkId, LIMITS } from '@kiwano/protocol';
+import { forEachRow } from './cells.ts';
+import { namesLengthUnit, timeUnitOf } from './column-names.ts';
+import type { Layout } from './layout.ts';
+import { NumberReader } from './number-reader.ts';
+import { TimeColumn } from './time-column.ts';
+import { quote, TraceError, type TraceOptions, type TraceSummary } from './trace.ts';
+
+/** At about 100 bytes a row while reading, this fits Node's default heap. */
+const MAX_ROWS = 5_000_000;
+
+const MISSING = /^(?:|nan|na|n\/a|null|none)$/i;
+const TOTAL = /^(?:(?:grand |sub)?totals?|average):?$/i;
+
+/** The rows in the order of the file. `row` is the line that each came from. */
+export interface Rows {
+  ids: string[];
+  avatar: number[];
+  timeMs: Float64Array;
+  x: number[];
+  y: number[];
+  row: number[];
+  summary: Omit<TraceSummary, 'rows'>;
+}
+
+export function readRows(layout: Layout, options: TraceOptions): Rows {
+  const { names, columns, separator, frames, statedFps } = layout;
+  const nameOf = (column: number): string => names[column]?.replace(/\s+/g, ' ') || `column ${column + 1}`;
+  const named = { id: nameOf(columns.id), time: nameOf(columns.time), x: nameOf(columns.x), y: nameOf(columns.y) };
+  const numbers = new NumberReader(separator);
+  const times = new TimeColumn({ ...options, name: named.time, frames, statedFps }, numbers);
+  times.statedUnit = timeUnitOf(named.time);
+  const avatars = new Map<string, number>();
+  const rows: Pick<Rows, 'avatar' | 'x' | 'y' | 'row'> = { avatar: [], x: [], y: [], row: [] };
+  let width = names.length;
+  let rowsWithoutPosition = 0;
+
+  const coordinate = (cell: string, name: string, row: number): number => {
+    const value = numbers.read(cell, name, row) * (options.scale ?? 1);
+    if (Math.abs(value) <= LIMITS.coordinate) return value;
+    throw new TraceError(`${name} is ${quote(cell)}, beyond the world's ±1e8; shrink the trace with --scale`, row);
+  };
+
+  forEachRow(layout.body, separator, layout.firstRow, (cells: string[], row: number): void => {
+    const [id = '', time = '', x = '', y = ''] = [columns.id, columns.time, columns.x, columns.y].map(
+      (at) => cells[at],
+    );
+    // Files joined end to end repeat their header.
+    if (x === names[columns.x] && y === names[columns.y]) return;
+    // A row of units may follow the header.
+    if (rows.row.length === 0 && (id === '' || namesLengthUnit(x)) && !/\d/.test(x + y + time)) {
+      times.statedUnit = timeUnitOf(time) ?? times.statedUnit;
+      if (frames || !/\p{L}/u.test(time) || timeUnitOf(time)) return;
+      throw new TraceError(`${named.time} is in ${quote(time)}, an unknown unit; convert it to seconds`, row);
+    }
+    // Without a header, only blanks need a width: there a missing cell shifts the others.
+    width ||= separator === ' ' ? cells.length : Number.POSITIVE_INFINITY;
+    const cutShort = cells.length === 1;
+    if (cells.length > width || (cells.length < width && (separator === ' ' || cutShort))) {
+      const hint = separator === ',' && cells.length > width ? '; is a comma unquoted?' : '';
+      throw new TraceError(`${cells.length} cell${cells.length === 1 ? '' : 's'} in a table of ${width}${hint}`, row);
+    }
+    if (MISSING.test(x) && MISSING.test(y)) {
+      rowsWithoutPosition++;
+      return;
+    }
+    if (rows.row.length === MAX_ROWS) throw new TraceError(`a trace may have at most ${MAX_ROWS} rows`, row);
+    if (TOTAL.test(id) || TOTAL.test(cells[0])) throw new TraceError('this is a row of totals; remove it', row);
+    // Ids that look the same are the same.
+    const key = stripVTControlCharacters(id).replaceAll('\0', '').normalize('NFC');
+    if (!avatars.has(key)) {
+      if (key === '') throw new TraceError(`${named.id} is empty`, row);
+      const problem = checkId(key, LIMITS);
+      if (problem) throw new TraceError(`${named.id} is ${quote(id)}: an id ${problem}`, row);
+      avatars.set(key, avatars.size);
+    }
+    times.add(time, row);
+    rows.avatar.push(avatars.get(key) as number);
+    rows.x.push(coordinate(x, named.x, row));
+    rows.y.push(coordinate(y, named.y, row));
+    rows.row.push(row);
+  });
+
+  if (rows.row.length === 0) throw new TraceError('no row with a position follows the header', layout.firstRow - 1);
+  numbers.finish();
+  const { timeMs, clock } = times.finish();
+  return { ...rows, ids: [...avatars.keys()], timeMs, summary: { rowsWithoutPosition, columns: named, clock } };
+}

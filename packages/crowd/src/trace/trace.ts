@@ -1,0 +1,58 @@
+export const TIME_UNITS = ['s', 'ms', 'us', 'ns', 'days'] as const;
+
+export type TimeUnit = (typeof TIME_UNITS)[number];
+
+/** The rate of frames when neither the file nor the caller states one. */
+export const DEFAULT_FPS = 20;
+
+/** A column is given by its name, or by its number counted from 1. */
+export interface TraceOptions {
+  idColumn?: string;
+  timeColumn?: string;
+  frameColumn?: string;
+  xColumn?: string;
+  yColumn?: string;
+  fps?: number;
+  timeUnit?: TimeUnit;
+  /** World units to one unit of the file. */
+  scale?: number;
+}
+
+/** How the time column was understood, and who said so. */
+export type TraceClock =
+  | { kind: 'frames'; fps: number; source: 'flag' | 'file' | 'default' }
+  | { kind: 'numbers'; unit: TimeUnit; source: 'flag' | 'file' | 'magnitude' | 'default' }
+  | { kind: 'dates' };
+
+/** What a report says about a trace, so that nothing is assumed in silence. */
+export interface TraceSummary {
+  rows: number;
+  /** Rows left out because both coordinates are missing, as when a tracker loses somebody. */
+  rowsWithoutPosition: number;
+  columns: { id: string; time: string; x: string; y: string };
+  clock: TraceClock;
+}
+
+/** Rows in the order of time, which starts at 0. `avatar` indexes `ids`. */
+export interface Trace {
+  ids: string[];
+  avatar: Uint32Array;
+  timeMs: Float64Array;
+  x: Float64Array;
+  y: Float64Array;
+  summary: TraceSummary;
+}
+
+/** A file that cannot be read. The message is one line; rows are counted as an editor counts lines. */
+export class TraceError extends Error {
+  override name = 'TraceError';
+
+  constructor(cause: string, row?: number) {
+    super(row === undefined ? cause : `row ${row}: ${cause}`);
+  }
+}
+
+/** A cell as an error shows it: short, and on one line. */
+export function quote(cell: string): string {
+  return JSON.stringify(cell.length > 40 ? `${cell.slice(0, 40)}…` : cell);
+}
