@@ -7,6 +7,46 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2
+        version: 2.17.0
+      '@grpc/grpc-js':
+        specifier: ^1.14
+        version: 1.14.7
+      commander:
+        specifier: ^14
+        version: 14.0.3
+      csv-parse:
+        specifier: ^6
+        version: 6.2.1
+      delaunator:
+        specifier: 5.1.0
+        version: 5.1.0
+      fastify:
+        specifier: ^5
+        version: 5.12.10
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
+      ioredis:
+        specifier: ^6
+        version: 6.2.0
+      pino:
+        specifier: ^10
+        version: 10.4.0
+      prom-client:
+        specifier: ^15
+        version: 15.1.3
+      robust-predicates:
+        specifier: ^3
+        version: 3.0.3
+      ws:
+        specifier: ^8
+        version: 8.23.4
+      zod:
+        specifier: ^4
+        version: 4.6.7
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -23,6 +63,9 @@ importers:
       dependency-cruiser:
         specifier: ^17.4.3
         version: 17.4.3
+      dts-bundle-generator:
+        specifier: ^9.5.1
+        version: 9.5.1
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
@@ -122,6 +165,9 @@ importers:
       '@kiwano/rpc':
         specifier: workspace:*
         version: link:../rpc
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
 
   packages/protocol:
     dependencies:
@@ -134,6 +180,10 @@ importers:
       ioredis:
         specifier: ^6
         version: 6.2.0
+    devDependencies:
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../runtime
 
   packages/relay:
     dependencies:
@@ -152,6 +202,9 @@ importers:
       '@grpc/grpc-js':
         specifier: ^1.14
         version: 1.14.7
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
 
   packages/runtime:
     dependencies:
@@ -164,9 +217,6 @@ importers:
       prom-client:
         specifier: ^15
         version: 15.1.3
-      zod:
-        specifier: ^4
-        version: 4.6.7
 
   services/allocator:
     dependencies:
@@ -782,9 +832,6 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
-  '@types/node@26.6.12':
-    resolution: {integrity: sha512-h66s0eBOU3ft10iH445vz5xkINr7pxStqYUwrKDsTPlSFX8cpr95NvPL7//EXRZSWHAS5lhQMp+sRWO5a3teXg==}
-
   '@types/ssh2-streams@0.1.13':
     resolution: {integrity: sha512-faHyY3brO9oLEA0QlcO8N2wT7R0+1sHWZvQ+y3rMLwdY1ZyS1z0W3t65j9PqT4HmQ6ALzNe7RZlNuCNE0wBSWA==}
 
@@ -1107,6 +1154,11 @@ packages:
   dprint-node@1.0.8:
     resolution: {integrity: sha512-iVKnUtYfGrYcW1ZAlfR/F59cUVL8QIhWoBJoSjkkdua/dkWIgjZfiLMeTjiB06X0ZLkQ0M2C1VbUj/CxkIf1zg==}
 
+  dts-bundle-generator@9.5.1:
+    resolution: {integrity: sha512-DxpJOb2FNnEyOzMkG11sxO2dmxPjthoVWxfKqWYJ/bI/rT1rvTMktF5EKjAYrRZu6Z6t3NhOUZ0sZ5ZXevOfbA==}
+    engines: {node: '>=14.0.0'}
+    hasBin: true
+
   eastasianwidth@0.2.0:
     resolution: {integrity: sha512-I88TYZWc9XiYHRQ4/3c5rjjfgkjhLyW2luGIheGERbNQ6OY7yTybanSpDXZa8y7VUP9YmDcYa+eyq4ca7iLqWA==}
 
@@ -1200,6 +1252,9 @@ packages:
   find-my-way@9.10.2:
     resolution: {integrity: sha512-gbLMuTm2FV5QiRh/eM0uhL4nyOvbSqqa2K3mASAtkIqxvY8ZmoLOCLMd2syLWT/SyhrvOR7GPxOKj/kcV6o8bg==}
     engines: {node: '>=20'}
+
+  flatqueue@3.1.0:
+    resolution: {integrity: sha512-Ia4qIYrrsEqIRx3c3XhkT+QDLQuUV5ovsr6ah1rIgKT5wclhoGK3lAMS1bWRAWxlx7wtlTBpV7QXB5d9fOSRxA==}
 
   foreground-child@3.3.1:
     resolution: {integrity: sha512-gIXjKqtFuWEgzFRJA9WCQeSJLZDjgJUOMCMzxtvFq/37KojM1BFGufqsCy0r4qSQmYLsZYMeyRqzIWOMup03sw==}
@@ -1836,9 +1891,6 @@ packages:
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
 
-  undici-types@8.9.0:
-    resolution: {integrity: sha512-KTDyRTYX8sWmKXAikPHHSyc63CRPETMctyjKFupcC6OBLXT3xsN0e9aF7m+mIXutFWpUXuedtowG7iLOzp0kQg==}
-
   undici@7.30.5:
     resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
     engines: {node: '>=20.18.1'}
@@ -2330,10 +2382,6 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
-  '@types/node@26.6.12':
-    dependencies:
-      undici-types: 8.9.0
-
   '@types/ssh2-streams@0.1.13':
     dependencies:
       '@types/node': 20.19.43
@@ -2675,6 +2723,11 @@ snapshots:
     dependencies:
       detect-libc: 1.0.3
 
+  dts-bundle-generator@9.5.1:
+    dependencies:
+      typescript: 5.9.3
+      yargs: 17.7.3
+
   eastasianwidth@0.2.0: {}
 
   emoji-regex@8.0.0: {}
@@ -2799,6 +2852,8 @@ snapshots:
       fast-deep-equal: 3.1.3
       fast-querystring: 1.1.2
       safe-regex2: 5.1.2
+
+  flatqueue@3.1.0: {}
 
   foreground-child@3.3.1:
     dependencies:
@@ -3091,7 +3146,7 @@ snapshots:
       '@protobufjs/path': 1.1.2
       '@protobufjs/pool': 1.1.0
       '@protobufjs/utf8': 1.1.2
-      '@types/node': 26.6.12
+      '@types/node': 20.19.43
       long: 5.3.2
 
   pump@3.0.4:
@@ -3436,8 +3491,6 @@ snapshots:
   undici-types@5.26.5: {}
 
   undici-types@6.21.0: {}
-
-  undici-types@8.9.0: {}
 
   undici@7.30.5: {}
 

@@ -5,5 +5,7 @@ export default defineConfig({
     include: ['{packages,services}/*/src/**/*.test.ts', 'test/**/*.test.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // A poll ends as soon as its condition holds, so a long limit costs nothing and spares a busy machine.
+    expect: { poll: { timeout: 15_000 } },
   },
 });

@@ -1,0 +1,116 @@
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ClaimKeeper, keepAnnounced, RedisRegistry, RegistryUnavailableError, watchMembers } from './index.ts';
+import { lacksPrivateRedis, PrivateRedis } from './testing.ts';
+
+const dispatcher = (id) => ({ id, address: `${id}:1` });
+const connected = (registry, wanted = true) => vi.waitUntil(() => registry.connected === wanted, 10_000);
+
+/** Stops when the test ends. */
+function kept(thing) {
+  onTestFinished(() => thing.stop());
+  return thing;
+}
+
+function open(url) {
+  const log = { info: vi.fn(), warn: vi.fn() };
+  const registry = new RedisRegistry({ url, world: 'test', resumeGraceMs: 60_000, log });
+  onTestFinished(() => registry.close());
+  return { registry, log };
+}
+
+async function running() {
+  const redis = await kept(await PrivateRedis.create()).start();
+  const { registry } = open(redis.url);
+  await connected(registry);
+  return { redis, registry };
+}
+
+describe.skipIf(lacksPrivateRedis())('when Redis is away', () => {
+  test('a member that starts first says so once, and appears when Redis does', async () => {
+    const redis = kept(await PrivateRedis.create('--requirepass', 'hunter2'));
+    const { registry, log } = open(redis.url.replace('//', '//:hunter2@'));
+    const report = vi.fn(() => dispatcher('d'));
+    const announcement = kept(keepAnnounced(registry, 'dispatcher', report));
+    const onList = vi.fn();
+    kept(watchMembers(registry, 'dispatcher', onList));
+    await expect.poll(() => report.mock.calls.length).toBeGreaterThan(3);
+    expect(announcement.announced).toBe(false);
+    expect(onList).not.toHaveBeenCalled();
+
+    await redis.start();
+    await expect.poll(() => onList.mock.lastCall?.[0]).toMatchObject([dispatcher('d')]);
+    expect(announcement.announced).toBe(true);
+    expect(log.warn).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(/ECONNREFUSED.*--redis/));
+    expect(log.warn.mock.lastCall[0]).not.toContain('hunter2');
+  });
+
+  test.each([
+    ['a wrong password', '//:hunter2@'],
+    ['no password', '//'],
+  ])('%s is named as the cause', async (_, credentials) => {
+    const redis = await kept(await PrivateRedis.create('--requirepass', 'other')).start();
+    const { registry, log } = open(redis.url.replace('//', credentials));
+    await expect.poll(() => log.warn.mock.lastCall?.[0]).toContain('check the user and password in --redis');
+    expect(log.warn.mock.lastCall[0]).not.toContain('hunter2');
+    await expect(registry.members('shard')).rejects.toThrow(RegistryUnavailableError);
+  });
+
+  test('a watcher gives members one expiry to return to an empty Redis', async () => {
+    const { redis, registry } = await running();
+    await registry.announce('dispatcher', dispatcher('gone'));
+    kept(keepAnnounced(registry, 'dispatcher', () => dispatcher('alive')));
+    const lists = [];
+    kept(watchMembers(registry, 'dispatcher', (list) => lists.push(list.map(({ id }) => id))));
+    await expect.poll(() => lists.at(-1)).toEqual(['alive', 'gone']);
+    await redis.stop();
+    await connected(registry, false);
+    lists.length = 0;
+
+    await redis.start();
+    await expect.poll(() => lists.at(-1)).toEqual(['alive']);
+    expect(lists[0]).toEqual(['alive', 'gone']);
+  });
+
+  test('a keeper rebuilds its claims in an empty Redis, and connections still grow', async () => {
+    const { redis, registry } = await running();
+    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable, refreshMs: 600_000 }));
+    await keeper.claim('stays');
+    const before = await keeper.claim('leaves');
+    await redis.stop();
+    await connected(registry, false);
+    keeper.release('leaves', before.connection);
+    await expect(keeper.claim('late')).rejects.toThrow(RegistryUnavailableError);
+
+    await redis.start();
+    await connected(registry);
+    expect(await registry.claim({ id: 'stays', proxy: 'p2', nonce: 'a' })).toEqual({ taken: true });
+    const after = await registry.claim({ id: 'leaves', proxy: 'p2', nonce: 'b' });
+    expect(after.connection).toBeGreaterThan(before.connection);
+  });
+
+  test('a keeper hears of a claim that another connection took meanwhile', async () => {
+    const { registry } = await running();
+    const onLost = vi.fn();
+    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost, refreshMs: 20 }));
+    const { connection } = await keeper.claim('ada');
+    await registry.refreshClaims('p2', [{ id: 'ada', connection: connection + 1 }]);
+    await expect.poll(() => onLost.mock.calls).toEqual([[{ id: 'ada', connection }]]);
+    expect(await keeper.claim('ada')).toEqual({ taken: true });
+  });
+
+  test('a frozen Redis fails calls in time, and leaves no id locked once it wakes', async () => {
+    const { redis, registry } = await running();
+    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable }));
+    const { connection } = await keeper.claim('leaves');
+    redis.freeze();
+    await expect(keeper.claim('unanswered')).rejects.toThrow(RegistryUnavailableError);
+    await connected(registry, false);
+    keeper.release('leaves', connection);
+
+    redis.thaw();
+    await connected(registry);
+    for (const id of ['leaves', 'unanswered']) {
+      await expect.poll(() => registry.claim({ id, proxy: 'p2', nonce: id })).toMatchObject({ taken: false });
+    }
+  });
+});

@@ -1,0 +1,174 @@
+import { randomUUID } from 'node:crypto';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ClaimKeeper, keepAnnounced, MemoryRegistry, RedisRegistry, watchMembers } from './index.ts';
+import { lacksRedis, startRedis } from './testing.ts';
+
+const noRedis = await lacksRedis();
+const dispatcher = (id) => ({ id, address: `${id}:1` });
+const proxy = (id) => ({ id, url: `ws://${id}`, connections: 0, accepting: true });
+const request = (id, proxy = 'p1') => ({ id, proxy, nonce: randomUUID() });
+
+let redis;
+beforeAll(async () => {
+  if (!noRedis) redis = await startRedis();
+});
+afterAll(() => redis?.stop());
+
+async function openRedis(options) {
+  const registry = new RedisRegistry({
+    url: redis.url,
+    world: randomUUID(),
+    log: console,
+    resumeGraceMs: 0,
+    ...options,
+  });
+  onTestFinished(() => registry.close());
+  await vi.waitUntil(() => registry.connected, 10_000);
+  return registry;
+}
+
+function behavesAsARegistry(open) {
+  test('lists the last report of each member of a role, by id, until it withdraws', async () => {
+    const registry = await open();
+    for (const id of ['b', 'a', 'c']) await registry.announce('proxy', proxy(id));
+    await registry.announce('proxy', { ...proxy('b'), connections: 7 });
+    await registry.announce('dispatcher', dispatcher('d'));
+    await registry.withdraw('proxy', 'c');
+    expect(await registry.members('proxy')).toEqual([
+      { ...proxy('a'), reportedAt: expect.any(Number) },
+      { ...proxy('b'), connections: 7, reportedAt: expect.any(Number) },
+    ]);
+    expect(await registry.members('shard')).toEqual([]);
+  });
+
+  test('a silent member expires, and one that is kept announced stays until it stops', async () => {
+    const registry = await open({ memberTtlMs: 1000 });
+    let ids;
+    const watch = watchMembers(registry, 'dispatcher', (list) => (ids = list.map(({ id }) => id)));
+    const announcement = keepAnnounced(registry, 'dispatcher', () => dispatcher('kept'));
+    await registry.announce('dispatcher', dispatcher('silent'));
+    await expect.poll(() => ids).toEqual(['kept', 'silent']);
+    await expect.poll(() => ids).toEqual(['kept']);
+    expect(announcement.announced).toBe(true);
+    await watch.stop();
+    await announcement.stop();
+    expect(await registry.members('dispatcher')).toEqual([]);
+  });
+
+  test('a lease has one holder, who can renew and release it', async () => {
+    const registry = await open();
+    expect(await registry.holdLease('lead', 'a', 30_000)).toBe(true);
+    await registry.releaseLease('lead', 'b');
+    expect(await registry.holdLease('lead', 'b', 30_000)).toBe(false);
+    expect(await registry.holdLease('other', 'b', 30_000)).toBe(true);
+    expect(await registry.holdLease('lead', 'a', 50)).toBe(true);
+    await expect.poll(() => registry.holdLease('lead', 'b', 30_000)).toBe(true);
+    await registry.releaseLease('lead', 'b');
+    expect(await registry.holdLease('lead', 'a', 30_000)).toBe(true);
+  });
+
+  test('of many who claim an id one wins, and a repeat gets the same answer', async () => {
+    const registry = await open();
+    const requests = Array.from({ length: 20 }, (_, i) => request('ada', `p${i % 3}`));
+    const claimAll = () => Promise.all(requests.map((each) => registry.claim(each)));
+    const results = await claimAll();
+    expect(results.filter(({ taken }) => !taken)).toHaveLength(1);
+    expect(await claimAll()).toEqual(results);
+  });
+
+  test('connections grow, and an old one cannot release a new one', async () => {
+    const registry = await open();
+    let previous = 0;
+    for (let i = 0; i < 50; i++) {
+      const { connection } = await registry.claim(request('ada'));
+      expect(Number.isSafeInteger(connection) && connection > previous).toBe(true);
+      await registry.release('ada', previous);
+      expect(await registry.claim(request('ada'))).toEqual({ taken: true });
+      await registry.release('ada', connection);
+      previous = connection;
+    }
+  });
+
+  test('connections grow past one that is ahead of the clock', async () => {
+    const registry = await open();
+    const connection = (Date.now() + 3_600_000) * 1000 + 1;
+    await registry.refreshClaims('p1', [{ id: 'ada', connection }]);
+    await registry.release('ada', connection);
+    expect(await registry.claim(request('ada'))).toEqual({ taken: false, connection: connection + 1 });
+  });
+
+  test('abandoning undoes only the same request', async () => {
+    const registry = await open();
+    const first = request('ada');
+    await registry.claim(first);
+    await registry.abandon(request('ada'));
+    expect((await registry.claim(request('ada'))).taken).toBe(true);
+    await registry.abandon(first);
+    expect((await registry.claim(request('ada'))).taken).toBe(false);
+  });
+
+  test('any text is an id of its own', async () => {
+    const registry = await open();
+    const ids = ['a', 'A', '"a"', 'a:b', '*', '{a}', '__proto__', 'é😀', '\0', '\r\n', '\ud800', '\ud801', '\ufffd'];
+    for (const id of ids) expect((await registry.claim(request(id))).taken, id).toBe(false);
+    const stale = ids.map((id) => ({ id, connection: 1 }));
+    expect(await registry.refreshClaims('p2', stale)).toEqual(ids);
+  });
+
+  test("a silent proxy's claims are free after the grace, and an announced one's are not", async () => {
+    const registry = await open({ memberTtlMs: 100, resumeGraceMs: 1000 });
+    const announcement = keepAnnounced(registry, 'proxy', () => proxy('alive'));
+    await registry.claim(request('bo', 'alive'));
+    const claimedAt = performance.now();
+    await registry.claim(request('ada', 'silent'));
+    await expect.poll(() => registry.claim(request('ada'))).toMatchObject({ taken: false });
+    expect(performance.now() - claimedAt).toBeGreaterThan(990);
+    expect(await registry.claim(request('bo'))).toEqual({ taken: true });
+    await announcement.stop();
+  });
+
+  test('a refresh recreates claims, over several batches, and the later connection wins', async () => {
+    const registry = await open();
+    const claims = Array.from({ length: 1200 }, (_, i) => ({ id: `a${i}`, connection: 10 + i }));
+    await registry.claim(request('a1100', 'p2'));
+    await registry.refreshClaims('p2', [{ id: 'a5', connection: 1 }]);
+    expect(await registry.refreshClaims('p1', claims)).toEqual(['a1100']);
+    expect(await registry.refreshClaims('p2', [{ id: 'a5', connection: 1 }])).toEqual(['a5']);
+    expect(await registry.claim(request('a1199', 'p2'))).toEqual({ taken: true });
+  });
+
+  test('a keeper keeps its claims from lapsing, and frees them when it stops', async () => {
+    const registry = await open({ claimTtlMs: 1000, resumeGraceMs: 60_000 });
+    const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable, refreshMs: 50 });
+    await keeper.claim('kept');
+    await registry.claim(request('forgotten'));
+    await expect.poll(() => registry.claim(request('forgotten', 'p2'))).toMatchObject({ taken: false });
+    expect(await registry.claim(request('kept', 'p2'))).toEqual({ taken: true });
+    await keeper.stop();
+    expect((await registry.claim(request('kept', 'p2'))).taken).toBe(false);
+  });
+
+  test('an id that a keeper releases can be claimed again at once', async () => {
+    const keeper = new ClaimKeeper(await open(), { proxy: 'p1', onLost: expect.unreachable });
+    const { connection } = await keeper.claim('ada');
+    expect(await keeper.claim('ada')).toEqual({ taken: true });
+    keeper.release('ada', connection);
+    expect((await keeper.claim('ada')).connection).toBeGreaterThan(connection);
+    await keeper.stop();
+  });
+}
+
+describe('in memory', () => behavesAsARegistry((options) => new MemoryRegistry({ resumeGraceMs: 0, ...options })));
+
+describe.skipIf(noRedis)('in Redis', () => {
+  behavesAsARegistry(openRedis);
+
+  test('worlds are apart, whatever their names', async () => {
+    const world = randomUUID();
+    const [one, other] = [await openRedis({ world }), await openRedis({ world: `${world}:online` })];
+    await one.announce('proxy', proxy('p1'));
+    for (const id of ['ada', 'online:ada']) await one.claim(request(id));
+    expect(await other.members('proxy')).toEqual([]);
+    expect((await other.claim(request('ada'))).taken).toBe(false);
+  });
+});

@@ -1,0 +1,39 @@
+import { writeFile } from 'node:fs/promises';
+import { parseArgs } from 'node:util';
+import { type BuildOptions, build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+const CLIENT = 'packages/client/src/index.ts';
+
+/** The workspace's packages go into the bundle. The root's dependencies stay outside, where users can update them. */
+async function bundle(entry: string, outfile: string, options: BuildOptions): Promise<void> {
+  const { metafile } = await build({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    format: 'esm',
+    metafile: true,
+    logLevel: 'warning',
+    ...options,
+  });
+  const stray = Object.keys(metafile?.inputs ?? {}).find((path) => path.includes('node_modules/'));
+  if (stray) throw new Error(`${outfile} needs ${stray}, which is not among its dependencies in the root package.json`);
+}
+
+async function bundleClientTypes(): Promise<void> {
+  const { generateDtsBundle } = await import('dts-bundle-generator');
+  const output = { noBanner: true, exportReferencedTypes: false };
+  const [types] = generateDtsBundle([{ filePath: CLIENT, output }], { preferredConfigPath: 'tsconfig.json' });
+  await writeFile('dist/client.d.ts', types);
+}
+
+const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
+const forNode: BuildOptions = { platform: 'node', target: 'node20', external: Object.keys(manifest.dependencies) };
+
+await Promise.all([
+  bundle('packages/cli/src/main.ts', manifest.bin.kiwano, forNode),
+  bundle(CLIENT, 'dist/client.js', forNode),
+  // It imports nothing, so a page can load it without a bundler.
+  bundle(CLIENT, 'dist/client.browser.js', { platform: 'browser', target: 'es2022' }),
+]);
+if (!values['no-types']) await bundleClientTypes();
