@@ -1,0 +1,13 @@
+import type { ProxyReport } from '@kiwano/registry';
+
+/** The accepting proxy with the fewest clients, counting those on their way to it. The first wins a tie. */
+export function chooseProxy<Candidate extends ProxyReport & { expected: number }>(
+  candidates: readonly Candidate[],
+): Candidate | undefined {
+  const load = ({ connections, expected }: Candidate): number => connections + expected;
+  let best: Candidate | undefined;
+  for (const candidate of candidates) {
+    if (candidate.accepting && (!best || load(candidate) < load(best))) best = candidate;
+  }
+  return best;
+}

@@ -1,0 +1,25 @@
+import type { Registry } from '@kiwano/registry';
+import { createHttpServer, joinHostPort, listen, type Role, type RoleContext } from '@kiwano/runtime';
+import { Allocator } from './allocator.ts';
+import { addAllocatorRoutes } from './routes.ts';
+
+export async function startAllocator(context: RoleContext & { registry: Registry }): Promise<Role & { port: number }> {
+  const { settings, log } = context;
+  const allocator = new Allocator(context);
+  const app = createHttpServer(log);
+  addAllocatorRoutes(app, allocator, { apiKey: settings.apiKey });
+  const port = await listen(app, settings.host, settings.port).catch(async (error: unknown) => {
+    await allocator.stop();
+    throw error;
+  });
+  log.info({ address: joinHostPort(settings.host, port) }, 'allocator is listening');
+  return {
+    port,
+    ready: () => app.server.listening && allocator.ready(),
+    // Every request is answered at once, so there is nothing to drain.
+    async stop(): Promise<void> {
+      await app.close();
+      await allocator.stop();
+    },
+  };
+}
