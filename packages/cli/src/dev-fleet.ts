@@ -1,0 +1,126 @@
+import { randomBytes } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Allocator, addAllocatorRoutes } from '@kiwano/allocator';
+import { startBots } from '@kiwano/crowd';
+import { startDispatcher } from '@kiwano/dispatcher';
+import { startProxy } from '@kiwano/proxy';
+import { MemoryRegistry, type Registry } from '@kiwano/registry';
+import {
+  addProbeRoutes,
+  addProcessMetrics,
+  createHttpServer,
+  createRoleContext,
+  defaultSettings,
+  listen,
+  mergedMetricsText,
+  type Role,
+  type RoleContext,
+  type Settings,
+  StartupError,
+} from '@kiwano/runtime';
+import { startShard } from '@kiwano/shard';
+import { localAddress, onClientsHost, proxyPath, proxyUrl } from './dev-urls.ts';
+
+/** It takes under a second. The rest is for a machine that is very busy. */
+const READY_LIMIT_MS = 30_000;
+const READY_POLL_MS = 20;
+
+/** Bots walk the same way on every start. */
+const BOT_SEED = 1;
+
+export interface DevFleet {
+  url: string;
+  apiKey: string;
+  metricsText(): Promise<string>;
+  stop(): Promise<void>;
+}
+
+type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+
+function refuseUpgrade(_request: IncomingMessage, socket: Duplex): void {
+  socket.on('error', () => {});
+  socket.end('HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n', () => socket.destroy());
+}
+
+async function waitUntilReady(ready: () => boolean): Promise<void> {
+  const deadline = performance.now() + READY_LIMIT_MS;
+  while (!ready()) {
+    if (performance.now() > deadline) throw new StartupError('the fleet did not get ready: see --log-level debug');
+    await sleep(READY_POLL_MS);
+  }
+}
+
+/**
+ * The services of a real fleet in this process, over real gRPC, with the registry in memory. Everything public
+ * is on one port, which is any free one unless `port` is given. Resolves once clients can join.
+ */
+export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<DevFleet> {
+  const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  const settings: Settings = { ...defaultSettings('dev'), port: 0, ...given };
+  const apiKey = settings.apiKey ?? randomBytes(18).toString('base64url');
+  const registry = new MemoryRegistry(settings);
+
+  const registries: RoleContext['metrics'][] = [];
+  const metricsText = (): Promise<string> => mergedMetricsText(registries);
+  const contextFor = (role: string, replica: number = 0): RoleContext & { registry: Registry } => {
+    // Whatever --host says, gRPC stays on loopback.
+    const own = { ...settings, host: '127.0.0.1', port: 0, advertise: undefined };
+    const context = createRoleContext(own, { role, replica });
+    registries.push(context.metrics);
+    return { ...context, registry };
+  };
+
+  const front = contextFor('allocator');
+  addProcessMetrics(front.metrics);
+  const allocator = new Allocator(front);
+  const roles: Role[] = [allocator];
+  const upgrades = new Map<string, Upgrade>();
+  let started = false;
+  const rolesReady = (): boolean => roles.every((role) => role.ready());
+
+  const app = createHttpServer(front.log);
+  addAllocatorRoutes(app, allocator, { apiKey, urlForClient: settings.advertise ? undefined : onClientsHost });
+  addProbeRoutes(app, { ready: () => started && rolesReady(), metricsText });
+  app.server.on('upgrade', (request, socket, head) => {
+    const [path] = (request.url ?? '').split('?');
+    (upgrades.get(path) ?? refuseUpgrade)(request, socket, head);
+  });
+
+  let bots: { stop(): Promise<void> } | undefined;
+  let stopping: Promise<void> | undefined;
+  const stopAll = async (): Promise<void> => {
+    started = false;
+    await bots?.stop();
+    upgrades.clear();
+    // Proxies go first, so that none of them sees a shard vanish and tries to recover.
+    for (const role of roles.toReversed()) await role.stop({ drain: false });
+    await app.close();
+  };
+  const stop = (): Promise<void> => (stopping ??= stopAll());
+
+  try {
+    const port = await listen(app, settings.host, settings.port);
+    for (let replica = 0; replica < settings.shards; replica++)
+      roles.push(await startShard(contextFor('shard', replica)));
+    roles.push(await startDispatcher(contextFor('dispatcher')));
+    for (let replica = 0; replica < settings.proxies; replica++) {
+      const proxy = await startProxy(contextFor('proxy', replica), { url: proxyUrl(settings, port, replica) });
+      roles.push(proxy);
+      upgrades.set(proxyPath(replica), (request, socket, head) => proxy.upgrade(request, socket, head));
+    }
+    await waitUntilReady(() => {
+      const fleet = allocator.fleet();
+      const listed = fleet?.shards.length === settings.shards && allocator.accepting === settings.proxies;
+      return listed && rolesReady();
+    });
+    started = true;
+    const url = `http://${localAddress(settings.host, port)}`;
+    if (settings.bots > 0) bots = await startBots({ url, count: settings.bots, seed: BOT_SEED });
+    return { url, apiKey, metricsText, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

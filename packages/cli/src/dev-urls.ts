@@ -1,0 +1,22 @@
+import { isWildcard, joinHostPort, type Settings } from '@kiwano/runtime';
+
+/** Where this machine reaches a dev fleet. */
+export function localAddress(host: string, port: number): string {
+  return joinHostPort(isWildcard(host) ? '127.0.0.1' : host, port);
+}
+
+/** All proxies of a dev fleet share its port, each under its own path. */
+export function proxyPath(replica: number): string {
+  return `/ws/${replica}`;
+}
+
+export function proxyUrl({ host, advertise }: Settings, port: number, replica: number): string {
+  const base = advertise ?? localAddress(host, port);
+  return `${base.includes('://') ? base.replace(/\/+$/, '') : `ws://${base}`}${proxyPath(replica)}`;
+}
+
+/** The host by which a client reached the allocator reaches the proxies too, even through a port mapping. */
+export function onClientsHost(url: string, host: string): string {
+  const base = `ws://${host}`;
+  return host && URL.canParse(base) ? new URL(new URL(url).pathname, base).href : url;
+}

@@ -1,0 +1,1 @@
+export { type DevFleet, startDevFleet } from './dev-fleet.ts';

@@ -1,0 +1,20 @@
+import { defaultFor, type RoleName, readSettings, type Settings, settingsOf } from '@kiwano/runtime';
+import { type Command, Option } from 'commander';
+
+/** Adds a role's command, with a flag for each of its settings. Commander only collects their text. */
+export function addRoleCommand(
+  program: Command,
+  role: RoleName,
+  description: string,
+  run: (settings: Settings) => Promise<void>,
+): void {
+  const command = program.command(role).description(description);
+  for (const setting of settingsOf(role)) {
+    const { flag, variable, kind, help, required } = setting;
+    const fallback = defaultFor(setting, role);
+    const notes = [required && 'required', fallback !== undefined && `default: ${fallback}`, `env: ${variable}`];
+    const usage = kind.placeholder ? `${flag} <${kind.placeholder}>` : flag;
+    command.addOption(new Option(usage, `${help} (${notes.filter(Boolean).join(', ')})`));
+  }
+  command.action((flags) => run(readSettings(role, flags, process.env)));
+}

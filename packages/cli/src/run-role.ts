@@ -1,0 +1,53 @@
+import { startAllocator } from '@kiwano/allocator';
+import { startDispatcher } from '@kiwano/dispatcher';
+import { startProxy } from '@kiwano/proxy';
+import { RedisRegistry, type Registry } from '@kiwano/registry';
+import {
+  addProcessMetrics,
+  createRoleContext,
+  type Role,
+  type RoleContext,
+  type RoleName,
+  runUntilSignal,
+  type Settings,
+  startAdminServer,
+} from '@kiwano/runtime';
+import { startShard } from '@kiwano/shard';
+
+type FleetRole = Exclude<RoleName, 'dev'>;
+
+const STARTERS: Record<FleetRole, (context: RoleContext & { registry: Registry }) => Promise<Role>> = {
+  allocator: startAllocator,
+  proxy: startProxy,
+  dispatcher: startDispatcher,
+  shard: startShard,
+};
+
+/** Time to close sockets and withdraw from the registry, after a drain that took all it may. */
+export const CLOSE_LIMIT_MS = 5000;
+
+/** Runs one role of a fleet on Redis, until a signal. */
+export async function runRole(name: FleetRole, settings: Settings): Promise<never> {
+  const context = createRoleContext(settings, { role: name });
+  const { log, metrics } = context;
+  addProcessMetrics(metrics);
+
+  const start = async (): Promise<{ stop(): Promise<void> }> => {
+    let isReady = (): boolean => false;
+    const admin = await startAdminServer(context, () => isReady());
+    const { redis, world, resumeGraceMs } = settings;
+    const registry = new RedisRegistry({ url: redis as string, world, resumeGraceMs, log });
+    const role = await STARTERS[name]({ ...context, registry });
+    // The allocator alone can do its job for a while without Redis, and knows for how long.
+    isReady = () => role.ready() && (registry.connected || name === 'allocator');
+    return {
+      async stop(): Promise<void> {
+        isReady = () => false;
+        await role.stop({ drain: true });
+        await registry.close();
+        await admin?.stop();
+      },
+    };
+  };
+  return runUntilSignal(start, { log, stopLimitMs: settings.drainTimeoutMs + CLOSE_LIMIT_MS });
+}
