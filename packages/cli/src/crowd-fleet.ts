@@ -1,0 +1,52 @@
+import { defaultFor, defaultSettings, type Settings, settingsOf, UsageError } from '@kiwano/runtime';
+import { type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
+import { startDevFleet } from './dev-fleet.ts';
+
+const OWN_FLEET_SETTINGS = settingsOf('dev').filter(({ key }) =>
+  ['shards', 'proxies', 'splitAt', 'k', 'tickHz', 'lingerMs', 'logLevel'].includes(key),
+);
+
+/** The settings of `kiwano dev` that matter to a crowd. */
+export const OWN_FLEET_FLAGS: Record<string, Flag> = Object.fromEntries(
+  OWN_FLEET_SETTINGS.map((setting) => {
+    const { key, kind, help } = setting;
+    return key === 'splitAt'
+      ? [key, { ...kind, help: `${help}. Unset, it is low enough for the crowd to use every shard` }]
+      : [key, { ...kind, help, default: defaultFor(setting, 'dev') }];
+  }),
+);
+
+function isHttpUrl(text: string): boolean {
+  return /^https?:\/\/[^\s@?#]+$/.test(text) && URL.canParse(text);
+}
+
+export const RUNNING_FLEET_FLAGS = {
+  url: {
+    ...matching('url', "an allocator's address, such as http://127.0.0.1:7400", isHttpUrl),
+    help: 'The allocator of a running fleet. Unset, the command starts a fleet of its own',
+  },
+  apiKey: {
+    ...matching('key', 'printable ASCII without spaces', (text) => /^[!-~]+$/.test(text)),
+    help: "That fleet's key, to count its shards and transfers",
+  },
+} satisfies Record<string, Flag>;
+
+export interface CrowdFleet {
+  url: string;
+  apiKey?: string;
+  stop(): Promise<void>;
+}
+
+/** Checks the flags now, and gives what opens the fleet once the size of the crowd is known. */
+export function chooseFleet(given: GivenFlags): (peak: number) => Promise<CrowdFleet> {
+  const { url, apiKey } = readFlags(RUNNING_FLEET_FLAGS, given);
+  if (url !== undefined) {
+    const idle = OWN_FLEET_SETTINGS.find(({ key }) => given[key] !== undefined);
+    if (idle) throw new UsageError(`${idle.flag} has no effect with --url: it is set where that fleet is started`);
+    return async () => ({ url, apiKey, stop: async () => {} });
+  }
+  const settings = readFlags(OWN_FLEET_FLAGS, given) as Partial<Settings>;
+  const shards = settings.shards ?? defaultSettings('dev').shards;
+  // Half an even share, so that every shard is at work well before a growing crowd is whole.
+  return (peak) => startDevFleet({ ...settings, splitAt: settings.splitAt ?? Math.ceil(peak / shards / 2) });
+}

@@ -1,0 +1,66 @@
+import { CrowdError, formatReport, Progress, type ReportLine, runCrowd, type Script } from '@kiwano/crowd';
+import { StartupError } from '@kiwano/runtime';
+import type { Command } from 'commander';
+import { addFlags, between, choice, type Flag, type GivenFlags, readFlags, SWITCH } from './crowd-flags.ts';
+import { chooseFleet, OWN_FLEET_FLAGS, RUNNING_FLEET_FLAGS } from './crowd-fleet.ts';
+
+const RUN_FLAGS = {
+  verify: {
+    ...SWITCH,
+    default: false,
+    help: 'Pause at checkpoints, compare every view with a global computation, and exit 1 on a difference',
+  },
+  checkpoints: { ...between(1, 1000), default: 5, help: 'How many times --verify pauses, the last at the end' },
+  settleMs: {
+    ...between(0, 600_000),
+    default: 10_000,
+    help: 'How long --verify waits for exact views after lingering has ended',
+  },
+  codec: { ...choice(['binary', 'json']), default: 'binary', help: 'What the clients speak' },
+  json: { ...SWITCH, default: false, help: 'Also print the report as JSON, on the last line' },
+} satisfies Record<string, Flag>;
+
+/** What a command plays, and what its report says about that: as lines, and as JSON fields. */
+export interface Source {
+  script: Script;
+  lines: ReportLine[];
+  fields: object;
+}
+
+/** Adds the flags that `swarm` and `replay` share. */
+export function addRunFlags(command: Command): void {
+  addFlags(command.optionsGroup('Run:'), RUN_FLAGS);
+  addFlags(command.optionsGroup('A running fleet:'), RUNNING_FLEET_FLAGS);
+  addFlags(command.optionsGroup('A fleet of its own:'), OWN_FLEET_FLAGS);
+}
+
+/** Plays a source and prints the report. Every flag is checked before `load`, which may take a while. */
+export async function playAndReport(given: GivenFlags, load: () => Promise<Source>): Promise<void> {
+  const { verify, checkpoints, settleMs, codec, json } = readFlags(RUN_FLAGS, given);
+  const openFleet = chooseFleet(given);
+  const { script, lines, fields } = await load();
+  const { url, apiKey, stop } = await openFleet(script.peak);
+
+  // A crowd that only vanished would haunt a running fleet for its grace period.
+  const interruption = new AbortController();
+  const interrupt = (signal: NodeJS.Signals): void => interruption.abort(signal);
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  try {
+    const report = await runCrowd(script, {
+      url,
+      apiKey,
+      codec,
+      verify: verify ? { checkpoints, settleMs } : undefined,
+      progress: new Progress(process.stderr),
+      signal: interruption.signal,
+    }).finally(stop);
+    console.log(formatReport(report, lines));
+    if (json) console.log(JSON.stringify({ ...fields, ...report }));
+    if (report.exact === false) process.exitCode = 1;
+  } catch (error) {
+    if (interruption.signal.aborted) process.exitCode = interruption.signal.reason === 'SIGINT' ? 130 : 143;
+    else throw error instanceof CrowdError ? new StartupError(error.message) : error;
+  } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  }
+}
