@@ -78,9 +78,6 @@ importers:
       pnpm:
         specifier: 10.34.9
         version: 10.34.9
-      testcontainers:
-        specifier: ^11.14.0
-        version: 11.14.0(bare-buffer@3.7.4)
       ts-proto:
         specifier: ^2.23.11
         version: 2.23.11
@@ -184,6 +181,9 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../runtime
+      testcontainers:
+        specifier: ^11.14.0
+        version: 11.14.0(bare-buffer@3.7.4)
 
   packages/relay:
     dependencies:

@@ -16,8 +16,9 @@ async function bundle(entry: string, outfile: string, options: BuildOptions): Pr
     logLevel: 'warning',
     ...options,
   });
-  const stray = Object.keys(metafile?.inputs ?? {}).find((path) => path.includes('node_modules/'));
-  if (stray) throw new Error(`${outfile} needs ${stray}, which is not among its dependencies in the root package.json`);
+  const bundled = Object.entries(metafile?.outputs[outfile].inputs ?? {});
+  const stray = bundled.find(([path, { bytesInOutput }]) => bytesInOutput > 0 && path.includes('node_modules/'));
+  if (stray) throw new Error(`${outfile} would contain ${stray[0]}: is that library in the root's dependencies?`);
 }
 
 async function bundleClientTypes(): Promise<void> {
