@@ -38,7 +38,10 @@ export function addRunFlags(command: Command): void {
 export async function playAndReport(given: GivenFlags, load: () => Promise<Source>): Promise<void> {
   const { verify, checkpoints, settleMs, codec, json } = readFlags(RUN_FLAGS, given);
   const openFleet = chooseFleet(given);
-  const { script, lines, fields } = await load();
+  const progress = new Progress(process.stderr);
+  // In a log, a file that cannot be read gets its one line and no other.
+  if (process.stderr.isTTY) progress.status(() => 'loading the crowd');
+  const { script, lines, fields } = await load().finally(() => progress.clear());
   const { url, apiKey, stop } = await openFleet(script.peak);
 
   // A crowd that only vanished would haunt a running fleet for its grace period.
@@ -51,7 +54,7 @@ export async function playAndReport(given: GivenFlags, load: () => Promise<Sourc
       apiKey,
       codec,
       verify: verify ? { checkpoints, settleMs } : undefined,
-      progress: new Progress(process.stderr),
+      progress,
       signal: interruption.signal,
     }).finally(stop);
     console.log(formatReport(report, lines));

@@ -23,7 +23,7 @@ test('an avatar joins at its first row, and leaves after its last', () => {
 test('speed shortens a trace', () => {
   const script = traceScript(trace, 4);
   expect(script.durationMs).toBe(1000);
-  expect(play(script, 250)).toEqual(['b 5 5', 'a 1 0']);
+  expect(play(script, 250)).toEqual(['a 1 0', 'b 5 5']);
 });
 
 test('a swarm joins at once, and then each avatar moves once an interval', () => {

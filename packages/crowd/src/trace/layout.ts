@@ -1,5 +1,7 @@
 import { COMMENT, SEPARATORS, type Separator, splitLine } from './cells.ts';
 import { columnOption, findColumns, ROLES, type Role } from './column-names.ts';
+import { isNumber } from './number-reader.ts';
+import { findStatedFps } from './stated-fps.ts';
 import { quote, TraceError, type TraceOptions } from './trace.ts';
 
 /** Titles, comments and the header must lie within this many lines of the top. */
@@ -33,14 +35,12 @@ interface Header {
 export function findLayout(text: string, options: TraceOptions): Layout {
   const lines = text.split('\n', MAX_HEAD_LINES);
   const header = findHeader(lines, options);
-  const numbered = ROLES.every((role) => /^\d*$/.test(columnOption(options, role) ?? ''));
-  const named = header.missing.length === 0 && header.names.some((name) => /^\p{L}/u.test(name));
   if (header.missing.length > 0) throw missingColumn(header, options);
-  // With every column given by number, the first row is a header only if its x is no number.
-  const headless = numbered && (!named || /^[-+−.]?\d/.test(header.names[header.found.x[0]]));
+  // Where columns go by number, the first row is a header only if its x is no number.
+  const headless = byNumber(options) && isNumber(header.names[header.found.x[0]]);
   const skipped = headless ? header.row - 1 : header.row;
   const firstData = lines.findIndex((line, at) => at >= skipped && isData(line));
-  const statedFps = options.fps === undefined ? findFps(lines.slice(0, Math.max(firstData, skipped))) : undefined;
+  const statedFps = options.fps === undefined ? findStatedFps(lines.slice(0, Math.max(firstData, skipped))) : undefined;
   const { time, frame } = header.found;
   // With both, frames are the finer clock, but only if their rate is known.
   const frames = time.length === 0 || (frame.length > 0 && (options.fps ?? statedFps) !== undefined);
@@ -60,21 +60,24 @@ function isData(line: string): boolean {
   return line.search(COMMENT) < 0 && /[\p{L}\p{N}]/u.test(line);
 }
 
-/** The first line that names every column, or else the one that comes closest. */
+function byNumber({ xColumn = '', yColumn = '' }: TraceOptions): boolean {
+  return /^\d+$/.test(xColumn) && /^\d+$/.test(yColumn);
+}
+
+/** The first line that has every column, or else the first comment that does, or else the line that comes closest. */
 function findHeader(lines: string[], options: TraceOptions): Header {
-  // Column numbers fit any line that is wide enough, a comment's prose too.
-  const byNumber = ['x', 'y'] as const;
-  const anyLineFits = byNumber.every((role) => /^\d+$/.test(columnOption(options, role) ?? ''));
   let best: Header | undefined;
   for (const [at, line] of lines.entries()) {
     if (line.length > MAX_HEADER_LENGTH || line.trim() === '') continue;
-    const readings = SEPARATORS.map((separator) => readHeader(line, at + 1, separator, options));
-    for (const header of readings) {
-      if (anyLineFits && !isData(line) && findColumns(header.names, 'x', {}).length === 0) continue;
-      const whole = header.missing.length === 0;
-      // A comment that lists the columns gives way to a real header below it.
-      if (whole && isData(line) && (!best || best.missing.length > 0 || !anyLineFits)) return header;
-      if (!best || rank(header) > rank(best)) best = header;
+    for (const separator of SEPARATORS) {
+      const header = readHeader(line, at + 1, separator, options);
+      if (header.missing.length === 0 && isData(line)) {
+        // Column numbers fit the rows too, so there a row must not displace a commented header.
+        return byNumber(options) && best?.missing.length === 0 ? best : header;
+      }
+      // They also fit a comment's prose.
+      const prose = byNumber(options) && !isData(line) && findColumns(header.names, 'x', {}).length === 0;
+      if (!prose && (!best || rank(header) > rank(best))) best = header;
     }
   }
   if (!best) throw new TraceError(`no table starts in the first ${MAX_HEAD_LINES} lines`);
@@ -117,32 +120,9 @@ function onlyColumn({ row, names, found }: Header, role: Role): number {
 
 /** A header, above all a commented one, is often spaced differently from its rows. */
 function separatorOf(firstData: string, { separator, names }: Header): Separator {
-  const fits = (candidate: Separator): boolean => splitLine(firstData, candidate).length === names.length;
-  // An empty cell between tabs is a cell: taking the tabs for blanks would shift the row.
-  if (separator === ' ') return SEPARATORS.find(fits) ?? separator;
-  return splitLine(firstData, separator).length > 1 && (separator !== '\t' || fits('\t') || !fits(' '))
-    ? separator
-    : (SEPARATORS.find(fits) ?? separator);
-}
-
-const RATE = String.raw`(\d+(?:[.,]\d+)?)(?:/(\d+))?`;
-const RATE_NAME = 'frame[ _-]?rate|frames per second|sampl(?:e|ing)[ _-]?rate|fps';
-const STATED_RATE = new RegExp(
-  String.raw`\b(?:${RATE_NAME})(?:\W{0,3}(?:fps|hz))?[^\w-]{0,8}${RATE}|(?<![\d.,])${RATE} ?(?:fps|frames per second|frames/s)\b`,
-  'i',
-);
-
-function findFps(head: string[]): number | undefined {
-  let fps: number | undefined;
-  for (const [at, line] of head.entries()) {
-    const match = STATED_RATE.exec(line.slice(0, MAX_HEADER_LENGTH));
-    if (!match) continue;
-    const rate = Number((match[1] ?? match[3]).replace(',', '.')) / Number(match[2] ?? match[4] ?? 1);
-    if (!(rate > 0 && Number.isFinite(rate))) throw new TraceError(`the frame rate is ${rate}; set --fps`, at + 1);
-    if (fps !== undefined && fps !== rate) {
-      throw new TraceError(`the frame rate is stated as both ${fps} and ${rate}; set --fps`, at + 1);
-    }
-    fps = rate;
-  }
-  return fps;
+  const width = (candidate: Separator): number => splitLine(firstData, candidate).length;
+  const fitting = SEPARATORS.filter((candidate) => width(candidate) === names.length);
+  // Blanks give way to any other separator, because only those can show an empty cell.
+  const trusted = separator === '\t' ? fitting.includes('\t') : separator !== ' ' && width(separator) > 1;
+  return trusted ? separator : (fitting[0] ?? separator);
 }

@@ -7,8 +7,8 @@ import { NumberReader } from './number-reader.ts';
 import { TimeColumn } from './time-column.ts';
 import { quote, TraceError, type TraceOptions, type TraceSummary } from './trace.ts';
 
-/** At about 100 bytes a row while reading, this fits Node's default heap. */
-const MAX_ROWS = 5_000_000;
+/** Reading takes about 350 bytes and 10 µs a row. */
+const MAX_ROWS = 2_000_000;
 
 const MISSING = /^(?:|nan|na|n\/a|null|none)$/i;
 const TOTAL = /^(?:(?:grand |sub)?totals?|average):?$/i;

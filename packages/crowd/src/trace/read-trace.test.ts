@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { seededRandom } from '../models/index.ts';
 import { parseTrace, readTrace } from './read-trace.ts';
 
 const parse = (text, options) => parseTrace(Buffer.from(text), options);
@@ -127,6 +128,26 @@ test.each([
 ])('refuses %j', (file, cause) => {
   expect(() => parse(file)).toThrow(cause);
   expect(() => parse(file)).toThrow(/^[^\n]+$/);
+});
+
+test('a damaged file gives a sound trace or one line, never a crash', () => {
+  const random = seededRandom(1);
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const files = [PLAIN, withHeader('# fps 16\n#id fr x y', '\t'), `${HEAD}a,1/2/2024 10:00,1,2\nb,13/2/2024 9:00,1,2`];
+  const splinters = ['', '"', ',', ';', '\t', ' ', '\n', '#', '.', '-', ':', '/', '0', '9', 'e9', 'x', '\0', '\x01'];
+  let read = 0;
+  for (let run = 0; run < 3000; run++) {
+    const file = pick(files).replace(/./gs, (character) => (random() < 0.03 ? pick(splinters) : character));
+    let trace = { timeMs: [], x: [], y: [] };
+    try {
+      trace = parse(file);
+      read++;
+    } catch (error) {
+      expect(String(error), JSON.stringify(file)).toMatch(/^TraceError: [^\n]+$/);
+    }
+    expect([...trace.timeMs, ...trace.x, ...trace.y].every(Number.isFinite), JSON.stringify(file)).toBe(true);
+  }
+  expect(read).toBeGreaterThan(300);
 });
 
 test('names a flag whose column is not there', () => {
