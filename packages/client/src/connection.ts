@@ -39,7 +39,12 @@ export class Connection {
   constructor(url: string, codec: Codec, greeting: ClientMessage, receiver: Receiver) {
     this.receiver = receiver;
     this.#codec = codec;
-    this.#socket = openSocket(url, codec.protocol);
+    try {
+      this.#socket = openSocket(url, codec.protocol);
+    } catch (cause) {
+      // A browser refuses ws:// on an https:// page right here.
+      throw openingError(url, cause as Error);
+    }
     let opened = false;
     let cause: Error | undefined;
     this.#socket.onopen = () => {

@@ -63,22 +63,25 @@ function place(neighbor: Neighbor, { x, y, z, heading }: Pose): Neighbor {
 /** Throws if the server breaks its promises about the view, rather than go on with a wrong one. */
 function patch(neighbors: Map<string, Neighbor>, { leave = [], enter = [], move = [], state = [] }: Update): Changes {
   const changes = noChanges();
-  for (const id of leave) {
-    changes.leave.push(inView(neighbors, id));
-    neighbors.delete(id);
+  try {
+    for (const id of leave) {
+      changes.leave.push(inView(neighbors, id));
+      neighbors.delete(id);
+    }
+    for (const entry of enter) {
+      if (neighbors.has(entry.id)) throw new Error(`"${entry.id}" entered a view that it was in`);
+      neighbors.set(entry.id, entry);
+      changes.enter.push(entry);
+    }
+    for (const entry of move) changes.move.push(place(inView(neighbors, entry.id), entry));
+    for (const entry of state) changes.state.push(Object.assign(inView(neighbors, entry.id), { state: entry.state }));
+    return changes;
+  } catch (error) {
+    // Back to those whom the listeners know, so that each `enter` still gets exactly one `leave`.
+    for (const { id } of changes.enter) neighbors.delete(id);
+    for (const neighbor of changes.leave) neighbors.set(neighbor.id, neighbor);
+    throw error;
   }
-  for (const entry of enter) {
-    if (neighbors.has(entry.id)) throw new Error(`"${entry.id}" entered a view that it was in`);
-    neighbors.set(entry.id, entry);
-    changes.enter.push(entry);
-  }
-  for (const entry of move) changes.move.push(place(inView(neighbors, entry.id), entry));
-  for (const entry of state) {
-    const neighbor = inView(neighbors, entry.id);
-    neighbor.state = entry.state;
-    changes.state.push(neighbor);
-  }
-  return changes;
 }
 
 function inView(neighbors: Map<string, Neighbor>, id: string): Neighbor {

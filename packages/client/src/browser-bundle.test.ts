@@ -1,0 +1,50 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import * as sdk from './index.ts';
+import { serve, WELCOME } from './testing/scripted-server.ts';
+
+const { outputFiles, metafile } = await build({
+  entryPoints: [fileURLToPath(new URL('index.ts', import.meta.url))],
+  platform: 'browser',
+  globalName: 'kiwano',
+  bundle: true,
+  minify: true,
+  metafile: true,
+  write: false,
+});
+const [{ text: bundle }] = outputFiles;
+
+test('the SDK exports two values, since each is a promise for ever', () => {
+  expect(Object.keys(sdk).sort()).toEqual(['KiwanoError', 'connect']);
+});
+
+test('the browser bundle is small, and holds neither zod, ws nor any other library', () => {
+  const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs);
+  expect(inputs).toContainEqual(expect.stringContaining('socket-browser.ts'));
+  expect(inputs.filter((path) => path.includes('node_modules'))).toEqual([]);
+  expect(bundle.length).toBeLessThan(24_000);
+});
+
+test.each(['binary', 'json'])('the browser bundle runs on a standard WebSocket, in %s', async (codec) => {
+  const ada = { id: 'ada', x: 1, y: 2, state: { hat: 'red' } };
+  const { url, peers } = await serve({
+    join: (peer) => peer.send(WELCOME, { type: 'update', time: 1, reset: true, enter: [ada] }),
+  });
+  const game = `${bundle}
+    kiwano.connect('${url}', { x: 0, y: 0, codec: '${codec}' }).then((me) => me.on('enter', (neighbor) => {
+      console.log(JSON.stringify(neighbor));
+      me.move({ x: 3, y: 4 });
+      me.leave();
+    }));`;
+  // Node 20 has the standard WebSocket behind this flag.
+  const flags = globalThis.WebSocket ? [] : ['--experimental-websocket'];
+  const { stdout } = await promisify(execFile)(process.execPath, [...flags, '--eval', game]);
+  expect(JSON.parse(stdout)).toEqual(ada);
+  expect(peers[0].received.slice(1)).toEqual([
+    { type: 'move', x: 3, y: 4 },
+    { type: 'leave', ref: 1 },
+  ]);
+});
