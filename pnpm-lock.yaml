@@ -280,6 +280,9 @@ importers:
       '@kiwano/overlay':
         specifier: workspace:*
         version: link:../../packages/overlay
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../../packages/protocol
       '@kiwano/registry':
         specifier: workspace:*
         version: link:../../packages/registry

@@ -40,15 +40,11 @@ export class HopSearch {
     return count;
   }
 
-  /** The slots within `hops` edges, links or not, of any of `sources`. Valid until the next run. */
-  byEdges({ start, adjacent }: Adjacency, sources: Iterable<number>, hops: number): Int32Array {
+  /** The slots within `hops` edges, links or not, of any of `sources`, and the `extras`. Valid until the next run. */
+  byEdges({ start, adjacent }: Adjacency, sources: number[], hops: number, extras: number[] = []): Int32Array {
     const stamp = this.#nextStamp();
     const { found, stamps } = this;
-    let count = 0;
-    for (const slot of sources) {
-      if (stamps[slot] !== stamp) found[count++] = slot;
-      stamps[slot] = stamp;
-    }
+    let count = this.#append(sources, 0);
     for (let hop = 0, head = 0; hop < hops; hop++) {
       for (const ringEnd = count; head < ringEnd; head++) {
         for (let edge = start[found[head]], end = start[found[head] + 1]; edge < end; edge++) {
@@ -59,7 +55,16 @@ export class HopSearch {
         }
       }
     }
-    return found.subarray(0, count);
+    return found.subarray(0, this.#append(extras, count));
+  }
+
+  #append(slots: number[], from: number): number {
+    let count = from;
+    for (const slot of slots) {
+      if (this.stamps[slot] !== this.stamp) this.found[count++] = slot;
+      this.stamps[slot] = this.stamp;
+    }
+    return count;
   }
 
   #nextStamp(): number {

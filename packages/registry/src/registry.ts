@@ -4,6 +4,8 @@ export interface ShardReport {
   status: 'idle' | 'active' | 'draining';
   hosted: number;
   outBorder: number;
+  /** Avatars handed to other shards since it started. */
+  transfers: number;
   barycenter: { x: number; y: number } | null;
   /** The share of the tick budget in use. */
   busy: number;

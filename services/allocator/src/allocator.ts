@@ -12,7 +12,7 @@ const FLEET_MAX_AGE_MS = 1500;
 const STATUSES: ShardReport['status'][] = ['idle', 'active', 'draining'];
 
 export interface Fleet {
-  shards: Pick<ShardReport, 'id' | 'address' | 'status' | 'hosted' | 'outBorder'>[];
+  shards: Pick<ShardReport, 'id' | 'address' | 'status' | 'hosted' | 'outBorder' | 'transfers'>[];
   proxies: { id: string; url: string; connections: number }[];
 }
 
@@ -74,12 +74,13 @@ export class Allocator implements Role {
   fleet(): Fleet | undefined {
     if (performance.now() - Math.min(this.#proxies.at, this.#shards.at) > FLEET_MAX_AGE_MS) return undefined;
     return {
-      shards: this.#shards.list.map(({ id, address, status, hosted, outBorder }) => ({
+      shards: this.#shards.list.map(({ id, address, status, hosted, outBorder, transfers }) => ({
         id,
         address,
         status,
         hosted,
         outBorder,
+        transfers,
       })),
       proxies: this.#proxies.list.map(({ id, url, connections }) => ({ id, url, connections })),
     };

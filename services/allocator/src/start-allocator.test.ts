@@ -44,7 +44,7 @@ test('with no proxy, any origin is told when to try again', async () => {
 
 test('/v1/fleet lists shards and proxies', async () => {
   const registry = new MemoryRegistry(lasting);
-  const shard = { id: 's', address: 's:1', status: 'active', hosted: 5, outBorder: 2 };
+  const shard = { id: 's', address: 's:1', status: 'active', hosted: 5, outBorder: 2, transfers: 7 };
   await registry.announce('shard', { ...shard, barycenter: null, busy: 0, late: false, geometry: 'plane', k: 3 });
   await registry.announce('proxy', proxy('a', 5));
   const { get } = await start(registry);

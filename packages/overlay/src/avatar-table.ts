@@ -1,0 +1,265 @@
+import { type Points, SLOT_BITS, spatialOrder } from '@kiwano/geometry';
+import { Field } from '@kiwano/protocol';
+import type { AvatarRecord, StepPose } from '@kiwano/rpc/messages';
+import { Avatar } from './avatar.ts';
+
+/** What happened to an avatar. The first two are the protocol's own bits, so they go on the wire as they are. */
+export const Change = {
+  z: Field.z,
+  heading: Field.heading,
+  moved: 4,
+  state: 8,
+  jumped: 16,
+  gone: 32,
+  epoch: 64,
+} as const;
+
+/** Values of the `owner` column that are not the index of a peer. */
+export const HOSTED = 0;
+export const NOBODY = -1;
+
+const MAX_SLOTS = 2 ** SLOT_BITS;
+
+const COLUMNS = {
+  x: Float64Array,
+  y: Float64Array,
+  shownX: Float64Array,
+  shownY: Float64Array,
+  owner: Int16Array,
+  changes: Uint8Array,
+  unsent: Uint8Array,
+  viewStart: Int32Array,
+  viewLength: Int32Array,
+  needsCatchUp: Uint8Array,
+  route: Uint16Array,
+  session: Uint32Array,
+  insertion: Uint32Array,
+  lastFrame: Uint32Array,
+} as const;
+
+type Columns = { -readonly [Name in keyof typeof COLUMNS]: InstanceType<(typeof COLUMNS)[Name]> };
+
+/**
+ * Every avatar that a shard knows, hosted or not. What the tick reads lies in columns by slot, and slots are
+ * kept roughly in spatial order. A removed avatar keeps its slot until the tick has told its viewers.
+ */
+export class AvatarTable implements Points, Columns {
+  /** In steps, with the tie-break offset. NaN in an empty slot. */
+  x = new Float64Array(0);
+  y = new Float64Array(0);
+  /** The position at the last tick, which every client that sees the avatar has. */
+  shownX = new Float64Array(0);
+  shownY = new Float64Array(0);
+  owner = new Int16Array(0);
+  /** `Change` bits since the last tick, and since peers were last told. */
+  changes = new Uint8Array(0);
+  unsent = new Uint8Array(0);
+
+  // The rest is for hosted avatars only.
+  viewStart = new Int32Array(0);
+  viewLength = new Int32Array(0);
+  /** Its client is not in step with `shownX`, as it has just come here or is owed a reset. */
+  needsCatchUp = new Uint8Array(0);
+  route = new Uint16Array(0);
+  session = new Uint32Array(0);
+  insertion = new Uint32Array(0);
+  lastFrame = new Uint32Array(0);
+
+  size = 0;
+  hostedCount = 0;
+  /** Holds stale entries in empty slots. */
+  bySlot: Avatar[] = [];
+  /** The slots with `changes`. */
+  changed: number[] = [];
+  /** Whether any point came, went or moved since the last tick. */
+  geometryChanged = false;
+  /** How far the slots have strayed from spatial order, in avatars that are out of place. */
+  disorder = 0;
+
+  readonly #byId = new Map<string, Avatar>();
+  #free: number[] = [];
+  #removed: number[] = [];
+  #anyHeight = false;
+
+  get count(): number {
+    return this.#byId.size;
+  }
+
+  get(id: string): Avatar | undefined {
+    return this.#byId.get(id);
+  }
+
+  all(): Iterable<Avatar> {
+    return this.#byId.values();
+  }
+
+  hostedSlots(): Int32Array {
+    const slots = new Int32Array(this.hostedCount);
+    const { owner, size } = this;
+    for (let slot = 0, count = 0; slot < size; slot++) if (owner[slot] === HOSTED) slots[count++] = slot;
+    return slots;
+  }
+
+  /** The least and greatest `z` among `slots`. NaN if none has one. */
+  heightsOf(slots: Int32Array): { floor: number; ceiling: number } {
+    let [floor, ceiling] = [Number.NaN, Number.NaN];
+    for (let i = 0; this.#anyHeight && i < slots.length; i++) {
+      const { z } = this.bySlot[slots[i]];
+      if (z < floor || Number.isNaN(floor)) floor = z;
+      if (z > ceiling || Number.isNaN(ceiling)) ceiling = z;
+    }
+    return { floor, ceiling };
+  }
+
+  /** Adds an avatar, or makes a known one match the record. */
+  put(record: AvatarRecord): Avatar {
+    const known = this.#byId.get(record.id);
+    const avatar = known ?? this.#add(record);
+    const sameLogin = avatar.connection === record.connection;
+    const jumped = sameLogin ? record.jumps > avatar.jumps : record.x !== avatar.x || record.y !== avatar.y;
+    this.mark(avatar.slot, Change.epoch | (jumped ? Change.jumped : 0));
+    avatar.connection = record.connection;
+    avatar.insertion = record.insertion;
+    avatar.transfer = record.transfer;
+    avatar.host = record.host;
+    avatar.proxy = record.proxy;
+    avatar.session = record.session;
+    avatar.jumps = record.jumps;
+    this.move(avatar, record, Change.z | Change.heading);
+    this.setState(avatar, record.state);
+    return avatar;
+  }
+
+  /** `fields` says whether the pose's `z` and `heading` count. */
+  move(avatar: Avatar, pose: StepPose, fields: number): void {
+    let change = 0;
+    if (pose.x !== avatar.x || pose.y !== avatar.y) {
+      this.#place(avatar, pose);
+      // A walker strays from its place in the order within some dozens of steps.
+      this.disorder += 1 / 64;
+      change = Change.moved;
+    }
+    if (fields & Change.z && !Object.is(pose.z, avatar.z)) {
+      avatar.z = pose.z;
+      this.#anyHeight = true;
+      change |= Change.z;
+    }
+    if (fields & Change.heading && !Object.is(pose.heading, avatar.heading)) {
+      avatar.heading = pose.heading;
+      change |= Change.heading;
+    }
+    if (change) this.mark(avatar.slot, change);
+  }
+
+  setState(avatar: Avatar, state: Uint8Array): void {
+    if (avatar.replaceState(state)) this.mark(avatar.slot, Change.state);
+  }
+
+  setOwner(slot: number, owner: number): void {
+    this.hostedCount += Number(owner === HOSTED) - Number(this.owner[slot] === HOSTED);
+    this.owner[slot] = owner;
+  }
+
+  mark(slot: number, change: number): void {
+    if (this.changes[slot] === 0) this.changed.push(slot);
+    this.changes[slot] |= change;
+    this.unsent[slot] |= change;
+  }
+
+  remove(avatar: Avatar): void {
+    this.#byId.delete(avatar.id);
+    this.#removed.push(avatar.slot);
+    this.x[avatar.slot] = Number.NaN;
+    this.setOwner(avatar.slot, NOBODY);
+    this.mark(avatar.slot, Change.gone);
+    this.geometryChanged = true;
+    this.disorder++;
+  }
+
+  /** Clients have been sent every change. */
+  markShown(): void {
+    for (const slot of this.changed) {
+      this.shownX[slot] = this.x[slot];
+      this.shownY[slot] = this.y[slot];
+      this.changes[slot] = 0;
+    }
+    this.changed.length = 0;
+    this.geometryChanged = false;
+  }
+
+  /** No view or border refers to removed avatars any more. */
+  freeRemovedSlots(): void {
+    for (const slot of this.#removed) this.#free.push(slot);
+    this.#removed.length = 0;
+  }
+
+  /** Puts the slots in spatial order, and returns each old slot's new one. */
+  sort(): Int32Array {
+    const live = spatialOrder(this);
+    const order = new Int32Array(live.length + this.#removed.length);
+    order.set(live);
+    order.set(this.#removed, live.length);
+    const newSlots = new Int32Array(this.size);
+    const bySlot: Avatar[] = [];
+    for (let slot = 0; slot < order.length; slot++) {
+      newSlots[order[slot]] = slot;
+      bySlot.push(this.bySlot[order[slot]]);
+      bySlot[slot].slot = slot;
+    }
+    this.#reallocate(order.length, (from, to) => gather(from, to, order));
+    this.bySlot = bySlot;
+    this.changed = this.changed.map((slot) => newSlots[slot]);
+    this.#removed = this.#removed.map((slot) => newSlots[slot]);
+    this.#free = [];
+    this.size = order.length;
+    this.disorder = 0;
+    return newSlots;
+  }
+
+  #add(record: AvatarRecord): Avatar {
+    const avatar = new Avatar(record.id, this.#free.pop() ?? this.#appendSlot());
+    const { slot } = avatar;
+    this.#byId.set(avatar.id, avatar);
+    this.bySlot[slot] = avatar;
+    this.#place(avatar, record);
+    this.shownX[slot] = this.x[slot];
+    this.shownY[slot] = this.y[slot];
+    this.owner[slot] = NOBODY;
+    this.disorder++;
+    return avatar;
+  }
+
+  #place(avatar: Avatar, { x, y }: StepPose): void {
+    avatar.x = x;
+    avatar.y = y;
+    this.x[avatar.slot] = x + avatar.offsetX;
+    this.y[avatar.slot] = y + avatar.offsetY;
+    this.geometryChanged = true;
+  }
+
+  #appendSlot(): number {
+    if (this.size === MAX_SLOTS) throw new Error(`a shard cannot know more than ${MAX_SLOTS} avatars`);
+    if (this.size === this.x.length) this.#reallocate(this.size, (from, to) => to.set(from));
+    return this.size++;
+  }
+
+  #reallocate(count: number, copy: (from: Column, to: Column) => void): void {
+    for (const name of Object.keys(COLUMNS) as (keyof Columns)[]) {
+      const column = new COLUMNS[name](count + (count >> 2) + 64);
+      copy(this[name], column);
+      (this as Record<keyof Columns, Column>)[name] = column;
+    }
+  }
+}
+
+type Column = Columns[keyof Columns];
+
+/** Copies as whole words where it can: one loop over six kinds of array would be slow for all. */
+function gather(from: Column, to: Column, order: Int32Array): void {
+  const Word = [Uint8Array, Uint16Array, Int32Array, Int32Array][Math.log2(from.BYTES_PER_ELEMENT)];
+  const [source, target] = [new Word(from.buffer), new Word(to.buffer)];
+  const width = from.BYTES_PER_ELEMENT / Word.BYTES_PER_ELEMENT;
+  for (let slot = 0; slot < order.length; slot++) {
+    for (let word = 0; word < width; word++) target[slot * width + word] = source[order[slot] * width + word];
+  }
+}

@@ -1,0 +1,105 @@
+import { offsetX, offsetY } from '@kiwano/geometry';
+import type { PackedNeighbor } from '@kiwano/protocol';
+import type { AvatarRecord, Sighting } from '@kiwano/rpc/messages';
+import type { Epoch } from './epoch.ts';
+import type { Peer } from './peer.ts';
+import type { ProxyRoute } from './proxy-routes.ts';
+
+const encoder = new TextEncoder();
+const NO_STATE = new Uint8Array(0);
+
+/** A view as its client has it, on a shard that has not yet ticked for that client. */
+export interface InheritedView {
+  sightings: Sighting[];
+  lingerTicks: number[];
+}
+
+/** What only the host keeps of an avatar. */
+export interface Hosting {
+  route: ProxyRoute;
+  lastInput: number;
+  /** Inputs that overtook one still on its way, by number. */
+  earlyInputs: Map<number, Uint8Array> | undefined;
+  inherited: InheritedView | undefined;
+  /** The next frame resets the client's view. */
+  reset: boolean;
+  /** The refs of `neighbors` requests that wait for the next tick. */
+  asks: string[] | undefined;
+  /** The last message sent to each proxy. */
+  mailMarks: Map<string, { number: number; atMs: number }> | undefined;
+  arrivedMs: number;
+  cameFrom: Peer | undefined;
+  /** Transfers made to tidy a border since it last moved. */
+  corrections: number;
+}
+
+/** The parts of an avatar that a tick does not read unless they change. The rest is in `AvatarTable`'s columns. */
+export class Avatar implements Epoch {
+  readonly id: string;
+  readonly idBytes: Uint8Array;
+  readonly offsetX: number;
+  readonly offsetY: number;
+  slot: number;
+  connection = 0;
+  insertion = 0;
+  transfer = 0;
+  /** A shard's id. Empty once it has left the world. */
+  host = '';
+  proxy = '';
+  session = 0;
+  /** In whole steps. */
+  x = 0;
+  y = 0;
+  z = Number.NaN;
+  heading = Number.NaN;
+  jumps = 0;
+  hosting: Hosting | undefined;
+  /** The peer that keeps it up to date. With neither this nor `hosting`, it is hearsay. */
+  source: Peer | undefined;
+  /** Until then it stays known, even if nobody vouches for it. */
+  keepUntilMs = 0;
+  #state: Uint8Array = NO_STATE;
+  #stateDigest: number | undefined;
+
+  constructor(id: string, slot: number) {
+    this.id = id;
+    this.idBytes = encoder.encode(id);
+    this.offsetX = offsetX(id);
+    this.offsetY = offsetY(id);
+    this.slot = slot;
+  }
+
+  /** Tells two shards whether they hold the same state: 52 bits of two multiplicative hashes. */
+  get stateDigest(): number {
+    if (this.#stateDigest !== undefined) return this.#stateDigest;
+    let [low, high] = [0x811c9dc5, 0x1b873593];
+    for (const byte of this.#state) {
+      low = Math.imul(low ^ byte, 0x01000193);
+      high = Math.imul(high ^ (high >>> 15) ^ byte, 0x2c1b3c6d);
+    }
+    this.#stateDigest = (high >>> 12) * 2 ** 32 + (low >>> 0);
+    return this.#stateDigest;
+  }
+
+  get state(): Uint8Array {
+    return this.#state;
+  }
+
+  /** Returns whether it differs from the old one. */
+  replaceState(state: Uint8Array): boolean {
+    if (state.length === this.#state.length && state.every((byte, i) => byte === this.#state[i])) return false;
+    // A copy, or it would keep the whole packet in memory.
+    this.#state = state.length > 0 ? new Uint8Array(state) : NO_STATE;
+    this.#stateDigest = undefined;
+    return true;
+  }
+
+  asNeighbor(): PackedNeighbor {
+    return { id: this.idBytes, x: this.x, y: this.y, z: this.z, heading: this.heading, state: this.#state };
+  }
+
+  asRecord(): AvatarRecord {
+    const { id, connection, insertion, transfer, host, proxy, session, x, y, z, heading, state, jumps } = this;
+    return { id, connection, insertion, transfer, host, proxy, session, x, y, z, heading, state, jumps };
+  }
+}

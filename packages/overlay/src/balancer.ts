@@ -1,0 +1,138 @@
+import { squaredDistanceTo } from '@kiwano/geometry';
+import type { ShardStatus } from '@kiwano/rpc/messages';
+import FlatQueue from 'flatqueue';
+import type { Hosting } from './avatar.ts';
+import { HOSTED } from './avatar-table.ts';
+import { LoadModel } from './load.ts';
+import type { Peer } from './peer.ts';
+import type { ShardState } from './shard-state.ts';
+import { lingerTicksOf, slotOf } from './views.ts';
+import { findIslands, findShores } from './zone-shape.ts';
+
+/** Long enough for both sides to see the effect of the last round. */
+const ROUND_MS = 500;
+
+/** How long an avatar stays after a transfer, and how long before it may go back to where it came from. */
+const REST_MS = 400;
+const NO_RETURN_MS = 3000;
+
+/** Tidying and balancing can undo each other. With this cap, a still crowd comes to rest whatever its shape. */
+const MAX_CORRECTIONS = 3;
+
+/** Decides which avatars would be better off on an adjacent shard, and sends them there. */
+export class Balancer {
+  adjacentZones = 0;
+  readonly #shard: ShardState;
+  #lastRoundMs = -Infinity;
+  #rounds = 0;
+
+  constructor(shard: ShardState) {
+    this.#shard = shard;
+  }
+
+  /** Call with an up-to-date graph and views. */
+  run(): void {
+    const shard = this.#shard;
+    if (shard.peers.size === 0 || shard.nowMs - this.#lastRoundMs < ROUND_MS - 1) return;
+    this.#lastRoundMs = shard.nowMs;
+    const shores = findShores(shard, shard.receivers());
+    this.adjacentZones = shores.size;
+    if (shores.size === 0) return;
+
+    const others = [...shard.peers.values()].flatMap(({ status }) =>
+      status?.hosted && !status.leaving ? [status] : [],
+    );
+    const model = new LoadModel([{ hosted: shard.table.hostedCount, busy: shard.pace.busy }, ...others]);
+    // A few avatars see nearly everyone, and would all end up on one shard.
+    const floor = Math.max(1, model.meanLoad / 2);
+    const gained = new Map<Peer, number>();
+    const tidy = (slots: number[], to: Peer, reason: 'majority' | 'island'): void => {
+      const avatars = slots.map((slot) => shard.table.bySlot[slot]);
+      for (const { hosting } of avatars) (hosting as Hosting).corrections++;
+      gained.set(to, (gained.get(to) ?? 0) + slots.length);
+      shard.departures.send(avatars, to, reason);
+    };
+
+    if (this.#rounds++ % 2 === 0) {
+      for (const { slots, surroundedBy } of findIslands(shard, shores)) {
+        const free = slots.filter((slot) => this.#mayCorrect(slot, surroundedBy));
+        if (shard.table.hostedCount - free.length >= floor) tidy(free, surroundedBy, 'island');
+      }
+    }
+    for (const [peer, shore] of shores) {
+      const strays = shore.filter((slot) => this.#mayCorrect(slot, peer) && this.#belongsTo(slot, peer));
+      tidy(strays.slice(0, Math.max(0, Math.floor(shard.table.hostedCount - floor))), peer, 'majority');
+    }
+    this.#level(shores, model, gained);
+  }
+
+  /** Diffusion: each lighter neighbor gets a share of the difference, small enough that several givers cannot overfill it. */
+  #level(shores: Map<Peer, number[]>, model: LoadModel, gained: Map<Peer, number>): void {
+    const { table, pace, departures } = this.#shard;
+    const weight = model.weight({ hosted: table.hostedCount, busy: pace.busy });
+    const lightestFirst = [...shores.keys()]
+      .filter((peer) => peer.status?.hosted && peer.transfersConfirmed === peer.transfersSent)
+      .map((peer) => ({ peer, status: peer.status as ShardStatus }))
+      .map(({ peer, status }) => ({ peer, status, load: model.load(status) + (gained.get(peer) ?? 0) }))
+      .sort((a, b) => a.load - b.load);
+    for (const { peer, status, load } of lightestFirst) {
+      const ownLoad = table.hostedCount * weight;
+      if (ownLoad - load <= model.tolerance(ownLoad)) break;
+      const share = (ownLoad - load) / (weight + model.weight(status) * Math.max(1, status.adjacentZones));
+      const slots = this.#nearestTo(
+        peer,
+        shores.get(peer) as number[],
+        Math.min(Math.ceil(share), table.hostedCount >> 1),
+      );
+      departures.send(
+        slots.map((slot) => table.bySlot[slot]),
+        peer,
+        'balance',
+      );
+    }
+  }
+
+  /** Grows a patch inwards from the shore, nearest to the receiver's barycenter first, so that it stays in one piece. */
+  #nearestTo(peer: Peer, shore: number[], count: number): number[] {
+    const { table, graph } = this.#shard;
+    const queue = new FlatQueue<number>();
+    const offered = new Set<number>();
+    const offer = (slot: number): void => {
+      if (offered.has(slot) || !this.#maySend(slot, peer)) return;
+      offered.add(slot);
+      queue.push(slot, squaredDistanceTo(table, slot, peer.status as ShardStatus));
+    };
+    shore.forEach(offer);
+    const patch: number[] = [];
+    while (patch.length < count && queue.length > 0) {
+      const slot = queue.pop() as number;
+      patch.push(slot);
+      graph.adjacent.subarray(graph.start[slot], graph.linkEnd[slot]).forEach(offer);
+    }
+    return patch;
+  }
+
+  /** Whether the peer hosts over two thirds of the avatar's neighbors. */
+  #belongsTo(slot: number, peer: Peer): boolean {
+    const { table, views } = this.#shard;
+    const entries = views.entriesOf(slot);
+    let [neighbors, theirs] = [0, 0];
+    for (let i = 0; i < entries.length; i++) {
+      if (lingerTicksOf(entries[i]) > 0) continue;
+      neighbors++;
+      if (table.owner[slotOf(entries[i])] === peer.index) theirs++;
+    }
+    return 3 * theirs > 2 * neighbors;
+  }
+
+  #maySend(slot: number, to: Peer): boolean {
+    const { table, nowMs } = this.#shard;
+    if (table.owner[slot] !== HOSTED) return false;
+    const { arrivedMs, cameFrom } = table.bySlot[slot].hosting as Hosting;
+    return nowMs - arrivedMs >= (cameFrom === to ? NO_RETURN_MS : REST_MS);
+  }
+
+  #mayCorrect(slot: number, to: Peer): boolean {
+    return this.#maySend(slot, to) && (this.#shard.table.bySlot[slot].hosting as Hosting).corrections < MAX_CORRECTIONS;
+  }
+}

@@ -1,0 +1,87 @@
+import { barycenterOf, Outline, type Point } from '@kiwano/geometry';
+import type { ZoneOutline } from '@kiwano/rpc/messages';
+import type { Peer } from './peer.ts';
+import { Scouting } from './scouting.ts';
+import type { ShardState } from './shard-state.ts';
+
+/** Borders follow a moving crowd by themselves. Outlines only add new contacts, so they need not come every tick. */
+const SURVEY_MS = 300;
+
+/** By the gap to the receiver, in zone diameters: what part of the corners it gets, and how often. */
+const TIERS = [
+  { upToGap: 0, thinning: 1, everyMs: 500 },
+  { upToGap: 1, thinning: 2, everyMs: 1000 },
+  { upToGap: 3, thinning: 4, everyMs: 2000 },
+  { upToGap: Infinity, thinning: 8, everyMs: 4000 },
+];
+
+/** Whether a zone has spread well beyond an older outline of it, as after a teleport or a merge. */
+function hasOutgrown({ bounds: now }: Outline, { bounds: old }: Outline): boolean {
+  const margin = (old[2] - old[0] + old[3] - old[1]) / 8;
+  return now[0] < old[0] - margin || now[1] < old[1] - margin || now[2] > old[2] + margin || now[3] > old[3] + margin;
+}
+
+/** Keeps this zone's outline, passes it to the other shards, and picks from theirs whom to contact. */
+export class Discovery {
+  outline: Outline | undefined;
+  heights = { floor: Number.NaN, ceiling: Number.NaN };
+  /** In steps. */
+  barycenter: Point = { x: 0, y: 0 };
+  readonly #shard: ShardState;
+  readonly #scouting = new Scouting();
+  #surveyedMs = -Infinity;
+  #zoneChanged = false;
+  #contactsChanged = false;
+
+  constructor(shard: ShardState) {
+    this.#shard = shard;
+  }
+
+  noteChange(): void {
+    this.#zoneChanged = true;
+  }
+
+  receive(peer: Peer, { boxes, slicedAlongY, floor, ceiling }: ZoneOutline): void {
+    peer.outline = boxes.length > 0 ? new Outline(boxes, slicedAlongY) : undefined;
+    peer.heights = { floor, ceiling };
+    this.#contactsChanged = true;
+  }
+
+  /** Call with an up-to-date graph. Returns whether the scouts were chosen anew. */
+  survey(): boolean {
+    const { table, nowMs } = this.#shard;
+    const bornOrEmptied = table.hostedCount > 0 !== (this.outline !== undefined);
+    const due = (this.#zoneChanged || this.#contactsChanged) && nowMs - this.#surveyedMs >= SURVEY_MS - 1;
+    if (!bornOrEmptied && !due) return false;
+    if (bornOrEmptied || this.#zoneChanged) this.#drawOutline();
+    if (this.outline) this.#scouting.run(this.#shard, this.outline);
+    this.#surveyedMs = nowMs;
+    this.#zoneChanged = this.#contactsChanged = false;
+    return true;
+  }
+
+  /** Puts the outline in the peer's outbox if it is due, and returns whether it did. */
+  offer(peer: Peer): boolean {
+    const { nowMs, settings } = this.#shard;
+    const { outline } = this;
+    const sent = peer.sentOutline;
+    // An idle shard is as good as far away, but must have every outline by the time that it is recruited.
+    const gap = peer.bordering ? 0 : outline && peer.outline ? outline.gapTo(peer.outline) : Infinity;
+    const tier = TIERS.find(({ upToGap }) => gap <= upToGap) as (typeof TIERS)[number];
+    const corners = Math.max(4, settings.outlineResolution / tier.thinning);
+    if (outline === sent.of && (!outline || corners <= sent.corners)) return false;
+    if (outline && sent.of && nowMs - sent.atMs < tier.everyMs && !hasOutgrown(outline, sent.of)) return false;
+    const boxes = [...(outline?.coarsened(corners).boxes ?? [])];
+    peer.outbox.outline = { boxes, slicedAlongY: outline?.slicedAlongY ?? false, ...this.heights };
+    peer.sentOutline = { of: outline, corners, atMs: nowMs };
+    return true;
+  }
+
+  #drawOutline(): void {
+    const { table, settings } = this.#shard;
+    const slots = table.hostedSlots();
+    this.outline = slots.length > 0 ? Outline.of(table, slots, settings.outlineResolution) : undefined;
+    if (slots.length > 0) this.barycenter = barycenterOf(table, slots);
+    this.heights = table.heightsOf(slots);
+  }
+}

@@ -1,0 +1,69 @@
+import { type AvatarRecord, type Drop, FrameKind, type Insert, writeHeader } from '@kiwano/rpc/messages';
+import type { Avatar, Hosting } from './avatar.ts';
+import { HOSTED, NOBODY } from './avatar-table.ts';
+import { compareEpochs } from './epoch.ts';
+import type { ProxyRoute } from './proxy-routes.ts';
+import type { ShardState } from './shard-state.ts';
+
+/** Hosts an avatar that is owed a reset, unless a higher epoch of it is known. */
+export function startHosting(shard: ShardState, record: AvatarRecord, lastInput: number): Avatar | undefined {
+  const { table, routes } = shard;
+  const route = routes.ensure(record.proxy);
+  const known = table.get(record.id);
+  const order = known ? compareEpochs(record, known) : 1;
+  if (known && (order < 0 || (order === 0 && known.hosting))) {
+    if (known.connection > record.connection) writeHeader(route.frames, record.session, 0, 0, FrameKind.replaced, 0);
+    return undefined;
+  }
+  if (known?.hosting) {
+    if (record.connection > known.connection) routes.beginFrame(known.slot, FrameKind.replaced, 0);
+    stopHosting(shard, known);
+  }
+
+  const avatar = table.put({ ...record, host: shard.id });
+  const { slot } = avatar;
+  shard.outBorder.claim(avatar);
+  avatar.hosting = {
+    route,
+    lastInput,
+    earlyInputs: undefined,
+    inherited: undefined,
+    reset: true,
+    asks: undefined,
+    mailMarks: undefined,
+    arrivedMs: shard.nowMs,
+    cameFrom: undefined,
+    corrections: 0,
+  };
+  route.sessions.set(avatar.session, avatar);
+  route.forwards.delete(avatar.session);
+  table.setOwner(slot, HOSTED);
+  table.route[slot] = route.index;
+  table.session[slot] = avatar.session;
+  table.insertion[slot] = avatar.insertion;
+  table.lastFrame[slot] = 0;
+  table.viewLength[slot] = 0;
+  table.needsCatchUp[slot] = 1;
+  return avatar;
+}
+
+/** The caller says what becomes of the avatar. */
+export function stopHosting(shard: ShardState, avatar: Avatar): void {
+  (avatar.hosting as Hosting).route.sessions.delete(avatar.session);
+  avatar.hosting = undefined;
+  shard.table.setOwner(avatar.slot, NOBODY);
+}
+
+export function insert(shard: ShardState, { record, lastInput }: Insert): void {
+  const avatar = record && startHosting(shard, record, lastInput);
+  if (!avatar) return;
+  shard.counts.inserts++;
+  shard.newcomers.push(avatar);
+}
+
+export function drop(shard: ShardState, route: ProxyRoute, { session, successor, successorInsertion }: Drop): void {
+  const avatar = route.sessions.get(session);
+  if (!avatar) return;
+  if (successor === '') shard.outBorder.bury(avatar);
+  else shard.outBorder.hear({ ...avatar.asRecord(), host: successor, insertion: successorInsertion, transfer: 0 });
+}

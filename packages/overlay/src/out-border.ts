@@ -1,0 +1,180 @@
+import { ByteReader } from '@kiwano/protocol';
+import {
+  type AvatarRecord,
+  FrameKind,
+  type PeerPacket,
+  readPose,
+  type StepPose,
+  type Want,
+} from '@kiwano/rpc/messages';
+import type { Avatar } from './avatar.ts';
+import { Change, NOBODY } from './avatar-table.ts';
+import { compareEpochs } from './epoch.ts';
+import { stopHosting } from './hosting.ts';
+import type { Peer } from './peer.ts';
+import { DEPARTURE_MEMORY_MS } from './settings.ts';
+import type { ShardState } from './shard-state.ts';
+
+const pose: StepPose = { x: 0.5, y: 0.5, z: 0.5, heading: 0.5 };
+
+/**
+ * What a shard knows of avatars that it does not host. Each is either kept up to date by its host, or is
+ * hearsay: learnt from a third party, or left behind by a transfer or a broken link. Hearsay is put to the
+ * supposed host, and forgotten unless that confirms it. So gaps are bridged, and no ghost lasts.
+ */
+export class OutBorder {
+  readonly #shard: ShardState;
+  readonly #hearsay = new Set<Avatar>();
+  /** Those who left the world, oldest first, lest late hearsay bring them back. */
+  readonly #departed = new Map<string, { record: AvatarRecord; atMs: number }>();
+  /** Wants that came ahead of the transfer that they are about. */
+  #earlyWants: { peer: Peer; want: Want; untilMs: number }[] = [];
+
+  constructor(shard: ShardState) {
+    this.#shard = shard;
+  }
+
+  applyBorder(peer: Peer, { news, drops, entries, moves }: PeerPacket): void {
+    const { table } = this.#shard;
+    // News of strangers is of no use: only their own host could keep it true.
+    for (const record of news) if (record.host === '' || table.get(record.id)) this.hear(record);
+    for (const handle of drops) {
+      const avatar = peer.handles.get(handle);
+      peer.handles.delete(handle);
+      if (avatar?.source === peer) this.#disown(avatar);
+    }
+    for (const { handle, record } of entries) if (record) this.#confirm(peer, handle, record);
+    for (const reader = new ByteReader(moves); !reader.done; ) {
+      const avatar = peer.handles.get(reader.varint());
+      const change = readPose(reader, pose);
+      if (avatar?.source !== peer) continue;
+      table.move(avatar, pose, change);
+      if (!(change & Change.jumped)) continue;
+      avatar.jumps++;
+      table.mark(avatar.slot, Change.jumped);
+    }
+  }
+
+  /** Takes a third party's word, unless something newer is known. Returns the avatar unless it is hosted or gone. */
+  hear(record: AvatarRecord): Avatar | undefined {
+    const known = this.#shard.table.get(record.id);
+    const order = known ? compareEpochs(record, known) : 1;
+    if (record.host === '') {
+      if (known && (order > 0 || (order === 0 && !known.hosting))) this.#replace(known, record);
+      return undefined;
+    }
+    if (order <= 0) return known?.hosting ? undefined : known;
+    const departed = this.#departed.get(record.id);
+    if (departed && compareEpochs(departed.record, record) >= 0) return undefined;
+    if (known?.hosting) this.#yield(known, record);
+    const avatar = this.#shard.table.put(record);
+    this.doubt(avatar);
+    return avatar;
+  }
+
+  /** Makes an avatar hearsay. */
+  doubt(avatar: Avatar): void {
+    const { table, peers } = this.#shard;
+    avatar.source = undefined;
+    this.#hearsay.add(avatar);
+    table.setOwner(avatar.slot, peers.get(avatar.host)?.index ?? NOBODY);
+    this.want(avatar);
+  }
+
+  /** Asks an avatar's host to keep it coming, and keeps it meanwhile. */
+  want(avatar: Avatar): void {
+    const { id, connection, insertion, transfer } = avatar;
+    avatar.keepUntilMs = this.#shard.nowMs + this.#shard.patienceMs;
+    this.#shard.peers.get(avatar.host)?.outbox.wants.push({ id, connection, insertion, transfer });
+  }
+
+  answer(peer: Peer, want: Want, untilMs: number = this.#shard.nowMs + this.#shard.patienceMs): void {
+    const known = this.#shard.table.get(want.id);
+    const departed = this.#departed.get(want.id)?.record;
+    if (known?.hosting && compareEpochs(known, want) >= 0) peer.pins.set(known, true);
+    else if (known && compareEpochs(known, want) > 0) peer.outbox.news.push(known.asRecord());
+    else if (departed && compareEpochs(departed, want) >= 0) peer.outbox.news.push(departed);
+    else if (peer.linked && this.#shard.nowMs < untilMs) this.#earlyWants.push({ peer, want, untilMs });
+  }
+
+  /** The avatar has left the world. Peers that hold it are told at the next flush. */
+  bury(avatar: Avatar): void {
+    if (avatar.hosting) stopHosting(this.#shard, avatar);
+    avatar.host = '';
+    this.#departed.delete(avatar.id);
+    this.#departed.set(avatar.id, { record: avatar.asRecord(), atMs: this.#shard.nowMs });
+    this.#forget(avatar);
+  }
+
+  /** The avatar is about to be hosted here. */
+  claim(avatar: Avatar): void {
+    avatar.source = undefined;
+    this.#hearsay.delete(avatar);
+  }
+
+  link(peer: Peer): void {
+    for (const avatar of this.#hearsay) if (avatar.host === peer.id) this.doubt(avatar);
+  }
+
+  /** Keeps a lost peer's border while its avatars find new hosts. */
+  unlink(peer: Peer): void {
+    const { table } = this.#shard;
+    for (const avatar of peer.handles.values()) if (avatar.source === peer) this.doubt(avatar);
+    for (const { slot } of this.#hearsay) if (table.owner[slot] === peer.index) table.setOwner(slot, NOBODY);
+  }
+
+  expire(): void {
+    const { nowMs } = this.#shard;
+    for (const avatar of this.#hearsay) if (nowMs >= avatar.keepUntilMs) this.#forget(avatar);
+    for (const [id, { atMs }] of this.#departed) {
+      if (nowMs - atMs < DEPARTURE_MEMORY_MS) break;
+      this.#departed.delete(id);
+    }
+  }
+
+  answerEarlyWants(): void {
+    const waiting = this.#earlyWants;
+    this.#earlyWants = [];
+    for (const { peer, want, untilMs } of waiting) this.answer(peer, want, untilMs);
+  }
+
+  #confirm(peer: Peer, handle: number, record: AvatarRecord): void {
+    const { table } = this.#shard;
+    const known = table.get(record.id);
+    const order = known ? compareEpochs(record, known) : 1;
+    if (known && (order < 0 || (order === 0 && known.hosting))) {
+      peer.handles.delete(handle);
+      peer.outbox.news.push(known.asRecord());
+      return;
+    }
+    if (known?.hosting) this.#yield(known, record);
+    const avatar = table.put(record);
+    this.#hearsay.delete(avatar);
+    avatar.source = peer;
+    avatar.keepUntilMs = 0;
+    table.setOwner(avatar.slot, peer.index);
+    peer.handles.set(handle, avatar);
+  }
+
+  #disown(avatar: Avatar): void {
+    avatar.source = undefined;
+    // If it was wanted just now, the drop has crossed the want, and the host will send it again.
+    if (this.#shard.nowMs < avatar.keepUntilMs) this.#hearsay.add(avatar);
+    else this.#forget(avatar);
+  }
+
+  #replace(known: Avatar, departure: AvatarRecord): void {
+    if (known.hosting) this.#yield(known, departure);
+    this.bury(this.#shard.table.put(departure));
+  }
+
+  #yield(avatar: Avatar, newer: AvatarRecord): void {
+    if (newer.connection > avatar.connection) this.#shard.routes.beginFrame(avatar.slot, FrameKind.replaced, 0);
+    stopHosting(this.#shard, avatar);
+  }
+
+  #forget(avatar: Avatar): void {
+    this.claim(avatar);
+    this.#shard.table.remove(avatar);
+  }
+}

@@ -1,0 +1,74 @@
+import type { Outline } from '@kiwano/geometry';
+import type { PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
+import type { Avatar } from './avatar.ts';
+import { InBorder } from './in-border.ts';
+
+const NO_BYTES = new Uint8Array(0);
+
+function emptyPacket(): PeerPacket {
+  return {
+    status: undefined,
+    transfersTaken: 0,
+    reach: undefined,
+    outline: undefined,
+    news: [],
+    drops: [],
+    entries: [],
+    moves: NO_BYTES,
+    transfer: undefined,
+    wants: [],
+    forwarded: [],
+  };
+}
+
+/** Another shard, for the life of one link. Most are far away, and exchange nothing but outlines. */
+export class Peer {
+  readonly id: string;
+  /** Its value in the `owner` column. */
+  readonly index: number;
+  linked = true;
+  status: ShardStatus | undefined;
+  outline: Outline | undefined;
+  heights = { floor: Number.NaN, ceiling: Number.NaN };
+  /** The proxies that it has links to. */
+  reach = new Set<string>();
+
+  /** Our avatars that it holds. */
+  readonly inBorder = new InBorder();
+  /** Its avatars that we hold, by its handles. */
+  readonly handles = new Map<number, Avatar>();
+  /** Hosted avatars that it gets because its outline meets one of their empty regions. */
+  scouts: Avatar[] = [];
+  /** Hosted avatars that it has asked for or needs for a transfer. True if it must be sent them whole. */
+  readonly pins = new Map<Avatar, boolean>();
+
+  transfersSent = 0;
+  transfersTaken = 0;
+  /** How many of those sent its `status` includes. */
+  transfersConfirmed = 0;
+  sentOutline: { of: Outline | undefined; corners: number; atMs: number } = { of: undefined, corners: 0, atMs: 0 };
+
+  #outbox: PeerPacket | undefined;
+
+  constructor(id: string, index: number) {
+    this.id = id;
+    this.index = index;
+  }
+
+  /** Whether avatars are exchanged with it, either way. */
+  get bordering(): boolean {
+    return this.inBorder.size > 0 || this.handles.size > 0;
+  }
+
+  /** The next packet. */
+  get outbox(): PeerPacket {
+    this.#outbox ??= emptyPacket();
+    return this.#outbox;
+  }
+
+  takePacket(): PeerPacket | undefined {
+    const packet = this.#outbox;
+    this.#outbox = undefined;
+    return packet;
+  }
+}

@@ -1,0 +1,97 @@
+import { atLeast, EmptyRegion, type Outline } from '@kiwano/geometry';
+import { HOSTED } from './avatar-table.ts';
+import type { Peer } from './peer.ts';
+import type { ShardState } from './shard-state.ts';
+
+const FAR = -1;
+
+interface Candidate {
+  outline: Outline;
+  peer: Peer;
+  scouts: number[];
+}
+
+/**
+ * Finds the shards that may hold a missing neighbor. A triangle within k edges of a hosted avatar is right
+ * unless a point lies in its circumcircle, so a shard whose outline meets that circle is sent a scout: the
+ * hosted avatar nearest to each corner. If it does hold such a point, its own border rule then sends it back.
+ */
+export class Scouting {
+  readonly #region = new EmptyRegion();
+  /** For each slot within k edges of the zone, the hosted slot that is the fewest edges away. */
+  #anchors: Int32Array = new Int32Array(0);
+
+  run(shard: ShardState, own: Outline): void {
+    const { table, graph, peers } = shard;
+    const all = [...peers.values()].flatMap((peer): Candidate[] =>
+      peer.outline ? [{ outline: peer.outline, peer, scouts: [] }] : [],
+    );
+    for (const peer of peers.values()) peer.scouts = [];
+    if (all.length === 0) return;
+    this.#findAnchors(shard);
+
+    // Nearly every circle lies within the zone's own surroundings, and need not be held against distant outlines.
+    const [minX, minY, maxX, maxY] = own.bounds;
+    const margin = (maxX - minX + maxY - minY) / 8;
+    const home = [minX - margin, minY - margin, maxX + margin, maxY + margin];
+    const near = all.filter(
+      ({ outline: { bounds: b } }) => b[0] <= home[2] && b[1] <= home[3] && b[2] >= home[0] && b[3] >= home[1],
+    );
+
+    const { triangles, hull, twins } = graph;
+    const anchors = this.#anchors;
+    const region = this.#region;
+    for (let first = 0; first < triangles.length; first += 3) {
+      const a = triangles[first];
+      const b = triangles[first + 1];
+      const c = triangles[first + 2];
+      if ((anchors[a] & anchors[b] & anchors[c]) === FAR) continue;
+      region.setCircle(table, a, b, c);
+      this.#test(region.isWithin(home) ? near : all, a, b, c);
+    }
+    for (let i = 0; i < hull.length; i++) {
+      const [from, to] = [hull[i], hull[(i + 1) % hull.length]];
+      if ((anchors[from] & anchors[to]) === FAR) continue;
+      region.setHalfPlane(table, from, to);
+      this.#test(all, from, to, to);
+    }
+
+    // Points in no triangle have no circles to go by.
+    const loose = triangles.length === 0 ? [...table.hostedSlots()] : twins.map((slot) => anchors[slot]);
+    for (const { peer, scouts } of all) {
+      const slots = new Set([...scouts, ...loose]);
+      slots.delete(FAR);
+      peer.scouts = Array.from(slots, (slot) => table.bySlot[slot]);
+    }
+  }
+
+  #test(candidates: Candidate[], a: number, b: number, c: number): void {
+    const anchors = this.#anchors;
+    for (let i = 0; i < candidates.length; i++) {
+      if (this.#region.meets(candidates[i].outline)) candidates[i].scouts.push(anchors[a], anchors[b], anchors[c]);
+    }
+  }
+
+  #findAnchors({ table, graph, settings }: ShardState): void {
+    const { start, adjacent, size } = graph;
+    this.#anchors = atLeast(this.#anchors, size);
+    const anchors = this.#anchors;
+    let outside: number[] = [];
+    for (let slot = 0; slot < size; slot++) {
+      anchors[slot] = table.owner[slot] === HOSTED ? slot : FAR;
+      if (anchors[slot] === FAR) outside.push(slot);
+    }
+    for (let hop = 0; hop < settings.k; hop++) {
+      const ring: number[] = [];
+      const beyond: number[] = [];
+      for (const slot of outside) {
+        let edge = start[slot];
+        while (edge < start[slot + 1] && anchors[adjacent[edge]] === FAR) edge++;
+        if (edge < start[slot + 1]) ring.push(slot, anchors[adjacent[edge]]);
+        else beyond.push(slot);
+      }
+      for (let i = 0; i < ring.length; i += 2) anchors[ring[i]] = ring[i + 1];
+      outside = beyond;
+    }
+  }
+}

@@ -1,0 +1,278 @@
+import type { Outline, Point } from '@kiwano/geometry';
+import type { InputBatch, PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
+import { Balancer } from './balancer.ts';
+import { refreshBorders } from './borders.ts';
+import { Discovery } from './discovery.ts';
+import { drop, insert } from './hosting.ts';
+import { Peer } from './peer.ts';
+import { evacuate, split } from './resizing.ts';
+import type { OverlaySettings } from './settings.ts';
+import { type Pace, type ShardCounts, type ShardOutput, ShardState } from './shard-state.ts';
+import { settleArrivals } from './teleports.ts';
+import { adopt } from './transfers.ts';
+
+/** A longer pause is a stall, and says nothing of the pace to come. */
+const SLOWEST_TICK_MS = 1000;
+
+export interface ShardSummary {
+  status: 'idle' | 'active' | 'draining';
+  hosted: number;
+  outBorder: number;
+  /** In steps. */
+  barycenter: Point | undefined;
+  outline: Outline | undefined;
+  /** The shards that avatars are exchanged with. */
+  peers: number;
+  viewEntries: number;
+  counts: ShardCounts;
+}
+
+/**
+ * A shard as a state machine: messages and ticks go in, and messages come out through `ShardOutput`.
+ * The caller owns the network and the clock. A link delivers in order until it is reported down, and
+ * what was in flight then is lost.
+ */
+export class Shard {
+  readonly #state: ShardState;
+  readonly #discovery: Discovery;
+  readonly #balancer: Balancer;
+  #leaving: 'drain' | 'merge' | undefined;
+  #splitTo: Peer | undefined;
+  #lastTickMs = -Infinity;
+  #drainStartMs = Infinity;
+  /** What every peer was last told, beyond the load. */
+  #announced = { active: false, leaving: false };
+
+  constructor(id: string, settings: OverlaySettings, output: ShardOutput) {
+    this.#state = new ShardState(id, settings, output);
+    this.#discovery = new Discovery(this.#state);
+    this.#balancer = new Balancer(this.#state);
+  }
+
+  peerUp(id: string, nowMs: number): void {
+    const { peers, routes, outBorder } = this.#at(nowMs);
+    const taken = new Set([...peers.values()].map(({ index }) => index));
+    let index = 1;
+    while (taken.has(index)) index++;
+    const peer = new Peer(id, index);
+    peers.set(id, peer);
+    peer.outbox.reach = { proxies: routes.linkedIds() };
+    peer.outbox.status = this.#status();
+    outBorder.link(peer);
+  }
+
+  peerDown(id: string, nowMs: number): void {
+    const { peers, outBorder } = this.#at(nowMs);
+    const peer = peers.get(id) as Peer;
+    peer.linked = false;
+    peers.delete(id);
+    outBorder.unlink(peer);
+  }
+
+  proxyUp(id: string, nowMs: number): void {
+    this.#at(nowMs).routes.link(id);
+    this.#announceReach();
+  }
+
+  proxyDown(id: string, nowMs: number): void {
+    this.#at(nowMs).routes.unlink(id);
+    this.#announceReach();
+  }
+
+  fromPeer(id: string, packet: PeerPacket, nowMs: number): void {
+    const state = this.#at(nowMs);
+    const peer = state.peers.get(id) as Peer;
+    if (packet.status) [peer.status, peer.transfersConfirmed] = [packet.status, packet.transfersTaken];
+    if (packet.reach) peer.reach = new Set(packet.reach.proxies);
+    if (packet.outline) this.#discovery.receive(peer, packet.outline);
+    state.outBorder.applyBorder(peer, packet);
+    if (packet.transfer) adopt(state, peer, packet.transfer);
+    for (const want of packet.wants) state.outBorder.answer(peer, want);
+    for (const { proxy, inputs } of packet.forwarded) state.inputs.receive(state.routes.ensure(proxy), inputs);
+  }
+
+  fromProxy(id: string, batch: InputBatch, nowMs: number): void {
+    const state = this.#at(nowMs);
+    const route = state.routes.ensure(id);
+    for (const request of batch.inserts) insert(state, request);
+    state.inputs.receive(route, batch.inputs);
+    for (const request of batch.drops) drop(state, route, request);
+  }
+
+  /** Call shortly before each tick: peers then compute theirs from the same positions. */
+  publish(nowMs: number): void {
+    const state = this.#at(nowMs);
+    settleArrivals(state);
+    this.#flushPeers();
+    state.routes.flush(0);
+  }
+
+  tick(nowMs: number, unixMs: number, pace: Pace): void {
+    const state = this.#at(nowMs);
+    const { table, views, output } = state;
+    const elapsedTicks = Math.max(1, Math.round(((nowMs - this.#lastTickMs) * state.settings.tickHz) / 1000));
+    state.tickMs = Math.min((elapsedTicks * 1000) / state.settings.tickHz, SLOWEST_TICK_MS);
+    this.#lastTickMs = nowMs;
+    state.pace = pace;
+
+    for (const orphan of state.routes.expire()) state.outBorder.bury(orphan);
+    state.outBorder.expire();
+    state.inputs.expire();
+    settleArrivals(state);
+    if (state.departures.pending) this.#flushPeers();
+    output.phaseDone?.('inputs');
+
+    this.#triangulate();
+    output.phaseDone?.('triangulate');
+
+    const anyChange = table.changed.length > 0;
+    if (views.stale) views.update(elapsedTicks);
+    state.inputs.answerAsks();
+    table.markShown();
+    output.phaseDone?.('views');
+
+    if (table.hostedCount > 0) this.#reshape();
+    if (this.#leaving === 'merge') this.#leaving = undefined;
+    this.#splitTo = undefined;
+    output.phaseDone?.('transfers');
+
+    const zoneChanged = anyChange || state.lastHandoverMs === nowMs;
+    if (zoneChanged) this.#discovery.noteChange();
+    const scouted = this.#discovery.survey();
+    if (table.hostedCount > 0) refreshBorders(state, zoneChanged || scouted);
+    output.phaseDone?.('borders');
+
+    const status = this.#status();
+    state.routes.flush(unixMs, status);
+    this.#announce(status);
+    this.#flushPeers();
+    table.freeRemovedSlots();
+    output.phaseDone?.('send');
+  }
+
+  /** Gives half of the zone to an idle shard at the next tick. Returns false if that cannot be done now. */
+  split(to: string): boolean {
+    const peer = this.#state.receivers().find(({ id, status }) => id === to && status?.hosted === 0);
+    if (!peer || this.#leaving || this.#state.table.hostedCount < 2) return false;
+    this.#splitTo = peer;
+    return true;
+  }
+
+  /** Gives the zone to the shards around it at the next tick, and becomes idle. Returns false if there are none. */
+  merge(): boolean {
+    if (this.#leaving || !this.#state.receivers().some(({ status }) => status?.hosted)) return false;
+    this.#leaving = 'merge';
+    return true;
+  }
+
+  /** Gives everything away, also whatever still arrives. */
+  drain(nowMs: number): void {
+    this.#leaving = 'drain';
+    this.#drainStartMs = nowMs;
+  }
+
+  /** Whether a draining shard can exit without anyone noticing: no late input or want can still come. */
+  get drained(): boolean {
+    const { table, nowMs, lastHandoverMs, patienceMs } = this.#state;
+    return table.hostedCount === 0 && nowMs - Math.max(lastHandoverMs, this.#drainStartMs) >= patienceMs;
+  }
+
+  /** Whether a draining shard has any shard to give its avatars to. */
+  get hasHeir(): boolean {
+    return [...this.#state.peers.values()].some(({ status }) => status && !status.leaving);
+  }
+
+  summary(): ShardSummary {
+    const { table, peers, views, counts } = this.#state;
+    const { outline, barycenter } = this.#discovery;
+    return {
+      status: this.#leaving === 'drain' ? 'draining' : table.hostedCount > 0 ? 'active' : 'idle',
+      hosted: table.hostedCount,
+      outBorder: table.count - table.hostedCount,
+      barycenter: outline && barycenter,
+      outline,
+      peers: [...peers.values()].filter(({ bordering }) => bordering).length,
+      viewEntries: views.total,
+      counts,
+    };
+  }
+
+  hostedIds(): string[] {
+    return [...this.#state.table.all()].filter(({ hosting }) => hosting).map(({ id }) => id);
+  }
+
+  /** The neighbors of a hosted avatar at the last tick, without those who linger. */
+  neighborsOf(id: string): string[] | undefined {
+    const { table, views } = this.#state;
+    const avatar = table.get(id);
+    return avatar?.hosting && views.neighborsOf(avatar).map((other) => other.id);
+  }
+
+  #at(nowMs: number): ShardState {
+    this.#state.nowMs = nowMs;
+    return this.#state;
+  }
+
+  #triangulate(): void {
+    const state = this.#state;
+    const { table, graph } = state;
+    if (table.hostedCount === 0) state.graphIsUsable = false;
+    else if (table.geometryChanged || !state.graphIsUsable) {
+      // Sorting costs about one triangulation, and pays once a fifth of the slots are out of place.
+      if (table.disorder > table.count / 5 + 256) {
+        const newSlots = table.sort();
+        state.views.renumber(newSlots);
+        for (const peer of state.peers.values()) peer.inBorder.renumber(newSlots);
+      }
+      graph.update(table);
+      state.search.reserve(table.size);
+      state.graphIsUsable = true;
+    }
+  }
+
+  #reshape(): void {
+    if (this.#leaving) evacuate(this.#state, this.#leaving);
+    else if (this.#splitTo?.linked) split(this.#state, this.#splitTo);
+    else this.#balancer.run();
+  }
+
+  #status(): ShardStatus {
+    const { table, pace } = this.#state;
+    const { adjacentZones } = this.#balancer;
+    return {
+      hosted: table.hostedCount,
+      leaving: this.#leaving === 'drain',
+      ...this.#discovery.barycenter,
+      ...pace,
+      adjacentZones,
+    };
+  }
+
+  /** Bordering shards get the status every tick. The others get it with outlines, and when it changes in kind. */
+  #announce(status: ShardStatus): void {
+    const active = status.hosted > 0;
+    const changed = active !== this.#announced.active || status.leaving !== this.#announced.leaving;
+    this.#announced = { active, leaving: status.leaving };
+    for (const peer of this.#state.peers.values()) {
+      const offered = this.#discovery.offer(peer);
+      if (offered || changed || peer.bordering) peer.outbox.status = status;
+    }
+  }
+
+  #announceReach(): void {
+    const proxies = this.#state.routes.linkedIds();
+    for (const peer of this.#state.peers.values()) peer.outbox.reach = { proxies };
+  }
+
+  #flushPeers(): void {
+    const state = this.#state;
+    state.outBorder.answerEarlyWants();
+    state.departures.seal();
+    for (const peer of state.peers.values()) {
+      peer.inBorder.flush(state, peer);
+      const packet = peer.takePacket();
+      if (packet) state.output.toPeer(peer.id, { ...packet, transfersTaken: packet.status ? peer.transfersTaken : 0 });
+    }
+    state.table.unsent.fill(0);
+  }
+}

@@ -1,0 +1,162 @@
+import { FrameKind, type Sighting, type Transfer, type Traveler } from '@kiwano/rpc/messages';
+import type { Avatar, Hosting } from './avatar.ts';
+import { Change } from './avatar-table.ts';
+import { startHosting, stopHosting } from './hosting.ts';
+import type { Peer } from './peer.ts';
+import type { ShardState } from './shard-state.ts';
+import { lingerTicksOf, slotOf } from './views.ts';
+
+export type TransferReason = 'majority' | 'balance' | 'island' | 'teleport' | 'split' | 'drain';
+
+/** Equal to no `z`, heading or digest, so the new host sends the real one. */
+const UNKNOWN = -Infinity;
+
+const encoder = new TextEncoder();
+
+/** What clients believe of the avatar in a slot: how it was at the last tick. */
+function sightingOf({ table }: ShardState, slot: number): Sighting {
+  const { id, z, heading, stateDigest } = table.bySlot[slot];
+  const change = table.changes[slot];
+  return {
+    id,
+    x: Math.round(table.shownX[slot]),
+    y: Math.round(table.shownY[slot]),
+    z: change & Change.z ? UNKNOWN : z,
+    heading: change & Change.heading ? UNKNOWN : heading,
+    stateDigest: change & Change.state ? UNKNOWN : stateDigest,
+  };
+}
+
+/** One transfer in the making. */
+class Convoy {
+  readonly transfer: Transfer = { travelers: [], context: [], sightings: [] };
+  /** Those whom the receiver must know for the travelers' sake. */
+  readonly surroundings = new Set<Avatar>();
+  readonly #sightingIndex = new Map<number | Sighting, number>();
+
+  add(shard: ShardState, avatar: Avatar, hosting: Hosting): void {
+    const { table, views, nowMs } = shard;
+    const traveler: Traveler = {
+      record: avatar.asRecord(),
+      lastInput: hosting.lastInput,
+      lastFrame: table.lastFrame[avatar.slot],
+      view: [],
+      lingerTicks: [],
+      reset: hosting.reset,
+      asks: hosting.asks ?? [],
+      mailMarks: [...(hosting.mailMarks ?? [])].map(([proxy, { number, atMs }]) => ({
+        proxy,
+        number,
+        ageMs: nowMs - atMs,
+      })),
+      corrections: hosting.corrections,
+    };
+    // One tick left ends the lingering at the receiver's first tick.
+    const jumped = (slot: number): number => (table.changes[slot] | table.changes[avatar.slot]) & Change.jumped;
+    for (const entry of views.entriesOf(avatar.slot)) {
+      traveler.view.push(this.#indexOf(shard, slotOf(entry)));
+      traveler.lingerTicks.push(jumped(slotOf(entry)) ? 1 : lingerTicksOf(entry));
+    }
+    for (const [index, sighting] of hosting.inherited?.sightings.entries() ?? []) {
+      traveler.view.push(this.#indexOf(shard, sighting));
+      traveler.lingerTicks.push(jumped(avatar.slot) ? 1 : (hosting.inherited?.lingerTicks[index] ?? 0));
+    }
+    for (const other of views.of(avatar)) this.surroundings.add(other);
+    this.transfer.travelers.push(traveler);
+  }
+
+  #indexOf(shard: ShardState, seen: number | Sighting): number {
+    let index = this.#sightingIndex.get(seen);
+    if (index === undefined) {
+      index = this.transfer.sightings.push(typeof seen === 'number' ? sightingOf(shard, seen) : seen) - 1;
+      this.#sightingIndex.set(seen, index);
+    }
+    return index;
+  }
+}
+
+/** The transfers of one moment. They are sealed together, as each may be part of another's surroundings. */
+export class Departures {
+  readonly #shard: ShardState;
+  readonly #convoys = new Map<Peer, Convoy>();
+
+  constructor(shard: ShardState) {
+    this.#shard = shard;
+  }
+
+  /** Whether there is something to seal. It must be sealed before views or slots change. */
+  get pending(): boolean {
+    return this.#convoys.size > 0;
+  }
+
+  /** Hands avatars over. They stay here as hearsay, so nobody sees them go. */
+  send(avatars: Avatar[], to: Peer, reason: TransferReason): void {
+    if (avatars.length === 0) return;
+    const shard = this.#shard;
+    const { table, graph, search, settings } = shard;
+    const convoy = this.#convoys.get(to) ?? new Convoy();
+    this.#convoys.set(to, convoy);
+    // A teleport leaves ahead of the tick, and the graph knows nothing of where it lands.
+    if (reason !== 'teleport') {
+      const slots = avatars.map(({ slot }) => slot);
+      for (const slot of search.byEdges(graph, slots, settings.k + 1)) convoy.surroundings.add(table.bySlot[slot]);
+    }
+
+    const address = encoder.encode(to.id);
+    for (const avatar of avatars) {
+      const hosting = avatar.hosting as Hosting;
+      shard.routes.sendFrame(avatar, FrameKind.handover, address);
+      avatar.transfer++;
+      avatar.host = to.id;
+      convoy.add(shard, avatar, hosting);
+      stopHosting(shard, avatar);
+      shard.outBorder.doubt(avatar);
+      hosting.route.forwards.set(avatar.session, { to, atMs: shard.nowMs });
+      for (const input of hosting.earlyInputs?.values() ?? [])
+        shard.inputs.forward(hosting.route, avatar.session, input);
+    }
+    shard.counts.transfers[reason] += avatars.length;
+    shard.lastHandoverMs = shard.nowMs;
+  }
+
+  /** Puts the transfers in their outboxes. Borders must be flushed next, to travel in the same packets. */
+  seal(): void {
+    for (const [peer, { transfer, surroundings }] of this.#convoys) {
+      for (const avatar of surroundings) {
+        if (avatar.hosting) peer.pins.set(avatar, peer.pins.get(avatar) ?? false);
+        else if (avatar.host !== peer.id) transfer.context.push(avatar.asRecord());
+      }
+      peer.outbox.transfer = transfer;
+      peer.transfersSent++;
+    }
+    this.#convoys.clear();
+  }
+}
+
+export function adopt(shard: ShardState, from: Peer, { travelers, context, sightings }: Transfer): void {
+  const { table, outBorder, nowMs } = shard;
+  from.transfersTaken++;
+  for (const record of context) {
+    const avatar = outBorder.hear(record);
+    // Its host may be about to drop it, not knowing of the travelers.
+    if (avatar?.source) outBorder.want(avatar);
+  }
+  for (const traveler of travelers) {
+    const avatar = traveler.record && startHosting(shard, traveler.record, traveler.lastInput);
+    if (!avatar?.hosting) continue;
+    const { hosting } = avatar;
+    table.lastFrame[avatar.slot] = traveler.lastFrame;
+    hosting.inherited = {
+      sightings: traveler.view.map((index) => sightings[index]),
+      lingerTicks: traveler.lingerTicks,
+    };
+    hosting.reset = traveler.reset;
+    hosting.cameFrom = from;
+    hosting.corrections = traveler.corrections;
+    for (const { proxy, number, ageMs } of traveler.mailMarks) {
+      hosting.mailMarks ??= new Map();
+      hosting.mailMarks.set(proxy, { number, atMs: nowMs - ageMs });
+    }
+    for (const ref of traveler.asks) shard.inputs.ask(avatar, ref);
+  }
+}

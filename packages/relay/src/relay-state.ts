@@ -1,0 +1,98 @@
+import type { InputBatch } from '@kiwano/rpc/messages';
+import type { Session } from './session.ts';
+import type { ShardLink } from './shard-link.ts';
+
+export interface RelaySettings {
+  tickHz: number;
+  resumeGraceMs: number;
+  maxHosted?: number;
+}
+
+export interface RelayOutput {
+  toShard(id: string, batch: InputBatch): void;
+  /** Asks the dispatcher for a shard for each x and y, in world units. Every ticket must get its `routed` call. */
+  route(ticket: number, coordinates: number[]): void;
+  /** The avatar is no longer this proxy's, so its id may be freed. */
+  released(session: Session): void;
+}
+
+export type ResetCause = 'shard_lost' | 'gap' | 'slow_reader';
+
+/** Names no shard, so the old host keeps the avatar as hearsay until the new one is heard from. */
+const UNDECIDED = '?';
+
+/** What the parts of a relay share, and the two ways in which a session's stay on a shard ends. */
+export class RelayState {
+  readonly settings: RelaySettings;
+  readonly output: RelayOutput;
+  nowMs = 0;
+  readonly links = new Map<string, ShardLink>();
+  readonly sessions = new Map<number, Session>();
+  /** Those with no host, for which the dispatcher has not been asked yet. */
+  readonly unplaced = new Set<Session>();
+  /** Those that wait for a frame or the end of a leave, and since when. */
+  readonly waitingSinceMs = new Map<Session, number>();
+  /** Those whose delivery has records waiting, or has stalled. */
+  readonly undelivered = new Set<Session>();
+  readonly resets: Record<ResetCause, number> = { shard_lost: 0, gap: 0, slow_reader: 0 };
+
+  constructor(settings: RelaySettings, output: RelayOutput) {
+    this.settings = settings;
+    this.output = output;
+  }
+
+  /** How long what is on its way through shards may take. */
+  get patienceMs(): number {
+    return 2000 + 3000 / this.settings.tickHz;
+  }
+
+  /** The one way to recover: insert the avatar again, which brings its client a reset and the whole view. */
+  reinsert(session: Session, cause: ResetCause): void {
+    if (session.leaving) {
+      this.end(session);
+      return;
+    }
+    const oldHosts = this.#possibleHosts(session);
+    session.unplace();
+    for (const link of oldHosts) this.dropStale(link, session);
+    this.waitingSinceMs.delete(session);
+    this.unplaced.add(session);
+    this.resets[cause]++;
+  }
+
+  /** Tells a shard to let go of an older insertion. */
+  dropStale(link: ShardLink, { key, host, insertion }: Session): void {
+    link.drops.push({ session: key, successor: host?.id ?? UNDECIDED, successorInsertion: insertion });
+  }
+
+  /** Tells a shard to let go of an avatar that has left. */
+  dropGone(link: ShardLink, key: number): void {
+    link.drops.push({ session: key, successor: '', successorInsertion: 0 });
+  }
+
+  end(session: Session): void {
+    for (const link of this.#possibleHosts(session)) this.dropGone(link, session.key);
+    this.release(session);
+    session.host = session.earlyFrames = undefined;
+    this.sessions.delete(session.key);
+    this.unplaced.delete(session);
+    this.waitingSinceMs.delete(session);
+  }
+
+  release(session: Session): void {
+    if (session.leaving) return;
+    session.leaving = true;
+    session.delivery = undefined;
+    this.output.released(session);
+  }
+
+  enqueue(session: Session, record: Uint8Array): void {
+    if (!session.delivery) return;
+    session.delivery.enqueue(record, this.nowMs);
+    this.undelivered.add(session);
+  }
+
+  #possibleHosts({ host, nextHost }: Session): ShardLink[] {
+    return [host?.id, nextHost].flatMap((id) => this.links.get(id ?? '') ?? []);
+  }
+}

@@ -1,0 +1,240 @@
+import { ByteWriter, CloseCode, fromSteps, messageRecord, type Pose, type Ref, toSteps } from '@kiwano/protocol';
+import { type FrameBatch, InputKind, type Mail } from '@kiwano/rpc/messages';
+import { Delivery, MAX_QUEUED_BYTES } from './delivery.ts';
+import { receiveFrames, replace } from './frames.ts';
+import { MailOrder } from './mail-order.ts';
+import type { Outlet } from './outlet.ts';
+import { nearestShard, overloadReason } from './placement.ts';
+import { type RelayOutput, type RelaySettings, RelayState, type ResetCause } from './relay-state.ts';
+import { Session } from './session.ts';
+import { ShardLink } from './shard-link.ts';
+
+/** A client that has not caught up after this long is closed. */
+const MAX_STALL_MS = 10_000;
+
+export interface Admission {
+  id: string;
+  /** Higher than that of any earlier connection under this id. */
+  connection: number;
+  pose: Pose;
+  /** JSON text, or no bytes for null. */
+  state: Uint8Array;
+  outlet: Outlet;
+}
+
+const refText = (ref: Ref | undefined): string => (ref === undefined ? '' : JSON.stringify(ref));
+
+/**
+ * A proxy as a state machine, between clients that have joined and the shards. It follows each avatar from
+ * host to host, and inserts it again if anything is lost. The caller owns sockets, the dispatcher and the clock.
+ */
+export class Relay {
+  readonly #id: string;
+  readonly #state: RelayState;
+  readonly #mailOrder = new MailOrder((mail) => this.#deliver(mail));
+  readonly #moved: Session[] = [];
+  readonly #routing = new Map<number, Session[]>();
+  /** Sessions whose connection broke, oldest first, and when. */
+  readonly #detachedAtMs = new Map<Session, number>();
+  /** Admitted, and not yet counted in a shard's status. */
+  readonly #unreported = new Set<Session>();
+  #lastKey = 0;
+  #lastTicket = 0;
+
+  constructor(id: string, settings: RelaySettings, output: RelayOutput) {
+    this.#id = id;
+    this.#state = new RelayState(settings, output);
+  }
+
+  get avatars(): number {
+    return this.#state.sessions.size;
+  }
+
+  get resets(): Readonly<Record<ResetCause, number>> {
+    return this.#state.resets;
+  }
+
+  /** Whether some shard could host an avatar. */
+  get hasShard(): boolean {
+    return [...this.#state.links.values()].some(({ status }) => status && !status.leaving);
+  }
+
+  /** Why a join at this place must be refused, if it must. */
+  refusal({ x, y }: Pose): string | undefined {
+    const { links, settings } = this.#state;
+    return overloadReason(
+      [...links.values()],
+      { x: toSteps(x), y: toSteps(y) },
+      this.#unreported.size,
+      settings.maxHosted,
+    );
+  }
+
+  admit({ id, connection, pose, state, outlet }: Admission): Session {
+    this.#lastKey = (this.#lastKey + 1) >>> 0;
+    const session = new Session(this.#lastKey, id, connection, state);
+    session.setPose(pose);
+    session.delivery = new Delivery(outlet);
+    this.#state.sessions.set(session.key, session);
+    this.#state.unplaced.add(session);
+    this.#unreported.add(session);
+    return session;
+  }
+
+  move(session: Session, pose: Pose): void {
+    if (session.setPose(pose)) this.#moved.push(session);
+  }
+
+  setState(session: Session, state: Uint8Array): void {
+    session.state = state;
+    // An insert carries the state anyway.
+    if (session.host) session.sendInput(InputKind.state, state);
+  }
+
+  /** Returns false if the avatar is between hosts, and too many requests wait already. */
+  send(session: Session, data: Uint8Array, to?: string, ref?: Ref): boolean {
+    const payload = new ByteWriter(data.length + 64);
+    payload.text(refText(ref));
+    payload.text(to ?? '');
+    payload.raw(data);
+    return session.sendInput(InputKind.send, payload.view());
+  }
+
+  /** Returns false as `send` does. */
+  askNeighbors(session: Session, ref?: Ref): boolean {
+    const payload = new ByteWriter(64);
+    payload.text(refText(ref));
+    return session.sendInput(InputKind.neighbors, payload.view());
+  }
+
+  /** Sends a record with the tick's write. */
+  reply(session: Session, record: Uint8Array): void {
+    this.#state.enqueue(session, record);
+  }
+
+  /** The leave is an input like any other, so what was sent before it still goes out. */
+  leave(session: Session): void {
+    const state = this.#state;
+    if (session.leaving) return;
+    session.delivery?.flush();
+    state.release(session);
+    if (!session.host) state.end(session);
+    else if (session.sendInput(InputKind.leave)) state.waitingSinceMs.set(session, state.nowMs);
+  }
+
+  /** The connection broke. The avatar stays for the grace period. */
+  detach(session: Session): void {
+    session.delivery = undefined;
+    this.#detachedAtMs.set(session, this.#state.nowMs);
+  }
+
+  /** A newer connection has the avatar. */
+  replace(session: Session): void {
+    replace(this.#state, session);
+  }
+
+  shardUp(id: string): void {
+    this.#state.links.set(id, new ShardLink(id));
+  }
+
+  shardDown(id: string): void {
+    const state = this.#state;
+    const link = state.links.get(id) as ShardLink;
+    link.linked = false;
+    state.links.delete(id);
+    for (const session of state.sessions.values()) {
+      if (session.host !== link && session.nextHost !== id) continue;
+      // One that was just handed over may well have arrived.
+      const nextHost = state.links.get(session.nextHost ?? '');
+      if (!nextHost) state.reinsert(session, 'shard_lost');
+    }
+  }
+
+  fromShard(id: string, { status, unixMs, frames, mail }: FrameBatch, nowMs: number): void {
+    const state = this.#state;
+    const link = state.links.get(id) as ShardLink;
+    state.nowMs = nowMs;
+    for (const letter of mail) this.#mailOrder.accept(letter, nowMs);
+    if (!status) return;
+    link.status = status;
+    receiveFrames(state, link, frames, unixMs);
+    for (const session of state.undelivered) if (session.host === link) this.#flushDelivery(session);
+  }
+
+  /** The dispatcher's answer. Where it names no usable shard, the barycenters last seen decide. */
+  routed(ticket: number, shards: string[]): void {
+    const { links, unplaced } = this.#state;
+    for (const [index, session] of (this.#routing.get(ticket) ?? []).entries()) {
+      if (session.leaving) continue;
+      const named = links.get(shards[index]);
+      const host = named?.status && !named.status.leaving ? named : nearestShard(links.values(), session.x, session.y);
+      if (host) session.insertAt(host, this.#id);
+      else unplaced.add(session);
+    }
+    this.#routing.delete(ticket);
+  }
+
+  /** Call many times a tick: it sends the inputs so far, and gives up on what is overdue. */
+  flush(nowMs: number): void {
+    const state = this.#state;
+    state.nowMs = nowMs;
+    this.#expire();
+    if (state.unplaced.size > 0 && state.links.size > 0) {
+      const sessions = [...state.unplaced];
+      state.unplaced.clear();
+      this.#routing.set(++this.#lastTicket, sessions);
+      state.output.route(
+        this.#lastTicket,
+        sessions.flatMap(({ x, y }) => [fromSteps(x), fromSteps(y)]),
+      );
+    }
+    for (const session of this.#moved) session.sendMove();
+    this.#moved.length = 0;
+    for (const link of state.links.values()) {
+      const batch = link.takeBatch();
+      if (batch) state.output.toShard(link.id, batch);
+    }
+  }
+
+  #deliver({ from, data, sessions }: Mail): void {
+    const record = messageRecord(from, data);
+    for (const key of sessions) {
+      const session = this.#state.sessions.get(key);
+      if (session) this.#state.enqueue(session, record);
+    }
+  }
+
+  #expire(): void {
+    const state = this.#state;
+    const { nowMs, patienceMs, settings } = state;
+    this.#mailOrder.expire(nowMs, patienceMs);
+    for (const [session, sinceMs] of state.waitingSinceMs)
+      if (nowMs - sinceMs >= patienceMs) state.reinsert(session, 'gap');
+    for (const [session, atMs] of this.#detachedAtMs) {
+      if (nowMs - atMs < settings.resumeGraceMs) break;
+      this.#detachedAtMs.delete(session);
+      this.leave(session);
+    }
+    for (const session of this.#unreported)
+      if (session.lastFrame > 0 || session.leaving) this.#unreported.delete(session);
+    // No update will come to carry these if the host is slow, or there is none.
+    const overdueMs = nowMs - 2000 / settings.tickHz;
+    for (const session of state.undelivered)
+      if ((session.delivery?.waitingSinceMs ?? 0) <= overdueMs) this.#flushDelivery(session);
+  }
+
+  #flushDelivery(session: Session): void {
+    const state = this.#state;
+    const { delivery } = session;
+    delivery?.flush();
+    if (delivery?.stalledSinceMs === undefined) state.undelivered.delete(session);
+    else if (delivery.outlet.queuedBytes < MAX_QUEUED_BYTES / 8) {
+      delivery.stalledSinceMs = undefined;
+      if (session.host) session.sendInput(InputKind.reset);
+      state.resets.slow_reader++;
+    } else if (state.nowMs - delivery.stalledSinceMs >= MAX_STALL_MS) {
+      this.detach(session);
+      delivery.outlet.close(CloseCode.tooSlow, 'the client does not read fast enough');
+    }
+  }
+}

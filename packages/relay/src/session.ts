@@ -1,0 +1,119 @@
+import { ByteWriter, Field, type Pose, toSteps } from '@kiwano/protocol';
+import { InputKind, type StepPose, writeHeader, writePose } from '@kiwano/rpc/messages';
+import type { Delivery } from './delivery.ts';
+import type { ShardLink } from './shard-link.ts';
+
+/** Requests that can wait while an avatar has no host. */
+const MAX_BACKLOG = 128;
+
+/** Set in `#unsentMove` beside the `Field` bits. */
+const MOVED = 4;
+
+const NO_BYTES = new Uint8Array(0);
+const posePayload = new ByteWriter(64);
+
+export interface EarlyFrame {
+  from: ShardLink;
+  unixMs: number;
+  item: Uint8Array;
+}
+
+/** One avatar on a proxy: all that is needed to insert it again, and the numbering of its inputs and frames. */
+export class Session implements StepPose {
+  /** Its name between this proxy and the shards. */
+  readonly key: number;
+  readonly id: string;
+  readonly connection: number;
+  insertion = 0;
+  /** In steps. */
+  x = 0;
+  y = 0;
+  z = Number.NaN;
+  heading = Number.NaN;
+  state: Uint8Array;
+  /** Absent while the connection is broken. */
+  delivery: Delivery | undefined;
+
+  /** Absent while it is being placed. */
+  host: ShardLink | undefined;
+  /** The shard that it was handed to, until that one's first frame. */
+  nextHost: string | undefined;
+  lastFrame = 0;
+  /** Frames that overtook one from an earlier host, by number. */
+  earlyFrames: Map<number, EarlyFrame> | undefined;
+  leaving = false;
+
+  #lastInput = 0;
+  #unsentMove = 0;
+  #backlog: { kind: number; payload: Uint8Array }[] = [];
+
+  constructor(key: number, id: string, connection: number, state: Uint8Array) {
+    this.key = key;
+    this.id = id;
+    this.connection = connection;
+    this.state = state;
+  }
+
+  /** Returns true for the first move since the last was sent. Later ones merge into it. */
+  setPose({ x, y, z, heading }: Pose): boolean {
+    const first = this.#unsentMove === 0;
+    this.x = toSteps(x);
+    this.y = toSteps(y);
+    if (z !== undefined) this.z = z + 0;
+    if (heading !== undefined) this.heading = heading + 0;
+    this.#unsentMove |= MOVED | (z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading);
+    return first;
+  }
+
+  sendMove(): void {
+    if (this.#unsentMove === 0 || !this.host) return;
+    posePayload.length = 0;
+    writePose(posePayload, this.#unsentMove & ~MOVED, this);
+    this.#unsentMove = 0;
+    this.#write(this.host, InputKind.move, posePayload.bytes, posePayload.length);
+  }
+
+  /** Returns false if the avatar has no host, and too much waits already. */
+  sendInput(kind: number, payload: Uint8Array = NO_BYTES): boolean {
+    this.sendMove();
+    if (this.host) this.#write(this.host, kind, payload, payload.length);
+    else if (this.#backlog.length < MAX_BACKLOG) this.#backlog.push({ kind, payload });
+    else return false;
+    return true;
+  }
+
+  /** Fences off the present host, whatever has become of it. */
+  unplace(): void {
+    this.insertion++;
+    this.host = this.nextHost = this.earlyFrames = undefined;
+    this.lastFrame = 0;
+  }
+
+  insertAt(host: ShardLink, proxy: string): void {
+    const { id, connection, insertion, x, y, z, heading, state } = this;
+    const record = {
+      id,
+      connection,
+      insertion,
+      transfer: 0,
+      host: host.id,
+      proxy,
+      session: this.key,
+      x,
+      y,
+      z,
+      heading,
+      state,
+      jumps: 0,
+    };
+    host.inserts.push({ record, lastInput: this.#lastInput });
+    this.host = host;
+    this.#unsentMove = 0;
+    for (const { kind, payload } of this.#backlog.splice(0)) this.sendInput(kind, payload);
+  }
+
+  #write({ inputs }: ShardLink, kind: number, payload: Uint8Array, length: number): void {
+    writeHeader(inputs, this.key, this.insertion, ++this.#lastInput, kind, length);
+    inputs.raw(payload, 0, length);
+  }
+}

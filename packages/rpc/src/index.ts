@@ -1,0 +1,11 @@
+export { Caller } from './channel.ts';
+export {
+  type DispatcherServiceServer,
+  DispatcherServiceService as DISPATCHER_SERVICE,
+  type OrderRequest,
+  type ShardServiceServer,
+  ShardServiceService as SHARD_SERVICE,
+} from './generated/kiwano/v1/services.ts';
+export { SILENCE_MS } from './link.ts';
+export { Links } from './links.ts';
+export { type RpcServer, serve } from './server.ts';

@@ -1,0 +1,141 @@
+import { type MethodDefinition, type ServerDuplexStream, status } from '@grpc/grpc-js';
+import { openChannel } from './channel.ts';
+import type { Chunk } from './generated/kiwano/v1/services.ts';
+import { helloMetadata, readHello } from './hello.ts';
+import { Link, type LinkEvents } from './link.ts';
+
+const REDIAL_MS = 250;
+
+export interface Codec<Message> {
+  encode(message: Message): { finish(): Uint8Array };
+  decode(bytes: Uint8Array): Message;
+}
+
+export interface LinksOptions<In, Out> {
+  /** This member's id. */
+  self: string;
+  method: MethodDefinition<Chunk, Chunk>;
+  incoming: Codec<In>;
+  outgoing: Codec<Out>;
+  /** For each member, these come in the order up, packets, down. */
+  up(id: string): void;
+  packet(id: string, packet: In): void;
+  down(id: string, reason: string): void;
+  /** A dial has failed, the first in a row. */
+  unreachable?(id: string, address: string, reason: string): void;
+}
+
+/** At most one link to each other member, whether dialed or accepted. Dialed ones are kept up. */
+export class Links<In, Out> {
+  readonly traffic = { sentBytes: 0, receivedBytes: 0 };
+  readonly #options: LinksOptions<In, Out>;
+  readonly #open = new Map<string, Link>();
+  readonly #up = new Map<string, Link>();
+  #targets = new Map<string, string>();
+  readonly #failing = new Set<string>();
+  readonly #timer = setInterval(() => this.#dialMissing(), REDIAL_MS);
+
+  constructor(options: LinksOptions<In, Out>) {
+    this.#options = options;
+  }
+
+  get queuedBytes(): number {
+    return [...this.#up.values()].reduce((sum, link) => sum + link.queuedBytes, 0);
+  }
+
+  /** Whether every target has been reached, or at least tried. */
+  get settled(): boolean {
+    return [...this.#targets.keys()].every((id) => this.#up.has(id) || this.#failing.has(id));
+  }
+
+  /** Those to dial. A link to one that is no longer named stays until it breaks: the list may be wrong, the link is not. */
+  dial(targets: { id: string; address: string }[]): void {
+    this.#targets = new Map(targets.map(({ id, address }) => [id, address]));
+    for (const id of this.#failing) if (!this.#targets.has(id)) this.#failing.delete(id);
+    this.#dialMissing();
+  }
+
+  accept(call: ServerDuplexStream<Chunk, Chunk>): void {
+    const { from, to } = readHello(call.metadata);
+    if (from === '' || to !== this.#options.self) {
+      call.emit('error', { code: status.NOT_FOUND, details: 'another process has this address now' });
+      return;
+    }
+    this.#open.get(from)?.close('the other end dialed again');
+    this.#open.set(from, new Link(call, () => call.end(), this.#events(from)));
+  }
+
+  /** Does nothing if the link is down, which the other end learns in its own way. */
+  send(id: string, packet: Out): void {
+    const link = this.#up.get(id);
+    if (!link) return;
+    const bytes = this.#options.outgoing.encode(packet).finish();
+    this.traffic.sentBytes += bytes.length;
+    link.send(bytes);
+  }
+
+  /** Breaks every link. Targets are dialed again. */
+  breakAll(reason: string): void {
+    for (const link of [...this.#open.values()]) link.close(reason);
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    this.#targets.clear();
+    this.breakAll('shutting down');
+  }
+
+  #dialMissing(): void {
+    const { self, method } = this.#options;
+    for (const [id, address] of this.#targets) {
+      if (this.#open.has(id)) continue;
+      const channel = openChannel(address);
+      const metadata = helloMetadata({ from: self, to: id });
+      const call = channel.makeBidiStreamRequest(
+        method.path,
+        method.requestSerialize,
+        method.responseDeserialize,
+        metadata,
+      );
+      const abort = (): void => {
+        call.cancel();
+        channel.close();
+      };
+      this.#open.set(id, new Link(call, abort, this.#events(id, address)));
+    }
+  }
+
+  #events(id: string, dialed?: string): LinkEvents {
+    const options = this.#options;
+    return {
+      up: (link) => {
+        this.#up.set(id, link);
+        this.#failing.delete(id);
+        options.up(id);
+      },
+      packet: (bytes) => {
+        this.traffic.receivedBytes += bytes.length;
+        const packet = this.#decode(id, bytes);
+        if (packet) options.packet(id, packet);
+      },
+      down: (reason, wasUp) => {
+        this.#open.delete(id);
+        this.#up.delete(id);
+        if (wasUp) options.down(id, reason);
+        else if (dialed && !this.#failing.has(id)) {
+          this.#failing.add(id);
+          options.unreachable?.(id, dialed, reason);
+        }
+      },
+    };
+  }
+
+  #decode(id: string, bytes: Uint8Array): In | undefined {
+    try {
+      return this.#options.incoming.decode(bytes);
+    } catch (error) {
+      this.#open.get(id)?.close(`a packet cannot be read: ${(error as Error).message}`);
+      return undefined;
+    }
+  }
+}

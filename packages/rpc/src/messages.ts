@@ -1,0 +1,4 @@
+export * from './generated/kiwano/v1/avatar.ts';
+export * from './generated/kiwano/v1/peer.ts';
+export * from './generated/kiwano/v1/proxy.ts';
+export * from './packed.ts';

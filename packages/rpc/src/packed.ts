@@ -1,0 +1,111 @@
+import { ByteReader, type ByteWriter, Field, MAX_VARINT_BYTES, putVarint } from '@kiwano/protocol';
+
+/** What a proxy tells a shard about one avatar. Numbered by the proxy, so that any host can put them in order. */
+export const InputKind = {
+  /** A pose, as `writePose` lays it out. */
+  move: 0,
+  /** JSON text. */
+  state: 1,
+  /** The ref and the receiver's id as text, either of which may be empty, then JSON text. */
+  send: 2,
+  /** The ref as text. */
+  neighbors: 3,
+  leave: 4,
+  /** Asks for a reset and the whole view. */
+  reset: 5,
+  /** Does nothing but show a new host whether earlier inputs are missing. */
+  sync: 6,
+} as const;
+
+/** What a shard tells a proxy about one avatar. Numbered from 1 at each insertion, across transfers. */
+export const FrameKind = {
+  /** The payload of the client's `update` record, after the time. */
+  update: 0,
+  /** A whole record for the client. */
+  reply: 1,
+  /** The sender hosts this avatar. */
+  present: 2,
+  /** The id of the next host, as UTF-8. */
+  handover: 3,
+  left: 4,
+  /** Inputs went missing: insert the avatar again. */
+  lost: 5,
+  /** A newer connection has the avatar. */
+  replaced: 6,
+} as const;
+
+/** Inputs and frames share one layout: this header, and `length` bytes. */
+export function writeHeader(
+  out: ByteWriter,
+  session: number,
+  insertion: number,
+  sequence: number,
+  kind: number,
+  length: number,
+): void {
+  out.reserve(4 * MAX_VARINT_BYTES + 1 + length);
+  const { bytes } = out;
+  let at = putVarint(bytes, out.length, session);
+  at = putVarint(bytes, at, insertion);
+  at = putVarint(bytes, at, sequence);
+  bytes[at++] = kind;
+  out.length = putVarint(bytes, at, length);
+}
+
+/** Steps through packed inputs or frames without allocating. After `next()`, it reads the payload. */
+export class PackedReader extends ByteReader {
+  session = 0;
+  insertion = 0;
+  sequence = 0;
+  kind = 0;
+  payloadEnd = 0;
+  #itemStart = 0;
+
+  next(): boolean {
+    this.offset = this.#itemStart = this.payloadEnd;
+    if (this.done) return false;
+    this.session = this.varint();
+    this.insertion = this.varint();
+    this.sequence = this.varint();
+    this.kind = this.byte();
+    const length = this.varint();
+    this.payloadEnd = this.offset + length;
+    return true;
+  }
+
+  /** A copy of what is left of the payload. */
+  payload(): Uint8Array {
+    return Uint8Array.prototype.slice.call(this.bytes, this.offset, this.payloadEnd);
+  }
+
+  /** A copy of the whole item, to keep or to pass on. */
+  item(): Uint8Array {
+    return Uint8Array.prototype.slice.call(this.bytes, this.#itemStart, this.payloadEnd);
+  }
+}
+
+export interface StepPose {
+  x: number;
+  y: number;
+  z: number;
+  heading: number;
+}
+
+/** A byte of `bits`, x and y in steps, then `z` and `heading` if their `Field` bits are among them. */
+export function writePose(out: ByteWriter, bits: number, { x, y, z, heading }: StepPose): void {
+  out.byte(bits);
+  out.signed(x);
+  out.signed(y);
+  if (bits & Field.z) out.decimal(z);
+  if (bits & Field.heading) out.decimal(heading);
+}
+
+/** Fills in `pose`, with NaN for what is absent, and returns the bits. */
+export function readPose(reader: ByteReader, pose: StepPose): number {
+  const bits = reader.byte();
+  pose.x = reader.signed();
+  pose.y = reader.signed();
+  pose.z = bits & Field.z ? reader.decimal() : Number.NaN;
+  pose.heading = bits & Field.heading ? reader.decimal() : Number.NaN;
+  return bits;
+}

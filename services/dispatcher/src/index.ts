@@ -1,0 +1,95 @@
+import { ignoreOutage, keepAnnounced, type Registry, type ShardReport, watchMembers } from '@kiwano/registry';
+import { Caller, DISPATCHER_SERVICE, type DispatcherServiceServer, SHARD_SERVICE, serve } from '@kiwano/rpc';
+import {
+  advertisedAddress,
+  bindError,
+  gaugeFrom,
+  joinHostPort,
+  newNodeId,
+  type Role,
+  type RoleContext,
+} from '@kiwano/runtime';
+import { Counter } from 'prom-client';
+import { type Order, Planner } from './planner.ts';
+import { routeInserts } from './route.ts';
+
+const LEASE = 'dispatcher';
+/** Renewed at every poll of the registry. Another dispatcher takes over this long after the leader dies. */
+const LEASE_MS = 2000;
+const ORDER_TIMEOUT_MS = 1000;
+
+/** Every dispatcher routes inserts. The one that holds the lease also orders splits and merges. */
+export async function startDispatcher({
+  settings,
+  log,
+  metrics,
+  registry,
+}: RoleContext & { registry: Registry }): Promise<Role> {
+  const id = newNodeId();
+  const registers = [metrics];
+  const routed = new Counter({ name: 'kiwano_dispatcher_inserts_total', help: 'Inserts routed', registers });
+  const ordered = new Counter({
+    name: 'kiwano_dispatcher_orders_total',
+    help: 'Splits and merges ordered',
+    labelNames: ['kind', 'outcome'],
+    registers,
+  });
+  const caller = new Caller();
+  let shards: ShardReport[] | undefined;
+  /** Present while this dispatcher leads. */
+  let planner: Planner | undefined;
+  gaugeFrom(metrics, 'kiwano_dispatcher_leading', '1 while this dispatcher holds the lease', () =>
+    Number(planner !== undefined),
+  );
+
+  const handlers: DispatcherServiceServer = {
+    route: ({ request }, reply) => {
+      routed.inc(request.coordinates.length >> 1);
+      reply(null, { shards: routeInserts(shards ?? [], request.coordinates) });
+    },
+  };
+  const server = await serve(joinHostPort(settings.host, settings.port), DISPATCHER_SERVICE, handlers).catch(
+    (cause: unknown) => {
+      throw bindError(cause, settings.host, settings.port);
+    },
+  );
+
+  async function give(order: Order): Promise<void> {
+    const splitTo = order.kind === 'split' ? order.to.id : '';
+    const outcome = await caller
+      .call(order.shard.address, SHARD_SERVICE.order, { splitTo, merge: order.kind === 'merge' }, ORDER_TIMEOUT_MS)
+      .then(
+        ({ accepted }) => (accepted ? 'accepted' : 'declined'),
+        () => 'unanswered',
+      );
+    ordered.inc({ kind: order.kind, outcome });
+    log.info(
+      { shard: order.shard.id, hosted: order.shard.hosted, to: splitTo || undefined, outcome },
+      `ordered a ${order.kind}`,
+    );
+  }
+
+  async function decide(listed: ShardReport[]): Promise<void> {
+    shards = listed;
+    caller.keepOnly(listed.map(({ address }) => address));
+    const leading = await registry.holdLease(LEASE, id, LEASE_MS).catch(ignoreOutage);
+    planner = leading && !stopped ? (planner ?? new Planner(settings)) : undefined;
+    await Promise.all(planner?.plan(listed, performance.now()).map(give) ?? []);
+  }
+
+  let stopped = false;
+  const address = advertisedAddress(settings, server.port);
+  const announcement = keepAnnounced(registry, 'dispatcher', () => ({ id, address }));
+  const watch = watchMembers(registry, 'shard', (listed) => void decide(listed));
+  log.info({ id, address }, 'dispatcher listening');
+  return {
+    ready: () => announcement.announced && shards !== undefined,
+    async stop(): Promise<void> {
+      stopped = true;
+      await Promise.all([watch.stop(), announcement.stop()]);
+      await registry.releaseLease(LEASE, id).catch(ignoreOutage);
+      caller.keepOnly([]);
+      server.close();
+    },
+  };
+}

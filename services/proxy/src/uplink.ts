@@ -1,0 +1,74 @@
+import { type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry';
+import { Relay, type Session } from '@kiwano/relay';
+import { Caller, DISPATCHER_SERVICE, Links, SHARD_SERVICE } from '@kiwano/rpc';
+import { FrameBatch, InputBatch } from '@kiwano/rpc/messages';
+import type { RoleContext } from '@kiwano/runtime';
+
+/** How long inputs gather before they go to the shards, as a share of a tick. */
+const FLUSH_SHARE = 0.1;
+
+/** A join waits no longer than this for a dispatcher. The barycenters last seen are nearly as good. */
+const ROUTE_TIMEOUT_MS = 300;
+
+/** Wires the relay to the shards, the dispatchers and the clock. */
+export class Uplink {
+  readonly relay: Relay;
+  shards: ShardReport[] = [];
+  #dispatchers: string[] = [];
+  readonly #links: Links<FrameBatch, InputBatch>;
+  readonly #caller = new Caller();
+  readonly #watches: Watch[];
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(
+    id: string,
+    { settings, log, registry }: RoleContext & { registry: Registry },
+    released: (session: Session) => void,
+  ) {
+    const relay = new Relay(id, settings, {
+      toShard: (shard, batch) => this.#links.send(shard, batch),
+      route: (ticket, coordinates) => void this.#route(ticket, coordinates),
+      released,
+    });
+    this.relay = relay;
+    this.#links = new Links({
+      self: id,
+      method: SHARD_SERVICE.proxyLink,
+      incoming: FrameBatch,
+      outgoing: InputBatch,
+      up: (shard) => relay.shardUp(shard),
+      packet: (shard, batch) => relay.fromShard(shard, batch, performance.now()),
+      down: (shard, reason) => {
+        log.info({ shard, reason }, 'link to a shard is down');
+        relay.shardDown(shard);
+      },
+      unreachable: (shard, address, reason) => log.info({ shard, address, reason }, 'cannot reach a shard'),
+    });
+    this.#watches = [
+      watchMembers(registry, 'shard', (shards) => {
+        this.shards = shards;
+        this.#links.dial(shards);
+      }),
+      watchMembers(registry, 'dispatcher', (dispatchers) => {
+        this.#dispatchers = dispatchers.map(({ address }) => address);
+        this.#caller.keepOnly(this.#dispatchers);
+      }),
+    ];
+    this.#timer = setInterval(() => relay.flush(performance.now()), (FLUSH_SHARE * 1000) / settings.tickHz);
+  }
+
+  async stop(): Promise<void> {
+    this.relay.flush(performance.now());
+    await Promise.all(this.#watches.map((watch) => watch.stop()));
+    clearInterval(this.#timer);
+    this.#links.stop();
+    this.#caller.keepOnly([]);
+  }
+
+  async #route(ticket: number, coordinates: number[]): Promise<void> {
+    const address = this.#dispatchers[ticket % this.#dispatchers.length];
+    const request = address && this.#caller.call(address, DISPATCHER_SERVICE.route, { coordinates }, ROUTE_TIMEOUT_MS);
+    const reply = await (request || undefined)?.catch(() => undefined);
+    this.relay.routed(ticket, reply?.shards ?? []);
+  }
+}

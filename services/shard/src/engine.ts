@@ -1,0 +1,96 @@
+import { Shard, type ShardOutput, type TickPhase } from '@kiwano/overlay';
+import { SILENCE_MS } from '@kiwano/rpc';
+import type { Settings } from '@kiwano/runtime';
+import { Pacer } from './pacer.ts';
+
+/** Border positions go out this share of a period ahead of the tick: time enough to cross a data center. */
+const PUBLISH_LEAD = 0.12;
+
+export interface EngineEvents extends Pick<ShardOutput, 'toPeer' | 'toProxy'> {
+  phase(phase: TickPhase, seconds: number): void;
+  tick(seconds: number): void;
+  /** Every link must be reported down before this returns. */
+  stalled(forMs: number): void;
+}
+
+/** Gives the shard's state machine a clock. */
+export class Engine {
+  readonly pacer: Pacer;
+  shard: Shard;
+  readonly #create: () => Shard;
+  readonly #events: EngineEvents;
+  #timer: NodeJS.Timeout | undefined;
+  #aliveMs = performance.now();
+  #phaseStartMs = 0;
+  #workMs = 0;
+  #draining = false;
+
+  constructor(id: string, settings: Settings, events: EngineEvents) {
+    const phaseDone = (phase: TickPhase): void => {
+      const nowMs = performance.now();
+      events.phase(phase, (nowMs - this.#phaseStartMs) / 1000);
+      this.#phaseStartMs = nowMs;
+    };
+    this.#create = () => new Shard(id, settings, { toPeer: events.toPeer, toProxy: events.toProxy, phaseDone });
+    this.#events = events;
+    this.shard = this.#create();
+    this.pacer = new Pacer(settings.tickHz);
+    this.#schedule(Date.now());
+  }
+
+  /** Runs a step of the shard, unless the process has just woken from a freeze: the step is then about a world long gone. */
+  run(step: (shard: Shard, nowMs: number) => void): void {
+    const startMs = performance.now();
+    const stalledMs = startMs - this.#aliveMs;
+    this.#aliveMs = startMs;
+    if (stalledMs > SILENCE_MS) this.#startOver(stalledMs);
+    else {
+      step(this.shard, startMs);
+      this.#workMs += performance.now() - startMs;
+    }
+  }
+
+  drain(): void {
+    this.#draining = true;
+    this.shard.drain(performance.now());
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+  }
+
+  /** The others have counted this shard lost, and host its avatars by now. */
+  #startOver(stalledMs: number): void {
+    this.#events.stalled(stalledMs);
+    this.shard = this.#create();
+    if (this.#draining) this.drain();
+  }
+
+  #schedule(afterUnixMs: number): void {
+    const dueMs = this.pacer.nextTickAfter(afterUnixMs);
+    const publish = (): void => {
+      this.run((shard, nowMs) => shard.publish(nowMs));
+      // The wall clock may have been set back meanwhile.
+      this.#timer = setTimeout(() => this.#tick(dueMs), Math.min(dueMs - Date.now(), this.pacer.periodMs));
+    };
+    this.#timer = setTimeout(publish, dueMs - PUBLISH_LEAD * this.pacer.periodMs - afterUnixMs);
+  }
+
+  #tick(dueMs: number): void {
+    const unixMs = Date.now();
+    this.run((shard, nowMs) => {
+      this.#phaseStartMs = nowMs;
+      shard.tick(nowMs, unixMs, this.pacer.pace(nowMs));
+      this.#events.tick((performance.now() - nowMs) / 1000);
+    });
+    this.pacer.record(
+      Math.min(this.#workMs, SILENCE_MS),
+      Math.min(Math.max(0, unixMs - dueMs), SILENCE_MS),
+      performance.now(),
+    );
+    this.#workMs = 0;
+    // A timer can fire a millisecond early, which must not buy the same tick twice.
+    const nowUnixMs = Date.now();
+    this.#schedule(Math.abs(nowUnixMs - dueMs) < 3 ? dueMs + 1 : nowUnixMs);
+  }
+}
