@@ -16,7 +16,8 @@ export interface FleetFigures {
   /** Those that hosted an avatar at some time in the run. */
   shards: number;
   shardsAtOnce: number;
-  transfers: number;
+  /** Null if the fleet does not count them. */
+  transfers: number | null;
 }
 
 /** Follows `GET /v1/fleet` through a run. */
@@ -40,7 +41,8 @@ export class FleetWatch {
   get figures(): FleetFigures {
     let transfers = 0;
     for (const [id, count] of this.#latest) transfers += count - (this.#before.get(id) ?? 0);
-    return { shards: this.#hosts.size, shardsAtOnce: this.#shardsAtOnce, transfers };
+    const known = Number.isFinite(transfers);
+    return { shards: this.#hosts.size, shardsAtOnce: this.#shardsAtOnce, transfers: known ? transfers : null };
   }
 
   /** Throws if the first look fails, so that a wrong key shows before the run. */

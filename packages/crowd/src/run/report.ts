@@ -54,7 +54,7 @@ export function formatReport(report: Report, source: ReportLine[]): string {
     ],
     ['Received', rate === null ? bytes : `${bytes}, ${rate.toLocaleString('en')} an avatar a second`],
     ['Shards', fleet ? `${fleet.shards} took part, ${fleet.shardsAtOnce} at once` : unknown],
-    ['Transfers', fleet ? fleet.transfers.toLocaleString('en') : unknown],
+    ['Transfers', fleet ? (fleet.transfers?.toLocaleString('en') ?? 'not counted by this fleet') : unknown],
   ];
   if (errors.length > 0) lines.push(['Errors', errors.join(', ')]);
   lines.push(...verdictLines(report));
