@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startDevFleet } from '@kiwano/cli';
+import { findProgram, lacks } from '@kiwano/runtime/testing';
+import { build } from 'esbuild';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { install, run, SOURCES, tool } from './install.ts';
+
+/** From a git URL, npm fetches every development tool, and builds. */
+const INSTALL_LIMIT_MS = 600_000;
+
+const browserPath = findProgram('chromium', 'google-chrome', 'chromium-browser');
+const noBrowser = lacks('chromium on the path', browserPath);
+const noGit = lacks('git on the path', findProgram('git'));
+
+const GAME = `
+import { type Avatar, connect } from 'kiwano/client';
+
+type Player = Avatar<{ skin: string }, string>;
+
+export async function meet(url: string): Promise<string> {
+  const ada: Player = await connect(url, { x: 0, y: 0, state: { skin: 'red' } });
+  const bo: Player = await connect(url, { x: 3, y: 4, state: { skin: 'blue' } });
+  while (!ada.neighbors.has(bo.id)) await new Promise((resolve) => ada.on('update', resolve));
+  const heard = new Promise<string>((resolve) => bo.on('message', ({ data }) => resolve(data)));
+  await ada.send(\`hello, \${ada.neighbors.get(bo.id)?.state?.skin}\`);
+  const greeting = await heard;
+  await Promise.all([ada.leave(), bo.leave()]);
+  return greeting;
+}
+
+// @ts-expect-error A skin is text.
+export const cheat = (player: Player) => player.setState({ skin: 1 });
+`;
+
+let fleet;
+beforeAll(async () => {
+  fleet = await startDevFleet({ shards: 1, proxies: 1 });
+});
+afterAll(() => fleet?.stop());
+
+describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, source) => {
+  let folder;
+  let project;
+  beforeAll(async () => {
+    folder = mkdtempSync(join(tmpdir(), 'kiwano-install-'));
+    project = await install(folder, source);
+    writeFileSync(join(project, 'game.ts'), GAME);
+  }, INSTALL_LIMIT_MS);
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+  test('kiwano replay verifies a trace', async () => {
+    const rows = Array.from({ length: 12 * 20 }, (_, row) => {
+      const [id, frame] = [row % 12, Math.floor(row / 12)];
+      return [id, frame, id * 3 + frame / 10, (id * id) % 7].join();
+    });
+    writeFileSync(join(project, 'trace.csv'), ['id,frame,x,y', ...rows].join('\n'));
+    const output = await run(project, 'node_modules/.bin/kiwano', 'replay', 'trace.csv', '--verify', '--json');
+    expect(JSON.parse(output.trim().split('\n').at(-1))).toMatchObject({ avatars: 12, exact: true });
+  });
+
+  test('kiwano/client has types, and works in Node', async () => {
+    const compilerOptions = {
+      strict: true,
+      target: 'es2022',
+      module: 'nodenext',
+      types: [],
+      skipDefaultLibCheck: true,
+    };
+    writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+    await run(project, tool('tsc'));
+    const script = `import { meet } from './game.js'; console.log(await meet('${fleet.url}'));`;
+    expect(await run(project, process.execPath, '--input-type', 'module', '--eval', script)).toBe('hello, blue\n');
+  });
+
+  test.skipIf(noBrowser)('kiwano/client works in a browser bundle, from another origin', async () => {
+    const { outputFiles, metafile } = await build({
+      absWorkingDir: project,
+      entryPoints: ['game.ts'],
+      bundle: true,
+      globalName: 'game',
+      write: false,
+      metafile: true,
+    });
+    expect(Object.keys(metafile.inputs)).toEqual(['node_modules/kiwano/dist/client.browser.js', 'game.ts']);
+
+    const site = createServer((_request, response) => response.setHeader('content-type', 'text/html').end('<p>Game'));
+    await once(site.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => site.close());
+    const browser = await chromium.launch({ executablePath: browserPath });
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${site.address().port}`);
+    await page.addScriptTag({ content: outputFiles[0].text });
+    expect(await page.evaluate((url) => game.meet(url), fleet.url)).toBe('hello, blue');
+  });
+});
