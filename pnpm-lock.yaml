@@ -235,6 +235,9 @@ importers:
 
   services/dispatcher:
     dependencies:
+      '@kiwano/overlay':
+        specifier: workspace:*
+        version: link:../../packages/overlay
       '@kiwano/registry':
         specifier: workspace:*
         version: link:../../packages/registry
@@ -331,6 +334,9 @@ importers:
       delaunator:
         specifier: 5.1.0
         version: 5.1.0
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
       ws:
         specifier: ^8
         version: 8.23.4

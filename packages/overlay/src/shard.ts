@@ -1,4 +1,4 @@
-import type { Outline, Point } from '@kiwano/geometry';
+import type { Outline, Point, Points } from '@kiwano/geometry';
 import type { InputBatch, PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
 import { Balancer } from './balancer.ts';
 import { refreshBorders } from './borders.ts';
@@ -177,11 +177,6 @@ export class Shard {
     return table.hostedCount === 0 && nowMs - Math.max(lastHandoverMs, this.#drainStartMs) >= patienceMs;
   }
 
-  /** Whether a draining shard has any shard to give its avatars to. */
-  get hasHeir(): boolean {
-    return [...this.#state.peers.values()].some(({ status }) => status && !status.leaving);
-  }
-
   summary(): ShardSummary {
     const { table, peers, views, counts } = this.#state;
     const { outline, barycenter } = this.#discovery;
@@ -197,6 +192,11 @@ export class Shard {
     };
   }
 
+  /** All that it triangulates, in its own order. */
+  get points(): Points {
+    return this.#state.table;
+  }
+
   hostedIds(): string[] {
     return [...this.#state.table.all()].filter(({ hosting }) => hosting).map(({ id }) => id);
   }
@@ -205,7 +205,7 @@ export class Shard {
   neighborsOf(id: string): string[] | undefined {
     const { table, views } = this.#state;
     const avatar = table.get(id);
-    return avatar?.hosting && views.neighborsOf(avatar).map((other) => other.id);
+    return avatar?.hosting && views.neighborsOf(avatar);
   }
 
   #at(nowMs: number): ShardState {

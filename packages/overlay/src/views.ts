@@ -70,9 +70,13 @@ export class Views {
     return seen;
   }
 
-  neighborsOf({ slot }: Avatar): Avatar[] {
+  /** The ids in a hosted avatar's view, without those who linger. */
+  neighborsOf({ slot, hosting }: Avatar): string[] {
+    const inherited = hosting?.inherited;
+    if (inherited)
+      return inherited.sightings.filter((_, index) => inherited.lingerTicks[index] === 0).map(({ id }) => id);
     const neighbors = this.entriesOf(slot).filter((entry) => lingerTicksOf(entry) === 0);
-    return Array.from(neighbors, (other) => this.#shard.table.bySlot[other]);
+    return Array.from(neighbors, (other) => this.#shard.table.bySlot[other].id);
   }
 
   renumber(newSlots: Int32Array): void {

@@ -1,3 +1,4 @@
+import { type Order, Planner, routeInserts } from '@kiwano/overlay';
 import { ignoreOutage, keepAnnounced, type Registry, type ShardReport, watchMembers } from '@kiwano/registry';
 import { Caller, DISPATCHER_SERVICE, type DispatcherServiceServer, SHARD_SERVICE, serve } from '@kiwano/rpc';
 import {
@@ -10,8 +11,6 @@ import {
   type RoleContext,
 } from '@kiwano/runtime';
 import { Counter } from 'prom-client';
-import { type Order, Planner } from './planner.ts';
-import { routeInserts } from './route.ts';
 
 const LEASE = 'dispatcher';
 /** Renewed at every poll of the registry. Another dispatcher takes over this long after the leader dies. */

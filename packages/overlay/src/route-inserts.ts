@@ -1,7 +1,7 @@
-import type { ShardReport } from '@kiwano/registry';
+import type { ShardListing } from './shard-listing.ts';
 
 /** For each x and y, the active shard with the nearest barycenter. In an empty world, always the same idle one. */
-export function routeInserts(shards: readonly ShardReport[], coordinates: number[]): string[] {
+export function routeInserts(shards: readonly ShardListing[], coordinates: number[]): string[] {
   const zones = shards.flatMap(({ id, status, barycenter }) =>
     status === 'active' && barycenter ? [{ id, ...barycenter }] : [],
   );

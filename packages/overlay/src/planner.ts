@@ -1,4 +1,4 @@
-import type { ShardReport } from '@kiwano/registry';
+import type { ShardListing } from './shard-listing.ts';
 
 /** After an order, the reports of the shards in it are out of date for about this long. */
 const SETTLE_MS = 1000;
@@ -14,9 +14,9 @@ const MERGE_AFTER_MS = 10_000;
 /** A crowd that has been small for long enough gives up its further shards at this shorter interval. */
 const NEXT_MERGE_MS = 3000;
 
-export type Order = { kind: 'split'; shard: ShardReport; to: ShardReport } | { kind: 'merge'; shard: ShardReport };
+export type Order = { kind: 'split'; shard: ShardListing; to: ShardListing } | { kind: 'merge'; shard: ShardListing };
 
-const sum = (shards: ShardReport[], field: 'hosted' | 'busy'): number =>
+const sum = (shards: ShardListing[], field: 'hosted' | 'busy'): number =>
   shards.reduce((total, shard) => total + shard[field], 0);
 
 /** Decides when the overlay grows and shrinks. It has no I/O. */
@@ -30,7 +30,7 @@ export class Planner {
     this.#splitAt = Math.min(splitAt, maxHosted - 1);
   }
 
-  plan(shards: readonly ShardReport[], nowMs: number): Order[] {
+  plan(shards: readonly ShardListing[], nowMs: number): Order[] {
     for (const [id, untilMs] of this.#settlingUntilMs) if (nowMs >= untilMs) this.#settlingUntilMs.delete(id);
     const orders = [...this.#splits(shards), ...this.#merges(shards, nowMs)];
     for (const order of orders) {
@@ -40,10 +40,10 @@ export class Planner {
     return orders;
   }
 
-  #splits(shards: readonly ShardReport[]): Order[] {
+  #splits(shards: readonly ShardListing[]): Order[] {
     const settled = shards.filter(({ id }) => !this.#settlingUntilMs.has(id));
     const idle = settled.filter(({ status }) => status === 'idle');
-    const strain = ({ hosted, late, busy }: ShardReport): number =>
+    const strain = ({ hosted, late, busy }: ShardListing): number =>
       (late && busy >= LATE_SPLIT_BUSY ? 1e9 * busy : 0) + hosted;
     return settled
       .filter((shard) => shard.status === 'active' && shard.hosted >= 2 && strain(shard) > this.#splitAt)
@@ -52,7 +52,7 @@ export class Planner {
       .map((shard, index) => ({ kind: 'split', shard, to: idle[index] }));
   }
 
-  #merges(shards: readonly ShardReport[], nowMs: number): Order[] {
+  #merges(shards: readonly ShardListing[], nowMs: number): Order[] {
     const active = shards.filter(({ status }) => status === 'active');
     const others = active.length - 1;
     const roomy =

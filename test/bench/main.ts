@@ -1,0 +1,21 @@
+import { parseArgs } from 'node:util';
+import { kernel } from './kernel.ts';
+import type { Benchmark } from './measure.ts';
+import { scale } from './scale.ts';
+
+const BENCHMARKS: Record<string, Benchmark> = { kernel, scale };
+
+const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+const [name] = positionals;
+if (!Object.hasOwn(BENCHMARKS, name)) {
+  console.error(`usage: pnpm bench ${Object.keys(BENCHMARKS).join('|')} [--json]`);
+  process.exit(2);
+}
+
+const { figures, targets } = await BENCHMARKS[name]((line) => console.error(line));
+const missed = Object.keys(targets).filter((target) => !targets[target]);
+for (const target of Object.keys(targets)) console.error(`${targets[target] ? 'met   ' : 'MISSED'} ${target}`);
+const rounded = (_: string, value: unknown) =>
+  typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value;
+console.log(JSON.stringify(figures, rounded, values.json ? undefined : 2));
+process.exitCode = missed.length > 0 ? 1 : 0;

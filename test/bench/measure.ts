@@ -1,0 +1,51 @@
+import { createCrowd, MoveSchedule } from '@kiwano/crowd/models';
+import { globalNeighbors } from '@kiwano/geometry';
+import { toSteps } from '@kiwano/protocol';
+import { type Lockstep, sameSet } from '../support/lockstep.ts';
+
+export type Benchmark = (
+  progress: (line: string) => void,
+) => Promise<{ figures: object; targets: Record<string, boolean> }>;
+
+export const TICK_MS = 100;
+
+export const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
+export const mean = (values: number[]) => sum(values) / values.length;
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The standard crowd, in steps, walking through an overlay. */
+export class Walkers {
+  readonly #crowd;
+  readonly #schedule;
+  #timeMs = 0;
+
+  constructor(count: number, intervalMs: number) {
+    this.#crowd = createCrowd({ model: 'power-law', count, seed: 1 });
+    this.#schedule = new MoveSchedule({ count, intervalMs, seed: 1 });
+  }
+
+  at(index: number) {
+    return { id: `avatar-${index}`, x: toSteps(this.#crowd.x[index]), y: toSteps(this.#crowd.y[index]) };
+  }
+
+  /** Sends one tick's moves. */
+  step(overlay: Lockstep) {
+    for (const index of this.#schedule.due(this.#timeMs, this.#timeMs + TICK_MS)) {
+      this.#crowd.advance(index, this.#schedule.intervalMs / 1000);
+      overlay.move(index, toSteps(this.#crowd.x[index]), toSteps(this.#crowd.y[index]));
+    }
+    this.#timeMs += TICK_MS;
+  }
+}
+
+/** The share of avatars whose neighbors at the last tick were those of one global triangulation. */
+export function exactShare(overlay: Lockstep) {
+  const { avatars } = overlay;
+  const exact = globalNeighbors(avatars, 3).filter((set, index) =>
+    sameSet(
+      overlay.neighborsOf(index),
+      set.map((other) => avatars[other].id),
+    ),
+  );
+  return exact.length / avatars.length;
+}

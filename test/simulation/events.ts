@@ -1,0 +1,70 @@
+import { SILENCE_MS } from '@kiwano/rpc';
+import type { Fleet } from './fleet.ts';
+import type { Process } from './network.ts';
+import type { Population } from './population.ts';
+
+type Event = (fleet: Fleet, population: Population) => void;
+
+/** What an operator or a crowd does, and a slow network. None of it may cost a message or a reset. */
+export const ROUTINE_EVENTS: Record<string, Event> = {
+  addShard: (fleet) => fleet.shards.length < 7 && fleet.addShard(),
+  split({ dice, shards }) {
+    const process = dice.pick(shards);
+    process?.step(() => shards.some(({ id }) => process.shard.split(id)));
+  },
+  merge({ dice, shards }) {
+    const process = dice.pick(shards);
+    process?.step(() => process.shard.merge());
+  },
+  drain({ dice, shards }) {
+    const staying = shards.filter(({ draining }) => !draining);
+    const process = dice.pick(staying);
+    if (staying.length > 1) process.step(() => process.drain());
+  },
+  stallStream: ({ dice, network, processes }) =>
+    network.stall(dice.pick(processes), dice.pick(processes), dice.between(50, 400)),
+  stampede: (_, population) => population.stampede(),
+  dispatcherOutage(fleet) {
+    fleet.dispatcherUp = !fleet.dispatcherUp;
+  },
+};
+
+function freeze(fleet: Fleet, process: Process | undefined, forMs: number) {
+  if (!process?.running) return;
+  process.freeze(forMs);
+  if (forMs > SILENCE_MS - 500)
+    for (const other of fleet.processes) fleet.network.cut(process, other, { silently: true });
+}
+
+export const FAILURES: Record<string, Event> = {
+  breakStream: ({ dice, network, processes }) => network.cut(dice.pick(processes), dice.pick(processes)),
+  longStall: ({ dice, network, processes }) =>
+    network.stall(dice.pick(processes), dice.pick(processes), dice.between(1000, 3000)),
+  blockStream({ dice, network, processes }) {
+    network.cut(dice.pick(processes), dice.pick(processes), {
+      silently: dice.chance(0.5),
+      blockForMs: dice.between(500, 5000),
+    });
+  },
+  partition({ dice, network, processes }) {
+    const apart = processes.filter(() => dice.chance(0.3));
+    const how = { silently: dice.chance(0.7), blockForMs: dice.between(500, 5000) };
+    for (const a of apart) for (const b of processes) if (!apart.includes(b)) network.cut(a, b, how);
+  },
+  crashShard(fleet) {
+    if (fleet.shards.length > 0) fleet.kill(fleet.dice.pick(fleet.shards), fleet.dice.chance(0.3));
+    if (fleet.dice.chance(0.7)) fleet.addShard();
+  },
+  crashProxy(fleet) {
+    fleet.kill(fleet.dice.pick(fleet.proxies), fleet.dice.chance(0.3));
+    fleet.addProxy();
+  },
+  freezeShard: (fleet) => freeze(fleet, fleet.dice.pick(fleet.shards), fleet.dice.between(200, 6000)),
+  freezeProxy: (fleet) => freeze(fleet, fleet.dice.pick(fleet.proxies), fleet.dice.between(200, 6000)),
+  slowReader({ dice, clock }, { online }) {
+    const player = dice.pick(online);
+    if (!player) return;
+    player.queuedBytes = 1e7;
+    clock.after(dice.between(200, 3000), () => Object.assign(player, { queuedBytes: 0 }));
+  },
+};

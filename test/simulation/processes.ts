@@ -1,0 +1,111 @@
+import { routeInserts, Shard } from '@kiwano/overlay';
+import { Relay } from '@kiwano/relay';
+import { SILENCE_MS } from '@kiwano/rpc';
+import { FrameBatch, InputBatch, PeerPacket } from '@kiwano/rpc/messages';
+import type { Fleet } from './fleet.ts';
+import { Process } from './network.ts';
+
+const TICK_MS = 100;
+const PUBLISH_LEAD_MS = 12;
+const FLUSH_MS = 25;
+
+/** The real shard logic, driven as its service drives it. */
+export class ShardProcess extends Process {
+  shard: Shard;
+  draining = false;
+  readonly #fleet: Fleet;
+  /** How far its wall clock is off. */
+  readonly #skewMs: number;
+
+  constructor(id: string, fleet: Fleet) {
+    super(id, fleet.clock, fleet.dice);
+    this.#fleet = fleet;
+    this.#skewMs = fleet.dice.between(0, fleet.maxSkewMs);
+    this.shard = this.#create();
+    this.#schedule();
+  }
+
+  drain() {
+    this.draining = true;
+    this.shard.drain(this.nowMs);
+  }
+
+  linkUp(other: Process) {
+    if (other instanceof ShardProcess) this.shard.peerUp(other.id, this.nowMs);
+    else this.shard.proxyUp(other.id, this.nowMs);
+  }
+
+  linkDown(other: Process) {
+    if (other instanceof ShardProcess) this.shard.peerDown(other.id, this.nowMs);
+    else this.shard.proxyDown(other.id, this.nowMs);
+  }
+
+  receive(other: Process, bytes: Uint8Array) {
+    if (other instanceof ShardProcess) this.shard.fromPeer(other.id, PeerPacket.decode(bytes), this.nowMs);
+    else this.shard.fromProxy(other.id, InputBatch.decode(bytes), this.nowMs);
+  }
+
+  protected override woke(afterMs: number) {
+    if (afterMs <= SILENCE_MS) return;
+    this.#fleet.network.hangUp(this);
+    this.shard = this.#create();
+    if (this.draining) this.drain();
+  }
+
+  #create() {
+    const { network, settings } = this.#fleet;
+    return new Shard(this.id, settings, {
+      toPeer: (to, packet) => network.send(this, to, PeerPacket.encode(packet).finish()),
+      toProxy: (to, batch) => network.send(this, to, FrameBatch.encode(batch).finish()),
+    });
+  }
+
+  #schedule() {
+    const { clock } = this;
+    const dueMs = (Math.floor((clock.nowMs + this.#skewMs + PUBLISH_LEAD_MS) / TICK_MS) + 1) * TICK_MS - this.#skewMs;
+    clock.at(dueMs - PUBLISH_LEAD_MS, () => this.step(() => this.shard.publish(this.nowMs)));
+    clock.at(dueMs, () => this.step(() => this.#tick()));
+  }
+
+  #tick() {
+    this.shard.tick(this.nowMs, Math.round(this.clock.nowMs + this.#skewMs), { busy: 0, lateForMs: 0 });
+    if (this.draining && this.shard.drained) this.#fleet.kill(this);
+    else this.#schedule();
+  }
+}
+
+/** The real proxy logic. */
+export class ProxyProcess extends Process {
+  readonly relay: Relay;
+
+  constructor(id: string, fleet: Fleet) {
+    super(id, fleet.clock, fleet.dice);
+    this.relay = new Relay(id, fleet.settings, {
+      toShard: (to, batch) => fleet.network.send(this, to, InputBatch.encode(batch).finish()),
+      route: (ticket, coordinates) => {
+        const shards = fleet.dispatcherUp ? routeInserts(fleet.listings, coordinates) : [];
+        const delayMs = fleet.dispatcherUp ? fleet.dice.between(0, 10) : 300;
+        this.clock.after(delayMs, () => this.step(() => this.relay.routed(ticket, shards)));
+      },
+      released: () => {},
+    });
+    this.#flush();
+  }
+
+  linkUp(other: Process) {
+    this.relay.shardUp(other.id);
+  }
+
+  linkDown(other: Process) {
+    this.relay.shardDown(other.id);
+  }
+
+  receive(other: Process, bytes: Uint8Array) {
+    this.relay.fromShard(other.id, FrameBatch.decode(bytes), this.nowMs);
+  }
+
+  #flush() {
+    this.relay.flush(this.nowMs);
+    this.clock.after(FLUSH_MS, () => this.step(() => this.#flush()));
+  }
+}

@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import { Dice } from './dice.ts';
+import { FAILURES, ROUTINE_EVENTS } from './events.ts';
+import { Fleet } from './fleet.ts';
+import { Population } from './population.ts';
+
+const PLAY_MS = 5000;
+const STEP_MS = 100;
+
+/** The longest fault, the silence that ends it, and a grace period, with room to spare. */
+const HEAL_LIMIT_MS = 25_000;
+
+/** Longer than anything waits in a shard or proxy without a trace: a timeout, or the ban on returning. */
+const QUIET_MS = 3500;
+
+/** Waits for exact views, which then stay as they are with no transfer either. */
+function comeToRest(fleet: Fleet, population: Population) {
+  const { clock } = fleet;
+  const activity = () =>
+    fleet.transfers() + population.online.reduce((sum, { changes, resets }) => sum + changes + resets, 0);
+  const draining = () => (fleet.shards.some(({ draining }) => draining) ? 'a drain does not end' : undefined);
+  for (const deadlineMs = clock.nowMs + 2 * HEAL_LIMIT_MS; clock.nowMs < deadlineMs; ) {
+    assert.equal(
+      clock.runUntil(() => draining() ?? population.fault(), HEAL_LIMIT_MS),
+      undefined,
+    );
+    const before = activity();
+    clock.run(QUIET_MS);
+    if (activity() === before && !population.fault()) return;
+  }
+  assert.fail('views or hosts keep changing though nobody moves');
+}
+
+function assertNothingLost({ logins }: Population) {
+  for (const { identity, resets, unanswered, acknowledged, closeCode } of logins) {
+    assert.equal(closeCode, undefined, `${identity.id} was closed`);
+    assert.equal(resets, 1, `${identity.id} got a reset`);
+    assert.deepEqual([...unanswered.keys()], [], `${identity.id} got no answer`);
+    for (const { number, to } of acknowledged) {
+      assert(
+        to.heard.has(`${identity.id} ${number}`),
+        `${identity.id}'s message ${number} never reached ${to.identity.id}`,
+      );
+    }
+  }
+}
+
+/** A drain, a split or a merge under a still crowd changes no view. */
+function assertUnnoticed(fleet: Fleet, population: Population, log: (line: string) => void) {
+  const changes = () => population.online.map(({ changes, resets }) => changes + resets);
+  const before = changes();
+  const name = fleet.dice.pick(['drain', 'drain', 'split', 'merge']);
+  log(`${name}, while nobody moves`);
+  ROUTINE_EVENTS[name](fleet, population);
+  fleet.clock.run(QUIET_MS);
+  assert.deepEqual(changes(), before, `somebody noticed a ${name}`);
+}
+
+/** Plays one world, drawn from the seed alone, and throws at the first broken promise. */
+export function simulate(seed: number, log: (line: string) => void = () => {}) {
+  const dice = new Dice(seed);
+  const count = dice.chance(0.1) ? dice.integer(60, 150) : dice.integer(2, 45);
+  const fleet = new Fleet(dice, dice.integer(2, Math.max(2, count >> 1)));
+  const { clock } = fleet;
+  const note = (line: string) =>
+    log(
+      `${(clock.nowMs / 1000).toFixed(1).padStart(5)} s  ${line}  [${fleet.shards.map(({ shard }) => shard.summary().hosted)}]`,
+    );
+  for (let shards = dice.integer(2, 5); shards > 0; shards--) fleet.addShard();
+  for (let proxies = dice.integer(1, 3); proxies > 0; proxies--) fleet.addProxy();
+  clock.run(800);
+
+  const withFailures = dice.chance(0.65);
+  const events = Object.entries(withFailures ? { ...ROUTINE_EVENTS, ...FAILURES } : ROUTINE_EVENTS);
+  const population = new Population(fleet, count);
+  note(`${count} players, ${JSON.stringify(fleet.settings)}, delays up to ${fleet.network.maxDelayMs} ms`);
+  for (let playedMs = 0; playedMs < PLAY_MS; playedMs += STEP_MS) {
+    population.act(withFailures);
+    if (dice.chance(0.2)) {
+      const [name, happen] = dice.pick(events);
+      note(name);
+      happen(fleet, population);
+    }
+    clock.run(STEP_MS);
+  }
+
+  note('healing');
+  fleet.dispatcherUp = true;
+  if (fleet.shards.every(({ draining }) => draining)) fleet.addShard();
+  comeToRest(fleet, population);
+  note('at rest');
+  if (!withFailures) {
+    assertNothingLost(population);
+    assertUnnoticed(fleet, population, note);
+  }
+  assert.deepEqual(population.closedByServer(), [], 'the server closed the latest login of an id');
+  return {
+    endMs: clock.nowMs,
+    transfers: fleet.transfers(),
+    changes: population.logins.reduce((sum, { changes }) => sum + changes, 0),
+  };
+}

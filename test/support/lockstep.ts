@@ -1,0 +1,160 @@
+import type { Placed } from '@kiwano/geometry';
+import { type OverlaySettings, Shard } from '@kiwano/overlay';
+import { ByteWriter } from '@kiwano/protocol';
+import {
+  type FrameBatch,
+  FrameKind,
+  InputKind,
+  PackedReader,
+  PeerPacket,
+  writeHeader,
+  writePose,
+} from '@kiwano/rpc/messages';
+
+export const DEFAULT_SETTINGS = { k: 3, tickHz: 10, lingerMs: 1000, resumeGraceMs: 10_000, outlineResolution: 64 };
+
+const NO_BYTES = new Uint8Array(0);
+
+interface Options {
+  shards: number;
+  settings?: Partial<OverlaySettings>;
+  /** Gives each shard a proxy that no other reaches, so nobody can be transferred. */
+  pinned?: boolean;
+  onPacket?(packet: PeerPacket, bytes: number): void;
+  onBatch?(batch: FrameBatch): void;
+}
+
+/** Real shards on a perfect network and a common clock, with packets really encoded. Avatars go by their index. */
+export class Lockstep {
+  readonly shards: Shard[];
+  readonly avatars: (Placed & { host: number; lastInput: number })[] = [];
+  /** What each shard reports of its tick times. */
+  busy = (_shard: number) => 0;
+  nowMs = 0;
+  /** Time spent in shards and in encoding their packets. */
+  workMs = 0;
+  readonly #options: Options;
+  readonly #inputs: ByteWriter[];
+  readonly #pose = new ByteWriter();
+  #inFlight: [from: number, to: number, packet: PeerPacket][] = [];
+  #batches: FrameBatch[] = [];
+
+  constructor(options: Options) {
+    this.#options = options;
+    this.#inputs = Array.from({ length: options.shards }, () => new ByteWriter());
+    this.shards = this.#inputs.map(
+      (_, from) =>
+        new Shard(
+          String(from),
+          { ...DEFAULT_SETTINGS, ...options.settings },
+          {
+            toPeer: (to, packet) => this.#inFlight.push([from, Number(to), packet]),
+            toProxy: (_proxy, batch) => this.#batches.push(batch),
+          },
+        ),
+    );
+    for (const [index, shard] of this.shards.entries()) {
+      shard.proxyUp(this.#proxyOf(index), 0);
+      for (let other = 0; other < options.shards; other++) if (other !== index) shard.peerUp(String(other), 0);
+    }
+    this.tick();
+  }
+
+  insert({ id, x, y }: Placed, host: number, z = Number.NaN) {
+    const session = this.avatars.push({ id, x, y, host, lastInput: 0 }) - 1;
+    const proxy = this.#proxyOf(host);
+    const record = {
+      id,
+      connection: 1,
+      insertion: 0,
+      transfer: 0,
+      host: '',
+      proxy,
+      session,
+      x,
+      y,
+      z,
+      heading: Number.NaN,
+      state: NO_BYTES,
+      jumps: 0,
+    };
+    this.shards[host].fromProxy(
+      proxy,
+      { inserts: [{ record, lastInput: 0 }], inputs: NO_BYTES, drops: [] },
+      this.nowMs,
+    );
+  }
+
+  move(index: number, x: number, y: number) {
+    Object.assign(this.avatars[index], { x, y });
+    writePose(this.#pose, 0, { x, y, z: 0, heading: 0 });
+    this.#input(index, InputKind.move, this.#pose.take());
+  }
+
+  leave(index: number) {
+    this.#input(index, InputKind.leave, NO_BYTES);
+  }
+
+  tick(count = 1) {
+    for (let done = 0; done < count; done++) {
+      this.nowMs += 1000 / (this.#options.settings?.tickHz ?? DEFAULT_SETTINGS.tickHz);
+      const { nowMs } = this;
+      this.#each((shard, index) =>
+        shard.fromProxy(this.#proxyOf(index), { inserts: [], inputs: this.#inputs[index].take(), drops: [] }, nowMs),
+      );
+      this.#each((shard) => shard.publish(nowMs));
+      this.#each((shard, index) => shard.tick(nowMs, nowMs, { busy: this.busy(index), lateForMs: 0 }));
+      for (const batch of this.#batches.splice(0)) this.#follow(batch);
+    }
+  }
+
+  loads() {
+    return this.shards.map((shard) => shard.summary().hosted);
+  }
+
+  transfers() {
+    return this.shards.flatMap((shard) => Object.values(shard.summary().counts.transfers)).reduce((a, b) => a + b);
+  }
+
+  /** By whichever shard hosts the avatar. */
+  neighborsOf(index: number) {
+    const { id, host } = this.avatars[index];
+    return this.shards[host].neighborsOf(id);
+  }
+
+  #proxyOf(shard: number) {
+    return this.#options.pinned ? `proxy${shard}` : 'proxy';
+  }
+
+  #input(index: number, kind: number, payload: Uint8Array) {
+    const avatar = this.avatars[index];
+    writeHeader(this.#inputs[avatar.host], index, 0, ++avatar.lastInput, kind, payload.length);
+    this.#inputs[avatar.host].raw(payload);
+  }
+
+  #each(step: (shard: Shard, index: number) => void) {
+    const startMs = performance.now();
+    this.shards.forEach(step);
+    const sent = this.#inFlight.splice(0).map(([from, to, packet]) => {
+      const bytes = PeerPacket.encode(packet).finish();
+      this.shards[to].fromPeer(String(from), PeerPacket.decode(bytes), this.nowMs);
+      return [packet, bytes.length] as const;
+    });
+    this.workMs += performance.now() - startMs;
+    for (const [packet, bytes] of sent) this.#options.onPacket?.(packet, bytes);
+  }
+
+  #follow(batch: FrameBatch) {
+    this.#options.onBatch?.(batch);
+    if (this.shards.length === 1) return;
+    for (const frame = new PackedReader(batch.frames); frame.next(); ) {
+      if (frame.kind === FrameKind.handover)
+        this.avatars[frame.session].host = Number(new TextDecoder().decode(frame.payload()));
+    }
+  }
+}
+
+export function sameSet(actual: string[] | undefined, expected: string[]) {
+  const ids = new Set(expected);
+  return actual?.length === expected.length && actual.every((id) => ids.has(id));
+}
