@@ -8,5 +8,6 @@ export { newNodeId } from './node-id.ts';
 export { defaultFor, defaultSettings, readSettings, settingsOf } from './read-settings.ts';
 export { createRoleContext, type Role, type RoleContext } from './role.ts';
 export { counterFrom, gaugeFrom } from './sampled-metrics.ts';
-export type { RoleName, Settings } from './settings.ts';
+export type { RoleName } from './setting.ts';
+export type { Settings } from './settings.ts';
 export { runUntilSignal } from './shutdown.ts';

@@ -1,5 +1,6 @@
 import { UsageError } from './errors.ts';
-import { type RoleName, SETTINGS, type Setting, type SettingKey, type Settings } from './settings.ts';
+import type { RoleName, Setting } from './setting.ts';
+import { SETTINGS, type SettingKey, type Settings } from './settings.ts';
 
 export interface NamedSetting extends Setting {
   key: SettingKey;
@@ -55,6 +56,10 @@ export function readSettings(
     if (flags[key] !== undefined) settings[key] = parse(setting, role, flag, String(flags[key]));
     else if (inherited !== undefined) settings[key] = parse(setting, role, `${variable} (${flag})`, inherited);
     else if (setting.required) throw new UsageError(`${flag} (or ${variable}) is required: ${setting.kind.expected}`);
+  }
+  for (const { conflict } of settingsOf(role)) {
+    const problem = conflict?.(settings, role);
+    if (problem) throw new UsageError(problem);
   }
   return settings as Settings;
 }

@@ -18,6 +18,15 @@ export function integer(min: number, max: number): ValueKind<number> {
   };
 }
 
+/** A number above zero, with or without a fraction. */
+export function positive(max: number): ValueKind<number> {
+  return {
+    placeholder: 'n',
+    expected: `a number above 0 and at most ${max}`,
+    parse: (text) => (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number(text) <= max ? Number(text) : undefined),
+  };
+}
+
 export function oneOf<const Choice extends string>(...choices: Choice[]): ValueKind<Choice> {
   return {
     placeholder: 'name',
