@@ -205,6 +205,9 @@ importers:
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../runtime
 
   packages/runtime:
     dependencies:

@@ -12,7 +12,9 @@ import {
   type Settings,
   startAdminServer,
 } from '@kiwano/runtime';
+import { TlsFiles } from '@kiwano/runtime/tls';
 import { startShard } from '@kiwano/shard';
+import { redisAccess } from './redis-access.ts';
 
 type FleetRole = Exclude<RoleName, 'dev'>;
 
@@ -31,12 +33,15 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
   const context = createRoleContext(settings, { role: name });
   const { log, metrics } = context;
   addProcessMetrics(metrics);
+  // A bad file stops every role alike, before it binds or announces anything.
+  if (settings.fleetTlsCert !== undefined) new TlsFiles('fleet', settings, log);
+  const redis = redisAccess(context);
 
   const start = async (): Promise<{ stop(): Promise<void> }> => {
     let isReady = (): boolean => false;
     const admin = await startAdminServer(context, () => isReady());
-    const { redis, world, resumeGraceMs } = settings;
-    const registry = new RedisRegistry({ url: redis as string, world, resumeGraceMs, log });
+    const { world, resumeGraceMs } = settings;
+    const registry = new RedisRegistry({ ...redis, world, resumeGraceMs, log });
     const role = await STARTERS[name]({ ...context, registry });
     // The allocator alone can do its job for a while without Redis, and knows for how long.
     isReady = () => role.ready() && (registry.connected || name === 'allocator');

@@ -1,6 +1,7 @@
 export { ClaimKeeper } from './claim-keeper.ts';
 export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
 export { MemoryRegistry } from './memory-registry.ts';
+export type { RedisAccess } from './redis-access.ts';
 export { RedisRegistry } from './redis-registry.ts';
 export {
   type Claim,

@@ -1,4 +1,5 @@
 import { Redis } from 'ioredis';
+import { connectionOptions, explainFailure, type RedisAccess } from './redis-access.ts';
 import { SCRIPTS, type ScriptName } from './redis-scripts.ts';
 import { RegistryUnavailableError } from './registry.ts';
 
@@ -7,6 +8,10 @@ const TIMEOUT_MS = 2000;
 
 /** Well under a member's expiry, so that everyone is back before anyone is missed. */
 const RECONNECT_MS = 200;
+
+const reconnectDelayMs = (): number => RECONNECT_MS * (0.5 + Math.random());
+
+const SENTINEL_RESUBSCRIBE_MS = 1000;
 
 export interface OutageLog {
   info(message: string): void;
@@ -19,19 +24,23 @@ type ScriptCommands = Record<ScriptName, (keyCount: number, ...rest: Argument[])
 /** A connection that runs our scripts, never queues them, reconnects for ever, and logs one line an outage. */
 export class RedisLink {
   readonly #redis: Redis;
+  readonly #access: RedisAccess;
   readonly #log: OutageLog;
   /** Host and port alone: the URL may hold a password. */
   readonly #address: string;
   readonly #listeners = new Set<() => void>();
-  #failing = false;
+  /** What the log has said in this outage. */
+  readonly #advised = new Set<string>();
   #refusesWrites = false;
   #closed = false;
 
-  constructor(url: string, log: OutageLog) {
-    const { hostname, port } = new URL(url);
-    this.#address = `${hostname}:${port || 6379}`;
+  constructor(access: RedisAccess, log: OutageLog) {
+    const options = connectionOptions(access);
+    this.#address = `${new URL(access.url).hostname}:${options.port}`;
+    this.#access = access;
     this.#log = log;
-    this.#redis = new Redis(url, {
+    this.#redis = new Redis({
+      ...options,
       enableOfflineQueue: false,
       autoResendUnfulfilledCommands: false,
       maxRetriesPerRequest: 0,
@@ -40,7 +49,10 @@ export class RedisLink {
       // Drops a silent connection, which would otherwise collect unanswered commands without limit.
       socketTimeout: TIMEOUT_MS,
       disconnectTimeout: 0,
-      retryStrategy: () => RECONNECT_MS * (0.5 + Math.random()),
+      retryStrategy: reconnectDelayMs,
+      sentinelRetryStrategy: reconnectDelayMs,
+      sentinelReconnectStrategy: () => SENTINEL_RESUBSCRIBE_MS,
+      sentinelCommandTimeout: TIMEOUT_MS,
       // After a failover the old primary is a replica, and the name leads to the new one.
       reconnectOnError: ({ message }) => message.includes('READONLY'),
       scripts: Object.fromEntries(Object.entries(SCRIPTS).map(([name, lua]) => [name, { lua }])),
@@ -69,7 +81,9 @@ export class RedisLink {
       return reply as Reply;
     } catch (error) {
       this.#noteFailure(error as Error);
-      throw new RegistryUnavailableError(`Redis at ${this.#address} failed: ${(error as Error).message}`);
+      throw new RegistryUnavailableError(
+        `Redis at ${this.#address} failed: ${explainFailure(error as Error, this.#access).reason}`,
+      );
     }
   }
 
@@ -79,19 +93,17 @@ export class RedisLink {
   }
 
   #noteSuccess(): void {
-    if (this.#failing) this.#log.info(`Redis at ${this.#address} answers`);
-    this.#failing = false;
+    if (this.#advised.size > 0) this.#log.info(`Redis at ${this.#address} answers`);
+    this.#advised.clear();
   }
 
-  #noteFailure({ message, code }: Error & { code?: string }): void {
-    this.#refusesWrites = /^(OOM|READONLY|MISCONF)/.test(message);
-    if (this.#failing || this.#closed) return;
-    this.#failing = true;
-    const advice = /NOAUTH|WRONGPASS|NOPERM/.test(message)
-      ? 'check the user and password in --redis'
-      : 'check that it is running, and that --redis points to it';
-    // Redis's errors can quote the command, credentials included, so only their first word is safe to show.
-    const reason = code ?? /^[A-Z]{3,}\b/.exec(message)?.[0] ?? 'no answer';
+  #noteFailure(error: Error): void {
+    this.#refusesWrites = /^(OOM|READONLY|MISCONF)/.test(error.message);
+    if (this.#closed) return;
+    const { reason, advice, certain } = explainFailure(error, this.#access);
+    // A Redis that comes up and then refuses us is news. A mere loss of the connection after that is not.
+    if (this.#advised.has(advice) || (this.#advised.size > 0 && !certain)) return;
+    this.#advised.add(advice);
     this.#log.warn(`cannot use Redis at ${this.#address} (${reason}): ${advice}. Trying again until it answers`);
   }
 }

@@ -1,3 +1,4 @@
+import type { RedisAccess } from './redis-access.ts';
 import { type OutageLog, RedisLink } from './redis-link.ts';
 import {
   byId,
@@ -16,8 +17,7 @@ import {
 /** Keeps one script near a millisecond, since Redis serves nobody else meanwhile. */
 const REFRESH_BATCH = 500;
 
-export interface RedisRegistryOptions extends RegistryOptions {
-  url: string;
+export interface RedisRegistryOptions extends RegistryOptions, RedisAccess {
   world: string;
   log: OutageLog;
 }
@@ -35,7 +35,7 @@ export class RedisRegistry implements Registry {
     this.#claimTtlMs = options.claimTtlMs ?? CLAIM_TTL_MS;
     this.#silenceMs = Math.max(options.resumeGraceMs, this.memberTtlMs);
     this.#world = options.world;
-    this.#link = new RedisLink(options.url, options.log);
+    this.#link = new RedisLink(options, options.log);
   }
 
   get connected(): boolean {

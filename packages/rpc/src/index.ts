@@ -1,4 +1,5 @@
 export { Caller } from './channel.ts';
+export { FleetSecurity } from './fleet-security.ts';
 export {
   type DispatcherServiceServer,
   DispatcherServiceService as DISPATCHER_SERVICE,

@@ -1,6 +1,8 @@
 import { type MethodDefinition, type ServerDuplexStream, status } from '@grpc/grpc-js';
 import { openChannel } from './channel.ts';
+import type { FleetSecurity } from './fleet-security.ts';
 import type { Chunk } from './generated/kiwano/v1/services.ts';
+import { DISTRUSTED } from './guards.ts';
 import { helloMetadata, readHello } from './hello.ts';
 import { Link, type LinkEvents } from './link.ts';
 
@@ -14,6 +16,7 @@ export interface Codec<Message> {
 export interface LinksOptions<In, Out> {
   /** This member's id. */
   self: string;
+  security?: FleetSecurity;
   method: MethodDefinition<Chunk, Chunk>;
   incoming: Codec<In>;
   outgoing: Codec<Out>;
@@ -86,10 +89,10 @@ export class Links<In, Out> {
   }
 
   #dialMissing(): void {
-    const { self, method } = this.#options;
+    const { self, method, security } = this.#options;
     for (const [id, address] of this.#targets) {
       if (this.#open.has(id)) continue;
-      const channel = openChannel(address);
+      const channel = openChannel(address, security);
       const metadata = helloMetadata({ from: self, to: id });
       const call = channel.makeBidiStreamRequest(
         method.path,
@@ -124,7 +127,7 @@ export class Links<In, Out> {
         if (wasUp) options.down(id, reason);
         else if (dialed && !this.#failing.has(id)) {
           this.#failing.add(id);
-          options.unreachable?.(id, dialed, reason);
+          if (!reason.startsWith(DISTRUSTED)) options.unreachable?.(id, dialed, reason);
         }
       },
     };

@@ -3,10 +3,15 @@ import {
   Server,
   ServerCredentials,
   type ServiceDefinition,
+  type sendUnaryData,
   setLogVerbosity,
   type UntypedServiceImplementation,
 } from '@grpc/grpc-js';
 import { CHANNEL_OPTIONS } from './channel.ts';
+import type { FleetSecurity } from './fleet-security.ts';
+import { GREETING } from './greeting.ts';
+import { guardHandler } from './guards.ts';
+import { listenWithTls } from './tls-listener.ts';
 
 // Its own lines are not JSON, and repeat errors that we report anyway.
 if (!process.env.GRPC_VERBOSITY) setLogVerbosity(logVerbosity.NONE);
@@ -25,13 +30,39 @@ export async function serve(
   address: string,
   service: ServiceDefinition,
   handlers: UntypedServiceImplementation,
+  security?: FleetSecurity,
 ): Promise<RpcServer> {
   const server = new Server({ ...CHANNEL_OPTIONS, ...KEEPALIVE });
-  server.addService(service, handlers);
+  let ownAddress = '';
+  const methods = { ...service, greet: GREETING };
+  const all: UntypedServiceImplementation = {
+    ...handlers,
+    greet: (_call: unknown, reply: sendUnaryData<object>) => reply(null, {}),
+  };
+  for (const [name, method] of Object.entries(methods)) {
+    if (security && all[name]) all[name] = guardHandler(security, () => ownAddress, method.path, all[name]);
+  }
+  server.addService(methods, all);
+  const listening = await listen(server, address, security);
+  ownAddress = security?.addressAt(listening.port) ?? '';
+  return listening;
+}
+
+async function listen(server: Server, address: string, security?: FleetSecurity): Promise<RpcServer> {
+  const plain = ServerCredentials.createInsecure();
+  if (security?.tls) {
+    const injector = server.createConnectionInjector(plain);
+    const front = await listenWithTls(address, security, security.tls, (socket) => injector.injectConnection(socket));
+    return {
+      port: front.port,
+      close(): void {
+        front.close();
+        server.forceShutdown();
+      },
+    };
+  }
   const port = await new Promise<number>((resolve, reject) => {
-    server.bindAsync(address, ServerCredentials.createInsecure(), (error, bound) =>
-      error ? reject(error) : resolve(bound),
-    );
+    server.bindAsync(address, plain, (error, bound) => (error ? reject(error) : resolve(bound)));
   });
   return { port, close: () => server.forceShutdown() };
 }

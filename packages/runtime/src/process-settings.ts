@@ -1,4 +1,5 @@
 import { FLEET_ROLES, ROLE_NAMES, type Setting } from './setting.ts';
+import { TRUST_SETTINGS } from './trust-settings.ts';
 import { integer, isHost, isHostPort, isRedisUrl, isWebSocketUrl, oneOf, text } from './value-kinds.ts';
 
 /** Where a process listens, and how it meets the rest of its fleet. */
@@ -41,6 +42,7 @@ export const PROCESS_SETTINGS = {
     roles: FLEET_ROLES,
     help: 'Separates fleets that share one Redis',
   },
+  ...TRUST_SETTINGS,
   drainTimeoutMs: {
     kind: integer(0, 3_600_000),
     default: 20_000,

@@ -67,3 +67,20 @@ export function isRedisUrl(given: string): boolean {
     return false;
   }
 }
+
+export function isLoopback(host: string): boolean {
+  return isIP(host) === 0 ? host.toLowerCase() === 'localhost' : /^(::ffff:)?127\.|^[0:]+:0*1$/i.test(host);
+}
+
+/** A secret that came from a file often ends in a line break, which is no part of it. */
+export const secretText: ValueKind<string> = {
+  placeholder: 'secret',
+  expected: 'text that is not blank',
+  parse: (given) => (given.trim() === '' ? undefined : given.replace(/^\ufeff|[\r\n]+$/g, '')),
+};
+
+export const filePath: ValueKind<string> = {
+  placeholder: 'file',
+  expected: 'the path of a file',
+  parse: (given) => (given === '' || /-----BEGIN|\n/.test(given) ? undefined : given),
+};

@@ -1,6 +1,13 @@
 import { type Order, Planner, routeInserts } from '@kiwano/overlay';
 import { ignoreOutage, keepAnnounced, type Registry, type ShardReport, watchMembers } from '@kiwano/registry';
-import { Caller, DISPATCHER_SERVICE, type DispatcherServiceServer, SHARD_SERVICE, serve } from '@kiwano/rpc';
+import {
+  Caller,
+  DISPATCHER_SERVICE,
+  type DispatcherServiceServer,
+  FleetSecurity,
+  SHARD_SERVICE,
+  serve,
+} from '@kiwano/rpc';
 import {
   advertisedAddress,
   bindError,
@@ -33,7 +40,8 @@ export async function startDispatcher({
     labelNames: ['kind', 'outcome'],
     registers,
   });
-  const caller = new Caller();
+  const security = new FleetSecurity({ settings, log });
+  const caller = new Caller(security);
   let shards: ShardReport[] | undefined;
   /** Present while this dispatcher leads. */
   let planner: Planner | undefined;
@@ -47,7 +55,7 @@ export async function startDispatcher({
       reply(null, { shards: routeInserts(shards ?? [], request.coordinates) });
     },
   };
-  const server = await serve(joinHostPort(settings.host, settings.port), DISPATCHER_SERVICE, handlers).catch(
+  const server = await serve(joinHostPort(settings.host, settings.port), DISPATCHER_SERVICE, handlers, security).catch(
     (cause: unknown) => {
       throw bindError(cause, settings.host, settings.port);
     },
@@ -69,11 +77,17 @@ export async function startDispatcher({
   }
 
   async function decide(listed: ShardReport[]): Promise<void> {
-    shards = listed;
     caller.keepOnly(listed.map(({ address }) => address));
+    const trusted = await caller.withoutStrangers(listed);
+    shards = trusted;
+    // A dispatcher that is itself the stranger must leave the lease to one that can give orders.
+    if (trusted.length === 0 && listed.length > 0) {
+      planner = undefined;
+      return;
+    }
     const leading = await registry.holdLease(LEASE, id, LEASE_MS).catch(ignoreOutage);
     planner = leading && !stopped ? (planner ?? new Planner(settings)) : undefined;
-    await Promise.all(planner?.plan(listed, performance.now()).map(give) ?? []);
+    await Promise.all(planner?.plan(trusted, performance.now()).map(give) ?? []);
   }
 
   let stopped = false;

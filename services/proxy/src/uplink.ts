@@ -1,6 +1,6 @@
 import { type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry';
 import { Relay, type Session } from '@kiwano/relay';
-import { Caller, DISPATCHER_SERVICE, Links, SHARD_SERVICE } from '@kiwano/rpc';
+import { Caller, DISPATCHER_SERVICE, FleetSecurity, Links, SHARD_SERVICE } from '@kiwano/rpc';
 import { FrameBatch, InputBatch } from '@kiwano/rpc/messages';
 import type { RoleContext } from '@kiwano/runtime';
 
@@ -16,7 +16,7 @@ export class Uplink {
   shards: ShardReport[] = [];
   #dispatchers: string[] = [];
   readonly #links: Links<FrameBatch, InputBatch>;
-  readonly #caller = new Caller();
+  readonly #caller: Caller;
   readonly #watches: Watch[];
   readonly #timer: NodeJS.Timeout;
 
@@ -31,7 +31,10 @@ export class Uplink {
       released,
     });
     this.relay = relay;
+    const security = new FleetSecurity({ settings, log });
+    this.#caller = new Caller(security);
     this.#links = new Links({
+      security,
       self: id,
       method: SHARD_SERVICE.proxyLink,
       incoming: FrameBatch,

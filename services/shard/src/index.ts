@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ShardSummary } from '@kiwano/overlay';
 import { fromSteps } from '@kiwano/protocol';
 import type { Registry, ShardReport } from '@kiwano/registry';
-import { Links, SHARD_SERVICE, type ShardServiceServer, serve } from '@kiwano/rpc';
+import { FleetSecurity, Links, SHARD_SERVICE, type ShardServiceServer, serve } from '@kiwano/rpc';
 import { FrameBatch, InputBatch, PeerPacket } from '@kiwano/rpc/messages';
 import { advertisedAddress, bindError, joinHostPort, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
 import { Engine } from './engine.ts';
@@ -18,6 +18,7 @@ const DRAIN_POLL_MS = 50;
 class ShardService implements Role {
   readonly #id = newNodeId();
   readonly #context: RoleContext;
+  readonly #security: FleetSecurity;
   readonly #engine: Engine;
   readonly #peers: Links<PeerPacket, PeerPacket>;
   readonly #proxies: Links<InputBatch, FrameBatch>;
@@ -28,8 +29,10 @@ class ShardService implements Role {
   constructor(context: RoleContext) {
     const { log } = context;
     this.#context = context;
+    this.#security = new FleetSecurity(context);
     this.#peers = new Links({
       self: this.#id,
+      security: this.#security,
       method: SHARD_SERVICE.peerLink,
       incoming: PeerPacket,
       outgoing: PeerPacket,
@@ -81,12 +84,15 @@ class ShardService implements Role {
         reply(null, { accepted: request.merge ? shard.merge() : shard.split(request.splitTo) });
       },
     };
-    const server = await serve(joinHostPort(settings.host, settings.port), SHARD_SERVICE, handlers).catch(
-      async (cause: unknown) => {
-        await this.stop({ drain: false });
-        throw bindError(cause, settings.host, settings.port);
-      },
-    );
+    const server = await serve(
+      joinHostPort(settings.host, settings.port),
+      SHARD_SERVICE,
+      handlers,
+      this.#security,
+    ).catch(async (cause: unknown) => {
+      await this.stop({ drain: false });
+      throw bindError(cause, settings.host, settings.port);
+    });
     this.#closeServer = server.close;
     const address = advertisedAddress(settings, server.port);
     this.#membership = new Membership(

@@ -1,0 +1,87 @@
+import { isIP } from 'node:net';
+import type { ConnectionOptions, SecureContext } from 'node:tls';
+import type { RedisOptions } from 'ioredis';
+
+const REDIS_PORT = 6379;
+const SENTINEL_PORT = 26_379;
+
+/** Where Redis is, and how to get in. */
+export interface RedisAccess {
+  /** With `sentinel`, its host is a Sentinel. Its user, password and database are always the primary's. */
+  url: string;
+  password?: string;
+  tlsName?: string;
+  /** Asked for at each connection. */
+  tlsContext?(): SecureContext;
+  sentinel?: { name: string; others: string[]; password?: string };
+}
+
+function endpoint({ hostname, port }: URL, usualPort: number): { host: string; port: number } {
+  return { host: hostname.replace(/[[\]]/g, ''), port: Number(port || usualPort) };
+}
+
+/** The client's options that say where to connect, and as whom. */
+export function connectionOptions(access: RedisAccess): Omit<RedisOptions, 'replyMapping'> {
+  const { sentinel, tlsName, tlsContext } = access;
+  const url = new URL(access.url);
+  const first = endpoint(url, sentinel ? SENTINEL_PORT : REDIS_PORT);
+  const secure: ConnectionOptions = {
+    // Hosted services route by this name, which Node does not send unasked.
+    servername: tlsName ?? (sentinel || isIP(first.host) ? undefined : first.host),
+    // The client copies these options at each connection, and so gets renewed files.
+    get secureContext(): SecureContext | undefined {
+      return tlsContext?.();
+    },
+  };
+  const tls = url.protocol === 'rediss:' ? secure : undefined;
+  const direct = {
+    ...first,
+    username: decodeURIComponent(url.username) || undefined,
+    password: access.password ?? (decodeURIComponent(url.password) || undefined),
+    db: Number(url.pathname.slice(1)),
+    tls,
+  };
+  if (!sentinel) return direct;
+  return {
+    ...direct,
+    name: sentinel.name,
+    sentinels: [first, ...sentinel.others.map((other) => endpoint(new URL(`redis://${other}`), SENTINEL_PORT))],
+    sentinelPassword: sentinel.password,
+    sentinelTLS: tls,
+    enableTLSForSentinelMode: true,
+    // The client never forgets a Sentinel that it has heard of, and would wait for each replaced pod in turn.
+    updateSentinels: false,
+    failoverDetector: true,
+  };
+}
+
+const REFUSED_LOGIN = /NOAUTH|WRONGPASS|NOPERM/;
+
+const ADVICE: [sign: RegExp, advice: string][] = [
+  [REFUSED_LOGIN, 'check the user and password in --redis, or --redis-password'],
+  [/ALTNAME/, 'its certificate is for another name; set --redis-tls-name to that name'],
+  [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, 'its certificate is out of date; renew it, or check the clock'],
+  [/ERR_SSL.*ALERT/, 'it wants a client certificate that it trusts; check --redis-tls-cert and --redis-tls-key'],
+  [/CERT|UNABLE_TO_VERIFY/, 'its certificate is not trusted; set --redis-tls-ca to the authority that signed it'],
+];
+
+/** `certain` if the cause is known. Redis's errors can quote a command, password included, so no text is passed on. */
+export function explainFailure(
+  { message, code }: Error & { code?: string },
+  { url, sentinel }: RedisAccess,
+): { reason: string; advice: string; certain: boolean } {
+  const secure = url.startsWith('rediss:');
+  if (sentinel && message.startsWith('All sentinels')) {
+    const login = REFUSED_LOGIN.exec(message)?.[0];
+    if (login) return { reason: login, advice: 'check --redis-sentinel-password', certain: true };
+    // The client keeps to itself why a connection to a Sentinel failed.
+    const trust = secure ? ', and that --redis-tls-ca and --redis-tls-name fit its certificate' : '';
+    const advice = `check that --redis points to a Sentinel that watches --redis-sentinel-name ${sentinel.name}${trust}`;
+    return { reason: 'no Sentinel names a primary', advice, certain: false };
+  }
+  const reason = code ?? /^[A-Z]{3,}\b/.exec(message)?.[0] ?? 'no answer';
+  const known = ADVICE.find(([sign]) => sign.test(reason))?.[1];
+  const scheme = secure ? 'redis:// if it has no TLS' : 'rediss:// if it has TLS';
+  const advice = known ?? `check that it is running, and that --redis points to it (${scheme})`;
+  return { reason, advice, certain: known !== undefined };
+}
