@@ -24,6 +24,8 @@ export class Planner {
   readonly #splitAt: number;
   readonly #settlingUntilMs = new Map<string, number>();
   #mergeAtMs: number | undefined;
+  /** Idle shards take turns, so that one which cannot be reached does not hold up every split. */
+  #turn = 0;
 
   constructor({ splitAt, maxHosted = Infinity }: { splitAt: number; maxHosted?: number }) {
     // A full shard must split, whatever `splitAt` says.
@@ -49,7 +51,7 @@ export class Planner {
       .filter((shard) => shard.status === 'active' && shard.hosted >= 2 && strain(shard) > this.#splitAt)
       .sort((a, b) => strain(b) - strain(a))
       .slice(0, idle.length)
-      .map((shard, index) => ({ kind: 'split', shard, to: idle[index] }));
+      .map((shard) => ({ kind: 'split', shard, to: idle[this.#turn++ % idle.length] }));
   }
 
   #merges(shards: readonly ShardListing[], nowMs: number): Order[] {

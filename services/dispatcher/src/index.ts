@@ -43,11 +43,12 @@ export async function startDispatcher({
   const security = new FleetSecurity({ settings, log });
   const caller = new Caller(security);
   let shards: ShardReport[] | undefined;
-  /** Present while this dispatcher leads. */
-  let planner: Planner | undefined;
-  gaugeFrom(metrics, 'kiwano_dispatcher_leading', '1 while this dispatcher holds the lease', () =>
-    Number(planner !== undefined),
-  );
+  /** Of this dispatcher's last spell as the leader. */
+  let planner = new Planner(settings);
+  // Polls stop while the registry is out of reach, so the lease must also run out here.
+  let leaseEndsMs = 0;
+  const leading = (): boolean => performance.now() < leaseEndsMs;
+  gaugeFrom(metrics, 'kiwano_dispatcher_leading', '1 while this dispatcher holds the lease', () => Number(leading()));
 
   const handlers: DispatcherServiceServer = {
     route: ({ request }, reply) => {
@@ -81,13 +82,13 @@ export async function startDispatcher({
     const trusted = await caller.withoutStrangers(listed);
     shards = trusted;
     // A dispatcher that is itself the stranger must leave the lease to one that can give orders.
-    if (trusted.length === 0 && listed.length > 0) {
-      planner = undefined;
-      return;
-    }
-    const leading = await registry.holdLease(LEASE, id, LEASE_MS).catch(ignoreOutage);
-    planner = leading && !stopped ? (planner ?? new Planner(settings)) : undefined;
-    await Promise.all(planner?.plan(trusted, performance.now()).map(give) ?? []);
+    if (trusted.length === 0 && listed.length > 0) return;
+    const askedMs = performance.now();
+    const granted = await registry.holdLease(LEASE, id, LEASE_MS).catch(ignoreOutage);
+    // What it saw before a gap says nothing of how long the crowd has been small.
+    if (!leading()) planner = new Planner(settings);
+    leaseEndsMs = granted && !stopped ? askedMs + LEASE_MS : 0;
+    if (leading()) await Promise.all(planner.plan(trusted, performance.now()).map(give));
   }
 
   let stopped = false;
