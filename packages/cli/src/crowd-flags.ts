@@ -1,19 +1,13 @@
-import { UsageError } from '@kiwano/runtime';
+import { integer, oneOf, UsageError, type ValueKind } from '@kiwano/runtime';
 import { type Command, Option } from 'commander';
 
+export { text as matching, toggle as SWITCH } from '@kiwano/runtime';
+
 /** One declaration gives a flag's variable, default, validation and help. */
-export interface Flag<Value = unknown> {
-  /** Follows the flag in the help. A switch has none. */
-  placeholder?: string;
-  /** Completes "must be …". */
-  expected: string;
-  /** Gives undefined for text that it does not accept. */
-  parse(text: string): Value | undefined;
+export interface Flag<Value = unknown> extends ValueKind<Value> {
   help: string;
   default?: Value;
 }
-
-type Kind<Value> = Omit<Flag<Value>, 'help' | 'default'>;
 
 export type Values<Flags extends Record<string, Flag>> = {
   [Key in keyof Flags]: Flags[Key] extends { default: unknown }
@@ -24,31 +18,20 @@ export type Values<Flags extends Record<string, Flag>> = {
 /** The text of each flag on the command line, as commander collects it. */
 export type GivenFlags = Record<string, string | boolean | undefined>;
 
-export function between(min: number, max: number, form: 'whole number' | 'number' = 'whole number'): Kind<number> {
-  const pattern = form === 'number' ? /^(\d+\.?\d*|\.\d+)$/ : /^\d+$/;
+export function between(min: number, max: number, form: 'whole number' | 'number' = 'whole number'): ValueKind<number> {
+  if (form === 'whole number') return integer(min, max);
   return {
     placeholder: 'n',
-    expected: `a ${form} from ${min} to ${max}`,
-    parse: (text) => (pattern.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined),
+    expected: `a number from ${min} to ${max}`,
+    parse: (text) =>
+      /^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined,
   };
 }
 
-export function choice<const Choice extends string>(choices: readonly Choice[]): Kind<Choice> {
-  return {
-    placeholder: choices.join('|'),
-    expected: new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(choices),
-    parse: (text) => choices.find((candidate) => candidate === text),
-  };
+/** Shows the choices in the help. */
+export function choice<const Choice extends string>(choices: readonly Choice[]): ValueKind<Choice> {
+  return { ...oneOf(...choices), placeholder: choices.join('|') };
 }
-
-export function matching(placeholder: string, expected: string, accepts: (text: string) => boolean): Kind<string> {
-  return { placeholder, expected, parse: (text) => (accepts(text) ? text : undefined) };
-}
-
-export const SWITCH: Kind<boolean> = {
-  expected: 'true or false',
-  parse: (text) => (/^(true|1)$/i.test(text) ? true : /^(false|0)$/i.test(text) ? false : undefined),
-};
 
 function namesOf(key: string): { name: string; variable: string } {
   const words = key.split(/(?=[A-Z])/);

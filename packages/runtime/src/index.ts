@@ -11,3 +11,4 @@ export { counterFrom, gaugeFrom } from './sampled-metrics.ts';
 export type { RoleName } from './setting.ts';
 export type { Settings } from './settings.ts';
 export { runUntilSignal } from './shutdown.ts';
+export { integer, oneOf, text, toggle, type ValueKind } from './value-kinds.ts';
