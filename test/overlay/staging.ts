@@ -1,0 +1,31 @@
+import { seededRandom } from '@kiwano/crowd/models';
+import { globalNeighbors } from '@kiwano/geometry';
+import { expect } from 'vitest';
+import { type LayoutName, layOut } from '../support/layouts.ts';
+import { Lockstep } from '../support/lockstep.ts';
+
+/** A crowd from west to east, as `layOut` places it. */
+export function crowdOf(layout: LayoutName, count: number, seed = 1) {
+  return layOut(layout, count, seededRandom(seed)).sort((a, b) => a.x - b.x);
+}
+
+/** Gives the first `loads[0]` of the crowd to shard 0, the next `loads[1]` to shard 1, and so on. */
+export function inStrips(crowd, loads: number[], options = {}) {
+  const overlay = new Lockstep({ shards: loads.length, ...options });
+  const hosts = loads.flatMap((load, shard) => Array(load).fill(shard));
+  for (const [index, avatar] of crowd.entries()) overlay.insert(avatar, hosts[index]);
+  return overlay;
+}
+
+export function transfersFor(reason: string, { shards }: Lockstep) {
+  return shards.reduce((sum, shard) => sum + shard.summary().counts.transfers[reason], 0);
+}
+
+export function expectExact(overlay: Lockstep, k = 3) {
+  const { avatars, shards } = overlay;
+  const ids = avatars.map(({ id }) => id);
+  expect(shards.flatMap((shard) => shard.hostedIds()).sort()).toEqual(ids.toSorted());
+  expect(avatars.map((_, index) => overlay.neighborsOf(index).sort())).toEqual(
+    globalNeighbors(avatars, k).map((set) => set.map((index) => ids[index]).sort()),
+  );
+}
