@@ -80,8 +80,8 @@ export class ProcessFleet {
   }
 
   /** Starts nothing, not even Redis. Every role gets `variables`. */
-  static async create(variables: Variables = {}) {
-    const redis = await PrivateRedis.create();
+  static async create(variables: Variables = {}, redis?: PrivateRedis) {
+    redis ??= await PrivateRedis.create();
     onTestFinished(() => redis.stop());
     return new ProcessFleet(redis, variables);
   }
