@@ -36,9 +36,13 @@ const UNIT_NAMES: [RegExp, TimeUnit][] = [
 
 const LENGTH_UNIT = /^(?:[cmk]?m|met(?:er|re)s?|px|pixels?|ft|feet|yd|yards?|units?)$/;
 
+/** No name needs more, and normalizing takes the square of a text's length. */
+const MAX_NAME_LENGTH = 256;
+
 function words(name: string): string[] {
   return (
     name
+      .slice(0, MAX_NAME_LENGTH)
       .normalize('NFKC')
       .replace(/([a-z])([A-Z])/g, '$1 $2')
       .toLowerCase()

@@ -5,10 +5,16 @@ import { namesLengthUnit, timeUnitOf } from './column-names.ts';
 import type { Layout } from './layout.ts';
 import { NumberReader } from './number-reader.ts';
 import { TimeColumn } from './time-column.ts';
-import { quote, TraceError, type TraceOptions, type TraceSummary } from './trace.ts';
+import { label, quote, TraceError, type TraceOptions, type TraceSummary } from './trace.ts';
 
 /** Reading takes about 350 bytes and 10 µs a row. */
 const MAX_ROWS = 2_000_000;
+
+/** Far above any id, time or number. Normalizing text and matching dates take the square of a cell's length. */
+const MAX_CELL_LENGTH = 1024;
+
+/** What a row of units has under a column without one, and what underlines a header. */
+const NO_UNIT = /^[-–—=[\]]*$/;
 
 const MISSING = /^(?:|nan|na|n\/a|null|none)$/i;
 const TOTAL = /^(?:(?:grand |sub)?totals?|average):?$/i;
@@ -26,11 +32,11 @@ export interface Rows {
 
 export function readRows(layout: Layout, options: TraceOptions): Rows {
   const { names, columns, separator, frames, statedFps } = layout;
-  const nameOf = (column: number): string => names[column]?.replace(/\s+/g, ' ') || `column ${column + 1}`;
+  const nameOf = (column: number): string => label(names[column] ?? '') || `column ${column + 1}`;
   const named = { id: nameOf(columns.id), time: nameOf(columns.time), x: nameOf(columns.x), y: nameOf(columns.y) };
   const numbers = new NumberReader(separator);
   const times = new TimeColumn({ ...options, name: named.time, frames, statedFps }, numbers);
-  times.statedUnit = timeUnitOf(named.time);
+  times.statedUnit = timeUnitOf(names[columns.time] ?? '');
   const avatars = new Map<string, number>();
   const rows: Pick<Rows, 'avatar' | 'x' | 'y' | 'row'> = { avatar: [], x: [], y: [], row: [] };
   let width = names.length;
@@ -46,10 +52,16 @@ export function readRows(layout: Layout, options: TraceOptions): Rows {
     const [id = '', time = '', x = '', y = ''] = [columns.id, columns.time, columns.x, columns.y].map(
       (at) => cells[at],
     );
+    const long = [id, time, x, y].find((cell) => cell.length > MAX_CELL_LENGTH);
+    if (long) throw new TraceError(`${quote(long)} has over ${MAX_CELL_LENGTH} characters; is a quote astray?`, row);
     // Files joined end to end repeat their header.
     if (x === names[columns.x] && y === names[columns.y]) return;
     // A row of units may follow the header.
-    if (rows.row.length === 0 && (id === '' || namesLengthUnit(x)) && !/\d/.test(x + y + time)) {
+    if (
+      rows.row.length === 0 &&
+      (id === '' || namesLengthUnit(x) || (NO_UNIT.test(id) && NO_UNIT.test(x))) &&
+      !/\d/.test(x + y + time)
+    ) {
       times.statedUnit = timeUnitOf(time) ?? times.statedUnit;
       if (frames || !/\p{L}/u.test(time) || timeUnitOf(time)) return;
       throw new TraceError(`${named.time} is in ${quote(time)}, an unknown unit; convert it to seconds`, row);

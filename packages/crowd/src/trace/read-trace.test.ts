@@ -36,6 +36,7 @@ test.each([
   ['other usual names, with units', withHeader('Player ID,Time (s),posX,Y [m]')],
   ['units behind blanks', withHeader('id t [s] x [m] y [m]', ' ')],
   ['a row of units', withHeader('id,time,x,y\n,s,m,m')],
+  ['a row of dashes', withHeader('id,time,x,y\n-,-,---,[-]')],
   ['a repeated header and a repeated row', `${PLAIN}id,time,x,y\nbo,0,3,4.25\n`],
   ['rows out of order', 'y,x,t,name\n-2,1.75,7.5,zoé\n4.25,3,7,bo\n-2,1.5,7,zoé'],
   ['other columns', 'n,id,t,c,x,y\n"a,\nb",zoé,0,#f00,1.5,-2\n,bo,0,,3,4.25\n5" tall,zoé,.5,,1.75,-2'],
@@ -152,6 +153,12 @@ test('a damaged file gives a sound trace or one line, never a crash', () => {
 
 test('names a flag whose column is not there', () => {
   expect(() => parse(PLAIN, { xColumn: 'east' })).toThrow('row 1: --x-column "east" is not among "id", "time"');
+});
+
+test('keeps an error to one short line, whatever the file holds', () => {
+  expect(() => parse('id,t,x\x1b,y\na,0,1\u00852,0')).toThrow('row 2: x\\u001b is "1\\u00852": not a number');
+  expect(() => parse(`id,t,x${'!'.repeat(9000)},y\na,0,?,0`)).toThrow(/^.{1,100}$/);
+  expect(() => parse(`id,t,x,y\na,10:00:01${'T'.repeat(2000)},0,0`)).toThrow('has over 1024 characters');
 });
 
 test('says why a path cannot be read', async () => {

@@ -48,11 +48,25 @@ export class TraceError extends Error {
   override name = 'TraceError';
 
   constructor(cause: string, row?: number) {
-    super(row === undefined ? cause : `row ${row}: ${cause}`);
+    super(printable(row === undefined ? cause : `row ${row}: ${cause}`));
   }
+}
+
+/** A file's control characters must neither break a line nor drive the terminal. */
+function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029]/gu, (odd) => `\\u${odd.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function shorten(text: string): string {
+  return text.length > 40 ? `${text.slice(0, 40)}…` : text;
+}
+
+/** A column's name as errors and reports show it. */
+export function label(name: string): string {
+  return printable(shorten(name.replace(/\s+/g, ' ')));
 }
 
 /** A cell as an error shows it: short, and on one line. */
 export function quote(cell: string): string {
-  return JSON.stringify(cell.length > 40 ? `${cell.slice(0, 40)}…` : cell);
+  return JSON.stringify(shorten(cell));
 }
