@@ -1,0 +1,78 @@
+import assert from 'node:assert/strict';
+import { ByteWriter, DecodeError, ServerDecoder } from '@kiwano/protocol';
+import { ReferenceEncoder } from '@kiwano/protocol/testing';
+import type { Dice } from '../simulation/dice.ts';
+import { mutate, randomBytes, someJson, somePose, someText, type Target, times } from './inputs.ts';
+
+/** The frames of a connection whose view fills and then changes in every way. */
+function validFrames(dice: Dice): Uint8Array[] {
+  const neighbor = (id) => ({ id, ...somePose(dice), state: someJson(dice, 1) });
+  const ids = times(dice.integer(3, 6), (index) => `${index}${someText(dice)}`);
+  const [gone, ...stay] = ids;
+  const some = () => stay.filter((_, index) => index === 0 || dice.chance(0.5));
+  const change = () => ({
+    type: 'update',
+    time: 1_800_000_000_100,
+    leave: [gone],
+    enter: [neighbor('new')],
+    move: some().map((id) => ({ id, ...somePose(dice) })),
+    state: some().map((id) => ({ id, state: someJson(dice) })),
+  });
+  const next = dice.pick([
+    change,
+    change,
+    () => ({ type: 'message', from: gone, data: someJson(dice) }),
+    () => ({ type: 'neighbors', ref: 1, neighbors: stay.map(neighbor) }),
+    () => ({ type: 'error', code: 'bad_message', message: someText(dice) }),
+    () => ({ type: 'ack', ref: someText(dice) }),
+  ]);
+  const encoder = new ReferenceEncoder();
+  const first = { type: 'update', time: 1_800_000_000_000, reset: true, enter: ids.map(neighbor) };
+  return [first, next()].map((message) => encoder.encode(message));
+}
+
+function decode(frames: Uint8Array[], show): boolean {
+  const decoder = new ServerDecoder();
+  try {
+    for (const frame of frames) {
+      show(frame);
+      const messages = decoder.decode(frame);
+      // Every entry costs a byte at least, whatever count the frame claims.
+      const entries = messages.flatMap((message) => Object.values(message).filter(Array.isArray)).flat();
+      assert(messages.length + entries.length <= frame.length, 'there are more entries than bytes');
+    }
+    return true;
+  } catch (error) {
+    if (error instanceof DecodeError) return false;
+    throw error;
+  }
+}
+
+export const SERVER_TARGETS: Target[] = [
+  {
+    name: 'server frames, mutated',
+    run(dice, show) {
+      const frames = validFrames(dice);
+      const at = dice.integer(0, 1);
+      const frame = frames[at];
+      // Most changes would only make the record's length wrong, so half of them get a true one.
+      const payload = mutate(dice, frame.subarray(frame[1] < 128 ? 2 : 3));
+      frames[at] = dice.chance(0.5) ? record(frame[0], payload) : mutate(dice, frame);
+      return decode(frames, show);
+    },
+  },
+  {
+    name: 'server frames, random bytes',
+    run(dice, show) {
+      const bytes = randomBytes(dice, 40);
+      return decode([validFrames(dice)[0], dice.chance(0.7) ? record(dice.integer(1, 7), bytes) : bytes], show);
+    },
+  },
+];
+
+function record(type: number, payload: Uint8Array): Uint8Array {
+  const out = new ByteWriter();
+  out.byte(type);
+  out.sized(payload);
+  return out.take();
+}
