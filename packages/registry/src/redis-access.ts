@@ -57,6 +57,10 @@ export function connectionOptions(access: RedisAccess): Omit<RedisOptions, 'repl
 
 const REFUSED_LOGIN = /NOAUTH|WRONGPASS|NOPERM/;
 
+export function isRefusedLogin({ message }: Error): boolean {
+  return REFUSED_LOGIN.test(message);
+}
+
 const ADVICE: [sign: RegExp, advice: string][] = [
   [REFUSED_LOGIN, 'check the user and password in --redis, or --redis-password'],
   [/ALTNAME/, 'its certificate is for another name; set --redis-tls-name to that name'],
@@ -71,7 +75,7 @@ export function explainFailure(
   { url, sentinel }: RedisAccess,
 ): { reason: string; advice: string; certain: boolean } {
   const secure = url.startsWith('rediss:');
-  if (sentinel && message.startsWith('All sentinels')) {
+  if (sentinel && /^(All sentinels|failed to connect to sentinel)/.test(message)) {
     const login = REFUSED_LOGIN.exec(message)?.[0];
     if (login) return { reason: login, advice: 'check --redis-sentinel-password', certain: true };
     // The client keeps to itself why a connection to a Sentinel failed.
@@ -81,7 +85,10 @@ export function explainFailure(
   }
   const reason = code ?? /^[A-Z]{3,}\b/.exec(message)?.[0] ?? 'no answer';
   const known = ADVICE.find(([sign]) => sign.test(reason))?.[1];
-  const scheme = secure ? 'redis:// if it has no TLS' : 'rediss:// if it has TLS';
+  // A Redis that wants a client certificate may reset the connection before its alert is read.
+  const scheme = secure
+    ? 'redis:// if it has no TLS, with --redis-tls-cert if it asks for one'
+    : 'rediss:// if it has TLS';
   const advice = known ?? `check that it is running, and that --redis points to it (${scheme})`;
   return { reason, advice, certain: known !== undefined };
 }

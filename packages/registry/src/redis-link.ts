@@ -1,5 +1,5 @@
 import { Redis } from 'ioredis';
-import { connectionOptions, explainFailure, type RedisAccess } from './redis-access.ts';
+import { connectionOptions, explainFailure, isRefusedLogin, type RedisAccess } from './redis-access.ts';
 import { SCRIPTS, type ScriptName } from './redis-scripts.ts';
 import { RegistryUnavailableError } from './registry.ts';
 
@@ -58,6 +58,8 @@ export class RedisLink {
       scripts: Object.fromEntries(Object.entries(SCRIPTS).map(([name, lua]) => [name, { lua }])),
     });
     this.#redis.on('error', (error: Error) => this.#noteFailure(error));
+    // Of several Sentinels, the error above tells only of the last.
+    this.#redis.on('sentinelError', (error: Error) => isRefusedLogin(error) && this.#noteFailure(error));
     this.#redis.on('ready', () => {
       for (const listener of this.#listeners) listener();
     });

@@ -1,9 +1,18 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { findProgram, freePort, lacks } from '@kiwano/runtime/testing';
+import type { TestIdentity } from '@kiwano/runtime/testing/certificates';
 
 const REDIS_PORT = 6379;
+
+interface RedisSetup {
+  tls?: TestIdentity;
+  config?: string[];
+}
 
 export interface TestRedis {
   url: string;
@@ -12,13 +21,34 @@ export interface TestRedis {
 
 /** A `redis-server` of one test's own, to kill, freeze and start again, empty, on the same port. */
 export class PrivateRedis implements TestRedis {
+  readonly port: number;
   readonly url: string;
+  readonly #folder = join(tmpdir(), `kiwano-redis-${randomUUID()}`);
+  readonly #config: string;
   readonly #args: string[];
   #child: ChildProcess | undefined;
 
-  private constructor(port: number, args: string[]) {
-    this.url = `redis://127.0.0.1:${port}`;
-    this.#args = ['--bind', '127.0.0.1', '--port', String(port), '--save', '', '--dir', tmpdir(), ...args];
+  private constructor(port: number, args: string[], { tls, config = [] }: RedisSetup = {}) {
+    this.port = port;
+    this.url = `${tls ? 'rediss' : 'redis'}://127.0.0.1:${port}`;
+    const listen = tls
+      ? [
+          'port 0',
+          `tls-port ${port}`,
+          'tls-replication yes',
+          `tls-cert-file "${tls.cert}"`,
+          `tls-key-file "${tls.key}"`,
+          `tls-ca-cert-file "${tls.ca}"`,
+        ]
+      : [`port ${port}`];
+    this.#config = ['bind 127.0.0.1', ...listen, `dir "${this.#folder}"`, ...config].join('\n');
+    this.#args = args.includes('--sentinel') ? args : ['--save', '', ...args];
+  }
+
+  /** Like `create`, with TLS or lines of configuration. A line about Sentinel makes it one. */
+  static async configure(setup: RedisSetup): Promise<PrivateRedis> {
+    const sentinel = setup.config?.some((line) => line.startsWith('sentinel '));
+    return new PrivateRedis(await freePort(), sentinel ? ['--sentinel'] : [], setup);
   }
 
   /** Chooses the port, but starts nothing. */
@@ -27,14 +57,17 @@ export class PrivateRedis implements TestRedis {
   }
 
   async start(): Promise<this> {
-    const child = spawn('redis-server', this.#args, { stdio: ['ignore', 'pipe', 'inherit'] });
+    const file = join(this.#folder, 'redis.conf');
+    mkdirSync(this.#folder, { recursive: true });
+    writeFileSync(file, this.#config);
+    const child = spawn('redis-server', [file, ...this.#args], { stdio: ['ignore', 'pipe', 'inherit'] });
     this.#child = child;
     let output = '';
     await new Promise<void>((resolve, reject) => {
       child.on('error', reject).on('close', () => reject(new Error(`redis-server did not start:\n${output}`)));
       child.stdout.on('data', (text) => {
         output += text;
-        if (output.includes('Ready to accept connections')) resolve();
+        if (/Ready to accept connections|\+monitor/.test(output)) resolve();
       });
     });
     return this;
@@ -53,6 +86,7 @@ export class PrivateRedis implements TestRedis {
   async stop(): Promise<void> {
     const child = this.#child;
     if (child?.kill('SIGKILL')) await once(child, 'exit');
+    rmSync(this.#folder, { recursive: true, force: true });
   }
 }
 
