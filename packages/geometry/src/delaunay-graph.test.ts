@@ -70,7 +70,7 @@ test.each([
   ['a queue across the world', (i) => [i * 2e7, i * 1e7]],
 ])('every point of %s is in the mesh, and every circle is empty', (_, place) => {
   const points = offsetPoints(Array.from({ length: 400 }, (_, i) => ({ id: `a${i}`, x: place(i)[0], y: place(i)[1] })));
-  const { triangles } = graphOf(points);
+  const triangles = graphOf(points).triangles();
   const { x, y } = points;
   expect(new Set(triangles).size).toBe(400);
   for (let first = 0; first < triangles.length; first += 3) {

@@ -1,5 +1,7 @@
-import { ExactDelaunator, nextEdge } from './exact-delaunator.ts';
+import { ExactDelaunator } from './exact-delaunator.ts';
 import { cutLongEdges } from './long-edges.ts';
+import { GHOST, Mesh } from './mesh.ts';
+import { MeshRepair } from './mesh-repair.ts';
 import { atLeast, type Point, type Points, squaredDistanceTo } from './points.ts';
 
 /**
@@ -12,33 +14,31 @@ export class DelaunayGraph {
   adjacent: Int32Array = new Int32Array(0);
   /** Slots at the last update. */
   size = 0;
-  /** Three slots a triangle, clockwise when y points up. Empty if the points lie on one line. */
-  triangles: Int32Array = new Int32Array(0);
-  /** The slots on the convex hull, in the same sense. */
+  /** The slots on the convex hull, clockwise when y points up. */
   hull: Int32Array = new Int32Array(0);
   /** Pairs of slots with equal coordinates: one that is in no triangle, then the one that stands for it. */
   twins: number[] = [];
+  /** Updates that could not repair the last triangulation. */
+  rebuilds = 0;
 
+  readonly #mesh = new Mesh();
+  readonly #repair = new MeshRepair(this.#mesh);
   #sweep: ExactDelaunator | undefined;
   #slotOf: Int32Array = new Int32Array(0);
-  #corners: Int32Array = new Int32Array(0);
 
   update(points: Points): void {
-    const sweep = this.#triangulate(points);
-    const count = sweep.coords.length / 2;
+    const mesh = this.#mesh;
+    const repaired = mesh.edgeCount > 0 && this.twins.length === 0 && this.#repair.run(points, this.size);
     this.size = points.size;
-    this.twins = [];
-    this.hull = Int32Array.from(sweep.hull, (point) => this.#slotOf[point]);
-
-    // Euler's formula tells whether every point is in the mesh.
-    if (sweep.triangles.length === 0) this.#connect(sweep, this.#chainEdges(points, count));
-    else if (sweep.triangles.length === 3 * (2 * count - 2 - sweep.hull.length)) this.#connect(sweep, []);
-    else {
-      this.#insertSkipped(sweep, count);
-      this.#connect(sweep, []);
-      if (this.twins.length > 0) this.#connect(sweep, this.#twinEdges());
-    }
+    this.#connect(repaired ? [] : this.#rebuild(points));
+    if (this.twins.length > 0) this.#connect(this.#twinEdges());
+    if (mesh.edgeCount > 0) this.hull = mesh.hull();
     cutLongEdges(this, points);
+  }
+
+  /** Three slots a triangle, in the same sense as the hull. Empty if the points lie on one line. */
+  triangles(): Int32Array {
+    return this.#mesh.triangles();
   }
 
   /** The slot nearest to `target`, by a greedy walk from `from`, which cannot get stuck on a Delaunay graph. */
@@ -56,6 +56,21 @@ export class DelaunayGraph {
       }
     }
     return best;
+  }
+
+  /** Returns the edges that no triangle has, as pairs of slots. */
+  #rebuild(points: Points): number[] {
+    const sweep = this.#triangulate(points);
+    const count = sweep.coords.length / 2;
+    const flat = sweep.triangles.length === 0;
+    this.rebuilds++;
+    this.twins = [];
+    // Euler's formula tells whether every point is in the mesh.
+    if (!flat && sweep.triangles.length !== 3 * (2 * count - 2 - sweep.hull.length)) this.#insertSkipped(sweep, count);
+    this.#mesh.adopt(points, this.#slotOf, sweep.triangles, sweep.halfedges);
+    if (!flat) return [];
+    this.hull = Int32Array.from(sweep.hull, (point) => this.#slotOf[point]);
+    return this.#chainEdges(points, count);
   }
 
   #triangulate({ x, y, size }: Points): ExactDelaunator {
@@ -105,36 +120,36 @@ export class DelaunayGraph {
   }
 
   /** A counting sort of the half-edges, and of the `extra` pairs of slots, by origin. */
-  #connect({ triangles, halfedges }: ExactDelaunator, extra: number[]): void {
-    const { size, hull } = this;
-    const slotOf = this.#slotOf;
-    const edgeCount = triangles.length;
-    this.#corners = atLeast(this.#corners, edgeCount);
+  #connect(extra: number[]): void {
+    const { size } = this;
+    const { corners, edgeCount } = this.#mesh;
     this.start = atLeast(this.start, size + 1).fill(0, 0, size + 1);
     this.linkEnd = atLeast(this.linkEnd, size);
-    this.adjacent = atLeast(this.adjacent, edgeCount + hull.length + extra.length);
+    this.adjacent = atLeast(this.adjacent, edgeCount + extra.length);
     const { start, linkEnd, adjacent } = this;
-    const corners = this.#corners;
 
-    for (let edge = 0; edge < edgeCount; edge++) {
-      corners[edge] = slotOf[triangles[edge]];
-      start[corners[edge] + 1]++;
+    for (let first = 0; first < edgeCount; first += 3) {
+      const a = corners[first];
+      const b = corners[first + 1];
+      const c = corners[first + 2];
+      if ((a | b) !== GHOST) start[a + 1]++;
+      if ((b | c) !== GHOST) start[b + 1]++;
+      if ((c | a) !== GHOST) start[c + 1]++;
     }
-    // A hull edge has no opposite half.
-    if (edgeCount > 0) for (const slot of hull) start[slot + 1]++;
     for (const slot of extra) start[slot + 1]++;
     for (let slot = 0; slot < size; slot++) {
       linkEnd[slot] = start[slot];
       start[slot + 1] += start[slot];
     }
 
-    for (let edge = 0; edge < edgeCount; edge++) {
-      const from = corners[edge];
-      const to = corners[nextEdge(edge)];
-      adjacent[linkEnd[from]++] = to;
-      if (halfedges[edge] < 0) adjacent[linkEnd[to]++] = from;
+    for (let first = 0; first < edgeCount; first += 3) {
+      const a = corners[first];
+      const b = corners[first + 1];
+      const c = corners[first + 2];
+      if ((a | b) !== GHOST) adjacent[linkEnd[a]++] = b;
+      if ((b | c) !== GHOST) adjacent[linkEnd[b]++] = c;
+      if ((c | a) !== GHOST) adjacent[linkEnd[c]++] = a;
     }
     for (let i = 0; i < extra.length; i++) adjacent[linkEnd[extra[i]]++] = extra[i ^ 1];
-    this.triangles = corners.subarray(0, edgeCount);
   }
 }

@@ -1,5 +1,6 @@
 import Delaunator from 'delaunator';
-import { incircle, orient2d } from 'robust-predicates';
+import { nextEdge, previousEdge } from './mesh.ts';
+import { inCircle, side } from './predicates.ts';
 
 /** The parts of delaunator that we build on. Its version is pinned for their sake. */
 interface Sweep {
@@ -18,39 +19,19 @@ interface Sweep {
   update(): void;
 }
 
-/** Shewchuk's bound on the rounding error of the in-circle determinant, rounded up. */
-const IN_CIRCLE_ERROR = 1.2e-15;
-
 const pendingEdges: number[] = [];
-
-export function nextEdge(edge: number): number {
-  return edge % 3 === 2 ? edge - 2 : edge + 1;
-}
 
 /** Whether the edge from `a` to `b`, between the apexes `near` and `far`, must give way to the other diagonal. */
 function mustFlip(coords: Float64Array, near: number, a: number, b: number, far: number): boolean {
-  const nx = coords[2 * near] - coords[2 * far];
-  const ny = coords[2 * near + 1] - coords[2 * far + 1];
-  const ax = coords[2 * a] - coords[2 * far];
-  const ay = coords[2 * a + 1] - coords[2 * far + 1];
-  const bx = coords[2 * b] - coords[2 * far];
-  const by = coords[2 * b + 1] - coords[2 * far + 1];
-  const n2 = nx * nx + ny * ny;
-  const a2 = ax * ax + ay * ay;
-  const b2 = bx * bx + by * by;
-  const determinant = n2 * (ax * by - bx * ay) + a2 * (bx * ny - nx * by) + b2 * (nx * ay - ax * ny);
-  // |ax·by| + |bx·ay| is at most (a2 + b2) / 2, and so on.
-  if (Math.abs(determinant) > IN_CIRCLE_ERROR * (n2 * a2 + a2 * b2 + b2 * n2)) return determinant < 0;
-  return mustFlipExactly(coords, near, a, b, far);
+  const sign = inCircle(coords, near, a, b, far);
+  return sign === 0 ? touchesLeftmost(coords, near, a, b, far) : sign > 0;
 }
 
-function mustFlipExactly(c: Float64Array, near: number, a: number, b: number, far: number): boolean {
-  const [n, i, j, f] = [2 * near, 2 * a, 2 * b, 2 * far];
-  const determinant = incircle(c[n], c[n + 1], c[i], c[i + 1], c[j], c[j + 1], c[f], c[f + 1]);
-  if (determinant !== 0) return determinant < 0;
-  // On one circle, the diagonal avoids the leftmost point, whatever else was triangulated and in what order.
-  const leftmost = [n, i, j, f].reduce((p, q) => ((c[p] - c[q] || c[p + 1] - c[q + 1]) < 0 ? p : q));
-  return leftmost === i || leftmost === j;
+/** On one circle, the diagonal avoids the leftmost point, whatever else was triangulated and in what order. */
+function touchesLeftmost(xy: Float64Array, near: number, a: number, b: number, far: number): boolean {
+  const isLeftOf = (p: number, q: number): boolean => (xy[2 * p] - xy[2 * q] || xy[2 * p + 1] - xy[2 * q + 1]) < 0;
+  const leftmost = [near, a, b, far].reduce((p, q) => (isLeftOf(p, q) ? p : q));
+  return leftmost === a || leftmost === b;
 }
 
 /**
@@ -63,9 +44,9 @@ export class ExactDelaunator extends (Delaunator as unknown as new (coords: Floa
     const { _triangles: triangles, _halfedges: halfedges, coords } = this;
     let pending = 0;
     for (let edge = first; ; ) {
-      const before = edge % 3 === 0 ? edge + 2 : edge - 1;
+      const before = previousEdge(edge);
       const twin = halfedges[edge];
-      const twinBefore = twin % 3 === 0 ? twin + 2 : twin - 1;
+      const twinBefore = previousEdge(twin);
       if (twin >= 0 && mustFlip(coords, triangles[before], triangles[edge], triangles[twin], triangles[twinBefore])) {
         triangles[edge] = triangles[twinBefore];
         triangles[twin] = triangles[before];
@@ -91,7 +72,7 @@ export class ExactDelaunator extends (Delaunator as unknown as new (coords: Floa
    */
   insertSkipped(point: number): number {
     const { _triangles: triangles, _halfedges: halfedges, coords } = this;
-    const first = this.locate(coords[2 * point], coords[2 * point + 1]);
+    const first = this.locate(point);
     const [a, b, c] = triangles.subarray(first, first + 3);
     const twin = [a, b, c].find(
       (v) => coords[2 * v] === coords[2 * point] && coords[2 * v + 1] === coords[2 * point + 1],
@@ -109,15 +90,14 @@ export class ExactDelaunator extends (Delaunator as unknown as new (coords: Floa
   }
 
   /** Walks to the triangle that holds a point within the hull, and returns its first edge. */
-  private locate(x: number, y: number): number {
+  private locate(point: number): number {
     const { _triangles: triangles, _halfedges: halfedges, coords } = this;
     let first = this.trianglesLen - 3;
-    for (let side = 0; side < 3; side++) {
-      const [from, to] = [2 * triangles[first + side], 2 * triangles[nextEdge(first + side)]];
-      const beyond = halfedges[first + side];
-      if (beyond >= 0 && orient2d(coords[from], coords[from + 1], coords[to], coords[to + 1], x, y) < 0) {
+    for (let corner = 0; corner < 3; corner++) {
+      const beyond = halfedges[first + corner];
+      if (beyond >= 0 && side(coords, triangles[first + corner], triangles[nextEdge(first + corner)], point) < 0) {
         first = beyond - (beyond % 3);
-        side = -1;
+        corner = -1;
       }
     }
     return first;

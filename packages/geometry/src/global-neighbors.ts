@@ -18,11 +18,15 @@ export function offsetPoints(avatars: readonly Placed[]): Points {
   };
 }
 
-/** For each avatar, the indices of its neighbors, from one triangulation of them all. */
-export function globalNeighbors(avatars: readonly Placed[], k: number): number[][] {
+/** For each avatar, the indices of its neighbors, from one triangulation of them all. `range` is in steps. */
+export function globalNeighbors(avatars: readonly Placed[], k: number, range: number = Infinity): number[][] {
   const graph = new DelaunayGraph();
   graph.update(offsetPoints(avatars));
   const search = new HopSearch();
   search.reserve(avatars.length);
-  return avatars.map((_, index) => Array.from(search.found.subarray(1, search.byLinks(graph, index, k))));
+  return avatars.map(({ x, y }, index) =>
+    Array.from(search.found.subarray(1, search.byLinks(graph, index, k))).filter(
+      (other) => (avatars[other].x - x) ** 2 + (avatars[other].y - y) ** 2 <= range ** 2,
+    ),
+  );
 }

@@ -10,6 +10,8 @@ export class HopSearch {
   found: Int32Array = new Int32Array(0);
   stamps: Int32Array = new Int32Array(0);
   stamp = 0;
+  /** After `byLinks`, how many of `found` lie within 1 hop, 2 hops and so on. */
+  readonly ringEnds: number[] = [];
 
   /** Makes room for slots below `size`. */
   reserve(size: number): void {
@@ -36,6 +38,7 @@ export class HopSearch {
           stamps[other] = stamp;
         }
       }
+      this.ringEnds[hop] = count;
     }
     return count;
   }

@@ -1,7 +1,7 @@
 import type { Points } from './points.ts';
 
 /** A sort key is one double: 30 bits of Morton code above the slot. */
-export const SLOT_BITS = 22;
+export const SLOT_BITS = 21;
 const CELLS_AN_AXIS = 2 ** 15;
 
 function spreadBits(cell: number): number {

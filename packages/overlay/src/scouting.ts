@@ -38,7 +38,8 @@ export class Scouting {
       ({ outline: { bounds: b } }) => b[0] <= home[2] && b[1] <= home[3] && b[2] >= home[0] && b[3] >= home[1],
     );
 
-    const { triangles, hull, twins } = graph;
+    const { hull, twins } = graph;
+    const triangles = graph.triangles();
     const anchors = this.#anchors;
     const region = this.#region;
     for (let first = 0; first < triangles.length; first += 3) {
