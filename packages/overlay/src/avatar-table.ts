@@ -12,6 +12,8 @@ export const Change = {
   jumped: 16,
   gone: 32,
   epoch: 64,
+  /** Its viewers are sent a move at this tick. The top bit, so that a shift counts it. */
+  shown: 128,
 } as const;
 
 /** Values of the `owner` column that are not the index of a peer. */
@@ -28,8 +30,10 @@ const COLUMNS = {
   owner: Int16Array,
   changes: Uint8Array,
   unsent: Uint8Array,
+  entryAt: Int32Array,
   viewStart: Int32Array,
   viewLength: Int32Array,
+  viewRoom: Int32Array,
   needsCatchUp: Uint8Array,
   route: Uint16Array,
   session: Uint32Array,
@@ -54,10 +58,13 @@ export class AvatarTable implements Points, Columns {
   /** `Change` bits since the last tick, and since peers were last told. */
   changes = new Uint8Array(0);
   unsent = new Uint8Array(0);
+  /** Where its encoded entry is cached, or 0. */
+  entryAt = new Int32Array(0);
 
   // The rest is for hosted avatars only.
   viewStart = new Int32Array(0);
   viewLength = new Int32Array(0);
+  viewRoom = new Int32Array(0);
   /** Its client is not in step with `shownX`, as it has just come here or is owed a reset. */
   needsCatchUp = new Uint8Array(0);
   route = new Uint16Array(0);

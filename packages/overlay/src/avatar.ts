@@ -1,9 +1,9 @@
 import { offsetX, offsetY } from '@kiwano/geometry';
-import type { PackedNeighbor } from '@kiwano/protocol';
 import type { AvatarRecord, Sighting } from '@kiwano/rpc/messages';
 import type { Epoch } from './epoch.ts';
 import type { Peer } from './peer.ts';
 import type { ProxyRoute } from './proxy-routes.ts';
+import type { Beliefs } from './views/beliefs.ts';
 
 const encoder = new TextEncoder();
 const NO_STATE = new Uint8Array(0);
@@ -11,7 +11,7 @@ const NO_STATE = new Uint8Array(0);
 /** A view as its client has it, on a shard that has not yet ticked for that client. */
 export interface InheritedView {
   sightings: Sighting[];
-  lingerTicks: number[];
+  ages: number[];
 }
 
 /** What only the host keeps of an avatar. */
@@ -21,6 +21,8 @@ export interface Hosting {
   /** Inputs that overtook one still on its way, by number. */
   earlyInputs: Map<number, Uint8Array> | undefined;
   inherited: InheritedView | undefined;
+  /** Kept from tick to tick only where positions go out at several rates. */
+  beliefs?: Beliefs;
   /** The next frame resets the client's view. */
   reset: boolean;
   /** The refs of `neighbors` requests that wait for the next tick. */
@@ -92,10 +94,6 @@ export class Avatar implements Epoch {
     this.#state = state.length > 0 ? new Uint8Array(state) : NO_STATE;
     this.#stateDigest = undefined;
     return true;
-  }
-
-  asNeighbor(): PackedNeighbor {
-    return { id: this.idBytes, x: this.x, y: this.y, z: this.z, heading: this.heading, state: this.#state };
   }
 
   asRecord(): AvatarRecord {

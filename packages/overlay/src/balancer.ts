@@ -6,7 +6,7 @@ import { HOSTED } from './avatar-table.ts';
 import { LoadModel } from './load.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
-import { lingerTicksOf, slotOf } from './views.ts';
+import { ageOf, slotOf } from './views/entry.ts';
 import { findIslands, findShores } from './zone-shape.ts';
 
 /** Long enough for both sides to see the effect of the last round. */
@@ -118,7 +118,7 @@ export class Balancer {
     const entries = views.entriesOf(slot);
     let [neighbors, theirs] = [0, 0];
     for (let i = 0; i < entries.length; i++) {
-      if (lingerTicksOf(entries[i]) > 0) continue;
+      if (ageOf(entries[i]) > 0) continue;
       neighbors++;
       if (table.owner[slotOf(entries[i])] === peer.index) theirs++;
     }

@@ -56,10 +56,10 @@ export class Inputs {
 
   /** Answers `neighbors` requests. Right after the updates, a view here is the one that its client has. */
   answerAsks(): void {
-    const { views, routes } = this.#shard;
+    const { views, lens, routes } = this.#shard;
     for (const avatar of this.#asking) {
       if (!avatar.hosting?.asks) continue;
-      const neighbors = views.of(avatar).map((other) => other.asNeighbor());
+      const neighbors = views.of(avatar).map((other) => lens.neighbor(other));
       for (const ref of avatar.hosting.asks)
         routes.sendFrame(avatar, FrameKind.reply, neighborsRecord(parseRef(ref), neighbors));
       avatar.hosting.asks = undefined;

@@ -1,6 +1,7 @@
-import { ByteWriter } from '@kiwano/protocol';
+import type { ByteWriter } from '@kiwano/protocol';
 import { FrameKind, type Mail, type ShardStatus, writeHeader } from '@kiwano/rpc/messages';
 import type { Avatar } from './avatar.ts';
+import { FrameBuffer } from './frame-buffer.ts';
 import type { Peer } from './peer.ts';
 import { DEPARTURE_MEMORY_MS } from './settings.ts';
 import type { ShardState } from './shard-state.ts';
@@ -14,7 +15,7 @@ export class ProxyRoute {
   readonly sessions = new Map<number, Avatar>();
   /** Where the inputs of transferred avatars go, oldest first. */
   readonly forwards = new Map<number, { to: Peer; atMs: number }>();
-  readonly frames = new ByteWriter();
+  readonly frames = new FrameBuffer();
   mail: Mail[] = [];
 
   constructor(id: string, index: number, nowMs: number) {
@@ -58,6 +59,14 @@ export class ProxyRoutes {
     const { route, session, insertion, lastFrame } = this.#shard.table;
     const { frames } = this.#byIndex[route[slot]] as ProxyRoute;
     writeHeader(frames, session[slot], insertion[slot], ++lastFrame[slot], kind, length);
+    return frames;
+  }
+
+  /** Like `beginFrame`, for an update of about `bound` bytes at most. The caller closes it. */
+  openUpdate(slot: number, bound: number): FrameBuffer {
+    const { route, session, insertion, lastFrame } = this.#shard.table;
+    const { frames } = this.#byIndex[route[slot]] as ProxyRoute;
+    frames.openUpdate(session[slot], insertion[slot], ++lastFrame[slot], bound);
     return frames;
   }
 

@@ -5,6 +5,16 @@ export interface OverlaySettings {
   resumeGraceMs: number;
   /** The most corners of an outline. */
   outlineResolution: number;
+  /** In world units, as is the next. */
+  range?: number;
+  positionGrid?: number;
+  /** Positions a second for hop 1, hop 2 and so on. The last holds for all further hops. */
+  hopHz?: readonly number[];
+}
+
+/** How many times positions go out from one tick to the next, the tick's own included. */
+export function relaysPerTick({ tickHz, hopHz = [] }: Pick<OverlaySettings, 'tickHz' | 'hopHz'>): number {
+  return Math.ceil(Math.max(tickHz, ...hopHz) / tickHz);
 }
 
 /** How long a shard remembers where an avatar went. Proxies give up on a transfer well before. */

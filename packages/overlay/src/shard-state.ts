@@ -8,7 +8,8 @@ import type { Peer } from './peer.ts';
 import { ProxyRoutes } from './proxy-routes.ts';
 import type { OverlaySettings } from './settings.ts';
 import { Departures, type TransferReason } from './transfers.ts';
-import { Views } from './views.ts';
+import { Lens } from './views/lens.ts';
+import { Views } from './views/views.ts';
 
 export type TickPhase = 'inputs' | 'triangulate' | 'views' | 'transfers' | 'borders' | 'send';
 
@@ -52,7 +53,8 @@ export class ShardState {
   readonly outBorder: OutBorder = new OutBorder(this);
   readonly inputs: Inputs = new Inputs(this);
   readonly departures: Departures = new Departures(this);
-  readonly views: Views;
+  readonly views: Views = new Views(this.table);
+  readonly lens: Lens;
 
   /** Hosted avatars that moved, and that were inserted, since teleports were last looked for. */
   readonly movers: Avatar[] = [];
@@ -70,7 +72,7 @@ export class ShardState {
     this.settings = settings;
     this.output = output;
     this.tickMs = 1000 / settings.tickHz;
-    this.views = new Views(this);
+    this.lens = new Lens(settings);
   }
 
   /**

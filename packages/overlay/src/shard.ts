@@ -10,6 +10,7 @@ import type { OverlaySettings } from './settings.ts';
 import { type Pace, type ShardCounts, type ShardOutput, ShardState } from './shard-state.ts';
 import { settleArrivals } from './teleports.ts';
 import { adopt } from './transfers.ts';
+import { ViewUpdater } from './views/view-updater.ts';
 
 /** A longer pause is a stall, and says nothing of the pace to come. */
 const SLOWEST_TICK_MS = 1000;
@@ -36,6 +37,7 @@ export class Shard {
   readonly #state: ShardState;
   readonly #discovery: Discovery;
   readonly #balancer: Balancer;
+  readonly #viewUpdater: ViewUpdater;
   #leaving: 'drain' | 'merge' | undefined;
   #splitTo: Peer | undefined;
   #lastTickMs = -Infinity;
@@ -47,6 +49,7 @@ export class Shard {
     this.#state = new ShardState(id, settings, output);
     this.#discovery = new Discovery(this.#state);
     this.#balancer = new Balancer(this.#state);
+    this.#viewUpdater = new ViewUpdater(this.#state);
   }
 
   peerUp(id: string, nowMs: number): void {
@@ -107,9 +110,18 @@ export class Shard {
     state.routes.flush(0);
   }
 
+  /** Call between ticks, each time after `publish`, as often as `relaysPerTick` leaves room for. */
+  relay(nowMs: number, unixMs: number): void {
+    const state = this.#at(nowMs);
+    settleArrivals(state);
+    if (state.departures.pending) this.#flushPeers();
+    this.#viewUpdater.relay();
+    state.routes.flush(unixMs, this.#status());
+  }
+
   tick(nowMs: number, unixMs: number, pace: Pace): void {
     const state = this.#at(nowMs);
-    const { table, views, output } = state;
+    const { table, output } = state;
     const elapsedTicks = Math.max(1, Math.round(((nowMs - this.#lastTickMs) * state.settings.tickHz) / 1000));
     state.tickMs = Math.min((elapsedTicks * 1000) / state.settings.tickHz, SLOWEST_TICK_MS);
     this.#lastTickMs = nowMs;
@@ -126,7 +138,7 @@ export class Shard {
     output.phaseDone?.('triangulate');
 
     const anyChange = table.changed.length > 0;
-    if (views.stale) views.update(elapsedTicks);
+    this.#viewUpdater.tick(elapsedTicks);
     state.inputs.answerAsks();
     table.markShown();
     output.phaseDone?.('views');

@@ -3,7 +3,7 @@ import type { Avatar } from './avatar.ts';
 import { Change, HOSTED, NOBODY } from './avatar-table.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
-import { slotOf } from './views.ts';
+import { slotOf } from './views/entry.ts';
 
 /** Whether a move is longer than the way to the farthest in the mover's view. */
 function clearsView({ views }: ShardState, shown: Points, avatar: Avatar, squaredStep: number): boolean {
@@ -61,9 +61,9 @@ export function settleArrivals(shard: ShardState): void {
     if (!(table.changes[slot] & Change.jumped) && clearsView(shard, shown, avatar, squaredStep)) {
       avatar.jumps++;
       table.mark(slot, Change.jumped);
-      table.disorder++;
+      if (first >= 0) table.disorder++;
     }
-    if (mayRoute) route(avatar, first >= 0 ? slot : graph.hull[0]);
+    if (mayRoute) route(avatar, table.needsCatchUp[slot] ? graph.hull[0] : slot);
   }
   if (mayRoute) for (const avatar of newcomers) if (avatar.hosting) route(avatar, graph.hull[0]);
   movers.length = newcomers.length = 0;

@@ -4,7 +4,7 @@ import { Change } from './avatar-table.ts';
 import { startHosting, stopHosting } from './hosting.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
-import { lingerTicksOf, slotOf } from './views.ts';
+import { ageOf, EXPIRED, slotOf } from './views/entry.ts';
 
 export type TransferReason = 'majority' | 'balance' | 'island' | 'teleport' | 'split' | 'drain';
 
@@ -14,13 +14,13 @@ const UNKNOWN = -Infinity;
 const encoder = new TextEncoder();
 
 /** What clients believe of the avatar in a slot: how it was at the last tick. */
-function sightingOf({ table }: ShardState, slot: number): Sighting {
+function sightingOf({ table, lens }: ShardState, slot: number): Sighting {
   const { id, z, heading, stateDigest } = table.bySlot[slot];
   const change = table.changes[slot];
   return {
     id,
-    x: Math.round(table.shownX[slot]),
-    y: Math.round(table.shownY[slot]),
+    x: lens.show(table.shownX[slot]),
+    y: lens.show(table.shownY[slot]),
     z: change & Change.z ? UNKNOWN : z,
     heading: change & Change.heading ? UNKNOWN : heading,
     stateDigest: change & Change.state ? UNKNOWN : stateDigest,
@@ -41,7 +41,7 @@ class Convoy {
       lastInput: hosting.lastInput,
       lastFrame: table.lastFrame[avatar.slot],
       view: [],
-      lingerTicks: [],
+      ages: [],
       reset: hosting.reset,
       asks: hosting.asks ?? [],
       mailMarks: [...(hosting.mailMarks ?? [])].map(([proxy, { number, atMs }]) => ({
@@ -51,15 +51,15 @@ class Convoy {
       })),
       corrections: hosting.corrections,
     };
-    // One tick left ends the lingering at the receiver's first tick.
     const jumped = (slot: number): number => (table.changes[slot] | table.changes[avatar.slot]) & Change.jumped;
-    for (const entry of views.entriesOf(avatar.slot)) {
-      traveler.view.push(this.#indexOf(shard, slotOf(entry)));
-      traveler.lingerTicks.push(jumped(slotOf(entry)) ? 1 : lingerTicksOf(entry));
+    for (const [place, entry] of views.entriesOf(avatar.slot).entries()) {
+      const other = slotOf(entry);
+      traveler.view.push(this.#indexOf(shard, hosting.beliefs?.sighting(place, table.bySlot[other].id) ?? other));
+      traveler.ages.push(jumped(other) ? EXPIRED : ageOf(entry));
     }
-    for (const [index, sighting] of hosting.inherited?.sightings.entries() ?? []) {
+    for (const [place, sighting] of hosting.inherited?.sightings.entries() ?? []) {
       traveler.view.push(this.#indexOf(shard, sighting));
-      traveler.lingerTicks.push(jumped(avatar.slot) ? 1 : (hosting.inherited?.lingerTicks[index] ?? 0));
+      traveler.ages.push(jumped(avatar.slot) ? EXPIRED : (hosting.inherited?.ages[place] ?? 0));
     }
     for (const other of views.of(avatar)) this.surroundings.add(other);
     this.transfer.travelers.push(traveler);
@@ -148,7 +148,7 @@ export function adopt(shard: ShardState, from: Peer, { travelers, context, sight
     table.lastFrame[avatar.slot] = traveler.lastFrame;
     hosting.inherited = {
       sightings: traveler.view.map((index) => sightings[index]),
-      lingerTicks: traveler.lingerTicks,
+      ages: traveler.ages,
     };
     hosting.reset = traveler.reset;
     hosting.cameFrom = from;

@@ -40,6 +40,8 @@ export interface Update {
   enter?: Neighbor[];
   move?: (Pose & { id: string })[];
   state?: { id: string; state: unknown }[];
+  /** Only in a world with rates by hop. */
+  hop?: { id: string; hop: number }[];
 }
 
 export type ServerMessage =

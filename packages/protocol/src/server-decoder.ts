@@ -66,6 +66,8 @@ export class ServerDecoder {
     if (moves) update.move = this.#move(reader, moves);
     const states = sections & Section.state && reader.varint();
     if (states) update.state = this.#state(reader, states);
+    const hops = sections & Section.hop && reader.varint();
+    if (hops) update.hop = this.#hop(reader, hops);
     return update;
   }
 
@@ -111,6 +113,16 @@ export class ServerDecoder {
     for (let index = 0; entries.length < count; index++) {
       index += reader.varint();
       entries.push({ id: this.#at(index).id, state: parseJson(reader.text()) });
+    }
+    return entries;
+  }
+
+  #hop(reader: ByteReader, count: number): Update['hop'] {
+    const entries: Update['hop'] = [];
+    for (let index = 0; entries.length < count; index++) {
+      const head = reader.varint();
+      index += Math.floor(head / 8);
+      entries.push({ id: this.#at(index).id, hop: head % 8 });
     }
     return entries;
   }

@@ -31,8 +31,9 @@ export const ServerRecord = { welcome: 1, update: 2, neighbors: 3, message: 4, a
  * - enter: a varint of `Field` bits, id as text, signed x and y in steps, then the fields that are present
  * - move: varint `skip * 4 + Field bits`, signed dx and dy in steps, then the fields that are present
  * - state: `skip`, state as JSON text
+ * - hop: varint `skip * 8 + hop`
  */
-export const Section = { leave: 1, enter: 2, move: 4, state: 8, reset: 16 } as const;
+export const Section = { leave: 1, enter: 2, move: 4, state: 8, reset: 16, hop: 32 } as const;
 
 /** Optional parts of an entry, in this order: `z` and `heading` as decimals, `state` as JSON text. */
 export const Field = { z: 1, heading: 2, state: 4 } as const;

@@ -1,4 +1,4 @@
-import { Shard, type ShardOutput, type TickPhase } from '@kiwano/overlay';
+import { relaysPerTick, Shard, type ShardOutput, type TickPhase } from '@kiwano/overlay';
 import { SILENCE_MS } from '@kiwano/rpc';
 import type { Settings } from '@kiwano/runtime';
 import { Pacer } from './pacer.ts';
@@ -19,6 +19,7 @@ export class Engine {
   shard: Shard;
   readonly #create: () => Shard;
   readonly #events: EngineEvents;
+  readonly #relaysPerTick: number;
   #timer: NodeJS.Timeout | undefined;
   #aliveMs = performance.now();
   #phaseStartMs = 0;
@@ -33,6 +34,7 @@ export class Engine {
     };
     this.#create = () => new Shard(id, settings, { toPeer: events.toPeer, toProxy: events.toProxy, phaseDone });
     this.#events = events;
+    this.#relaysPerTick = relaysPerTick(settings);
     this.shard = this.#create();
     this.pacer = new Pacer(settings.tickHz);
     this.#schedule(Date.now());
@@ -67,13 +69,34 @@ export class Engine {
   }
 
   #schedule(afterUnixMs: number): void {
-    const dueMs = this.pacer.nextTickAfter(afterUnixMs);
+    const { periodMs, stride } = this.pacer;
+    const tickMs = this.pacer.nextTickAfter(afterUnixMs);
+    const leadMs = PUBLISH_LEAD * periodMs;
+    // A shard that cannot keep up with its ticks leaves out the relays between them.
+    const beatMs = periodMs / this.#relaysPerTick;
+    const relaysLeft = stride > 1 ? 0 : Math.min(Math.ceil((tickMs - afterUnixMs) / beatMs), this.#relaysPerTick) - 1;
+    const dueMs = tickMs - relaysLeft * beatMs;
+    const step = (): void => (relaysLeft > 0 ? this.#relay(dueMs) : this.#tick(dueMs));
     const publish = (): void => {
       this.run((shard, nowMs) => shard.publish(nowMs));
       // The wall clock may have been set back meanwhile.
-      this.#timer = setTimeout(() => this.#tick(dueMs), Math.min(dueMs - Date.now(), this.pacer.periodMs));
+      this.#timer = setTimeout(step, Math.max(1, Math.min(dueMs - Date.now(), periodMs)));
     };
-    this.#timer = setTimeout(publish, dueMs - PUBLISH_LEAD * this.pacer.periodMs - afterUnixMs);
+    this.#timer = setTimeout(publish, Math.max(1, dueMs - leadMs - afterUnixMs));
+  }
+
+  /** A timer can fire a millisecond early, which must not buy the same step twice. */
+  #scheduleAfter(dueMs: number): void {
+    const nowUnixMs = Date.now();
+    this.#schedule(Math.abs(nowUnixMs - dueMs) < 3 ? dueMs + 1 : nowUnixMs);
+  }
+
+  #relay(dueMs: number): void {
+    const tickMs = this.pacer.nextTickAfter(dueMs);
+    this.run((shard, nowMs) => shard.relay(nowMs, Date.now()));
+    // A late relay must not cost the tick.
+    if (Date.now() >= tickMs) this.#tick(tickMs);
+    else this.#scheduleAfter(dueMs);
   }
 
   #tick(dueMs: number): void {
@@ -89,8 +112,6 @@ export class Engine {
       performance.now(),
     );
     this.#workMs = 0;
-    // A timer can fire a millisecond early, which must not buy the same tick twice.
-    const nowUnixMs = Date.now();
-    this.#schedule(Math.abs(nowUnixMs - dueMs) < 3 ? dueMs + 1 : nowUnixMs);
+    this.#scheduleAfter(dueMs);
   }
 }

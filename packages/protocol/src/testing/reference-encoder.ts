@@ -13,7 +13,7 @@ import { Section, ServerRecord, toSteps } from '../wire.ts';
 
 /**
  * The inverse of `ServerDecoder`, for tests: plain and slow, where a shard writes updates straight from its
- * typed arrays. The entries of `leave`, `move` and `state` must come in the order of the view.
+ * typed arrays. The entries of every section but `enter` must come in the order of the view.
  */
 export class ReferenceEncoder {
   #view: PackedNeighbor[] = [];
@@ -27,11 +27,11 @@ export class ReferenceEncoder {
     return replyRecord(message);
   }
 
-  #update({ time, reset, leave, enter, move, state }: Update): Uint8Array {
+  #update({ time, reset, leave, enter, move, state, hop }: Update): Uint8Array {
     const out = new ByteWriter();
     out.varint(time - this.#time);
     this.#time = time;
-    const present = { reset, leave, enter, move, state };
+    const present = { reset, leave, enter, move, state, hop };
     const names = Object.keys(Section) as (keyof typeof Section)[];
     out.varint(names.reduce((bits, name) => bits | (present[name] ? Section[name] : 0), 0));
 
@@ -50,6 +50,9 @@ export class ReferenceEncoder {
 
     if (move) this.#move(out, move);
     if (state) this.#state(out, state);
+    if (hop) out.varint(hop.length);
+    for (const [i, skip] of this.#skips(hop?.map(({ id }) => id) ?? []).entries())
+      out.varint(skip * 8 + (hop?.[i].hop ?? 0));
     const record = new ByteWriter();
     record.byte(ServerRecord.update);
     record.sized(out.view());

@@ -68,9 +68,9 @@ export interface Traveler {
   record: AvatarRecord | undefined;
   lastInput: number;
   lastFrame: number;
-  /** The view, in the client's order: indices into `sightings`, and the ticks that each may still linger. */
+  /** The view, in the client's order: indices into `sightings`, and the ticks for which each has lingered. */
   view: number[];
-  lingerTicks: number[];
+  ages: number[];
   /** The client is owed a reset. */
   reset: boolean;
   /** The refs of `neighbors` requests that wait for the next tick. */
@@ -632,7 +632,7 @@ function createBaseTraveler(): Traveler {
     lastInput: 0,
     lastFrame: 0,
     view: [],
-    lingerTicks: [],
+    ages: [],
     reset: false,
     asks: [],
     mailMarks: [],
@@ -658,9 +658,9 @@ export const Traveler: MessageFns<Traveler> = {
       }
       writer.join();
     }
-    if (message.lingerTicks.length !== 0) {
+    if (message.ages.length !== 0) {
       writer.uint32(42).fork();
-      for (const v of message.lingerTicks) {
+      for (const v of message.ages) {
         writer.uint32(v);
       }
       writer.join();
@@ -737,7 +737,7 @@ export const Traveler: MessageFns<Traveler> = {
           }
           case 5: {
             if (tag === 40) {
-              message.lingerTicks.push(reader.uint32());
+              message.ages.push(reader.uint32());
 
               continue;
             }
@@ -745,7 +745,7 @@ export const Traveler: MessageFns<Traveler> = {
             if (tag === 42) {
               const end2 = reader.uint32() + reader.pos;
               while (reader.pos < end2) {
-                message.lingerTicks.push(reader.uint32());
+                message.ages.push(reader.uint32());
               }
 
               continue;

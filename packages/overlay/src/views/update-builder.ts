@@ -1,5 +1,5 @@
-import { ByteWriter, Field, MAX_VARINT_BYTES, putVarint, Section, writeNeighbor } from '@kiwano/protocol';
-import type { Avatar } from './avatar.ts';
+import { ByteWriter, Field, type PackedNeighbor, putVarint, Section, writeNeighbor } from '@kiwano/protocol';
+import type { Avatar } from '../avatar.ts';
 
 /** What follows the skip in a `move` entry. A field that a new login has not set falls back to 0. */
 export function writeMoveTail(out: ByteWriter, dx: number, dy: number, fields: number, avatar: Avatar): void {
@@ -7,6 +7,11 @@ export function writeMoveTail(out: ByteWriter, dx: number, dy: number, fields: n
   out.signed(dy);
   if (fields & Field.z) out.decimal(avatar.z || 0);
   if (fields & Field.heading) out.decimal(avatar.heading || 0);
+}
+
+export function writeState(out: ByteWriter, { state }: Avatar): void {
+  if (state.length > 0) out.sized(state);
+  else out.text('null');
 }
 
 class SectionWriter extends ByteWriter {
@@ -46,32 +51,30 @@ export class UpdateBuilder {
   readonly #enters = new SectionWriter();
   readonly #moves = new SectionWriter();
   readonly #states = new SectionWriter();
+  readonly #hops = new SectionWriter();
 
-  /** `index` is its place before anyone left; for `move` and `state`, its place after. */
+  /** `index` is its place before anyone left; for the other sections, its place after. */
   leave(index: number): void {
     this.#leaves.varint(this.#leaves.skipTo(index));
   }
 
-  enter(avatar: Avatar): void {
+  enter(neighbor: PackedNeighbor): void {
     this.#enters.count++;
-    writeNeighbor(this.#enters, avatar.asNeighbor());
+    writeNeighbor(this.#enters, neighbor);
   }
 
-  /** Copies a tail from `writeMoveTail`, which lies at `tails[at]` behind a byte with its length. */
-  move(index: number, fields: number, tails: Uint8Array, at: number): void {
-    const moves = this.#moves;
-    const length = tails[at];
-    moves.reserve(MAX_VARINT_BYTES + length);
-    const { bytes } = moves;
-    const start = putVarint(bytes, moves.length, moves.skipTo(index) * 4 + fields);
-    for (let i = 0; i < length; i++) bytes[start + i] = tails[at + 1 + i];
-    moves.length = start + length;
+  move(index: number, dx: number, dy: number, fields: number, avatar: Avatar): void {
+    this.#moves.varint(this.#moves.skipTo(index) * 4 + fields);
+    writeMoveTail(this.#moves, dx, dy, fields, avatar);
   }
 
   state(index: number, avatar: Avatar): void {
     this.#states.varint(this.#states.skipTo(index));
-    if (avatar.state.length > 0) this.#states.sized(avatar.state);
-    else this.#states.text('null');
+    writeState(this.#states, avatar);
+  }
+
+  hop(index: number, hop: number): void {
+    this.#hops.varint(this.#hops.skipTo(index) * 8 + hop);
   }
 
   /** The `Section` bits so far. Zero means that there is nothing to send. */
@@ -81,12 +84,13 @@ export class UpdateBuilder {
       (this.#enters.count && Section.enter) |
       (this.#moves.count && Section.move) |
       (this.#states.count && Section.state) |
+      (this.#hops.count && Section.hop) |
       (this.reset ? Section.reset : 0)
     );
   }
 
   get size(): number {
-    return 1 + this.#leaves.size + this.#enters.size + this.#moves.size + this.#states.size;
+    return 1 + this.#leaves.size + this.#enters.size + this.#moves.size + this.#states.size + this.#hops.size;
   }
 
   /** Appends the update to `out`, which has room for `size` bytes, and starts on the next. */
@@ -96,6 +100,7 @@ export class UpdateBuilder {
     this.#enters.moveTo(out);
     this.#moves.moveTo(out);
     this.#states.moveTo(out);
+    this.#hops.moveTo(out);
     this.reset = false;
   }
 }

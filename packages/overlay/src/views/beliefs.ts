@@ -1,0 +1,47 @@
+import type { Sighting } from '@kiwano/rpc/messages';
+
+/** The numbers of one entry, in this order. */
+export const Belief = { x: 0, y: 1, z: 2, heading: 3, stateDigest: 4, size: 5 } as const;
+
+/** What one client holds true of each entry of its view, where that is not simply the last tick. */
+export class Beliefs {
+  values: Float64Array = new Float64Array(0);
+  /** 0 until the client has been told. */
+  hops: Uint8Array = new Uint8Array(0);
+  length = 0;
+
+  push({ x, y, z, heading }: Omit<Sighting, 'id' | 'stateDigest'>, stateDigest: number): void {
+    if (this.length === this.hops.length) this.#grow();
+    const at = Belief.size * this.length;
+    this.values[at + Belief.x] = x;
+    this.values[at + Belief.y] = y;
+    this.values[at + Belief.z] = z;
+    this.values[at + Belief.heading] = heading;
+    this.values[at + Belief.stateDigest] = stateDigest;
+    this.hops[this.length++] = 0;
+  }
+
+  /** `places` are in ascending order. */
+  remove(places: Int32Array): void {
+    for (let i = 0; i < places.length; i++) {
+      const from = places[i] + 1;
+      const to = i + 1 < places.length ? places[i + 1] : this.length;
+      this.values.copyWithin(Belief.size * (from - i - 1), Belief.size * from, Belief.size * to);
+      this.hops.copyWithin(from - i - 1, from, to);
+    }
+    this.length -= places.length;
+  }
+
+  sighting(place: number, id: string): Sighting {
+    const [x, y, z, heading, stateDigest] = this.values.subarray(Belief.size * place, Belief.size * (place + 1));
+    return { id, x, y, z, heading, stateDigest };
+  }
+
+  #grow(): void {
+    const { values, hops } = this;
+    this.hops = new Uint8Array(hops.length + (hops.length >> 2) + 32);
+    this.values = new Float64Array(Belief.size * this.hops.length);
+    this.hops.set(hops);
+    this.values.set(values);
+  }
+}

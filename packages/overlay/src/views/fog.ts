@@ -1,0 +1,45 @@
+import type { GroupSearch } from '@kiwano/geometry';
+import { toSteps } from '@kiwano/protocol';
+import type { AvatarTable } from '../avatar-table.ts';
+import { EXPIRED, entryOf, slotOf } from './entry.ts';
+import type { Views } from './views.ts';
+
+/** The limit of sight, in a world that has one. Links still run through those whom it hides. */
+export class Fog {
+  readonly #table: AvatarTable;
+  readonly #views: Views;
+  readonly #squaredRange: number;
+
+  constructor(table: AvatarTable, views: Views, range: number) {
+    this.#table = table;
+    this.#views = views;
+    this.#squaredRange = toSteps(range) ** 2;
+  }
+
+  /** Goes by whole steps, so that one at exactly the range is seen whatever its offset. */
+  hides(a: number, b: number): boolean {
+    const { x, y } = this.#table;
+    const dx = Math.floor(x[a] - x[b] + 0.5);
+    const dy = Math.floor(y[a] - y[b] + 0.5);
+    return dx * dx + dy * dy > this.#squaredRange;
+  }
+
+  /** Takes those out of range from what a search found, and ends their lingering. */
+  cover({ members, memberCount, masks, reached, reachedCount }: GroupSearch): void {
+    for (let i = 0; i < reachedCount; i++) {
+      for (let bits = masks[reached[i]]; bits !== 0; ) {
+        const member = 31 - Math.clz32(bits);
+        bits ^= 1 << member;
+        masks[reached[i]] ^= +this.hides(members[member], reached[i]) << member;
+      }
+    }
+    const { viewStart, viewLength } = this.#table;
+    const { entries } = this.#views;
+    for (let member = 0; member < memberCount; member++) {
+      const slot = members[member];
+      for (let at = viewStart[slot], end = at + viewLength[slot]; at < end; at++) {
+        if (this.hides(slot, slotOf(entries[at]))) entries[at] = entryOf(slotOf(entries[at]), EXPIRED);
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { Change } from '../avatar-table.ts';
+import { relaysPerTick } from '../settings.ts';
+import type { ShardState } from '../shard-state.ts';
+import type { Beliefs } from './beliefs.ts';
+import { ageOf, slotOf } from './entry.ts';
+import type { Fog } from './fog.ts';
+import type { OwnWriter } from './own-writer.ts';
+
+/**
+ * Gives each hop its own rate of positions, in a world that asks for it. Time goes in beats, several to
+ * a tick if a rate is above the tick's, and a hop's positions go out on every so many beats.
+ */
+export class HopRates {
+  /** The beats between two positions of the slowest hop. */
+  readonly slowestBeats: number;
+  readonly #shard: ShardState;
+  readonly #writer: OwnWriter;
+  /** By hop, from 1 to `k + 1`, which is that of those who linger. */
+  readonly #beatsApart: number[];
+  readonly #awaitsTick: (viewer: number, other: number) => boolean;
+  #hopOf: Uint8Array = new Uint8Array(0);
+  #beat = 0;
+
+  constructor(shard: ShardState, writer: OwnWriter, rates: readonly number[], fog: Fog | undefined) {
+    const { settings, table } = shard;
+    const beatHz = settings.tickHz * relaysPerTick(settings);
+    this.#shard = shard;
+    this.#writer = writer;
+    this.#beatsApart = Array.from({ length: settings.k + 1 }, (_, index) =>
+      Math.max(1, Math.round(beatHz / rates[Math.min(index, rates.length - 1)])),
+    );
+    this.slowestBeats = Math.max(...this.#beatsApart);
+    // One who is about to leave a view must not show where it went.
+    this.#awaitsTick = (viewer, other) =>
+      (table.changes[other] & (Change.jumped | Change.gone)) !== 0 || (fog?.hides(viewer, other) ?? false);
+  }
+
+  nextBeat(): void {
+    this.#beat++;
+  }
+
+  /** The hops that are due, as bits. Each client has its own phase, so that slow hops do not all fall on one beat. */
+  dueFor(slot: number): number {
+    const beat = this.#beat + this.#shard.table.session[slot];
+    let hops = 0;
+    for (let index = 0; index < this.#beatsApart.length; index++)
+      hops |= +(beat % this.#beatsApart[index] === 0) << (index + 1);
+    return hops;
+  }
+
+  /** Tells a client the hops that have changed. Call with an up-to-date graph and view. */
+  updateHops(slot: number, { hops, length }: Beliefs): void {
+    const { table, views, graph, search, settings } = this.#shard;
+    if (this.#hopOf.length < table.size) this.#hopOf = new Uint8Array(2 * table.size);
+    const hopOf = this.#hopOf;
+    // A neighbor that is not within `k - 1` links is at `k`, so the costliest ring need not be searched.
+    search.byLinks(graph, slot, settings.k - 1);
+    const { found, stamps, stamp, ringEnds } = search;
+    for (let hop = 1, i = 1; hop < settings.k; hop++) while (i < ringEnds[hop - 1]) hopOf[found[i++]] = hop;
+    for (let place = 0; place < length; place++) {
+      const entry = views.entries[table.viewStart[slot] + place];
+      const other = slotOf(entry);
+      const hop = ageOf(entry) > 0 ? settings.k + 1 : stamps[other] === stamp ? hopOf[other] : settings.k;
+      if (hop !== hops[place]) this.#writer.builder.hop(place, hop);
+      hops[place] = hop;
+    }
+  }
+
+  /** A beat between two ticks: positions alone. */
+  relay(): void {
+    const { table } = this.#shard;
+    this.nextBeat();
+    for (const slot of table.hostedSlots()) {
+      const beliefs = table.bySlot[slot].hosting?.beliefs;
+      if (!beliefs || table.needsCatchUp[slot]) continue;
+      this.#writer.moves(slot, beliefs, this.dueFor(slot), this.#awaitsTick);
+      this.#writer.finish(slot);
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import { type PackedNeighbor, toSteps } from '@kiwano/protocol';
+import type { Avatar } from '../avatar.ts';
+import type { OverlaySettings } from '../settings.ts';
+
+/** How others see a position: without its tie-break offset, and on a coarser grid if the world has one. */
+export class Lens {
+  readonly #grid: number;
+
+  constructor({ positionGrid = 0 }: OverlaySettings) {
+    this.#grid = toSteps(positionGrid);
+  }
+
+  show(steps: number): number {
+    // Unlike Math.round, this takes no branch on the fraction, which the offset makes a coin toss.
+    const exact = Math.floor(steps + 0.5);
+    return this.#grid > 1 ? Math.floor(exact / this.#grid + 0.5) * this.#grid : exact;
+  }
+
+  neighbor({ idBytes, x, y, z, heading, state }: Avatar): PackedNeighbor {
+    return { id: idBytes, x: this.show(x), y: this.show(y), z, heading, state };
+  }
+}

@@ -1,0 +1,103 @@
+import { GroupSearch } from '@kiwano/geometry';
+import { FrameKind } from '@kiwano/rpc/messages';
+import type { Hosting } from '../avatar.ts';
+import { Change, HOSTED } from '../avatar-table.ts';
+import type { ShardState } from '../shard-state.ts';
+import { Beliefs } from './beliefs.ts';
+import { EXPIRED, entryOf } from './entry.ts';
+import { Fog } from './fog.ts';
+import { GroupDiff } from './group-diff.ts';
+import { HopRates } from './hop-rates.ts';
+import { EVERY_HOP, OwnWriter } from './own-writer.ts';
+import { SharedWriter } from './shared-writer.ts';
+
+/** The part of a tick that brings every view up to the graph, and writes each client's differences. */
+export class ViewUpdater {
+  readonly #shard: ShardState;
+  readonly #search = new GroupSearch();
+  readonly #diff: GroupDiff;
+  readonly #shared: SharedWriter;
+  readonly #own: OwnWriter;
+  readonly #fog: Fog | undefined;
+  readonly #rates: HopRates | undefined;
+  /** For this many ticks after a change, somebody may linger or be owed a position. */
+  readonly #settlingTicks: number;
+  #quietTicks = Infinity;
+
+  constructor(shard: ShardState) {
+    const { table, views, settings } = shard;
+    const lingerTicks = Math.round((settings.lingerMs * settings.tickHz) / 1000);
+    this.#shard = shard;
+    this.#diff = new GroupDiff(table, views, lingerTicks);
+    this.#shared = new SharedWriter(shard);
+    this.#own = new OwnWriter(shard);
+    this.#fog = settings.range === undefined ? undefined : new Fog(table, views, settings.range);
+    this.#rates = settings.hopHz && new HopRates(shard, this.#own, settings.hopHz, this.#fog);
+    this.#settlingTicks = lingerTicks + (this.#rates?.slowestBeats ?? 0);
+  }
+
+  tick(elapsedTicks: number): void {
+    const { table, graph, settings } = this.#shard;
+    const search = this.#search;
+    const { members } = search;
+    this.#quietTicks = table.changed.length > 0 ? 0 : this.#quietTicks + 1;
+    if (this.#quietTicks > this.#settlingTicks) return;
+    if (this.#rates) this.#rates.nextBeat();
+    else this.#shared.begin();
+    if (table.hostedCount === 0) return;
+
+    const { needsCatchUp } = table;
+    for (search.begin(graph, table.owner, HOSTED); search.next(graph, settings.k); ) {
+      for (let member = 0; member < search.memberCount; member++)
+        if (needsCatchUp[members[member]]) this.#inherit(members[member]);
+      this.#fog?.cover(search);
+      this.#diff.run(search, elapsedTicks);
+      for (let member = 0; member < search.memberCount; member++) {
+        if (this.#rates || needsCatchUp[members[member]]) this.#writeOwn(members[member], member);
+        else this.#shared.write(members[member], this.#diff, member);
+      }
+    }
+  }
+
+  /** Between ticks. It does nothing unless the world has rates by hop. */
+  relay(): void {
+    if (this.#shard.table.changed.length > 0 || this.#quietTicks <= this.#settlingTicks) this.#rates?.relay();
+  }
+
+  /** Sets up the view that a client has from an earlier host, or the empty one that a reset leaves. */
+  #inherit(slot: number): void {
+    const { table, views } = this.#shard;
+    const hosting = table.bySlot[slot].hosting as Hosting;
+    table.viewLength[slot] = 0;
+    hosting.beliefs = new Beliefs();
+    if (hosting.reset || !hosting.inherited) return;
+    for (const [place, seen] of hosting.inherited.sightings.entries()) {
+      const other = table.get(seen.id);
+      // Nobody is its own neighbor, so the viewer's slot can stand for one who is not known here.
+      views.append(slot, other ? entryOf(other.slot, hosting.inherited.ages[place]) : entryOf(slot, EXPIRED));
+      hosting.beliefs.push(seen, seen.stateDigest);
+    }
+  }
+
+  #writeOwn(slot: number, member: number): void {
+    const { table, routes } = this.#shard;
+    const hosting = table.bySlot[slot].hosting as Hosting;
+    const beliefs = hosting.beliefs as Beliefs;
+    const own = this.#own;
+    const catchingUp = table.needsCatchUp[slot];
+    own.membership(slot, beliefs, this.#diff, member);
+    this.#rates?.updateHops(slot, beliefs);
+    own.moves(slot, beliefs, this.#rates?.dueFor(slot) ?? EVERY_HOP);
+    if (catchingUp || this.#diff.changes[member] & Change.state) own.states(slot, beliefs);
+    if (catchingUp) {
+      own.builder.reset = hosting.reset;
+      // The proxy learns of a new host from its first frame, so there must be one.
+      if (!hosting.reset) routes.beginFrame(slot, FrameKind.present, 0);
+      hosting.reset = false;
+      hosting.inherited = undefined;
+      table.needsCatchUp[slot] = 0;
+    }
+    if (!this.#rates) hosting.beliefs = undefined;
+    own.finish(slot);
+  }
+}
