@@ -204,6 +204,12 @@ export class Shard {
     };
   }
 
+  /** One for each hosted avatar. */
+  viewSizes(): Int32Array {
+    const { table } = this.#state;
+    return table.hostedSlots().map((slot) => table.viewLength[slot]);
+  }
+
   /** All that it triangulates, in its own order. */
   get points(): Points {
     return this.#state.table;
