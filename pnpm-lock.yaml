@@ -32,6 +32,12 @@ importers:
       ioredis:
         specifier: ^6
         version: 6.2.0
+      ipaddr.js:
+        specifier: ^2
+        version: 2.5.0
+      jose:
+        specifier: ^6
+        version: 6.3.1
       pino:
         specifier: ^10
         version: 10.4.0
@@ -102,6 +108,9 @@ importers:
       '@kiwano/dispatcher':
         specifier: workspace:*
         version: link:../../services/dispatcher
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
       '@kiwano/proxy':
         specifier: workspace:*
         version: link:../../services/proxy
@@ -274,6 +283,12 @@ importers:
       fastify:
         specifier: ^5
         version: 5.12.10
+      ipaddr.js:
+        specifier: ^2
+        version: 2.5.0
+      jose:
+        specifier: ^6
+        version: 6.3.1
       prom-client:
         specifier: ^15
         version: 15.1.3
@@ -340,6 +355,9 @@ importers:
       flatqueue:
         specifier: ^3.1.0
         version: 3.1.0
+      jose:
+        specifier: ^6
+        version: 6.3.1
       ws:
         specifier: ^8
         version: 8.23.4
@@ -1364,6 +1382,9 @@ packages:
 
   jackspeak@3.4.3:
     resolution: {integrity: sha512-OGlZQpz2yfahA/Rd1Y8Cd9SIEsqvXkLVoSw/cgwhnhFMDbsQFeZYoJJ7bIZBS9BcamUW96asq/npPWugM+RQBw==}
+
+  jose@6.3.1:
+    resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
 
   json-schema-ref-resolver@3.0.1:
     resolution: {integrity: sha512-w+HwgljXpVwZ3IidoUR1qPZxSOQ+NRQWuVe6a5pe8XbHsNZE4UAwVPUvzZagn7yBKbJtt6UJnRFYbNTRPZI45Q==}
@@ -2950,6 +2971,8 @@ snapshots:
       '@isaacs/cliui': 8.0.2
     optionalDependencies:
       '@pkgjs/parseargs': 0.11.0
+
+  jose@6.3.1: {}
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

@@ -27,7 +27,7 @@ export const RUNNING_FLEET_FLAGS = {
   },
   apiKey: {
     ...matching('key', 'printable ASCII without spaces', (text) => /^[!-~]+$/.test(text)),
-    help: "That fleet's key, to count its shards and transfers",
+    help: "That fleet's key, to count its shards and transfers, and to join if it requires tokens",
   },
 } satisfies Record<string, Flag>;
 

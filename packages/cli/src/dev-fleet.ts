@@ -66,7 +66,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   const metricsText = (): Promise<string> => mergedMetricsText(registries);
   const contextFor = (role: string, replica: number = 0): RoleContext & { registry: Registry } => {
     // Whatever --host says, gRPC stays on loopback.
-    const own = { ...settings, host: '127.0.0.1', port: 0, advertise: undefined };
+    const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined };
     const context = createRoleContext(own, { role, replica });
     registries.push(context.metrics);
     return { ...context, registry };
@@ -117,7 +117,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     });
     started = true;
     const url = `http://${localAddress(settings.host, port)}`;
-    if (settings.bots > 0) bots = await startBots({ url, count: settings.bots, seed: BOT_SEED });
+    if (settings.bots > 0) bots = await startBots({ url, apiKey, count: settings.bots, seed: BOT_SEED });
     return { url, apiKey, metricsText, stop };
   } catch (error) {
     await stop();

@@ -35,6 +35,13 @@ test.each([
   [['shard'], '--redis'],
   [['shard', '--redis', 'localhost'], '--redis'],
   [['sharp'], 'sharp'],
+  [['proxy', '--redis', 'redis://127.0.0.1:1'], '--jwt-secret, --jwks-url or --anonymous'],
+  [['dev', '--anonymous', '--jwks-url', 'http://127.0.0.1:1'], '--anonymous cannot stand beside --jwks-url'],
+  [['dev', '--jwt-audience', 'game'], '--jwt-audience needs'],
+  [['dev', '--max-data-bytes', 100_000], '--max-frame-bytes'],
+  [['token', 'ada'], '--jwt-secret'],
+  [['token', 'ada', '--jwt-secret', 'short'], '--jwt-secret must be at least 32 characters[^"]*end'],
+  [['token', 'ada', '--grants', 'admin'], '--grants'],
 ])('%j exits 2 with one line that names %s', async (args, name) => {
   const { code, stderr } = await kiwano(args).ended;
   expect(code).toBe(2);
@@ -46,7 +53,7 @@ test.each(['dev', ...ROLES])('%s exits 1 with one line when its port is taken', 
   onTestFinished(() => squatter.close());
   await once(squatter, 'listening');
   const { port } = squatter.address();
-  const env = { KIWANO_REDIS: `redis://127.0.0.1:${await freePort()}` };
+  const env = { KIWANO_ANONYMOUS: 'true', KIWANO_REDIS: `redis://127.0.0.1:${await freePort()}` };
   expect(await kiwano([role, '--port', port], env).ended).toMatchObject({
     code: 1,
     stderr: `kiwano: 127.0.0.1:${port} is taken: stop what uses it, or choose another --port\n`,
@@ -65,7 +72,7 @@ test('dev prints its address and a key that works, and exits 0 on SIGINT', async
 test.skipIf(lacksPrivateRedis())('roles wait for Redis, say so once, and exit 0 on SIGTERM', async () => {
   const redis = await PrivateRedis.create('--requirepass', 'hunter2');
   onTestFinished(() => redis.stop());
-  const env = { KIWANO_REDIS: redis.url.replace('//', '//:hunter2@'), KIWANO_PORT: '0' };
+  const env = { KIWANO_REDIS: redis.url.replace('//', '//:hunter2@'), KIWANO_PORT: '0', KIWANO_ANONYMOUS: 'true' };
   const roles = [];
   for (const role of ROLES) {
     const adminPort = await freePort();

@@ -4,6 +4,7 @@ import { addCrowdCommands } from './crowd-commands.ts';
 import { addRoleCommand } from './role-command.ts';
 import { runDev } from './run-dev.ts';
 import { runRole } from './run-role.ts';
+import { addTokenCommand } from './token-command.ts';
 
 const FLEET_ROLES = [
   ['allocator', 'Run an allocator, which tells each client which proxy to use'],
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   for (const [role, description] of FLEET_ROLES) {
     addRoleCommand(program, role, description, (settings) => runRole(role, settings));
   }
+  addTokenCommand(program);
   addCrowdCommands(program);
   return program;
 }

@@ -11,6 +11,7 @@ function banner({ url, apiKey }: DevFleet, settings: Settings): string {
   if (settings.bots > 0) parts.push(count(settings.bots, 'bot', 'bots'));
   // A key that the user chose may be a real secret, and this output may end up in a log.
   const shownKey = settings.apiKey === undefined ? apiKey : 'YOUR_API_KEY';
+  const tokens = settings.jwtSecret ?? settings.jwksUrl;
   return `
 Kiwano is running with ${new Intl.ListFormat('en-GB').format(parts)}.
 
@@ -18,7 +19,7 @@ Kiwano is running with ${new Intl.ListFormat('en-GB').format(parts)}.
   See shards   curl -H "Authorization: Bearer ${shownKey}" ${url}/v1/fleet
   Metrics      ${url}/metrics
 
-Anyone who can reach this address may join. Ctrl-C stops it.
+${tokens ? 'A client needs a token to join.' : 'Anyone who can reach this address may join.'} Ctrl-C stops it.
 `;
 }
 

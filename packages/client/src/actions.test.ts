@@ -46,14 +46,14 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
   });
 
   test('after the end, sends reject and everything else is harmless', async () => {
-    const { me, log } = await joined({ send: (peer) => peer.socket.close(4001) });
+    const { me, log } = await joined({ send: (peer) => peer.socket.close(4503) });
     await expect(me.send('unanswered')).rejects.toMatchObject({ code: 'closed' });
     me.move({ x: 1, y: 1 });
     me.setState(1);
     me.send('ignored');
     await expect(me.send('late')).rejects.toMatchObject({ code: 'closed' });
     await me.leave();
-    expect(log).toEqual(['close 4001']);
+    expect(log).toEqual(['close 4503']);
   });
 
   test('unanswered sends are bounded, and do not block leaving', async () => {
@@ -69,7 +69,7 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     peer.socket.pause();
     const state = 'x'.repeat(1000);
     for (let i = 0; i < 40_000; i++) me.setState(state);
-    await vi.waitFor(() => expect(log).toEqual(['error backlog', 'close 1006']), WAIT);
+    await vi.waitFor(() => expect(log).toEqual(['error backlog', 'drop 1006', 'reconnect false']), WAIT);
   });
 
   test('leave ends even if the server never answers', async () => {

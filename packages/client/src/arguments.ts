@@ -2,15 +2,22 @@ import { checkCoordinate, LIMITS, type Limits } from '@kiwano/protocol';
 import { KiwanoError } from './error.ts';
 import type { Pose } from './types.ts';
 
+type Check = (value: unknown, limits: Limits) => string | undefined;
+
 export function badArgument(message: string): KiwanoError {
   return new KiwanoError('bad_argument', message);
 }
 
 /** Applies one of the server's own rules, so that a mistake shows at the call that made it. */
-export function checked<T>(name: string, value: T, check: (value: unknown, limits: Limits) => string | undefined): T {
-  const problem = check(value, LIMITS);
+export function checked<T>(name: string, value: T, check: Check, limits: Limits = LIMITS): T {
+  const problem = check(value, limits);
   if (problem) throw badArgument(`${name} ${problem}`);
   return value;
+}
+
+/** For a value that is sent later, since the game may change its object meanwhile. */
+export function snapshot(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value));
 }
 
 /** Copies only the pose, since games pass whole sprites and vectors. */

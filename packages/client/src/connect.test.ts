@@ -116,6 +116,8 @@ test.each([
   [{ y: undefined }, 'y is missing'],
   [{ id: '' }, 'id must have 1 to 64 characters'],
   [{ state: () => {} }, 'state holds a function, which JSON cannot carry'],
+  [{ token: 7 }, 'token must be a string, or a function that gives one'],
+  [{ reconnectTimeoutMs: -1 }, 'reconnectTimeoutMs must be a number, 0 or more'],
   [{ codec: 'xml' }, 'codec must be "binary" or "json"'],
   [{ timeoutMs: Number.NaN }, 'timeoutMs must be a number above 0'],
 ])('the option %o is refused before any connection', async (options, message) => {

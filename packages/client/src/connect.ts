@@ -1,14 +1,16 @@
-import { type ClientMessage, checkId, checkState } from '@kiwano/protocol';
-import { findProxy } from './allocator.ts';
-import { badArgument, checked, checkedPose, checkedUrl } from './arguments.ts';
+import { checkId, checkState, LIMITS, type Limits } from '@kiwano/protocol';
+import { badArgument, checked, checkedPose, checkedUrl, snapshot } from './arguments.ts';
 import { CODECS } from './codec.ts';
+import { Dialer } from './dialer.ts';
 import type { KiwanoError } from './error.ts';
-import { type Joined, join } from './join.ts';
 import { JoinedAvatar } from './joined-avatar.ts';
 import { retry } from './retry.ts';
 import type { Avatar, ConnectOptions } from './types.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
+
+/** The most that any world allows. What this one does is not known before its welcome. */
+const WIDEST_LIMITS: Limits = { ...LIMITS, stateBytes: 65_536, nesting: 256 };
 
 /**
  * Joins a world through its allocator (`http://`, `https://`) or one proxy (`ws://`, `wss://`). While the
@@ -19,26 +21,27 @@ export async function connect<State = unknown, Message = unknown>(
   options: ConnectOptions<State>,
 ): Promise<Avatar<State, Message>> {
   const target = checkedUrl(url);
-  const request: ClientMessage = { type: 'join', ...checkedPose(options) };
-  const { id, state, codec = 'binary', signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  if (id !== undefined) request.id = checked('id', id, checkId);
-  // A copy, because the game may change its object before the socket opens.
-  if (state !== undefined) request.state = JSON.parse(JSON.stringify(checked('state', state, checkState)));
+  const pose = checkedPose(options);
+  const { id, token, codec = 'binary', signal } = options;
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, reconnectTimeoutMs = Number.POSITIVE_INFINITY } = options;
+  if (id !== undefined) checked('id', id, checkId);
+  const state =
+    options.state === undefined ? undefined : snapshot(checked('state', options.state, checkState, WIDEST_LIMITS));
+  if (!['undefined', 'string', 'function'].includes(typeof token))
+    throw badArgument('token must be a string, or a function that gives one');
   if (!Object.hasOwn(CODECS, codec)) throw badArgument('codec must be "binary" or "json"');
   if (typeof timeoutMs !== 'number' || !(timeoutMs > 0)) throw badArgument('timeoutMs must be a number above 0');
+  if (typeof reconnectTimeoutMs !== 'number' || !(reconnectTimeoutMs >= 0))
+    throw badArgument('reconnectTimeoutMs must be a number, 0 or more');
 
-  const direct = target.protocol.startsWith('ws');
-  let allocatorAnswered = false;
-
-  async function attempt(deadline: AbortSignal): Promise<Joined> {
-    const proxy = direct ? target.href : await findProxy(target, deadline);
-    allocatorAnswered = !direct;
-    return join(proxy, CODECS[codec](), request, deadline);
-  }
-
+  const dialer = new Dialer(target, CODECS[codec], token);
   // An address that never answered is likely wrong, but an allocator may name a proxy that has just died.
   const passing = ({ code }: KiwanoError): boolean =>
-    code === 'overloaded' || (code === 'unreachable' && allocatorAnswered);
-
-  return new JoinedAvatar(await retry(attempt, { timeoutMs, signal, passing }));
+    code === 'overloaded' || (code === 'unreachable' && dialer.allocatorAnswered);
+  const first = await retry((deadline) => dialer.dial(() => ({ type: 'join', id, ...pose, state }), deadline), {
+    timeoutMs,
+    signal,
+    passing,
+  });
+  return new JoinedAvatar(dialer, first, { pose, state, reconnectTimeoutMs });
 }

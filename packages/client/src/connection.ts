@@ -1,11 +1,11 @@
-import type { ClientMessage, ServerMessage } from '@kiwano/protocol';
+import { type ClientMessage, CloseCode, type ServerMessage } from '@kiwano/protocol';
 import { openSocket } from '#socket';
 import { type Codec, type Frame, frameBytes } from './codec.ts';
 import { KiwanoError } from './error.ts';
 
 export const NORMAL_CLOSURE = 1000;
-const PROTOCOL_ERROR = 1002;
-const ABNORMAL_CLOSURE = 1006;
+export const PROTOCOL_ERROR = 1002;
+export const ABNORMAL_CLOSURE = 1006;
 
 /** Twice what the most unanswered sends can take, so only a link that has stalled gets here. */
 const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
@@ -69,7 +69,8 @@ export class Connection {
     if (this.#socket.bufferedAmount <= MAX_UNSENT_BYTES) return;
     // The sender may be a listener, whose update must finish before the end is told.
     this.hold();
-    this.#fail(ABNORMAL_CLOSURE, new KiwanoError('backlog', `over ${MAX_UNSENT_BYTES} bytes wait to be sent`));
+    const error = new KiwanoError('backlog', `over ${MAX_UNSENT_BYTES} bytes wait to be sent`);
+    this.abandon(error.message, error);
   }
 
   /** Keeps what arrives from the receiver until a later turn of the event loop. */
@@ -79,9 +80,14 @@ export class Connection {
     setTimeout(() => this.#release(), 0);
   }
 
-  /** Ends at once, without waiting for the server's half of the closing handshake. */
+  /** Removes the avatar. It ends at once, without waiting for the server's half of the closing handshake. */
   close(): void {
     this.#end({ code: NORMAL_CLOSURE, reason: '' });
+  }
+
+  /** Likewise, but leaves the avatar to be resumed. */
+  abandon(reason: string, error?: KiwanoError): void {
+    this.#end({ code: ABNORMAL_CLOSURE, reason, error }, CloseCode.resuming);
   }
 
   #receive(frame: Frame): void {
@@ -114,24 +120,19 @@ export class Connection {
 
   #unreadable(cause: unknown): void {
     const message = `the server sent something unreadable: ${(cause as Error).message}`;
-    this.#fail(PROTOCOL_ERROR, new KiwanoError('bad_reply', message, { cause }));
+    this.#end({ code: PROTOCOL_ERROR, reason: message, error: new KiwanoError('bad_reply', message, { cause }) });
   }
 
-  #fail(code: number, error: KiwanoError): void {
-    this.#end({ code, reason: error.message, error });
-  }
-
-  #end(ending: Ending): void {
+  #end(ending: Ending, closeCode: number = NORMAL_CLOSURE): void {
     if (this.#ended) return;
     this.#ended = true;
-    // A normal closure, whatever the cause, so that no ghost stays for the grace period.
-    this.#socket.close(NORMAL_CLOSURE);
+    this.#socket.close(closeCode);
     if (this.#held) this.#held.push(() => this.receiver.end(ending));
     else this.receiver.end(ending);
   }
 }
 
 function openingError(url: string, cause: Error | undefined): KiwanoError {
-  const code = cause?.message.endsWith('response: 503') ? 'overloaded' : 'unreachable';
+  const code = /response: (503|429)$/.test(cause?.message ?? '') ? 'overloaded' : 'unreachable';
   return new KiwanoError(code, `cannot open ${url}${cause?.message ? `: ${cause.message}` : ''}`, { cause });
 }

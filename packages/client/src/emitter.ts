@@ -20,6 +20,8 @@ export class Emitter<Events extends Record<EventName, unknown>> {
     message: [],
     update: [],
     error: [],
+    drop: [],
+    reconnect: [],
     close: [],
   };
 

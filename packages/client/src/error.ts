@@ -5,14 +5,23 @@ export type KiwanoErrorCode =
   | 'aborted'
   | 'id_taken'
   | 'unauthorized'
+  | 'token_failed'
   | 'closed'
   | 'backlog'
   | 'bad_reply'
   | 'listener_failed'
   | 'overloaded'
   | 'not_neighbor'
+  | 'rate_limited'
+  | 'too_fast'
   // The server's other codes pass through, those of later versions too.
   | (string & {});
+
+interface Details {
+  cause?: unknown;
+  retryAfterMs?: number;
+  position?: { x: number; y: number };
+}
 
 /** Every failure of the SDK. Programs go by `code`; `message` is for people. */
 export class KiwanoError extends Error {
@@ -20,10 +29,13 @@ export class KiwanoError extends Error {
   readonly code: KiwanoErrorCode;
   /** How long the server asked the client to wait, if it did. */
   readonly retryAfterMs: number | undefined;
+  /** With `too_fast`: where the avatar really is. */
+  readonly position: { readonly x: number; readonly y: number } | undefined;
 
-  constructor(code: KiwanoErrorCode, message: string, options: { cause?: unknown; retryAfterMs?: number } = {}) {
+  constructor(code: KiwanoErrorCode, message: string, options: Details = {}) {
     super(message, options);
     this.code = code;
     this.retryAfterMs = options.retryAfterMs;
+    this.position = options.position;
   }
 }

@@ -6,9 +6,9 @@ const at = (id, x, more = {}) => ({ id, x, y: 0, state: null, ...more });
 const update = (time, sections) => ({ type: 'update', time, ...sections });
 
 describe.each(['binary', 'json'])('in %s', (codec) => {
-  async function joined(script?) {
+  async function joined(script?, options?) {
     const { url, peers } = await serve(script);
-    const me = await connect(url, { x: 0, y: 0, codec });
+    const me = await connect(url, { x: 0, y: 0, codec, ...options });
     const log = logEvents(me);
     const until = (line) => vi.waitUntil(() => log.includes(line), { timeout: 10_000, interval: 5 });
     return { me, log, until, peer: peers[0] };
@@ -92,8 +92,8 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     expect(listener).toHaveBeenCalledTimes(1);
   });
 
-  test('a broken link empties the view, then closes', async () => {
-    const { me, log, until, peer } = await joined();
+  test('without reconnecting, a broken link empties the view, then closes', async () => {
+    const { me, log, until, peer } = await joined({}, { reconnectTimeoutMs: 0 });
     peer.send(update(1, { enter: [at('a', 1)] }));
     await until('update 1');
     peer.socket.terminate();

@@ -1,17 +1,36 @@
-import { type ClientMessage, CloseCode, type ServerMessage } from '@kiwano/protocol';
+import { type ClientMessage, CloseCode, type Refusal, type ServerMessage } from '@kiwano/protocol';
 import type { Codec } from './codec.ts';
 import { Connection, type Ending } from './connection.ts';
 import { KiwanoError } from './error.ts';
 
 export type Welcome = Extract<ServerMessage, { type: 'welcome' }>;
 
+/** The first message on a socket. */
+export type Greeting = ClientMessage & { token?: string; resume?: string };
+
 export interface Joined {
   connection: Connection;
   welcome: Welcome;
 }
 
+/** A server's close that says "do not come back", or an answer that the SDK cannot read. */
+export function isFinal({ code, error }: Ending): boolean {
+  return code >= 4500 || error?.code === 'bad_reply';
+}
+
+/** A connection that ended before its welcome. */
+export class JoinError extends KiwanoError {
+  readonly ending: Ending;
+
+  constructor(ending: Ending) {
+    const { code, message, cause } = ending.error ?? closedError(ending);
+    super(code, message, { cause });
+    this.ending = ending;
+  }
+}
+
 /** One attempt at one proxy. What follows the welcome is held until the caller has had time to listen. */
-export function join(url: string, codec: Codec, request: ClientMessage, signal: AbortSignal): Promise<Joined> {
+export function join(url: string, codec: Codec, request: Greeting, signal: AbortSignal): Promise<Joined> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const abort = (): void => refuse(signal.reason);
@@ -23,20 +42,23 @@ export function join(url: string, codec: Codec, request: ClientMessage, signal: 
         connection.hold();
         resolve({ connection, welcome: message });
       },
-      end: (ending: Ending) => refuse(ending.error ?? closedError(ending)),
+      end: (ending: Ending) => refuse(new JoinError(ending)),
     });
     signal.addEventListener('abort', abort);
 
     function refuse(error: unknown): void {
       signal.removeEventListener('abort', abort);
       reject(error);
-      connection.close();
+      // The server may have taken the resume by now, and a normal closure would remove the avatar.
+      if (request.resume) connection.abandon('the attempt failed');
+      else connection.close();
     }
   });
 }
 
-export function serverError({ code, message, retryAfterMs }: Extract<ServerMessage, { type: 'error' }>): KiwanoError {
-  return new KiwanoError(code, message, { retryAfterMs });
+export function serverError({ code, message, retryAfterMs, x, y }: Refusal): KiwanoError {
+  const position = x === undefined || y === undefined ? undefined : { x, y };
+  return new KiwanoError(code, message, { retryAfterMs, position });
 }
 
 function closedError({ code, reason }: Ending): KiwanoError {

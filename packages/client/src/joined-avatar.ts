@@ -1,9 +1,22 @@
-import { type ClientMessage, checkData, checkId, checkState, isJsonObject, type ServerMessage } from '@kiwano/protocol';
-import { checked, checkedPose } from './arguments.ts';
-import type { Connection, Ending } from './connection.ts';
+import {
+  type ClientMessage,
+  checkData,
+  checkId,
+  checkState,
+  isJsonObject,
+  type Limits,
+  limitsOf,
+  type ServerMessage,
+  type Update,
+} from '@kiwano/protocol';
+import { Appearance } from './appearance.ts';
+import { checked, checkedPose, snapshot } from './arguments.ts';
+import type { Ending } from './connection.ts';
+import type { Dialer } from './dialer.ts';
 import { Emitter } from './emitter.ts';
 import { KiwanoError } from './error.ts';
-import { type Joined, serverError } from './join.ts';
+import { type Joined, serverError, type Welcome } from './join.ts';
+import { Link } from './link.ts';
 import { Requests } from './requests.ts';
 import type { Avatar, AvatarEvents, Neighbor, Pose, World } from './types.ts';
 import { type Changes, View } from './view.ts';
@@ -13,51 +26,70 @@ const LEAVE_TIMEOUT_MS = 2000;
 
 const CHANGE_ORDER = ['leave', 'enter', 'move', 'state'] as const;
 
-/** The `Avatar` that `connect` returns. It owns the view and the listeners, and the connection only feeds them. */
+const unanswered = ({ code }: Ending): KiwanoError =>
+  new KiwanoError('closed', `the connection ended before the answer (close code ${code})`);
+
+/** The `Avatar` that `connect` returns. It owns the view and the listeners, and the link only feeds them. */
 export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
   readonly id: string;
-  readonly world: World;
-  readonly #connection: Connection;
+  readonly #link: Link;
+  readonly #appearance: Appearance;
+  readonly #requests: Requests;
   readonly #view = new View();
   readonly #events = new Emitter<AvatarEvents<State, Message>>();
-  readonly #requests = new Requests();
+  #limits: Limits;
   #phase: 'joined' | 'leaving' | 'closed' = 'joined';
   #left: Promise<void> | undefined;
 
-  constructor({ connection, welcome }: Joined) {
-    this.id = welcome.id;
-    this.world = welcome.world;
-    this.#connection = connection;
-    connection.receiver = {
+  constructor(dialer: Dialer, first: Joined, start: { pose: Pose; state: unknown; reconnectTimeoutMs: number }) {
+    this.id = first.welcome.id;
+    this.#limits = limitsOf(first.welcome.world);
+    this.#requests = new Requests((message) => this.#link.send(message));
+    // A game loop may run a frame past the end, which is no mistake of its own.
+    this.#appearance = new Appearance(start.pose, start.state, (message) => {
+      if (this.#phase === 'joined') this.#link.send(message);
+    });
+    this.#link = new Link(dialer, first, start.reconnectTimeoutMs, {
+      greeting: ({ id, resume }: Welcome) => ({ type: 'join', id, resume, ...this.#appearance.forJoin() }),
       message: (message: ServerMessage) => this.#receive(message),
+      drop: (ending: Ending) => this.#drop(ending),
+      reconnect: (welcome: Welcome) => this.#reconnect(welcome),
       end: (ending: Ending) => this.#end(ending),
-    };
+    });
+  }
+
+  get world(): World {
+    return this.#link.welcome.world;
   }
 
   get neighbors(): ReadonlyMap<string, Neighbor<State>> {
     return this.#view.neighbors as ReadonlyMap<string, Neighbor<State>>;
   }
 
+  get connected(): boolean {
+    return this.#link.up;
+  }
+
   get bytesReceived(): number {
-    return this.#connection.bytesReceived;
+    return this.#link.bytesReceived;
   }
 
   move(pose: Pose): void {
-    this.#tell({ type: 'move', ...checkedPose(pose) });
+    this.#appearance.move(checkedPose(pose));
   }
 
   setState(state: State | null): void {
-    this.#tell({ type: 'state', state: checked('state', state, checkState) });
+    this.#appearance.setState(snapshot(checked('state', state, checkState, this.#limits)));
   }
 
   send(data: Message, options: { to?: string } = {}): Promise<void> {
     // `send(data, id)` would otherwise tell everybody what was meant for one.
     checked('options', options, (value) => (isJsonObject(value) ? undefined : 'must be an object, such as { to }'));
-    const message: ClientMessage = { type: 'send', data: checked('data', data, checkData) };
+    const message: ClientMessage = { type: 'send', data: checked('data', data, checkData, this.#limits) };
     if (options.to !== undefined) message.to = checked('to', options.to, checkId);
     const reply =
       this.#phase === 'joined'
-        ? this.#ask(message)
+        ? this.#requests.start(message)
         : Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
     // Marks a rejection as handled for those who ignore the promise. Those who await it still get it.
     reply.catch(() => {});
@@ -75,25 +107,19 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     this.#left ??= new Promise((resolve) => {
       if (this.#phase === 'closed') return resolve();
       this.#phase = 'leaving';
-      // Waiting for the answer lets earlier sends get theirs, and frees the id before the caller goes on.
-      const close = (): void => this.#connection.close();
+      this.#link.stopReconnecting();
+      const close = (): void => this.#link.close();
       const timer = setTimeout(close, LEAVE_TIMEOUT_MS);
-      this.#ask({ type: 'leave' }).then(close, close);
       this.on('close', () => {
         clearTimeout(timer);
         resolve();
       });
+      if (!this.#link.up) return close();
+      // Waiting for the answer lets earlier sends get theirs, and frees the id before the caller goes on.
+      this.#requests.release();
+      this.#requests.start({ type: 'leave' }).then(close, close);
     });
     return this.#left;
-  }
-
-  /** A game loop may run a frame past the end, which is no mistake of its own. */
-  #tell(message: ClientMessage): void {
-    if (this.#phase === 'joined') this.#connection.send(message);
-  }
-
-  #ask(message: ClientMessage): Promise<void> {
-    return this.#requests.start((ref) => this.#connection.send({ ...message, ref }));
   }
 
   #receive(message: ServerMessage): void {
@@ -102,14 +128,27 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
       this.#requests.settle(message.ref);
     } else if (message.type === 'error') {
       const error = serverError(message);
+      // Of the messages without a ref, only a state can be over the rate.
+      if (message.code === 'rate_limited' && message.ref === undefined && message.retryAfterMs !== undefined)
+        this.#appearance.retryState(message.retryAfterMs);
       this.#requests.settle(message.ref, error);
       this.#events.emit('error', error);
     } else if (message.type === 'update' && this.#phase === 'joined') {
-      this.#announce(this.#view.apply(message));
-      this.#events.emit('update', { time: message.time });
+      this.#update(message);
     } else if (message.type === 'message' && this.#phase === 'joined') {
       this.#events.emit('message', { from: message.from, data: message.data as Message });
     }
+  }
+
+  #update(update: Update): void {
+    const changes = this.#view.apply(update);
+    if (update.reset) {
+      this.#requests.doubt();
+      // Before its first view, a resumed avatar has nobody to send to.
+      this.#requests.release();
+    }
+    this.#announce(changes);
+    this.#events.emit('update', { time: update.time });
   }
 
   #announce(changes: Changes): void {
@@ -118,11 +157,25 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     }
   }
 
-  #end({ code, reason, error }: Ending): void {
+  #drop(ending: Ending): void {
+    this.#requests.hold(unanswered(ending));
+    if (ending.error) this.#events.emit('error', ending.error);
+    this.#events.emit('drop', { code: ending.code, reason: ending.reason });
+  }
+
+  #reconnect({ resumed, world }: Welcome): void {
+    this.#limits = limitsOf(world);
+    this.#appearance.catchUp();
+    if (!resumed) this.#requests.rejectAll(new KiwanoError('closed', 'the avatar was away too long to be resumed'));
+    this.#events.emit('reconnect', { resumed });
+  }
+
+  #end(ending: Ending): void {
     this.#phase = 'closed';
-    this.#requests.rejectAll(new KiwanoError('closed', `the connection ended before the answer (close code ${code})`));
-    if (error) this.#events.emit('error', error);
+    this.#appearance.stop();
+    this.#requests.rejectAll(unanswered(ending));
+    if (ending.error) this.#events.emit('error', ending.error);
     this.#announce(this.#view.clear());
-    this.#events.emit('close', { code, reason });
+    this.#events.emit('close', { code: ending.code, reason: ending.reason });
   }
 }

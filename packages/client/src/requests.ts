@@ -1,28 +1,42 @@
-import type { Ref } from '@kiwano/protocol';
+import type { ClientMessage, Ref } from '@kiwano/protocol';
+import { snapshot } from './arguments.ts';
 import { KiwanoError } from './error.ts';
 
 /** Many seconds of the busiest chat, and at most 8 MiB on its way. */
 export const MAX_UNANSWERED = 1024;
 
+/** An answer that is still to come at a reset has come after this long, or was lost with what the reset made good. */
+const DOUBT_MS = 5000;
+
 interface Waiter {
   resolve(): void;
   reject(error: KiwanoError): void;
+  /** Present until it is sent. */
+  unsent: ClientMessage | undefined;
 }
 
-/** Pairs requests with their `ack` or `error`. */
+/** Pairs requests with their `ack` or `error`, and keeps new ones while the link is down. */
 export class Requests {
+  readonly #send: (message: ClientMessage) => void;
   readonly #waiting = new Map<Ref | undefined, Waiter>();
   #lastRef = 0;
+  #holding = false;
+  #doubt: ReturnType<typeof setTimeout> | undefined;
 
-  /** Calls `send` with a fresh ref, and settles with the reply. */
-  start(send: (ref: Ref) => void): Promise<void> {
+  constructor(send: (message: ClientMessage) => void) {
+    this.#send = send;
+  }
+
+  /** Sends the message with a fresh ref, and settles with the reply. */
+  start(message: ClientMessage): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.#waiting.size >= MAX_UNANSWERED) {
         throw new KiwanoError('backlog', `${MAX_UNANSWERED} earlier messages still wait for the server's answer`);
       }
-      const ref = ++this.#lastRef;
-      send(ref);
-      this.#waiting.set(ref, { resolve, reject });
+      const request = { ...message, ref: ++this.#lastRef };
+      const unsent = this.#holding ? (snapshot(request) as ClientMessage) : undefined;
+      this.#waiting.set(request.ref, { resolve, reject, unsent });
+      if (!unsent) this.#send(request);
     });
   }
 
@@ -33,7 +47,37 @@ export class Requests {
     else waiter?.resolve();
   }
 
+  /** Rejects those that were sent, since sending them again could double them, and keeps the others from now on. */
+  hold(error: KiwanoError): void {
+    this.#holding = true;
+    this.#rejectSent(this.#lastRef, error);
+  }
+
+  release(): void {
+    this.#holding = false;
+    for (const waiter of this.#waiting.values()) {
+      if (waiter.unsent) this.#send(waiter.unsent);
+      waiter.unsent = undefined;
+    }
+  }
+
+  /** The server has reset the view, and may have dropped answers. */
+  doubt(): void {
+    if (this.#waiting.size === 0) return;
+    const upToRef = this.#lastRef;
+    clearTimeout(this.#doubt);
+    this.#doubt = setTimeout(
+      () => this.#rejectSent(upToRef, new KiwanoError('timeout', 'the answer was lost')),
+      DOUBT_MS,
+    );
+  }
+
   rejectAll(error: KiwanoError): void {
+    clearTimeout(this.#doubt);
     for (const ref of this.#waiting.keys()) this.settle(ref, error);
+  }
+
+  #rejectSent(upToRef: number, error: KiwanoError): void {
+    for (const [ref, { unsent }] of this.#waiting) if (!unsent && Number(ref) <= upToRef) this.settle(ref, error);
   }
 }

@@ -8,6 +8,10 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface RetryOptions {
   timeoutMs: number;
+  /** An attempt that takes longer is given up for the next. */
+  attemptTimeoutMs?: number;
+  /** Before the first attempt. */
+  delayMs?: number;
   signal: AbortSignal | undefined;
   /** Whether another attempt may fare better. */
   passing(error: KiwanoError): boolean;
@@ -21,27 +25,26 @@ export function retryDelayMs(failures: number, retryAfterMs: number, random: num
 
 /** Repeats `attempt`, which must reject when its signal aborts, until it succeeds or time is up. */
 export async function retry<T>(attempt: (signal: AbortSignal) => Promise<T>, options: RetryOptions): Promise<T> {
-  const { timeoutMs, signal, passing } = options;
-  const deadline = new AbortController();
-  const stop = (): void => deadline.abort();
-  const timer = setTimeout(stop, Math.min(timeoutMs, MAX_TIMER_MS));
-  signal?.addEventListener('abort', stop);
-  if (signal?.aborted) stop();
+  const { timeoutMs, attemptTimeoutMs = Number.POSITIVE_INFINITY, delayMs, signal, passing } = options;
+  const deadline = limit(signal, timeoutMs);
   let last: KiwanoError | undefined;
   try {
+    if (delayMs) await pause(delayMs, deadline.signal);
     for (let failures = 1; !deadline.signal.aborted; failures++) {
+      const turn = limit(deadline.signal, attemptTimeoutMs);
       try {
-        return await attempt(deadline.signal);
+        return await attempt(turn.signal);
       } catch (error) {
-        if (deadline.signal.aborted) break;
+        if (turn.signal.aborted) continue;
         if (!(error instanceof KiwanoError && passing(error))) throw error;
         last = error;
-        await pause(retryDelayMs(failures, error.retryAfterMs ?? 0, Math.random()), deadline.signal);
+      } finally {
+        turn.clear();
       }
+      await pause(retryDelayMs(failures, last.retryAfterMs ?? 0, Math.random()), deadline.signal);
     }
   } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', stop);
+    deadline.clear();
   }
   if (signal?.aborted) throw new KiwanoError('aborted', 'connecting was aborted', { cause: signal.reason });
   if (!last) throw new KiwanoError('timeout', `the server did not answer within ${timeoutMs} ms`);
@@ -49,15 +52,24 @@ export async function retry<T>(attempt: (signal: AbortSignal) => Promise<T>, opt
   throw new KiwanoError(last.code, message, { cause: last, retryAfterMs: last.retryAfterMs });
 }
 
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(wake, Math.min(ms, MAX_TIMER_MS));
-    signal.addEventListener('abort', wake);
-
-    function wake(): void {
+/** A signal that aborts with `outer`, or after `ms`. */
+function limit(outer: AbortSignal | undefined, ms: number): { signal: AbortSignal; clear(): void } {
+  const controller = new AbortController();
+  const stop = (): void => controller.abort();
+  const timer = ms > MAX_TIMER_MS ? undefined : setTimeout(stop, ms);
+  outer?.addEventListener('abort', stop);
+  if (outer?.aborted) stop();
+  return {
+    signal: controller.signal,
+    clear(): void {
       clearTimeout(timer);
-      signal.removeEventListener('abort', wake);
-      resolve();
-    }
-  });
+      outer?.removeEventListener('abort', stop);
+    },
+  };
+}
+
+async function pause(ms: number, outer: AbortSignal): Promise<void> {
+  const { signal, clear } = limit(outer, ms);
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve));
+  clear();
 }

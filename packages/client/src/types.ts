@@ -25,12 +25,26 @@ export interface World {
   readonly tickHz: number;
   /** How long a former neighbor stays in the view. */
   readonly lingerMs: number;
+  /** How long an avatar outlives a broken connection. */
+  readonly resumeGraceMs: number;
+  /** The size of a state, as JSON. */
+  readonly maxStateBytes: number;
+  /** The size of what `send` takes, as JSON. */
+  readonly maxDataBytes: number;
+  /** How often `send` and `setState` together may be called. */
+  readonly messagesPerSecond: number;
+  /** How much they may carry. */
+  readonly sendBytesPerSecond: number;
+  /** In units a second, if the world has a limit. */
+  readonly maxSpeed?: number;
 }
 
 export interface ConnectOptions<State = unknown> extends Pose {
-  /** 1 to 64 characters. Without one, the server makes one up. */
+  /** 1 to 64 characters. Without one, it is the token's `sub`, or the server makes one up. */
   id?: string;
-  /** JSON of at most 1 KiB, which every neighbor sees. */
+  /** A function is called for each attempt to connect, so that a reconnect has a token that has not expired. */
+  token?: string | (() => string | Promise<string>);
+  /** JSON that every neighbor sees: at most 1 KiB, unless the world says otherwise. */
   state?: State;
   /** `binary` unless given. `json` is larger, but readable in a browser's network panel. */
   codec?: 'binary' | 'json';
@@ -38,6 +52,8 @@ export interface ConnectOptions<State = unknown> extends Pose {
   signal?: AbortSignal;
   /** For all attempts together. 10,000 unless given. */
   timeoutMs?: number;
+  /** How long to try after each drop. Without end unless given, and 0 never reconnects. */
+  reconnectTimeoutMs?: number;
 }
 
 /** What the listeners of each event receive. */
@@ -50,6 +66,10 @@ export interface AvatarEvents<State = unknown, Message = unknown> {
   /** Follows the other events of one update. `time` is the server's, in Unix milliseconds. */
   update: { readonly time: number };
   error: KiwanoError;
+  /** The connection is lost, and the SDK is getting a new one. The view stays as it was. */
+  drop: { readonly code: number; readonly reason: string };
+  /** Follows a `drop`. Unless `resumed`, the avatar has joined anew, and others may have seen it go. */
+  reconnect: { readonly resumed: boolean };
   /** The last event. `code` is a WebSocket close code, and 1000 after `leave()`. */
   close: { readonly code: number; readonly reason: string };
 }
@@ -60,18 +80,20 @@ export interface Avatar<State = unknown, Message = unknown> {
   readonly world: World;
   /** The view, by id. The same map stays up to date. */
   readonly neighbors: ReadonlyMap<string, Neighbor<State>>;
+  /** False from a `drop` to its `reconnect`, and after `close`. */
+  readonly connected: boolean;
   /** The payload of all WebSocket messages so far. */
   readonly bytesReceived: number;
 
   /** A `z` or `heading` that is left out keeps its value. */
   move(pose: Pose): void;
 
-  /** Replaces the state with JSON of at most 1 KiB. */
+  /** Replaces the state with JSON of at most `world.maxStateBytes`. */
   setState(state: State | null): void;
 
   /**
-   * Sends JSON of at most 8 KiB to the whole view, or `to` one avatar in it. Resolves when the server has
-   * accepted it, and otherwise rejects with a `KiwanoError`. It is safe to ignore the promise.
+   * Sends JSON of at most `world.maxDataBytes` to the whole view, or `to` one avatar in it. Resolves when the
+   * server has accepted it, and otherwise rejects with a `KiwanoError`. It is safe to ignore the promise.
    */
   send(data: Message, options?: { to?: string }): Promise<void>;
 

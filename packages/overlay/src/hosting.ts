@@ -1,4 +1,5 @@
-import { type AvatarRecord, type Drop, FrameKind, type Insert, writeHeader } from '@kiwano/rpc/messages';
+import { ByteWriter, Field, poseFields } from '@kiwano/protocol';
+import { type AvatarRecord, type Drop, FrameKind, type Insert, writeHeader, writePose } from '@kiwano/rpc/messages';
 import type { Avatar, Hosting } from './avatar.ts';
 import { HOSTED, NOBODY } from './avatar-table.ts';
 import { compareEpochs } from './epoch.ts';
@@ -54,11 +55,31 @@ export function stopHosting(shard: ShardState, avatar: Avatar): void {
   shard.table.setOwner(avatar.slot, NOBODY);
 }
 
-export function insert(shard: ShardState, { record, lastInput }: Insert): void {
-  const avatar = record && startHosting(shard, record, lastInput);
+export function insert(shard: ShardState, { record, lastInput, supersedes, keep = 0 }: Insert): void {
+  if (!record) return;
+  const known = keep === 0 ? undefined : shard.table.get(record.id);
+  const avatar = startHosting(shard, known ? keeping(record, known, keep) : record, lastInput);
   if (!avatar) return;
   shard.counts.inserts++;
   shard.newcomers.push(avatar);
+  if (known) reportKept(shard, avatar);
+  if (!supersedes) return;
+  // The old host, wherever it is, yields to the higher epoch and tells the old proxy.
+  const news = avatar.asRecord();
+  for (const peer of shard.peers.values()) peer.outbox.news.push(news);
+}
+
+function keeping(record: AvatarRecord, known: Avatar, fields: number): AvatarRecord {
+  const from = (field: number): AvatarRecord | Avatar => (fields & field ? known : record);
+  return { ...record, z: from(Field.z).z, heading: from(Field.heading).heading, state: from(Field.state).state };
+}
+
+/** The proxy must know the whole avatar, to insert it again if this shard is lost. */
+function reportKept(shard: ShardState, avatar: Avatar): void {
+  const payload = new ByteWriter();
+  writePose(payload, poseFields(avatar.z, avatar.heading), avatar);
+  payload.raw(avatar.state);
+  shard.routes.sendFrame(avatar, FrameKind.kept, payload.view());
 }
 
 export function drop(shard: ShardState, route: ProxyRoute, { session, successor, successorInsertion }: Drop): void {

@@ -26,6 +26,7 @@ export function clientSchema(limits: Limits): z.ZodType<ClientMessage> {
     z.object({ type: z.literal('send'), ref, data: field<unknown>(checkData), to: id }),
     z.object({ type: z.literal('neighbors'), ref }),
     z.object({ type: z.literal('leave'), ref }),
+    z.object({ type: z.literal('ping'), ref }),
   ] as const;
   const types = messages.map(({ shape }) => shape.type.value);
   return z.discriminatedUnion('type', messages, { error: `must be one of ${types.join(', ')}` });

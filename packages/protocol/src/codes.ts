@@ -7,8 +7,12 @@ export const ERROR_CODES = [
   'already_joined',
   /** The avatar in `to` is not in the sender's view. */
   'not_neighbor',
-  /** Too many messages. */
+  /** The request needs a grant that the token does not hold. */
+  'forbidden',
+  /** Too many messages or bytes. Try again after `retryAfterMs`. */
   'rate_limited',
+  /** The move breaks the speed limit. The avatar is still at `x`, `y`. */
+  'too_fast',
   /** The fleet cannot take the join now. Try again after `retryAfterMs`. */
   'overloaded',
 ] as const;
@@ -17,8 +21,12 @@ export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** 4000 to 4499 mean "come back", 4500 to 4999 "do not". */
 export const CloseCode = {
+  /** From a client: it gives up this socket, and means to resume. */
+  resuming: 4000,
   /** The proxy is shutting down. */
   draining: 4001,
+  /** The connection went too long without an avatar. */
+  joinTimeout: 4002,
   /** The client does not read its socket fast enough. */
   tooSlow: 4008,
   /** The token is missing or wrong. */

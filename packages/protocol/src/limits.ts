@@ -1,3 +1,5 @@
+import type { WorldSettings } from './messages.ts';
+
 /** What a client may send. */
 export interface Limits {
   /** One WebSocket message. */
@@ -16,6 +18,7 @@ export interface Limits {
   readonly coordinate: number;
 }
 
+/** The defaults. */
 export const LIMITS: Limits = {
   frameBytes: 65_536,
   stateBytes: 1024,
@@ -25,3 +28,14 @@ export const LIMITS: Limits = {
   refCharacters: 64,
   coordinate: 1e8,
 };
+
+/** The limits under a proxy's settings, or in the world that a `welcome` describes. */
+export function limitsOf(world: Partial<WorldSettings>): Limits {
+  return {
+    ...LIMITS,
+    frameBytes: world.maxFrameBytes ?? LIMITS.frameBytes,
+    stateBytes: world.maxStateBytes ?? LIMITS.stateBytes,
+    dataBytes: world.maxDataBytes ?? LIMITS.dataBytes,
+    nesting: world.maxNesting ?? LIMITS.nesting,
+  };
+}

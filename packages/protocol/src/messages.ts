@@ -21,6 +21,16 @@ export interface WorldSettings {
   k: number;
   tickHz: number;
   lingerMs: number;
+  resumeGraceMs: number;
+  pingIntervalMs: number;
+  maxFrameBytes: number;
+  maxStateBytes: number;
+  maxDataBytes: number;
+  maxNesting: number;
+  messagesPerSecond: number;
+  messageBurst: number;
+  sendBytesPerSecond: number;
+  maxSpeed?: number;
 }
 
 export type ClientMessage = { ref?: Ref } & (
@@ -30,6 +40,7 @@ export type ClientMessage = { ref?: Ref } & (
   | { type: 'send'; data: unknown; to?: string }
   | { type: 'neighbors' }
   | { type: 'leave' }
+  | { type: 'ping' }
 );
 
 export interface Update {
@@ -44,10 +55,20 @@ export interface Update {
   hop?: { id: string; hop: number }[];
 }
 
+/** Why a request failed. */
+export interface Refusal {
+  code: ErrorCode;
+  message: string;
+  retryAfterMs?: number;
+  /** With `too_fast`: where the avatar is. */
+  x?: number;
+  y?: number;
+}
+
 export type ServerMessage =
   | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; world: WorldSettings }
   | Update
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor[] }
   | { type: 'message'; from: string; data: unknown }
   | { type: 'ack'; ref: Ref }
-  | { type: 'error'; ref?: Ref; code: ErrorCode; message: string; retryAfterMs?: number };
+  | ({ type: 'error'; ref?: Ref } & Refusal);

@@ -3,6 +3,7 @@ import {
   CLAIM_TTL_MS,
   type Claim,
   type ClaimResult,
+  type ClaimTerms,
   ignoreOutage,
   type Registry,
   RegistryUnavailableError,
@@ -13,14 +14,19 @@ import { Routine } from './routine.ts';
 const REFRESH_MS = CLAIM_TTL_MS / 6;
 const RETRY_MS = 500;
 
+/** Longer than an avatar takes to reach a shard. */
+const RECHECK_MS = 500;
+
 /** More than a proxy has connections. Past it, claims that could not be released are left to lapse. */
 const MAX_OWED = 100_000;
 const RETRY_BATCH = 500;
 
 export interface ClaimKeeperOptions {
   proxy: string;
-  /** A later connection has the id, because this proxy or the registry was away. The claim is already forgotten. */
+  /** A later connection has the id, and the shards have not said so yet. The claim is already forgotten. */
   onLost(claim: Claim): void;
+  /** Asked at each refresh. */
+  noteOf?(id: string): string | undefined;
   refreshMs?: number;
 }
 
@@ -28,59 +34,93 @@ export interface ClaimKeeperOptions {
 export class ClaimKeeper {
   readonly #registry: Registry;
   readonly #options: ClaimKeeperOptions;
-  readonly #held = new Map<string, number>();
+  readonly #held = new Map<string, Pick<Claim, 'connection' | 'resume'>>();
+  /** The ids claimed since the last recheck, and in the turn before it. */
+  #newest: string[] = [];
+  #newer: string[] = [];
   /** For each id, the releases that the registry has not confirmed. */
   readonly #owed = new Map<string, Set<() => Promise<void>>>();
   readonly #refreshing: Routine;
+  readonly #rechecking: Routine;
   readonly #retrying: Routine;
 
   constructor(registry: Registry, options: ClaimKeeperOptions) {
     this.#registry = registry;
     this.#options = options;
     this.#retrying = new Routine(registry, RETRY_MS, () => this.#settleAll());
-    this.#refreshing = new Routine(registry, options.refreshMs ?? REFRESH_MS, () => this.#refresh());
+    this.#refreshing = new Routine(registry, options.refreshMs ?? REFRESH_MS, () => this.#refresh(this.#held.keys()));
+    this.#rechecking = new Routine(registry, RECHECK_MS, () => this.#recheck());
   }
 
   /** Rejects with `RegistryUnavailableError` during an outage, and then the id is not claimed. */
-  async claim(id: string): Promise<ClaimResult> {
-    if (this.#held.has(id)) return { taken: true };
-    if (!this.#registry.connected) throw new RegistryUnavailableError('the registry is not connected');
+  async claim(id: string, terms: ClaimTerms = {}): Promise<ClaimResult> {
+    const held = this.#held.get(id);
+    if (held && terms.mayTake !== 'any' && terms.shownResume === undefined) return { taken: true };
+    if (!this.#registry.connected) return this.#resumeAlone(id, terms);
     if (this.#owed.has(id)) await this.#settle(id);
-    const request = { id, proxy: this.#options.proxy, nonce: randomUUID() };
+    const request = { ...terms, id, proxy: this.#options.proxy, nonce: randomUUID() };
     const result = await this.#registry.claim(request).catch((error: unknown) => {
       // The claim may have been made, and only its answer lost.
       this.#owe(id, () => this.#registry.abandon(request));
       throw error;
     });
     if (result.taken) return result;
-    if (this.#retrying.stopped) await this.#registry.release(id, result.connection);
-    else this.#held.set(id, result.connection);
+    if (this.#retrying.stopped) await this.#registry.abandon(request);
+    else {
+      const resume = result.previous?.resumed ? terms.shownResume : terms.freshResume;
+      this.#held.set(id, { connection: result.connection, resume });
+      this.#newest.push(id);
+    }
     return result;
   }
 
   /** Frees the id now, or as soon as the registry is back. */
   release(id: string, connection: number): void {
-    if (this.#held.get(id) !== connection) return;
+    if (this.#held.get(id)?.connection !== connection) return;
     this.#held.delete(id);
     this.#owe(id, () => this.#registry.release(id, connection));
     this.#settle(id).catch(ignoreOutage);
   }
 
-  /** Releases every claim, with one attempt: a silent proxy's claims become free anyway. */
-  async stop(): Promise<void> {
-    await Promise.all([this.#refreshing.stop(), this.#retrying.stop()]);
-    for (const [id, connection] of this.#held) this.#owe(id, () => this.#registry.release(id, connection));
+  /**
+   * Releases every claim, with one attempt: a silent proxy's claims become free anyway. With `keep`, they
+   * stay instead for the grace period from now, to be resumed on other proxies.
+   */
+  async stop({ keep }: { keep: boolean } = { keep: false }): Promise<void> {
+    await Promise.all([this.#refreshing.stop(), this.#rechecking.stop(), this.#retrying.stop()]);
+    if (keep) await this.#refresh(this.#held.keys()).catch(ignoreOutage);
+    else for (const [id, { connection }] of this.#held) this.#owe(id, () => this.#registry.release(id, connection));
     this.#held.clear();
     await this.#settleAll().catch(ignoreOutage);
   }
 
-  async #refresh(): Promise<void> {
-    const claims = Array.from(this.#held, ([id, connection]) => ({ id, connection }));
-    const lost = new Set(await this.#registry.refreshClaims(this.#options.proxy, claims));
-    for (const claim of claims) {
-      if (!lost.has(claim.id) || this.#held.get(claim.id) !== claim.connection) continue;
-      this.#held.delete(claim.id);
-      this.#options.onLost(claim);
+  /** A proxy knows the resumes of its own avatars without the registry, which learns of this when it is back. */
+  #resumeAlone(id: string, { shownResume }: ClaimTerms): ClaimResult {
+    const held = this.#held.get(id);
+    if (shownResume === undefined || held?.resume !== shownResume || this.#owed.has(id))
+      throw new RegistryUnavailableError('the registry is not connected');
+    return { taken: false, connection: ++held.connection, previous: { resumed: true } };
+  }
+
+  /** Shards miss a login that overtakes one whose avatar is still on its way to them. The registry does not. */
+  async #recheck(): Promise<void> {
+    const due = this.#newer;
+    this.#newer = this.#newest;
+    this.#newest = [];
+    if (due.length > 0) await this.#refresh(new Set(due));
+  }
+
+  async #refresh(ids: Iterable<string>): Promise<void> {
+    const { proxy, noteOf, onLost } = this.#options;
+    const claims = [...ids].flatMap((id) => {
+      const held = this.#held.get(id);
+      return held ? [{ id, ...held, note: noteOf?.(id) }] : [];
+    });
+    const lost = new Set(await this.#registry.refreshClaims(proxy, claims));
+    for (const { id, connection } of claims) {
+      if (!lost.has(id) || this.#held.get(id)?.connection !== connection) continue;
+      this.#held.delete(id);
+      onLost({ id, connection });
     }
   }
 

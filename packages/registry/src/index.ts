@@ -6,7 +6,9 @@ export { RedisRegistry } from './redis-registry.ts';
 export {
   type Claim,
   type ClaimResult,
+  type ClaimTerms,
   type DispatcherReport,
+  type GrantedClaim,
   ignoreOutage,
   type Member,
   type ProxyReport,

@@ -13,6 +13,13 @@ import {
   type Reports,
 } from './registry.ts';
 
+interface HeldClaim extends Omit<Claim, 'id'> {
+  /** Absent once it is released. */
+  proxy?: string;
+  /** The request that made it, so that it can be repeated or undone. */
+  made?: { nonce: string; answer: ClaimResult; undo: HeldClaim | undefined };
+}
+
 /** The registry of a fleet that lives in one process. */
 export class MemoryRegistry implements Registry {
   readonly connected = true;
@@ -25,13 +32,13 @@ export class MemoryRegistry implements Registry {
     dispatcher: new ExpiringMap(),
   };
   readonly #leases = new ExpiringMap<string>();
-  readonly #claims = new ExpiringMap<{ proxy: string; connection: number; nonce?: string }>();
+  readonly #claims = new ExpiringMap<HeldClaim>();
   readonly #liveProxies = new ExpiringMap<true>();
   #lastConnection = 0;
 
-  constructor({ resumeGraceMs, memberTtlMs = MEMBER_TTL_MS, claimTtlMs = CLAIM_TTL_MS }: RegistryOptions) {
+  constructor({ resumeGraceMs, memberTtlMs = MEMBER_TTL_MS, claimTtlMs }: RegistryOptions) {
     this.memberTtlMs = memberTtlMs;
-    this.#claimTtlMs = claimTtlMs;
+    this.#claimTtlMs = claimTtlMs ?? CLAIM_TTL_MS + resumeGraceMs;
     this.#silenceMs = Math.max(resumeGraceMs, memberTtlMs);
   }
 
@@ -62,33 +69,48 @@ export class MemoryRegistry implements Registry {
     if (this.#leases.get(name) === holder) this.#leases.delete(name);
   }
 
-  async claim({ id, proxy, nonce }: ClaimRequest): Promise<ClaimResult> {
+  async claim(request: ClaimRequest): Promise<ClaimResult> {
+    const { id, proxy, nonce, mayTake = 'free', shownResume, freshResume, freshNote } = request;
     this.#heardFrom(proxy);
     const held = this.#claims.get(id);
-    if (held?.nonce === nonce) return { taken: false, connection: held.connection };
-    if (held && this.#liveProxies.get(held.proxy)) return { taken: true };
+    if (held?.made?.nonce === nonce) return held.made.answer;
+    const live = held?.proxy !== undefined && this.#liveProxies.get(held.proxy) === true;
+    const resumed = live && shownResume !== undefined && shownResume === held.resume;
+    if (!resumed && (mayTake === 'none' || (live && mayTake === 'free'))) return { taken: true };
+
     const connection = Math.max(Date.now() * 1000, this.#lastConnection + 1);
     this.#lastConnection = connection;
-    this.#claims.set(id, { proxy, nonce, connection }, this.#claimTtlMs);
-    return { taken: false, connection };
+    const { resume, note } = resumed ? held : { resume: freshResume, note: freshNote };
+    const undo = held?.proxy === undefined ? undefined : { ...held, made: undefined };
+    const answer: ClaimResult = { taken: false, connection, previous: undo && { resumed, note } };
+    this.#claims.set(id, { proxy, connection, resume, note, made: { nonce, answer, undo } }, this.#claimTtlMs);
+    return answer;
   }
 
   async release(id: string, connection: number): Promise<void> {
-    if (this.#claims.get(id)?.connection === connection) this.#claims.delete(id);
+    const held = this.#claims.get(id);
+    if (held && held.connection <= connection) this.#claims.set(id, { connection }, this.#claimTtlMs);
   }
 
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {
-    if (this.#claims.get(id)?.nonce === nonce) this.#claims.delete(id);
+    const made = this.#claims.get(id)?.made;
+    if (made?.nonce !== nonce) return;
+    if (made.undo) this.#claims.set(id, made.undo, this.#claimTtlMs);
+    else this.#claims.delete(id);
   }
 
   async refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]> {
     this.#heardFrom(proxy);
     const lost: string[] = [];
-    for (const { id, connection } of claims) {
+    for (const { id, connection, resume, note } of claims) {
       const held = this.#claims.get(id);
-      if (held && held.connection > connection) lost.push(id);
-      else this.#claims.set(id, held?.connection === connection ? held : { proxy, connection }, this.#claimTtlMs);
       this.#lastConnection = Math.max(this.#lastConnection, connection);
+      if (held && held.connection > connection) lost.push(id);
+      else {
+        const kept: HeldClaim = held?.connection === connection ? held : { proxy, connection, resume };
+        kept.note = note ?? kept.note;
+        this.#claims.set(id, kept, this.#claimTtlMs);
+      }
     }
     return lost;
   }

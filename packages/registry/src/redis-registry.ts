@@ -32,7 +32,7 @@ export class RedisRegistry implements Registry {
 
   constructor(options: RedisRegistryOptions) {
     this.memberTtlMs = options.memberTtlMs ?? MEMBER_TTL_MS;
-    this.#claimTtlMs = options.claimTtlMs ?? CLAIM_TTL_MS;
+    this.#claimTtlMs = options.claimTtlMs ?? CLAIM_TTL_MS + options.resumeGraceMs;
     this.#silenceMs = Math.max(options.resumeGraceMs, this.memberTtlMs);
     this.#world = options.world;
     this.#link = new RedisLink(options, options.log);
@@ -71,17 +71,22 @@ export class RedisRegistry implements Registry {
     await this.#link.run('releaseLease', [this.#key('lease', name)], [holder]);
   }
 
-  async claim({ id, proxy, nonce }: ClaimRequest): Promise<ClaimResult> {
-    const connection = await this.#runOnClaims<string | null>('claim', proxy, [id], [nonce]);
-    return connection ? { taken: false, connection: Number(connection) } : { taken: true };
+  async claim(request: ClaimRequest): Promise<ClaimResult> {
+    const { id, proxy, nonce, mayTake = 'free', shownResume = '', freshResume = '', freshNote = '' } = request;
+    const terms = [nonce, mayTake, shownResume, freshResume, freshNote];
+    const answer = await this.#runOnClaims<(string | null)[] | null>('claim', proxy, [id], terms);
+    if (!answer) return { taken: true };
+    const [connection, outcome, note] = answer;
+    const previous = outcome ? { resumed: outcome === 'resumed', note: note || undefined } : undefined;
+    return { taken: false, connection: Number(connection), previous };
   }
 
   async release(id: string, connection: number): Promise<void> {
-    await this.#link.run('releaseClaim', [this.#key('online', id)], ['connection', connection]);
+    await this.#link.run('releaseClaim', [this.#key('online', id)], [connection]);
   }
 
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {
-    await this.#link.run('releaseClaim', [this.#key('online', id)], ['nonce', nonce]);
+    await this.#link.run('abandonClaim', [this.#key('online', id)], [nonce]);
   }
 
   async refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]> {
@@ -89,8 +94,8 @@ export class RedisRegistry implements Registry {
     const batches = Array.from({ length: Math.ceil(claims.length / REFRESH_BATCH) }, async (_, index) => {
       const batch = claims.slice(index * REFRESH_BATCH, (index + 1) * REFRESH_BATCH);
       const ids = batch.map(({ id }) => id);
-      const connections = batch.map(({ connection }) => connection);
-      const lost = await this.#runOnClaims<number[]>('refreshClaims', proxy, ids, connections);
+      const fields = batch.flatMap(({ connection, resume = '', note = '' }) => [connection, resume, note]);
+      const lost = await this.#runOnClaims<number[]>('refreshClaims', proxy, ids, fields);
       return lost.map((place) => ids[place]);
     });
     return (await Promise.all(batches)).flat();

@@ -44,22 +44,44 @@ if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end`,
 
   claim: `${PRELUDE}
 local liveProxies, lastConnection, claim = unpack(KEYS)
-local proxy, silenceMs, ttlMs, nonce = unpack(ARGV)
+local proxy, silenceMs, ttlMs, nonce, mayTake, shownResume, freshResume, freshNote = unpack(ARGV)
 heardFrom(liveProxies, proxy, silenceMs)
-local heldBy, heldNonce, heldConnection = unpack(redis.call('HMGET', claim, 'proxy', 'nonce', 'connection'))
-if heldNonce == nonce then return heldConnection end
-if heldBy and redis.call('ZSCORE', liveProxies, heldBy) then return false end
+local function answer() return redis.call('HMGET', claim, 'connection', 'outcome', 'note') end
+if redis.call('HGET', claim, 'nonce') == nonce then return answer() end
+local heldBy, heldConnection, heldResume, heldNote =
+  unpack(redis.call('HMGET', claim, 'proxy', 'connection', 'resume', 'note'))
+local live = heldBy and redis.call('ZSCORE', liveProxies, heldBy)
+local resumed = live and shownResume ~= '' and shownResume == heldResume
+if not resumed and (mayTake == 'none' or (live and mayTake == 'free')) then return false end
 
 -- The clock keeps connections growing when Redis loses its data, and the counter when the clock steps back.
-local connection = digits(math.max(nowUs, (redis.call('GET', lastConnection) or 0) + 1))
+local connection = digits(math.max(nowUs, (redis.call('GET', lastConnection) or 0) + 1, (heldConnection or 0) + 1))
 redis.call('SET', lastConnection, connection)
-redis.call('HSET', claim, 'proxy', proxy, 'nonce', nonce, 'connection', connection)
+redis.call('DEL', claim)
+redis.call('HSET', claim, 'proxy', proxy, 'nonce', nonce, 'connection', connection,
+  'resume', resumed and heldResume or freshResume, 'note', resumed and heldNote or freshNote)
+if heldBy then
+  local undo = { 'proxy', heldBy, 'connection', heldConnection, 'resume', heldResume or '', 'note', heldNote or '' }
+  redis.call('HSET', claim, 'outcome', resumed and 'resumed' or 'replaced', 'undo', cjson.encode(undo))
+end
 redis.call('PEXPIRE', claim, ttlMs)
-return connection`,
+return answer()`,
 
+  // The connection stays behind until the key lapses, to fence off earlier ones.
   releaseClaim: `
-local claim, field, value = KEYS[1], ARGV[1], ARGV[2]
-if redis.call('HGET', claim, field) == value then redis.call('DEL', claim) end`,
+local claim, connection = KEYS[1], ARGV[1]
+local held = redis.call('HGET', claim, 'connection')
+if held and tonumber(held) <= tonumber(connection) then
+  redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'outcome', 'undo')
+end`,
+
+  abandonClaim: `
+local claim, nonce = KEYS[1], ARGV[1]
+if redis.call('HGET', claim, 'nonce') ~= nonce then return end
+local undo = redis.call('HGET', claim, 'undo')
+if not undo then return redis.call('DEL', claim) end
+redis.call('HSET', claim, unpack(cjson.decode(undo)))
+redis.call('HDEL', claim, 'nonce', 'outcome', 'undo')`,
 
   refreshClaims: `${PRELUDE}
 local liveProxies, lastConnection = KEYS[1], KEYS[2]
@@ -67,15 +89,17 @@ local proxy, silenceMs, ttlMs = ARGV[1], ARGV[2], ARGV[3]
 heardFrom(liveProxies, proxy, silenceMs)
 local last, lost = tonumber(redis.call('GET', lastConnection) or 0), {}
 for i = 1, #KEYS - 2 do
-  local claim, connection = KEYS[i + 2], tonumber(ARGV[i + 3])
+  local claim, connection = KEYS[i + 2], tonumber(ARGV[3 * i + 1])
+  local resume, note = ARGV[3 * i + 2], ARGV[3 * i + 3]
   local held = tonumber(redis.call('HGET', claim, 'connection') or 0)
   -- The later connection wins, as it does on the shards.
   if held > connection then lost[#lost + 1] = i - 1
   else
     if held < connection then
       redis.call('DEL', claim)
-      redis.call('HSET', claim, 'proxy', proxy, 'connection', digits(connection))
+      redis.call('HSET', claim, 'proxy', proxy, 'connection', digits(connection), 'resume', resume)
     end
+    if note ~= '' then redis.call('HSET', claim, 'note', note) end
     redis.call('PEXPIRE', claim, ttlMs)
   end
   last = math.max(last, connection)

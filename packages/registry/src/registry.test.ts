@@ -107,6 +107,56 @@ function behavesAsARegistry(open) {
     expect((await registry.claim(request('ada'))).taken).toBe(false);
   });
 
+  test('a resume passes the claim on, again and again, with its note', async () => {
+    const registry = await open();
+    let { connection } = await registry.claim({ ...request('ada'), freshResume: 'r1' });
+    await registry.refreshClaims('p1', [{ id: 'ada', connection, resume: 'r1', note: 'here' }]);
+    expect(await registry.claim({ ...request('ada', 'p2'), shownResume: 'guess' })).toEqual({ taken: true });
+    for (const proxy of ['p2', 'p3']) {
+      const resume = { ...request('ada', proxy), shownResume: 'r1', freshResume: 'unused', mayTake: 'none' };
+      const result = await registry.claim(resume);
+      expect(result.previous).toEqual({ resumed: true, note: 'here' });
+      expect(result.connection).toBeGreaterThan(connection);
+      expect(await registry.claim(resume)).toEqual(result);
+      ({ connection } = result);
+    }
+  });
+
+  test('a resume dies with a fresh login or a release, and an old holder cannot revive it', async () => {
+    const registry = await open();
+    const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });
+    const first = await registry.claim({ ...request('ada'), freshResume: 'r1' });
+    const second = await registry.claim({ ...request('ada', 'p2'), freshResume: 'r2', mayTake: 'any' });
+    expect(second.previous).toEqual({ resumed: false });
+    expect(await resume('r1')).toEqual({ taken: true });
+    await registry.release('ada', second.connection);
+    const stale = { id: 'ada', connection: first.connection, resume: 'r1' };
+    expect(await registry.refreshClaims('p1', [stale])).toEqual(['ada']);
+    expect([await resume('r1'), await resume('r2')]).toEqual([{ taken: true }, { taken: true }]);
+    expect((await registry.claim(request('ada'))).previous).toBeUndefined();
+  });
+
+  test('abandoning a takeover gives the id back, with its resume', async () => {
+    const registry = await open();
+    const { connection } = await registry.claim({ ...request('ada'), freshResume: 'r1' });
+    const takeover = { ...request('ada', 'p2'), freshResume: 'r2', mayTake: 'any' };
+    await registry.claim(takeover);
+    await registry.abandon(takeover);
+    expect(await registry.refreshClaims('p1', [{ id: 'ada', connection }])).toEqual([]);
+    expect((await registry.claim({ ...request('ada'), shownResume: 'r1' })).previous.resumed).toBe(true);
+  });
+
+  test('a keeper soon hears of a login that overtook a new claim', async () => {
+    const registry = await open();
+    const onLost = vi.fn();
+    const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost, refreshMs: 600_000 });
+    await keeper.claim('first');
+    const { connection } = await keeper.claim('ada');
+    await registry.claim({ ...request('ada', 'p2'), mayTake: 'any' });
+    await expect.poll(() => onLost.mock.calls).toEqual([[{ id: 'ada', connection }]]);
+    await keeper.stop();
+  });
+
   test('any text is an id of its own', async () => {
     const registry = await open();
     const ids = ['a', 'A', '"a"', 'a:b', '*', '{a}', '__proto__', 'é😀', '\0', '\r\n', '\ud800', '\ud801', '\ufffd'];

@@ -37,7 +37,18 @@ export type MemberRole = keyof Reports;
 /** A member's last report, and when it arrived, in Unix milliseconds on the registry's clock. */
 export type Member<Role extends MemberRole> = Reports[Role] & { reportedAt: number };
 
-export interface ClaimRequest {
+/** What a join has to show for an id. Resumes appear here only as digests. */
+export interface ClaimTerms {
+  /** The resume that the client shows. If it is the holder's, the claim passes on, and keeps its resume and note. */
+  shownResume?: string;
+  /** The resume and the note of the claim otherwise. */
+  freshResume?: string;
+  freshNote?: string;
+  /** What a join may take without the holder's resume: a free id (the default), any id, or none. */
+  mayTake?: 'free' | 'any' | 'none';
+}
+
+export interface ClaimRequest extends ClaimTerms {
   id: string;
   proxy: string;
   /** Unique to one join, so that the request is safe to repeat. */
@@ -48,9 +59,19 @@ export interface ClaimRequest {
 export interface Claim {
   id: string;
   connection: number;
+  resume?: string;
+  /** What the holder wants the proxy that resumes it to know. */
+  note?: string;
 }
 
-export type ClaimResult = { taken: false; connection: number } | { taken: true };
+export interface GrantedClaim {
+  taken: false;
+  connection: number;
+  /** Present if another connection held the id, whose avatar may still be in the world. */
+  previous?: { resumed: boolean; note?: string };
+}
+
+export type ClaimResult = GrantedClaim | { taken: true };
 
 export interface RegistryOptions {
   /** A proxy's claims are free once it has been silent for this long, and at least for `memberTtlMs`. */
@@ -62,7 +83,7 @@ export interface RegistryOptions {
 /** Ten missed announcements: a long garbage collection does not drop a member. */
 export const MEMBER_TTL_MS = 3000;
 
-/** Clears away claims that nobody refreshes or releases. */
+/** Clears away claims that nobody refreshes. They get the grace period on top. */
 export const CLAIM_TTL_MS = 60_000;
 
 /** The registry did not answer. A write may or may not have happened, and is safe to repeat. */
@@ -90,9 +111,9 @@ export interface Registry {
   releaseLease(name: string, holder: string): Promise<void>;
 
   claim(request: ClaimRequest): Promise<ClaimResult>;
-  /** Frees the id, unless another connection holds it by now. */
+  /** Frees the id and ends its resume, unless a later connection holds it by now. Earlier ones cannot bring it back. */
   release(id: string, connection: number): Promise<void>;
-  /** Undoes a `claim` whose answer never came. */
+  /** Undoes a `claim` whose answer never came: the id goes back to whoever held it. */
   abandon(request: ClaimRequest): Promise<void>;
   /** Extends or recreates claims, and returns the ids that a later connection holds. */
   refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]>;

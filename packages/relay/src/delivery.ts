@@ -1,9 +1,6 @@
 import { ByteWriter, Section, ServerRecord } from '@kiwano/protocol';
 import type { Outlet } from './outlet.ts';
 
-/** Past this, a client gets nothing more until it has read what it has. One write may be larger, so a view always fits. */
-export const MAX_QUEUED_BYTES = 1024 * 1024;
-
 const scratch = new ByteWriter(4096);
 const time = new ByteWriter(16);
 
@@ -18,8 +15,18 @@ export class Delivery {
   #waitingBytes = 0;
   #needsReset = true;
 
-  constructor(outlet: Outlet) {
+  readonly #maxQueuedBytes: number;
+  /** The last whole view comes on top of the limit, or one that is larger would cause reset after reset. */
+  #viewBytes = 0;
+
+  constructor(outlet: Outlet, maxQueuedBytes: number) {
     this.outlet = outlet;
+    this.#maxQueuedBytes = maxQueuedBytes;
+  }
+
+  /** Whether a stalled client has read enough to be given a view again. */
+  get caughtUp(): boolean {
+    return this.outlet.queuedBytes < this.#maxQueuedBytes / 8;
   }
 
   get hasWaiting(): boolean {
@@ -47,7 +54,9 @@ export class Delivery {
     scratch.varint(time.length + end - start);
     scratch.raw(time.bytes, 0, time.length);
     scratch.raw(source, start, end);
+    const queuedBefore = source[start] & Section.reset ? this.outlet.queuedBytes : -1;
     this.outlet.write(scratch.view());
+    if (queuedBefore >= 0) this.#viewBytes = this.outlet.queuedBytes - queuedBefore;
   }
 
   /** Sends what waits. */
@@ -66,7 +75,8 @@ export class Delivery {
   }
 
   #isStalled(nowMs: number): boolean {
-    if (this.stalledSinceMs === undefined && this.outlet.queuedBytes + this.#waitingBytes > MAX_QUEUED_BYTES) {
+    const behindBytes = this.outlet.queuedBytes + this.#waitingBytes - this.#viewBytes;
+    if (this.stalledSinceMs === undefined && behindBytes > this.#maxQueuedBytes) {
       this.stalledSinceMs = nowMs;
       this.#needsReset = true;
     }

@@ -1,4 +1,3 @@
-import { CloseCode } from '@kiwano/protocol';
 import { FrameKind, InputKind, PackedReader } from '@kiwano/rpc/messages';
 import type { RelayState } from './relay-state.ts';
 import type { Session } from './session.ts';
@@ -15,17 +14,11 @@ export function receiveFrames(relay: RelayState, from: ShardLink, frames: Uint8A
     const session = relay.sessions.get(frame.session);
     if (!session) {
       if (frame.kind !== FrameKind.left && frame.kind !== FrameKind.replaced) relay.dropGone(from, frame.session);
-    } else if (frame.kind === FrameKind.replaced) replace(relay, session);
+    } else if (frame.kind === FrameKind.replaced) relay.replace(session);
     else if (frame.insertion !== session.insertion) relay.dropStale(from, session);
     else if (frame.sequence === session.lastFrame + 1) applyInOrder(relay, session, from, frame, unixMs);
     else if (frame.sequence > session.lastFrame) holdBack(relay, session, from, frame, unixMs);
   }
-}
-
-export function replace(relay: RelayState, session: Session): void {
-  const outlet = session.delivery?.outlet;
-  relay.end(session);
-  outlet?.close(CloseCode.replaced, 'a newer connection has this avatar');
 }
 
 function holdBack(relay: RelayState, session: Session, from: ShardLink, frame: PackedReader, unixMs: number): void {
@@ -64,6 +57,9 @@ function apply(relay: RelayState, session: Session, from: ShardLink, frame: Pack
     // If the last inputs were lost on their way through the old host, only a later one can show it.
     session.sendInput(InputKind.sync);
   }
+  if (frame.kind === FrameKind.kept) session.inheritFromFrame(frame);
+  session.supersedes = false;
+  session.keep = 0;
   switch (frame.kind) {
     case FrameKind.update:
       session.delivery?.update(frame.bytes, frame.offset, frame.payloadEnd, unixMs, relay.nowMs);

@@ -1,4 +1,3 @@
-export { MAX_QUEUED_BYTES } from './delivery.ts';
 export type { Outlet } from './outlet.ts';
 export { Relay } from './relay.ts';
 export type { RelayOutput, RelaySettings } from './relay-state.ts';

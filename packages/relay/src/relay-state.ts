@@ -1,3 +1,4 @@
+import { CloseCode } from '@kiwano/protocol';
 import type { InputBatch } from '@kiwano/rpc/messages';
 import type { Session } from './session.ts';
 import type { ShardLink } from './shard-link.ts';
@@ -6,6 +7,10 @@ export interface RelaySettings {
   tickHz: number;
   resumeGraceMs: number;
   maxHosted?: number;
+  /** Past this, a client gets nothing more until it has read what it has. */
+  maxQueuedBytes?: number;
+  /** A client that has not caught up after this long is closed. */
+  maxStallMs?: number;
 }
 
 export interface RelayOutput {
@@ -21,7 +26,7 @@ export type ResetCause = 'shard_lost' | 'gap' | 'slow_reader';
 /** Names no shard, so the old host keeps the avatar as hearsay until the new one is heard from. */
 const UNDECIDED = '?';
 
-/** What the parts of a relay share, and the two ways in which a session's stay on a shard ends. */
+/** What the parts of a relay share, and the ways in which a session's stay on a shard ends. */
 export class RelayState {
   readonly settings: RelaySettings;
   readonly output: RelayOutput;
@@ -52,12 +57,18 @@ export class RelayState {
       this.end(session);
       return;
     }
-    const oldHosts = this.#possibleHosts(session);
-    session.unplace();
-    for (const link of oldHosts) this.dropStale(link, session);
+    this.#fence(session);
     this.waitingSinceMs.delete(session);
     this.unplaced.add(session);
     this.resets[cause]++;
+  }
+
+  /** A newer connection has the avatar. It may not have reached a shard yet, so the avatar is not said to have left. */
+  replace(session: Session): void {
+    const outlet = session.delivery?.outlet;
+    this.#fence(session);
+    this.end(session);
+    outlet?.close(CloseCode.replaced, 'a newer connection has this avatar');
   }
 
   /** Tells a shard to let go of an older insertion. */
@@ -90,6 +101,12 @@ export class RelayState {
     if (!session.delivery) return;
     session.delivery.enqueue(record, this.nowMs);
     this.undelivered.add(session);
+  }
+
+  #fence(session: Session): void {
+    const oldHosts = this.#possibleHosts(session);
+    session.unplace();
+    for (const link of oldHosts) this.dropStale(link, session);
   }
 
   #possibleHosts({ host, nextHost }: Session): ShardLink[] {

@@ -1,7 +1,7 @@
-import { ByteWriter, CloseCode, fromSteps, messageRecord, type Pose, type Ref, toSteps } from '@kiwano/protocol';
+import { ByteWriter, CloseCode, Field, fromSteps, messageRecord, type Pose, type Ref, toSteps } from '@kiwano/protocol';
 import { type FrameBatch, InputKind, type Mail } from '@kiwano/rpc/messages';
-import { Delivery, MAX_QUEUED_BYTES } from './delivery.ts';
-import { receiveFrames, replace } from './frames.ts';
+import { Delivery } from './delivery.ts';
+import { receiveFrames } from './frames.ts';
 import { MailOrder } from './mail-order.ts';
 import type { Outlet } from './outlet.ts';
 import { nearestShard, overloadReason } from './placement.ts';
@@ -9,7 +9,8 @@ import { type RelayOutput, type RelaySettings, RelayState, type ResetCause } fro
 import { Session } from './session.ts';
 import { ShardLink } from './shard-link.ts';
 
-/** A client that has not caught up after this long is closed. */
+/** For settings that leave them out. */
+const MAX_QUEUED_BYTES = 1024 * 1024;
 const MAX_STALL_MS = 10_000;
 
 export interface Admission {
@@ -20,6 +21,12 @@ export interface Admission {
   /** JSON text, or no bytes for null. */
   state: Uint8Array;
   outlet: Outlet;
+  /** An older connection's avatar may still be in the world. */
+  supersedes?: boolean;
+  /** That avatar's session, if it is on this proxy. */
+  replaces?: Session;
+  /** The `Field` bits of what is to stay as that avatar has it. */
+  keep?: number;
 }
 
 const refText = (ref: Ref | undefined): string => (ref === undefined ? '' : JSON.stringify(ref));
@@ -59,6 +66,11 @@ export class Relay {
     return [...this.#state.links.values()].some(({ status }) => status && !status.leaving);
   }
 
+  /** Whether the shards have confirmed every join and leave. */
+  get settled(): boolean {
+    return [...this.#state.sessions.values()].every(({ leaving, lastFrame }) => !leaving && lastFrame > 0);
+  }
+
   /** Why a join at this place must be refused, if it must. */
   refusal({ x, y }: Pose): string | undefined {
     const { links, settings } = this.#state;
@@ -70,11 +82,17 @@ export class Relay {
     );
   }
 
-  admit({ id, connection, pose, state, outlet }: Admission): Session {
+  admit({ id, connection, pose, state, outlet, supersedes = false, replaces, keep = 0 }: Admission): Session {
     this.#lastKey = (this.#lastKey + 1) >>> 0;
     const session = new Session(this.#lastKey, id, connection, state);
     session.setPose(pose);
-    session.delivery = new Delivery(outlet);
+    session.delivery = new Delivery(outlet, this.#state.settings.maxQueuedBytes ?? MAX_QUEUED_BYTES);
+    session.supersedes = supersedes;
+    session.keep = keep;
+    if (replaces) {
+      session.inherit(replaces, replaces.state);
+      this.replace(replaces);
+    }
     this.#state.sessions.set(session.key, session);
     this.#state.unplaced.add(session);
     this.#unreported.add(session);
@@ -87,6 +105,7 @@ export class Relay {
 
   setState(session: Session, state: Uint8Array): void {
     session.state = state;
+    session.keep &= ~Field.state;
     // An insert carries the state anyway.
     if (session.host) session.sendInput(InputKind.state, state);
   }
@@ -118,19 +137,22 @@ export class Relay {
     if (session.leaving) return;
     session.delivery?.flush();
     state.release(session);
-    if (!session.host) state.end(session);
-    else if (session.sendInput(InputKind.leave)) state.waitingSinceMs.set(session, state.nowMs);
+    // One that supersedes another must still reach a shard, or the other would stay.
+    if ((session.host || session.supersedes) && session.sendInput(InputKind.leave))
+      state.waitingSinceMs.set(session, state.nowMs);
+    else state.end(session);
   }
 
   /** The connection broke. The avatar stays for the grace period. */
   detach(session: Session): void {
+    if (session.leaving) return;
     session.delivery = undefined;
     this.#detachedAtMs.set(session, this.#state.nowMs);
   }
 
   /** A newer connection has the avatar. */
   replace(session: Session): void {
-    replace(this.#state, session);
+    this.#state.replace(session);
   }
 
   shardUp(id: string): void {
@@ -163,9 +185,9 @@ export class Relay {
 
   /** The dispatcher's answer. Where it names no usable shard, the barycenters last seen decide. */
   routed(ticket: number, shards: string[]): void {
-    const { links, unplaced } = this.#state;
+    const { links, sessions, unplaced } = this.#state;
     for (const [index, session] of (this.#routing.get(ticket) ?? []).entries()) {
-      if (session.leaving) continue;
+      if (!sessions.has(session.key)) continue;
       const named = links.get(shards[index]);
       const host = named?.status && !named.status.leaving ? named : nearestShard(links.values(), session.x, session.y);
       if (host) session.insertAt(host, this.#id);
@@ -228,11 +250,11 @@ export class Relay {
     const { delivery } = session;
     delivery?.flush();
     if (delivery?.stalledSinceMs === undefined) state.undelivered.delete(session);
-    else if (delivery.outlet.queuedBytes < MAX_QUEUED_BYTES / 8) {
+    else if (delivery.caughtUp) {
       delivery.stalledSinceMs = undefined;
       if (session.host) session.sendInput(InputKind.reset);
       state.resets.slow_reader++;
-    } else if (state.nowMs - delivery.stalledSinceMs >= MAX_STALL_MS) {
+    } else if (state.nowMs - delivery.stalledSinceMs >= (state.settings.maxStallMs ?? MAX_STALL_MS)) {
       this.detach(session);
       delivery.outlet.close(CloseCode.tooSlow, 'the client does not read fast enough');
     }

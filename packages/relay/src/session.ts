@@ -1,5 +1,5 @@
 import { ByteWriter, Field, type Pose, toSteps } from '@kiwano/protocol';
-import { InputKind, type StepPose, writeHeader, writePose } from '@kiwano/rpc/messages';
+import { InputKind, type PackedReader, readPose, type StepPose, writeHeader, writePose } from '@kiwano/rpc/messages';
 import type { Delivery } from './delivery.ts';
 import type { ShardLink } from './shard-link.ts';
 
@@ -42,10 +42,14 @@ export class Session implements StepPose {
   /** Frames that overtook one from an earlier host, by number. */
   earlyFrames: Map<number, EarlyFrame> | undefined;
   leaving = false;
+  /** Until the first frame: whether an older connection's avatar must make way. */
+  supersedes = false;
+  /** Until the first frame: the `Field` bits of what is to stay as an older connection left it. */
+  keep = 0;
 
   #lastInput = 0;
   #unsentMove = 0;
-  #backlog: { kind: number; payload: Uint8Array }[] = [];
+  #backlog: { kind: number; payload: Uint8Array }[] | undefined;
 
   constructor(key: number, id: string, connection: number, state: Uint8Array) {
     this.key = key;
@@ -61,8 +65,23 @@ export class Session implements StepPose {
     this.y = toSteps(y);
     if (z !== undefined) this.z = z + 0;
     if (heading !== undefined) this.heading = heading + 0;
-    this.#unsentMove |= MOVED | (z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading);
+    const given = (z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading);
+    this.#unsentMove |= MOVED | given;
+    this.keep &= ~given;
     return first;
+  }
+
+  /** Takes what the client has not set since it resumed. */
+  inherit({ z, heading }: StepPose, state: Uint8Array): void {
+    if (this.keep & Field.z) this.z = z;
+    if (this.keep & Field.heading) this.heading = heading;
+    if (this.keep & Field.state) this.state = state;
+  }
+
+  inheritFromFrame(frame: PackedReader): void {
+    const pose: StepPose = { x: 0, y: 0, z: 0, heading: 0 };
+    readPose(frame, pose);
+    this.inherit(pose, frame.payload());
   }
 
   sendMove(): void {
@@ -76,9 +95,13 @@ export class Session implements StepPose {
   /** Returns false if the avatar has no host, and too much waits already. */
   sendInput(kind: number, payload: Uint8Array = NO_BYTES): boolean {
     this.sendMove();
-    if (this.host) this.#write(this.host, kind, payload, payload.length);
-    else if (this.#backlog.length < MAX_BACKLOG) this.#backlog.push({ kind, payload });
-    else return false;
+    if (this.host) {
+      this.#write(this.host, kind, payload, payload.length);
+      return true;
+    }
+    this.#backlog ??= [];
+    if (this.#backlog.length === MAX_BACKLOG) return false;
+    this.#backlog.push({ kind, payload });
     return true;
   }
 
@@ -106,10 +129,11 @@ export class Session implements StepPose {
       state,
       jumps: 0,
     };
-    host.inserts.push({ record, lastInput: this.#lastInput });
+    host.inserts.push({ record, lastInput: this.#lastInput, supersedes: this.supersedes, keep: this.keep });
     this.host = host;
     this.#unsentMove = 0;
-    for (const { kind, payload } of this.#backlog.splice(0)) this.sendInput(kind, payload);
+    for (const { kind, payload } of this.#backlog ?? []) this.sendInput(kind, payload);
+    this.#backlog = undefined;
   }
 
   #write({ inputs }: ShardLink, kind: number, payload: Uint8Array, length: number): void {

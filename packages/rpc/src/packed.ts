@@ -32,6 +32,8 @@ export const FrameKind = {
   lost: 5,
   /** A newer connection has the avatar. */
   replaced: 6,
+  /** Answers an insert with `keep`: a pose, as `writePose` lays it out, then the state. */
+  kept: 7,
 } as const;
 
 /** Inputs and frames share one layout: this header, and `length` bytes. */

@@ -12,8 +12,8 @@ test('a flag beats a variable, which beats the default', () => {
 });
 
 test('defaults can differ by role', () => {
-  expect(readSettings('dev', {})).toMatchObject({ port: 7400, anonymous: true });
-  expect(readSettings('proxy', { redis })).toMatchObject({ port: 0, anonymous: false });
+  expect(readSettings('dev', {})).toMatchObject({ port: 7400 });
+  expect(readSettings('proxy', { redis, anonymous: true })).toMatchObject({ port: 0 });
 });
 
 test('variables of other roles and unknown variables are ignored, even if they are wrong', () => {
@@ -54,7 +54,7 @@ test.each(['localhost:6379', 'http://:hunter2@host', 'redis://:hunter2%@host', '
 
 test.each(['wss://play.example.com/a', 'ws://10.0.0.1:80', 'proxy-1:7401', '[::1]:7401'])(
   'a proxy may advertise %s',
-  (advertise) => expect(readSettings('proxy', { redis, advertise }).advertise).toBe(advertise),
+  (advertise) => expect(readSettings('proxy', { redis, advertise, anonymous: true }).advertise).toBe(advertise),
 );
 
 test('every default passes its own validation', () => {

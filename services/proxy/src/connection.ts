@@ -1,57 +1,25 @@
-import { randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
-import {
-  BINARY_PROTOCOL,
-  type ClientMessage,
-  CloseCode,
-  type ErrorCode,
-  encodeJson,
-  parseClientMessage,
-  type Ref,
-  replyRecord,
-  type WorldSettings,
-} from '@kiwano/protocol';
-import { type ClaimKeeper, ignoreOutage } from '@kiwano/registry';
-import { MAX_QUEUED_BYTES, type Relay, type Session } from '@kiwano/relay';
+import { BINARY_PROTOCOL, parseClientMessage } from '@kiwano/protocol';
 import type { WebSocket } from 'ws';
-import type { ProxyMetrics } from './metrics.ts';
+import { Allowance } from './allowance.ts';
 import { SocketOutlet } from './socket-outlet.ts';
-
-/** Messages that may follow a `join` before it is answered. */
-const MAX_PIPELINED = 64;
-const RETRY_AFTER_MS = 1000;
+import type { Venue } from './venue.ts';
+import { Visit } from './visit.ts';
 
 /** Closes that say that the avatar is done: normal, going away, and no code at all. */
 const FINAL_CLOSES = [1000, 1001, 1005];
 
-const NO_STATE = new Uint8Array(0);
-
-type Join = Extract<ClientMessage, { type: 'join' }>;
-
-/** What all connections of a proxy share. */
-export interface Venue {
-  relay: Relay;
-  claims: ClaimKeeper;
-  /** The avatars of this proxy, by id. */
-  sessions: Map<string, Session>;
-  metrics: ProxyMetrics;
-  world(): WorldSettings;
-}
-
-const packState = (state: unknown): Uint8Array =>
-  state === undefined || state === null ? NO_STATE : encodeJson(state);
-
-/** One client's socket: reads its messages, and hands the valid ones to the relay. */
+/** One client's socket: reads its frames at a bounded pace, and hands the valid messages to its visit. */
 export class Connection {
-  /** Whether anything has come since the last ping. */
-  heard = true;
   readonly #venue: Venue;
   readonly #webSocket: WebSocket;
   readonly #outlet: SocketOutlet;
   readonly #binary: boolean;
-  #session: Session | undefined;
-  /** Present while a join waits for the registry. */
-  #pipelined: ClientMessage[] | undefined;
+  readonly #allowance: Allowance;
+  readonly #visit: Visit;
+  /** Whether anything has come since the last ping. */
+  #heard = true;
+  #pause: NodeJS.Timeout | undefined;
 
   constructor(venue: Venue, webSocket: WebSocket, socket: Duplex) {
     this.#venue = venue;
@@ -60,130 +28,69 @@ export class Connection {
     this.#outlet = new SocketOutlet(webSocket, socket, this.#binary, venue.metrics.traffic, (code, reason) =>
       this.close(code, reason),
     );
+    this.#allowance = new Allowance(venue.settings);
+    this.#visit = new Visit(venue, this.#outlet, this.#allowance);
     webSocket.on('message', (data: Buffer, isBinary) => this.#receive(data, isBinary));
-    webSocket.on('pong', () => {
-      this.heard = true;
+    webSocket.on('pong', (data) => this.#hear(data));
+    webSocket.on('ping', (data) => {
+      this.#hear(data);
+      // Left to itself, `ws` would queue pongs without limit for a client that never reads.
+      if (this.#outlet.queuedBytes < venue.settings.maxQueuedBytes) webSocket.pong(data);
     });
     // After a bad frame, `ws` closes the socket by itself.
-    webSocket.on('error', () => this.#end(false));
+    webSocket.on('error', () => this.#visit.end(false));
     webSocket.on('close', (code) => {
+      clearTimeout(this.#pause);
       venue.metrics.countClose(code);
-      this.#end(FINAL_CLOSES.includes(code));
+      this.#visit.end(FINAL_CLOSES.includes(code));
     });
   }
 
+  /** The avatar stays for the grace period. */
   close(code: number, reason: string): void {
-    this.#end(false);
+    this.#visit.end(false);
     this.#webSocket.close(code, reason);
   }
 
-  ping(): void {
-    this.heard = false;
-    this.#webSocket.ping();
+  /** Pings, or cuts off a client that has been silent since the last ping. */
+  checkPulse(): void {
+    if (this.#heard || this.#pause) this.#webSocket.ping();
+    else this.terminate();
+    this.#heard = false;
   }
 
   terminate(): void {
     this.#webSocket.terminate();
   }
 
-  #end(final: boolean): void {
-    const session = this.#session;
-    this.#session = undefined;
-    if (session && final) this.#venue.relay.leave(session);
-    else if (session) this.#venue.relay.detach(session);
-  }
-
   #receive(data: Buffer, isBinary: boolean): void {
     if (this.#webSocket.readyState !== this.#webSocket.OPEN) return;
-    this.heard = true;
+    this.#hear(data);
     this.#venue.metrics.traffic.receivedMessages++;
     if (isBinary !== this.#binary) {
-      this.#refuse('bad_message', `this connection takes ${this.#binary ? 'binary' : 'text'} frames`);
+      const message = `this connection takes ${this.#binary ? 'binary' : 'text'} frames`;
+      this.#visit.refuse({ code: 'bad_message', message });
       return;
     }
-    const parsed = parseClientMessage(data, isBinary);
-    if ('problem' in parsed) this.#refuse('bad_message', parsed.problem, parsed.ref);
-    else this.#handle(parsed.message);
+    const parsed = parseClientMessage(data, isBinary, this.#venue.limits);
+    if ('problem' in parsed) this.#visit.refuse({ code: 'bad_message', message: parsed.problem }, parsed.ref);
+    else this.#visit.handle(parsed.message);
   }
 
-  #handle(message: ClientMessage): void {
-    const { ref } = message;
-    if (this.#pipelined) {
-      if (this.#pipelined.length < MAX_PIPELINED) this.#pipelined.push(message);
-      else this.#refuse('rate_limited', 'too many messages before the welcome', ref);
-    } else if (message.type === 'join') {
-      if (this.#session) this.#refuse('already_joined', 'this connection has an avatar: leave first', ref);
-      else void this.#join(message);
-    } else if (!this.#session) this.#refuse('not_joined', 'send join first', ref);
-    else if (!this.#play(this.#session, message))
-      this.#refuse('rate_limited', 'too many requests wait for a shard', ref);
+  /** Even refusing takes time, so a flood is left to wait in the sender's own buffers. */
+  #hear(data: Buffer): void {
+    this.#heard = true;
+    const pauseMs = this.#allowance.read(data.length);
+    if (pauseMs > 0) this.#pauseFor(pauseMs);
   }
 
-  /** Returns false if the request cannot be taken now. */
-  #play(session: Session, message: Exclude<ClientMessage, Join>): boolean {
-    const { relay } = this.#venue;
-    const { ref } = message;
-    switch (message.type) {
-      case 'send':
-        return relay.send(session, encodeJson(message.data), message.to, ref);
-      case 'neighbors':
-        return relay.askNeighbors(session, ref);
-      case 'move':
-        relay.move(session, message);
-        break;
-      case 'state':
-        relay.setState(session, packState(message.state));
-        break;
-      case 'leave':
-        this.#end(true);
-        break;
-    }
-    if (ref !== undefined) this.#reply(replyRecord({ type: 'ack', ref }));
-    return true;
-  }
-
-  async #join(join: Join): Promise<void> {
-    const { relay, claims } = this.#venue;
-    const refusal = relay.refusal(join);
-    if (refusal) {
-      this.#refuse('overloaded', refusal, join.ref, RETRY_AFTER_MS);
-      return;
-    }
-    const id = join.id ?? randomBytes(9).toString('base64url');
-    const pipelined: ClientMessage[] = [];
-    this.#pipelined = pipelined;
-    const claim = await claims.claim(id).catch(ignoreOutage);
-    this.#pipelined = undefined;
-
-    if (claim?.taken) this.close(CloseCode.idTaken, 'this id is in use');
-    else if (!claim) this.#refuse('overloaded', 'the registry is unreachable', join.ref, RETRY_AFTER_MS);
-    else this.#welcome(join, id, claim.connection);
-    if (this.#webSocket.readyState === this.#webSocket.OPEN) for (const message of pipelined) this.#handle(message);
-  }
-
-  #welcome(join: Join, id: string, connection: number): void {
-    const { relay, claims, sessions, world } = this.#venue;
-    // Others may have taken the last places meanwhile.
-    const refusal = relay.refusal(join);
-    if (refusal || this.#webSocket.readyState !== this.#webSocket.OPEN) {
-      claims.release(id, connection);
-      if (refusal) this.#refuse('overloaded', refusal, join.ref, RETRY_AFTER_MS);
-      return;
-    }
-    const resume = randomBytes(16).toString('base64url');
-    this.#outlet.write(replyRecord({ type: 'welcome', ref: join.ref, id, resume, resumed: false, world: world() }));
-    this.#session = relay.admit({ id, connection, pose: join, state: packState(join.state), outlet: this.#outlet });
-    sessions.set(id, this.#session);
-  }
-
-  #refuse(code: ErrorCode, message: string, ref?: Ref, retryAfterMs?: number): void {
-    this.#venue.metrics.refusals.inc({ code });
-    this.#reply(replyRecord({ type: 'error', ref, code, message, retryAfterMs }));
-  }
-
-  #reply(record: Uint8Array): void {
-    if (this.#session) this.#venue.relay.reply(this.#session, record);
-    else if (this.#outlet.queuedBytes < MAX_QUEUED_BYTES) this.#outlet.write(record);
-    else this.close(CloseCode.tooSlow, 'the client does not read its replies');
+  #pauseFor(pauseMs: number): void {
+    clearTimeout(this.#pause);
+    this.#webSocket.pause();
+    this.#pause = setTimeout(() => {
+      this.#pause = undefined;
+      this.#heard = true;
+      this.#webSocket.resume();
+    }, pauseMs);
   }
 }

@@ -1,67 +1,96 @@
-import type { IncomingMessage } from 'node:http';
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { BINARY_PROTOCOL, CloseCode, JSON_PROTOCOL, LIMITS } from '@kiwano/protocol';
-import { WebSocketServer } from 'ws';
-import { Connection, type Venue } from './connection.ts';
+import { BINARY_PROTOCOL, JSON_PROTOCOL } from '@kiwano/protocol';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { AddressLimit } from './address-limit.ts';
+import { Connection } from './connection.ts';
+import { originCheck } from './origins.ts';
+import type { Venue } from './venue.ts';
 
-/** Well within the idle timeout of an ingress. A client that is silent from one ping to the next is cut off. */
-const PING_MS = 15_000;
+const REFUSALS = {
+  origin: [403, 'This origin is not in --allowed-origins.'],
+  address: [429, 'This address has reached --max-connections-per-address.'],
+  full: [503, 'This proxy has reached --max-connections.'],
+  draining: [503, 'This proxy is shutting down.'],
+} as const;
 
-/** How long clients get to answer a close at shutdown. */
-const GOODBYE_MS = 1000;
-
-/** Takes WebSocket upgrades, and keeps the open connections. */
+/** Takes or refuses WebSocket upgrades, and keeps the open connections. */
 export class Door {
   open = true;
+  readonly connections = new Set<Connection>();
   readonly #venue: Venue;
-  readonly #connections = new Set<Connection>();
-  readonly #timer = setInterval(() => this.#ping(), PING_MS);
-  readonly #server = new WebSocketServer({
-    noServer: true,
-    clientTracking: false,
-    perMessageDeflate: false,
-    maxPayload: LIMITS.frameBytes,
-    handleProtocols: (offered) =>
-      [...offered].find((name) => name === BINARY_PROTOCOL || name === JSON_PROTOCOL) ?? false,
-  });
+  readonly #server: WebSocketServer;
+  readonly #allowsOrigin: ReturnType<typeof originCheck>;
+  readonly #addressLimit: AddressLimit | undefined;
+  readonly #timer: NodeJS.Timeout;
 
   constructor(venue: Venue) {
+    const { allowedOrigins, maxConnectionsPerAddress, trustedIngress, maxFrameBytes, pingIntervalMs } = venue.settings;
     this.#venue = venue;
+    this.#allowsOrigin = originCheck(allowedOrigins);
+    if (maxConnectionsPerAddress) this.#addressLimit = new AddressLimit(maxConnectionsPerAddress, trustedIngress);
+    this.#server = new WebSocketServer({
+      noServer: true,
+      clientTracking: false,
+      perMessageDeflate: false,
+      autoPong: false,
+      maxPayload: maxFrameBytes,
+      handleProtocols: (offered) =>
+        [...offered].find((name) => name === BINARY_PROTOCOL || name === JSON_PROTOCOL) ?? false,
+    });
+    // After a stall of our own, the pongs that wait in the sockets must be read first.
+    this.#timer = setInterval(() => setImmediate(() => this.#checkPulses()), pingIntervalMs);
   }
 
-  get connections(): number {
-    return this.#connections.size;
+  get full(): boolean {
+    return this.connections.size >= this.#venue.settings.maxConnections;
   }
 
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    if (!this.open) {
-      socket.on('error', () => socket.destroy());
-      socket.end('HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\n\r\n', () =>
-        socket.destroy(),
-      );
-      return;
-    }
-    this.#server.handleUpgrade(request, socket, head, (webSocket) => {
-      const connection = new Connection(this.#venue, webSocket, socket);
-      this.#connections.add(connection);
-      webSocket.on('close', () => this.#connections.delete(connection));
-    });
+    const cause = this.#refusal(request);
+    if (cause) this.#refuse(socket, cause);
+    else this.#server.handleUpgrade(request, socket, head, (webSocket) => this.#accept(webSocket, socket));
   }
 
-  async close(): Promise<void> {
+  /** Cuts off whoever is left. */
+  shut(): void {
     this.open = false;
     clearInterval(this.#timer);
-    for (const connection of this.#connections) connection.close(CloseCode.draining, 'this proxy is shutting down');
-    const deadlineMs = performance.now() + GOODBYE_MS;
-    while (this.#connections.size > 0 && performance.now() < deadlineMs) await sleep(10);
-    for (const connection of this.#connections) connection.terminate();
+    for (const connection of this.connections) connection.terminate();
   }
 
-  #ping(): void {
-    for (const connection of this.#connections) {
-      if (connection.heard) connection.ping();
-      else connection.terminate();
-    }
+  #accept(webSocket: WebSocket, socket: Duplex): void {
+    const connection = new Connection(this.#venue, webSocket, socket);
+    this.connections.add(connection);
+    webSocket.on('close', () => this.connections.delete(connection));
+  }
+
+  #refusal({ headers, socket }: IncomingMessage): keyof typeof REFUSALS | undefined {
+    if (!this.#allowsOrigin(headers.origin)) return 'origin';
+    if (!this.open) return 'draining';
+    if (this.full) return 'full';
+    if (!this.#addressLimit) return undefined;
+    const giveBack = this.#addressLimit.take(socket.remoteAddress ?? '', String(headers['x-forwarded-for'] ?? ''));
+    if (!giveBack) return 'address';
+    socket.once('close', giveBack);
+    return undefined;
+  }
+
+  #refuse(socket: Duplex, cause: keyof typeof REFUSALS): void {
+    const [status, text] = REFUSALS[cause];
+    this.#venue.metrics.refusedUpgrades.inc({ cause });
+    const head = [
+      `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+      'Connection: close',
+      'Content-Type: text/plain',
+      `Content-Length: ${text.length + 1}`,
+      ...(cause === 'origin' ? [] : ['Retry-After: 1']),
+    ];
+    socket.on('error', () => socket.destroy());
+    socket.end(`${head.join('\r\n')}\r\n\r\n${text}\n`, () => socket.destroy());
+  }
+
+  #checkPulses(): void {
+    for (const connection of this.connections) connection.checkPulse();
   }
 }

@@ -1,12 +1,17 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import type { WorldSettings } from '@kiwano/protocol';
-import { ClaimKeeper, keepAnnounced, type Registry } from '@kiwano/registry';
-import type { Session } from '@kiwano/relay';
+import { limitsOf } from '@kiwano/protocol';
+import { keepAnnounced, type Registry } from '@kiwano/registry';
 import { advertisedUrl, createHttpServer, listen, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
 import { Door } from './door.ts';
+import { drain } from './drain.ts';
 import { ProxyMetrics } from './metrics.ts';
+import { Roster } from './roster.ts';
+import { Tokens } from './tokens.ts';
 import { Uplink } from './uplink.ts';
+import { describeWorld } from './venue.ts';
+
+export { GRANTS, mintToken } from './tokens.ts';
 
 export interface ProxyRole extends Role {
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
@@ -25,39 +30,43 @@ export async function startProxy(
   const url = app ? advertisedUrl(settings, await listen(app, settings.host, settings.port)) : (mounted?.url as string);
 
   const id = newNodeId();
-  const sessions = new Map<string, Session>();
-  const claims = new ClaimKeeper(registry, {
-    proxy: id,
-    onLost: (claim) => {
-      const session = sessions.get(claim.id);
-      if (session?.connection === claim.connection) relay.replace(session);
-    },
-  });
-  const uplink = new Uplink(id, context, (session) => {
-    if (sessions.get(session.id) === session) sessions.delete(session.id);
-    claims.release(session.id, session.connection);
-  });
+  const speedLimited = settings.maxSpeed !== undefined;
+  const roster = new Roster(registry, { proxy: id, speedLimited, lost: (session) => relay.replace(session) });
+  const uplink = new Uplink(id, context, (session) => roster.release(session));
   const { relay } = uplink;
-  const { geometry, tickHz, lingerMs } = settings;
-  const world = (): WorldSettings => ({ geometry, k: uplink.shards[0]?.k ?? settings.k, tickHz, lingerMs });
-  const metrics = new ProxyMetrics(context, relay, () => door.connections);
-  const door: Door = new Door({ relay, claims, sessions, metrics, world });
+  const door: Door = new Door({
+    settings,
+    limits: limitsOf(settings),
+    relay,
+    roster,
+    tokens: new Tokens(settings, log),
+    metrics: new ProxyMetrics(context, relay, () => door.connections.size),
+    world: () => describeWorld(settings, uplink.shards[0]?.k ?? settings.k),
+  });
   app?.server.on('upgrade', (request, socket, head) => door.upgrade(request, socket, head));
 
-  const accepting = (): boolean => door.open && relay.hasShard;
+  const working = (): boolean => door.open && relay.hasShard;
   const announcement = keepAnnounced(registry, 'proxy', () => ({
     id,
     url,
-    connections: door.connections,
-    accepting: accepting(),
+    connections: door.connections.size,
+    accepting: working() && !door.full,
   }));
   log.info({ id, url }, 'proxy listening');
   return {
-    ready: () => announcement.announced && accepting(),
+    ready: () => announcement.announced && working(),
     upgrade: (request, socket, head) => door.upgrade(request, socket, head),
-    async stop(): Promise<void> {
-      await Promise.all([announcement.stop(), door.close()]);
-      await Promise.all([uplink.stop(), claims.stop(), app?.close()]);
+    async stop(options: { drain: boolean }): Promise<void> {
+      door.open = false;
+      announcement.announceNow();
+      await drain(door, relay, options.drain ? settings.drainTimeoutMs : 0);
+      // The shards keep the avatars for the grace period after the links end, and the registry their resumes.
+      await Promise.all([
+        announcement.stop(),
+        uplink.stop(),
+        roster.claims.stop({ keep: options.drain }),
+        app?.close(),
+      ]);
     },
   };
 }

@@ -10,23 +10,18 @@ export class ProxyMetrics {
   /** Plain numbers, as they are counted for every write. */
   readonly traffic = { writes: 0, sentBytes: 0, receivedMessages: 0 };
   readonly refusals: Counter<'code'>;
+  readonly refusedUpgrades: Counter<'cause'>;
+  readonly joins: Counter<'resumed'>;
   readonly #closes: Counter<'code'>;
 
   constructor({ metrics }: RoleContext, relay: Relay, connections: () => number) {
-    const registers = [metrics];
     const { traffic } = this;
-    this.refusals = new Counter({
-      name: 'kiwano_proxy_refusals_total',
-      help: 'Errors sent to clients',
-      labelNames: ['code'],
-      registers,
-    });
-    this.#closes = new Counter({
-      name: 'kiwano_proxy_closes_total',
-      help: 'Connections closed',
-      labelNames: ['code'],
-      registers,
-    });
+    const counter = <Label extends string>(name: string, help: string, label: Label): Counter<Label> =>
+      new Counter({ name, help, labelNames: [label], registers: [metrics] });
+    this.refusals = counter('kiwano_proxy_refusals_total', 'Errors sent to clients', 'code');
+    this.refusedUpgrades = counter('kiwano_proxy_refused_upgrades_total', 'WebSockets that were not opened', 'cause');
+    this.joins = counter('kiwano_proxy_joins_total', 'Joins that were welcomed', 'resumed');
+    this.#closes = counter('kiwano_proxy_closes_total', 'Connections closed', 'code');
     gaugeFrom(metrics, 'kiwano_proxy_connections', 'Open WebSockets', connections);
     gaugeFrom(metrics, 'kiwano_proxy_avatars', 'Avatars, with those in their grace period', () => relay.avatars);
     counterFrom(metrics, 'kiwano_proxy_writes_total', 'Writes to client sockets', () => traffic.writes);

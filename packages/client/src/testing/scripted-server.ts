@@ -1,13 +1,33 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { BINARY_PROTOCOL, type ClientMessage, parseClientMessage, type ServerMessage } from '@kiwano/protocol';
+import {
+  BINARY_PROTOCOL,
+  type ClientMessage,
+  CloseCode,
+  parseClientMessage,
+  type ServerMessage,
+} from '@kiwano/protocol';
 import { ReferenceEncoder } from '@kiwano/protocol/testing';
 import { onTestFinished } from 'vitest';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Avatar } from '../types.ts';
 
-export const WORLD = { geometry: 'plane', k: 3, tickHz: 10, lingerMs: 1000 } as const;
+export const WORLD = {
+  geometry: 'plane',
+  k: 3,
+  tickHz: 10,
+  lingerMs: 1000,
+  resumeGraceMs: 10_000,
+  pingIntervalMs: 600_000,
+  maxFrameBytes: 65_536,
+  maxStateBytes: 1024,
+  maxDataBytes: 8192,
+  maxNesting: 32,
+  messagesPerSecond: 60,
+  messageBurst: 120,
+  sendBytesPerSecond: 16_384,
+} as const;
 export const WELCOME: ServerMessage = { type: 'welcome', id: 'me', resume: 'r', resumed: false, world: WORLD };
 
 /** The server's end of one connection, in the codec that the client asked for. */
@@ -70,7 +90,11 @@ export async function serve(script: Handlers & { http?: RequestListener } = {}):
   await once(http.listen(0, '127.0.0.1'), 'listening');
   const host: string = `127.0.0.1:${(http.address() as AddressInfo).port}`;
   onTestFinished(() => {
-    for (const { socket } of peers) socket.terminate();
+    // A final close, or the clients would go on dialing a port that another test may get.
+    for (const { socket } of peers) {
+      socket.close(CloseCode.kicked);
+      socket.resume();
+    }
     http.close().closeAllConnections();
   });
   return { url: `http://${host}`, socketUrl: `ws://${host}`, peers };
@@ -91,6 +115,8 @@ export function logEvents(me: Avatar): string[] {
   me.on('message', ({ from, data }) => log.push(`message ${from} ${JSON.stringify(data)}`));
   me.on('update', ({ time }) => log.push(`update ${time}`));
   me.on('error', ({ code }) => log.push(`error ${code}`));
+  me.on('drop', ({ code }) => log.push(`drop ${code}`));
+  me.on('reconnect', ({ resumed }) => log.push(`reconnect ${resumed}`));
   me.on('close', ({ code }) => log.push(`close ${code}`));
   return log;
 }

@@ -5,13 +5,15 @@ import { swarmScript } from './script.ts';
 
 export interface BotOptions {
   url: string;
+  /** Stands in for tokens, if the world requires them. */
+  apiKey?: string;
   count: number;
   seed: number;
 }
 
 /** Lets the standard crowd walk round the origin until it is stopped. Resolves when all have joined. */
-export async function startBots({ url, count, seed }: BotOptions): Promise<{ stop(): Promise<void> }> {
-  const players = new Players(url, 'binary');
+export async function startBots({ url, apiKey, count, seed }: BotOptions): Promise<{ stop(): Promise<void> }> {
+  const players = new Players(url, 'binary', apiKey);
   const script = swarmScript({
     model: 'power-law',
     count,

@@ -1,4 +1,4 @@
-import { type Avatar, connect, type Neighbor } from '@kiwano/client';
+import { type Avatar, connect, type KiwanoError, type Neighbor } from '@kiwano/client';
 import { toSteps } from '@kiwano/protocol';
 import { CrowdError } from './crowd-error.ts';
 import type { LatencyMeter } from './latency-meter.ts';
@@ -9,6 +9,9 @@ export const MAX_PLAYERS = 20_000;
 
 /** More joins at once would only wait in the server's accept queue, with their timeouts running. */
 const MAX_JOINING = 64;
+
+/** Enough to ride out a deploy or a crashed proxy. A fleet that stays away ends the run. */
+const RECONNECT_TIMEOUT_MS = 10_000;
 
 export type Codec = 'binary' | 'json';
 
@@ -39,6 +42,9 @@ export class Players implements Stage {
   failure: CrowdError | undefined;
   readonly #url: string;
   readonly #codec: Codec;
+  readonly #apiKey: string | undefined;
+  /** The key, once the world has asked for a token. Unasked, it would replace avatars whose ids are in use. */
+  #token: string | undefined;
   readonly #latency: LatencyMeter | undefined;
   readonly #players = new Map<string, Player>();
   /** In order of arrival. A player waits here at most once, so the script bounds it. */
@@ -47,7 +53,8 @@ export class Players implements Stage {
   #joining = 0;
   #bytesOfDeparted = 0;
 
-  constructor(url: string, codec: Codec, latency?: LatencyMeter) {
+  constructor(url: string, codec: Codec, apiKey?: string, latency?: LatencyMeter) {
+    this.#apiKey = apiKey;
     this.#url = url;
     this.#codec = codec;
     this.#latency = latency;
@@ -120,7 +127,7 @@ export class Players implements Stage {
   async #join(player: Player): Promise<void> {
     const { id, x, y } = player;
     this.#joining++;
-    const avatar = await connect(this.#url, { id, x, y, codec: this.#codec }).catch((error: Error): undefined => {
+    const avatar = await this.#connect(id, x, y).catch((error: Error): undefined => {
       this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
     });
     this.#joining--;
@@ -133,6 +140,16 @@ export class Players implements Stage {
     const wanted = { ...player };
     Object.assign(player, { avatar, x, y });
     this.#move(player, wanted.x, wanted.y);
+  }
+
+  #connect(id: string, x: number, y: number): Promise<Avatar> {
+    const token = this.#token;
+    const options = { id, x, y, token, codec: this.#codec, reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
+    return connect(this.#url, options).catch((error: KiwanoError) => {
+      if (error.code !== 'unauthorized' || token === this.#apiKey) throw error;
+      this.#token = this.#apiKey;
+      return this.#connect(id, x, y);
+    });
   }
 
   #listen(player: Player, avatar: Avatar): void {

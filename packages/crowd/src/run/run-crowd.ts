@@ -51,7 +51,7 @@ class Run {
   constructor(script: Script, options: RunOptions) {
     this.#script = script;
     this.#options = options;
-    this.#players = new Players(options.url, options.codec, this.#latency);
+    this.#players = new Players(options.url, options.codec, options.apiKey, this.#latency);
     this.#fleet = options.apiKey === undefined ? undefined : new FleetWatch(options.url, options.apiKey);
   }
 

@@ -16,6 +16,12 @@ export interface InputBatch {
 export interface Insert {
   record: AvatarRecord | undefined;
   lastInput: number;
+  /** An older connection's avatar may be on any shard, so all must hear of this one. */
+  supersedes?:
+    | boolean
+    | undefined;
+  /** The protocol's `Field` bits of what a resume left out, and the avatar keeps if the shard knows it. */
+  keep?: number | undefined;
 }
 
 /** The proxy's word to let go of an avatar. */
@@ -117,7 +123,7 @@ export const InputBatch: MessageFns<InputBatch> = {
 };
 
 function createBaseInsert(): Insert {
-  return { record: undefined, lastInput: 0 };
+  return { record: undefined, lastInput: 0, supersedes: undefined, keep: undefined };
 }
 
 export const Insert: MessageFns<Insert> = {
@@ -127,6 +133,12 @@ export const Insert: MessageFns<Insert> = {
     }
     if (message.lastInput !== 0) {
       writer.uint32(17).double(message.lastInput);
+    }
+    if (message.supersedes !== undefined) {
+      writer.uint32(24).bool(message.supersedes);
+    }
+    if (message.keep !== undefined) {
+      writer.uint32(32).uint32(message.keep);
     }
     return writer;
   },
@@ -158,6 +170,22 @@ export const Insert: MessageFns<Insert> = {
             }
 
             message.lastInput = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.supersedes = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.keep = reader.uint32();
             continue;
           }
         }

@@ -1,0 +1,53 @@
+import { checkId, LIMITS } from '@kiwano/protocol';
+import { GRANTS, mintToken } from '@kiwano/proxy';
+import { readSettings, settingsOf, UsageError } from '@kiwano/runtime';
+import type { Command } from 'commander';
+import { addFlags, between, type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
+
+const TEN_YEARS_SECONDS = 315_360_000;
+
+const list = (text: string): string[] => text.split(',').map((item) => item.trim());
+
+const CLAIM_FLAGS = {
+  grants: {
+    ...matching('names', `some of ${GRANTS.join(', ')}, with commas between`, (text) =>
+      list(text).every((name) => GRANTS.some((grant) => grant === name)),
+    ),
+    help: `What its holder may do beyond playing: ${GRANTS.join(', ')}`,
+  },
+  groups: {
+    ...matching('names', 'names with commas between', (text) => !list(text).includes('')),
+    help: 'The groups of its holder, with commas between',
+  },
+  lifetimeSeconds: { ...between(1, TEN_YEARS_SECONDS), default: 3600, help: 'How long it can be used to join' },
+} satisfies Record<string, Flag>;
+
+const SIGNING_HELP: Record<string, string> = {
+  jwtSecret: "The proxies' secret, which signs it",
+  jwtIssuer: 'Its iss',
+  jwtAudience: 'Its aud',
+};
+const SIGNING_SETTINGS = settingsOf('proxy').filter(({ key }) => key in SIGNING_HELP);
+
+async function printToken(id: string, given: GivenFlags): Promise<void> {
+  const problem = checkId(id, LIMITS);
+  if (problem) throw new UsageError(`the id ${problem}`);
+  const { grants, groups, lifetimeSeconds } = readFlags(CLAIM_FLAGS, given);
+  // Read as settings, which never repeat a secret in an error.
+  const variables = Object.fromEntries(SIGNING_SETTINGS.map(({ variable }) => [variable, process.env[variable]]));
+  if (given.jwtSecret === undefined && !variables.KIWANO_JWT_SECRET)
+    throw new UsageError('--jwt-secret (or KIWANO_JWT_SECRET) is required');
+  const { jwtSecret = '', jwtIssuer, jwtAudience } = readSettings('dev', given, variables);
+  const claims = { sub: id, grants: grants ? list(grants) : undefined, groups: groups ? list(groups) : undefined };
+  console.log(await mintToken(claims, lifetimeSeconds, { jwtSecret, jwtIssuer, jwtAudience }));
+}
+
+export function addTokenCommand(program: Command): void {
+  const command = program.command('token').description('Print a token with which one avatar can join');
+  command.argument('<id>', "The avatar's id").action(printToken);
+  addFlags(
+    command,
+    Object.fromEntries(SIGNING_SETTINGS.map(({ key, kind }) => [key, { ...kind, help: SIGNING_HELP[key] }])),
+  );
+  addFlags(command, CLAIM_FLAGS);
+}

@@ -1,0 +1,44 @@
+import { findProxy } from './allocator.ts';
+import type { Codec } from './codec.ts';
+import { KiwanoError } from './error.ts';
+import { type Greeting, type Joined, join } from './join.ts';
+import type { ConnectOptions } from './types.ts';
+
+/** The way to one world: a token, a proxy from the allocator, a socket, and a welcome. */
+export class Dialer {
+  allocatorAnswered = false;
+  readonly #target: URL;
+  readonly #codec: () => Codec;
+  readonly #token: ConnectOptions['token'];
+
+  constructor(target: URL, codec: () => Codec, token: ConnectOptions['token']) {
+    this.#target = target;
+    this.#codec = codec;
+    this.#token = token;
+  }
+
+  /** One attempt. `greeting` is called last, so that it says what is true by then. */
+  async dial(greeting: () => Greeting, signal: AbortSignal): Promise<Joined> {
+    const token = typeof this.#token === 'function' ? await fetchToken(this.#token, signal) : this.#token;
+    const direct = this.#target.protocol.startsWith('ws');
+    const proxy = direct ? this.#target.href : await findProxy(this.#target, signal);
+    this.allocatorAnswered = !direct;
+    return join(proxy, this.#codec(), { ...greeting(), token }, signal);
+  }
+}
+
+/** The game's function knows nothing of the signal, and may never answer. */
+function fetchToken(source: () => string | Promise<string>, signal: AbortSignal): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const fail = (cause: unknown): void => {
+      const detail = cause instanceof Error ? `: ${cause.message}` : '';
+      reject(new KiwanoError('token_failed', `the token function failed${detail}`, { cause }));
+    };
+    const abort = (): void => fail(signal.reason);
+    signal.addEventListener('abort', abort);
+    Promise.resolve()
+      .then(source)
+      .then((token) => (typeof token === 'string' ? resolve(token) : fail(new Error('it gave no string'))), fail)
+      .finally(() => signal.removeEventListener('abort', abort));
+  });
+}

@@ -1,0 +1,116 @@
+import { type ClientMessage, CloseCode, type ServerMessage } from '@kiwano/protocol';
+import { type Connection, type Ending, NORMAL_CLOSURE } from './connection.ts';
+import type { Dialer } from './dialer.ts';
+import { KiwanoError } from './error.ts';
+import { type Greeting, isFinal, JoinError, type Joined, type Welcome } from './join.ts';
+import { PING_REF, watchPulse } from './pulse.ts';
+import { retry } from './retry.ts';
+
+/** A broken proxy or ingress cuts all its clients at once, so they return spread over this time. */
+const JITTER_MS = 1000;
+
+/** A draining proxy spreads them itself. */
+const DRAIN_JITTER_MS = 50;
+
+/** A proxy that is frozen takes a socket and never answers. */
+const ATTEMPT_TIMEOUT_MS = 8000;
+
+/** What a link carries. */
+export interface Passenger {
+  /** The first message of a new connection, which takes up where `welcome` left off. */
+  greeting(welcome: Welcome): Greeting;
+  message(message: ServerMessage): void;
+  drop(ending: Ending): void;
+  reconnect(welcome: Welcome): void;
+  /** Called once, and last. */
+  end(ending: Ending): void;
+}
+
+/** One connection after another, until a final close. It knows nothing of what they carry. */
+export class Link {
+  welcome: Welcome;
+  readonly #dialer: Dialer;
+  readonly #passenger: Passenger;
+  readonly #closing = new AbortController();
+  #reconnectTimeoutMs: number;
+  #connection: Connection | undefined;
+  #earlierBytes = 0;
+
+  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, passenger: Passenger) {
+    this.#dialer = dialer;
+    this.#passenger = passenger;
+    this.#reconnectTimeoutMs = reconnectTimeoutMs;
+    this.welcome = first.welcome;
+    this.#adopt(first);
+  }
+
+  get up(): boolean {
+    return this.#connection !== undefined;
+  }
+
+  get bytesReceived(): number {
+    return this.#earlierBytes + (this.#connection?.bytesReceived ?? 0);
+  }
+
+  /** Does nothing while the link is down. */
+  send(message: ClientMessage): void {
+    this.#connection?.send(message);
+  }
+
+  /** Makes the present connection the last. */
+  stopReconnecting(): void {
+    this.#reconnectTimeoutMs = 0;
+  }
+
+  close(): void {
+    this.stopReconnecting();
+    this.#closing.abort();
+    this.#connection?.close();
+  }
+
+  #adopt({ connection, welcome }: Joined): void {
+    const stopPulse = watchPulse(connection, welcome.world.pingIntervalMs);
+    this.welcome = welcome;
+    this.#connection = connection;
+    connection.receiver = {
+      message: (message: ServerMessage) => {
+        if (!('ref' in message && message.ref === PING_REF)) this.#passenger.message(message);
+      },
+      end: (ending: Ending) => {
+        stopPulse();
+        this.#connection = undefined;
+        this.#earlierBytes += connection.bytesReceived;
+        if (isFinal(ending) || this.#reconnectTimeoutMs === 0) this.#passenger.end(ending);
+        else void this.#reconnect(ending);
+      },
+    };
+  }
+
+  async #reconnect(ending: Ending): Promise<void> {
+    this.#passenger.drop(ending);
+    const { signal } = this.#closing;
+    const greeting = (): Greeting => this.#passenger.greeting(this.welcome);
+    let joined: Joined;
+    try {
+      joined = await retry((deadline) => this.#dialer.dial(greeting, deadline), {
+        signal,
+        timeoutMs: this.#reconnectTimeoutMs,
+        attemptTimeoutMs: ATTEMPT_TIMEOUT_MS,
+        delayMs: Math.random() * (ending.code === CloseCode.draining ? DRAIN_JITTER_MS : JITTER_MS),
+        // Even an allocator's nonsense passes: it is what an ingress answers during a deploy.
+        passing: (error) => (error instanceof JoinError ? !isFinal(error.ending) : error.code !== 'bad_message'),
+      });
+    } catch (error) {
+      this.#passenger.end(signal.aborted ? { code: NORMAL_CLOSURE, reason: '' } : lastEnding(ending, error));
+      return;
+    }
+    this.#adopt(joined);
+    if (signal.aborted) joined.connection.close();
+    else this.#passenger.reconnect(joined.welcome);
+  }
+}
+
+function lastEnding(drop: Ending, error: unknown): Ending {
+  if (error instanceof JoinError) return error.ending;
+  return { ...drop, error: error instanceof KiwanoError ? error : undefined };
+}

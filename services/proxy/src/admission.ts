@@ -1,0 +1,128 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { type ClientMessage, CloseCode, encodeJson, Field, type Pose, type Refusal } from '@kiwano/protocol';
+import { type GrantedClaim, ignoreOutage } from '@kiwano/registry';
+import type { Outlet } from '@kiwano/relay';
+import type { Player } from './roster.ts';
+import { SpeedLimit } from './speed-limit.ts';
+import type { Pass } from './tokens.ts';
+import type { Venue } from './venue.ts';
+
+const RETRY_AFTER_MS = 1000;
+const NO_STATE = new Uint8Array(0);
+
+export type Join = Extract<ClientMessage, { type: 'join' }>;
+
+export interface Admitted {
+  player: Player;
+  resume: string;
+  resumed: boolean;
+  /** A resume that was too far away has not moved the avatar. */
+  tooFast: Refusal | undefined;
+}
+
+/** After a refusal the client may try again. After a close it may not. */
+export type Decision = Admitted | { refusal: Refusal } | { close: number; reason: string };
+
+export const packState = (state: unknown): Uint8Array =>
+  state === undefined || state === null ? NO_STATE : encodeJson(state);
+
+/** Whoever can read the registry must not be able to resume. */
+const digest = (resume: string): string => createHash('sha256').update(resume).digest('base64url');
+
+const overloaded = (message: string): Decision => ({
+  refusal: { code: 'overloaded', message, retryAfterMs: RETRY_AFTER_MS },
+});
+
+/** Checks a join's token, and then admits it. */
+export async function logIn(
+  venue: Venue,
+  join: Join,
+  outlet: Outlet,
+  wanted: () => boolean,
+): Promise<Decision | undefined> {
+  const verdict = await venue.tokens.check(join.token);
+  if ('refused' in verdict) return { close: CloseCode.unauthorized, reason: verdict.refused };
+  if ('unavailable' in verdict) return overloaded(verdict.unavailable);
+  // A client that gave up may have come back elsewhere, and must not be replaced by its own old attempt.
+  return wanted() ? admit(venue, join, verdict.pass, outlet) : undefined;
+}
+
+/** Claims the id across the fleet, and puts the avatar in the world. Nothing reaches `outlet` before the result. */
+export async function admit(venue: Venue, join: Join, pass: Pass | undefined, outlet: Outlet): Promise<Decision> {
+  const { relay, roster } = venue;
+  const { maxSpeed } = venue.settings;
+  const id = pass?.id ?? join.id ?? randomBytes(9).toString('base64url');
+  if (join.id !== undefined && join.id !== id)
+    return { close: CloseCode.unauthorized, reason: "the id is not the token's sub" };
+  // A resume adds nobody, so it passes even when the world is full.
+  const full = relay.refusal(join);
+  if (full && !join.resume) return overloaded(full);
+
+  const freshResume = randomBytes(16).toString('base64url');
+  const claim = await roster.claims
+    .claim(id, {
+      shownResume: join.resume ? digest(join.resume) : undefined,
+      freshResume: digest(freshResume),
+      freshNote: maxSpeed === undefined ? undefined : new SpeedLimit(maxSpeed, join).note,
+      mayTake: full ? 'none' : pass ? 'any' : 'free',
+    })
+    .catch(ignoreOutage);
+  if (!claim) return overloaded('the registry is unreachable');
+  if (claim.taken) return full ? overloaded(full) : { close: CloseCode.idTaken, reason: 'this id is in use' };
+
+  // Others may have taken the last places meanwhile.
+  const fullNow = claim.previous || roster.find(id) ? undefined : relay.refusal(join);
+  if (fullNow) {
+    roster.claims.release(id, claim.connection);
+    return overloaded(fullNow);
+  }
+  const resumed = claim.previous?.resumed ?? false;
+  // It stays the same through resumes, so a client that missed its welcome can simply try again.
+  const resume = resumed ? (join.resume as string) : freshResume;
+  return { ...enter(venue, { ...join, id }, claim, pass, outlet), resume, resumed };
+}
+
+function enter(
+  { relay, roster, settings }: Venue,
+  join: Join & { id: string },
+  { connection, previous }: GrantedClaim,
+  pass: Pass | undefined,
+  outlet: Outlet,
+): Pick<Admitted, 'player' | 'tooFast'> {
+  const old = roster.find(join.id);
+  const speedLimit = speedLimitFor(settings.maxSpeed, join, previous, old);
+  const tooFast = speedLimit?.move(join);
+  const session = relay.admit({
+    id: join.id,
+    connection,
+    pose: speedLimit ? { ...join, x: speedLimit.x, y: speedLimit.y } : join,
+    state: packState(join.state),
+    outlet,
+    // A registry that came back empty knows of no previous holder, but a resume still hints at one.
+    supersedes: previous !== undefined || join.resume !== undefined || old !== undefined,
+    replaces: old?.session,
+    keep: previous?.resumed ? omittedFields(join) : 0,
+  });
+  const player = { session, pass, speedLimit };
+  roster.add(player);
+  return { player, tooFast };
+}
+
+function speedLimitFor(
+  maxSpeed: number | undefined,
+  pose: Pose,
+  previous: GrantedClaim['previous'],
+  old: Player | undefined,
+): SpeedLimit | undefined {
+  if (maxSpeed === undefined) return undefined;
+  const note = previous?.resumed ? (old?.speedLimit?.note ?? previous.note) : undefined;
+  return note ? SpeedLimit.fromNote(maxSpeed, note) : new SpeedLimit(maxSpeed, pose);
+}
+
+function omittedFields({ z, heading, state }: Join): number {
+  return (
+    (z === undefined ? Field.z : 0) |
+    (heading === undefined ? Field.heading : 0) |
+    (state === undefined ? Field.state : 0)
+  );
+}

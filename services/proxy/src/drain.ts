@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CloseCode } from '@kiwano/protocol';
+import type { Relay } from '@kiwano/relay';
+import type { Door } from './door.ts';
+
+/** Two of an allocator's polls, after which it sends nobody back here. */
+const NOTICE_MS = 700;
+
+/** Fifty clients a second trouble no other proxy, so a small crowd need not take all the time there is. */
+const MAX_SPACING_MS = 20;
+
+/** The rest of the time is for the last clients to answer. */
+const MOVING_SHARE = 0.8;
+
+/** How long clients get to answer a close, and then the shards to confirm the last joins and leaves. */
+const GOODBYE_MS = 1000;
+const STEP_MS = 10;
+
+async function waitFor(condition: () => boolean): Promise<void> {
+  const deadlineMs = performance.now() + GOODBYE_MS;
+  while (!condition() && performance.now() < deadlineMs) await sleep(STEP_MS);
+}
+
+/** Tells the clients behind a closed door to come back elsewhere, at an even pace within `timeoutMs`. */
+export async function drain(door: Door, relay: Relay, timeoutMs: number): Promise<void> {
+  const noticeMs = door.connections.size > 0 ? Math.min(NOTICE_MS, timeoutMs / 4) : 0;
+  await sleep(noticeMs);
+  const connections = [...door.connections];
+  const spacingMs = Math.min(MAX_SPACING_MS, (MOVING_SHARE * timeoutMs - noticeMs) / connections.length);
+  const startMs = performance.now();
+  for (const [index, connection] of connections.entries()) {
+    const waitMs = startMs + index * spacingMs - performance.now();
+    if (waitMs > 0) await sleep(waitMs);
+    connection.close(CloseCode.draining, 'this proxy is shutting down');
+  }
+  await waitFor(() => door.connections.size === 0);
+  door.shut();
+  if (timeoutMs > 0) await waitFor(() => relay.settled);
+}

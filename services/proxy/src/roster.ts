@@ -1,0 +1,46 @@
+import { ClaimKeeper, type Registry } from '@kiwano/registry';
+import type { Session } from '@kiwano/relay';
+import type { SpeedLimit } from './speed-limit.ts';
+import type { Pass } from './tokens.ts';
+
+/** Under a speed limit, a resume is held against the position at the last refresh, so that must be recent. */
+const SPEED_LIMIT_REFRESH_MS = 2000;
+
+/** One avatar of this proxy, connected or in its grace period. */
+export interface Player {
+  readonly session: Session;
+  readonly pass: Pass | undefined;
+  readonly speedLimit: SpeedLimit | undefined;
+}
+
+/** The avatars of this proxy by id, and their claims in the registry. */
+export class Roster {
+  readonly claims: ClaimKeeper;
+  readonly #players = new Map<string, Player>();
+
+  constructor(registry: Registry, options: { proxy: string; speedLimited: boolean; lost(session: Session): void }) {
+    this.claims = new ClaimKeeper(registry, {
+      proxy: options.proxy,
+      refreshMs: options.speedLimited ? SPEED_LIMIT_REFRESH_MS : undefined,
+      noteOf: (id) => this.find(id)?.speedLimit?.note,
+      onLost: ({ id, connection }) => {
+        const session = this.find(id)?.session;
+        if (session?.connection === connection) options.lost(session);
+      },
+    });
+  }
+
+  find(id: string): Player | undefined {
+    return this.#players.get(id);
+  }
+
+  add(player: Player): void {
+    this.#players.set(player.session.id, player);
+  }
+
+  /** Frees the id and ends its resume, unless a newer connection has it. */
+  release(session: Session): void {
+    if (this.find(session.id)?.session === session) this.#players.delete(session.id);
+    this.claims.release(session.id, session.connection);
+  }
+}

@@ -1,0 +1,37 @@
+import type { Limits, WorldSettings } from '@kiwano/protocol';
+import type { Relay } from '@kiwano/relay';
+import type { Settings } from '@kiwano/runtime';
+import type { ProxyMetrics } from './metrics.ts';
+import type { Roster } from './roster.ts';
+import type { Tokens } from './tokens.ts';
+
+/** What all connections of a proxy share. */
+export interface Venue {
+  settings: Settings;
+  limits: Limits;
+  relay: Relay;
+  roster: Roster;
+  tokens: Tokens;
+  metrics: ProxyMetrics;
+  world(): WorldSettings;
+}
+
+/** What a `welcome` tells of the world. It names each setting, so that no secret can slip in. */
+export function describeWorld(settings: Settings, k: number): WorldSettings {
+  return {
+    geometry: settings.geometry,
+    k,
+    tickHz: settings.tickHz,
+    lingerMs: settings.lingerMs,
+    resumeGraceMs: settings.resumeGraceMs,
+    pingIntervalMs: settings.pingIntervalMs,
+    maxFrameBytes: settings.maxFrameBytes,
+    maxStateBytes: settings.maxStateBytes,
+    maxDataBytes: settings.maxDataBytes,
+    maxNesting: settings.maxNesting,
+    messagesPerSecond: settings.messagesPerSecond,
+    messageBurst: settings.messageBurst,
+    sendBytesPerSecond: settings.sendBytesPerSecond,
+    maxSpeed: settings.maxSpeed,
+  };
+}
