@@ -70,7 +70,7 @@ describe('an empty region', () => {
   function* regionsOf(points, at) {
     const graph = new DelaunayGraph();
     graph.update({ ...points, x: points.x.map((x, slot) => (slot % 2 ? Number.NaN : x)) });
-    const { triangles, hull } = graph;
+    const [triangles, hull] = [graph.triangles(), graph.hull];
     const region = new EmptyRegion();
     for (let first = 0; first < triangles.length; first += 3) {
       const corners = [...triangles.slice(first, first + 3)];
