@@ -43,7 +43,7 @@ describe.skipIf(lacksPrivateRedis())('a fleet of processes', { timeout: 180_000 
     await gathering.expectExactViews();
     const events = [];
     for (const { avatar } of gathering.guests)
-      for (const name of ['enter', 'leave', 'move', 'close']) avatar.on(name, () => events.push(name));
+      for (const name of ['enter', 'leave', 'move', 'drop', 'close']) avatar.on(name, () => events.push(name));
 
     await expect.poll(() => statuses(fleet), PATIENTLY).toEqual(['active', 'idle']);
     const [dispatcher] = fleet.running('dispatcher');

@@ -15,7 +15,7 @@ export interface Guest {
 /** Players on real sockets, at whole coordinates in a field 1,000 wide and 100 deep. */
 export class Gathering {
   guests: Guest[] = [];
-  /** The close code of each who did not leave by choice. */
+  /** The close code of each socket that was lost, which the SDK would otherwise mend unseen. */
   readonly closeCodes: number[] = [];
   readonly #random = seededRandom(1);
   #joined = 0;
@@ -28,6 +28,7 @@ export class Gathering {
     const joinOne = async () => {
       const place = { id: `guest-${this.#joined++}`, ...this.#anywhere() };
       const avatar = await connect(url, { ...place, timeoutMs: PATIENTLY.timeout });
+      avatar.on('drop', ({ code }) => this.closeCodes.push(code));
       avatar.on('close', ({ code }) => code === 1000 || this.closeCodes.push(code));
       this.guests.push({ ...place, avatar });
     };
