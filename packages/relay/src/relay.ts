@@ -91,6 +91,7 @@ export class Relay {
     session.keep = keep;
     if (replaces) {
       session.inherit(replaces, replaces.state);
+      session.keep &= replaces.keep;
       this.replace(replaces);
     }
     this.#state.sessions.set(session.key, session);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '@kiwano/runtime';
-import { createRemoteJWKSet, errors, type JWTVerifyGetKey } from 'jose';
+import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from 'jose';
 
 /** The least time between two fetches, however many tokens name unknown keys. */
 const COOLDOWN_MS = 1000;
@@ -22,15 +22,20 @@ export class KeysUnavailableError extends Error {
 
 /** Finds a token's key in a JWKS, which is fetched again when a token names a new one. */
 export function publishedKeys(url: string, log: Logger): JWTVerifyGetKey {
+  let fetchedAtMs = Number.NEGATIVE_INFINITY;
+  let failedAtMs = Number.NEGATIVE_INFINITY;
   const remote = createRemoteJWKSet(new URL(url), {
     cooldownDuration: COOLDOWN_MS,
     timeoutDuration: FETCH_TIMEOUT_MS,
     cacheMaxAge: CACHE_MS,
+    // jose has a cooldown only after a fetch that worked.
+    [customFetch]: async (href: string, options: RequestInit): Promise<Response> => {
+      if (failedAtMs > fetchedAtMs && performance.now() - fetchedAtMs < COOLDOWN_MS) throw new KeysUnavailableError();
+      fetchedAtMs = performance.now();
+      return fetch(href, options);
+    },
   });
-  let failedAtMs = Number.NEGATIVE_INFINITY;
-  // jose has a cooldown only after a fetch that worked.
   const find: JWTVerifyGetKey = async (header, token) => {
-    if (!remote.fresh && performance.now() - failedAtMs < COOLDOWN_MS) throw new KeysUnavailableError();
     try {
       return await remote(header, token);
     } catch (error) {
