@@ -2,7 +2,7 @@ import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
 import { ByteWriter, Section, ServerDecoder, ServerRecord } from '@kiwano/protocol';
 import { type FrameBatch, PackedReader } from '@kiwano/rpc/messages';
 import Delaunator from 'delaunator';
-import { Lockstep } from '../support/lockstep.ts';
+import { cpuMs, Lockstep } from '../support/lockstep.ts';
 import { type Benchmark, exactShare, mean, median, TICK_MS, Walkers } from './measure.ts';
 
 /** Long enough for views to fill with those who linger. */
@@ -57,9 +57,9 @@ class Contest {
       this.#bare.coords[2 * slot] = x[slot];
       this.#bare.coords[2 * slot + 1] = y[slot];
     }
-    const startMs = performance.now();
+    const startMs = cpuMs();
     this.#bare.update();
-    return performance.now() - startMs;
+    return cpuMs() - startMs;
   }
 }
 

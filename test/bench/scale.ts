@@ -4,10 +4,10 @@ import { Lockstep } from '../support/lockstep.ts';
 import { type Benchmark, exactShare, mean, median, sum, TICK_MS, Walkers } from './measure.ts';
 
 const AVATARS_A_SHARD = 2000;
-const WARM_UP_TICKS = 100;
+const WARM_UP_TICKS = 60;
 const ROUNDS = 5;
-const TICKS_A_ROUND = 20;
-const CHECKED_TICKS = 20;
+const TICKS_A_ROUND = 15;
+const CHECKED_TICKS = 10;
 
 /** Three 32-bit coordinates: the least that a central server could be sent for a move. */
 const CENTRAL_BYTES_A_MOVE = 12;
@@ -36,18 +36,18 @@ class Fleet {
     });
     for (let index = 0; index < this.#count; index++) this.overlay.insert(this.#walkers.at(index), 0);
     for (let active = 1; active < shards; active *= 2) {
-      this.#walk(5);
+      this.walk(2);
       for (let index = 0; index < active; index++) this.overlay.shards[index].split(String(active + index));
     }
-    this.#walk(WARM_UP_TICKS);
+    this.walk(WARM_UP_TICKS);
     this.#bytes = { all: 0, discovery: 0 };
+    this.overlay.workMs = 0;
     this.#transfersBefore = this.overlay.transfers();
   }
 
-  round() {
-    const before = this.overlay.workMs;
-    this.#walk(TICKS_A_ROUND);
-    this.microsecondsPerAvatar.push((1000 * (this.overlay.workMs - before)) / TICKS_A_ROUND / this.#count);
+  endRound() {
+    this.microsecondsPerAvatar.push((1000 * this.overlay.workMs) / TICKS_A_ROUND / this.#count);
+    this.overlay.workMs = 0;
     const summaries = this.overlay.shards.map((shard) => shard.summary());
     this.#samples.push({
       maxOverMean: Math.max(...summaries.map(({ hosted }) => hosted)) / AVATARS_A_SHARD,
@@ -77,13 +77,13 @@ class Fleet {
 
   #exactWhileMoving() {
     const shares = Array.from({ length: CHECKED_TICKS }, () => {
-      this.#walk(1);
+      this.walk(1);
       return exactShare(this.overlay);
     });
     return sum(shares) / CHECKED_TICKS;
   }
 
-  #walk(ticks: number) {
+  walk(ticks: number) {
     for (let tick = 0; tick < ticks; tick++) {
       this.#walkers.step(this.overlay);
       this.overlay.tick();
@@ -98,7 +98,9 @@ export const scale: Benchmark = async (progress) => {
   });
   for (let round = 1; round <= ROUNDS; round++) {
     progress(`round ${round} of ${ROUNDS}`);
-    for (const fleet of fleets) fleet.round();
+    // Tick about, or the small fleet alone would find its avatars still in the processor's cache.
+    for (let tick = 0; tick < TICKS_A_ROUND; tick++) for (const fleet of fleets) fleet.walk(1);
+    for (const fleet of fleets) fleet.endRound();
   }
   progress('comparing with the global triangulation');
   const sizes = fleets.map((fleet) => fleet.report());

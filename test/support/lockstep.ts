@@ -15,6 +15,12 @@ export const DEFAULT_SETTINGS = { k: 3, tickHz: 10, lingerMs: 1000, resumeGraceM
 
 const NO_BYTES = new Uint8Array(0);
 
+/** This process's processor time, the garbage collector's threads included. */
+export function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 interface Options {
   shards: number;
   settings?: Partial<OverlaySettings>;
@@ -31,7 +37,7 @@ export class Lockstep {
   /** What each shard reports of its tick times. */
   busy = (_shard: number) => 0;
   nowMs = 0;
-  /** Time spent in shards and in encoding their packets. */
+  /** Processor time spent in shards and in encoding their packets. */
   workMs = 0;
   readonly #options: Options;
   readonly #inputs: ByteWriter[];
@@ -133,14 +139,14 @@ export class Lockstep {
   }
 
   #each(step: (shard: Shard, index: number) => void) {
-    const startMs = performance.now();
+    const startMs = cpuMs();
     this.shards.forEach(step);
     const sent = this.#inFlight.splice(0).map(([from, to, packet]) => {
       const bytes = PeerPacket.encode(packet).finish();
       this.shards[to].fromPeer(String(from), PeerPacket.decode(bytes), this.nowMs);
       return [packet, bytes.length] as const;
     });
-    this.workMs += performance.now() - startMs;
+    this.workMs += cpuMs() - startMs;
     for (const [packet, bytes] of sent) this.#options.onPacket?.(packet, bytes);
   }
 

@@ -52,8 +52,9 @@ export class Views {
   neighborsOf({ slot, hosting }: Avatar): string[] {
     const inherited = hosting?.inherited;
     if (inherited) return inherited.sightings.filter((_, index) => inherited.ages[index] === 0).map(({ id }) => id);
-    const neighbors = this.entriesOf(slot).filter((entry) => ageOf(entry) === 0);
-    return Array.from(neighbors, (other) => this.#table.bySlot[other].id);
+    const ids: string[] = [];
+    for (const entry of this.entriesOf(slot)) if (ageOf(entry) === 0) ids.push(this.#table.bySlot[entry].id);
+    return ids;
   }
 
   append(slot: number, entry: number): void {
