@@ -7,14 +7,15 @@ import { type Benchmark, exactShare, mean, median, TICK_MS, Walkers } from './me
 
 /** Long enough for views to fill with those who linger. */
 const WARM_UP_TICKS = 30;
-const ROUNDS = 9;
+const ROUNDS = 7;
 const TICKS_A_ROUND = 10;
 
 function usedBytes() {
   globalThis.gc();
   globalThis.gc();
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
+  // Typed arrays and WebAssembly memories are both external.
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
 }
 
 /** One shard with the standard crowd, and the stock triangulation to hold it against. */

@@ -29,6 +29,8 @@ export class DelaunayGraph {
   update(points: Points): void {
     const mesh = this.#mesh;
     const repaired = mesh.edgeCount > 0 && this.twins.length === 0 && this.#repair.run(points, this.size);
+    // Its arrays are worth keeping only from one rebuild to the next.
+    if (repaired) this.#sweep = undefined;
     this.size = points.size;
     this.#connect(repaired ? [] : this.#rebuild(points));
     if (this.twins.length > 0) this.#connect(this.#twinEdges());

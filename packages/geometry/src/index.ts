@@ -2,7 +2,6 @@ export { compactHalf } from './compact-half.ts';
 export { DelaunayGraph } from './delaunay-graph.ts';
 export { EmptyRegion } from './empty-region.ts';
 export { globalNeighbors, offsetPoints, type Placed } from './global-neighbors.ts';
-export { GROUP_SIZE, GroupSearch } from './group-search.ts';
 export { HopSearch } from './hop-search.ts';
 export { Outline } from './outline.ts';
 export { atLeast, barycenterOf, type Point, type Points, squaredDistance, squaredDistanceTo } from './points.ts';

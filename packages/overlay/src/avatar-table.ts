@@ -12,8 +12,6 @@ export const Change = {
   jumped: 16,
   gone: 32,
   epoch: 64,
-  /** Its viewers are sent a move at this tick. The top bit, so that a shift counts it. */
-  shown: 128,
 } as const;
 
 /** Values of the `owner` column that are not the index of a peer. */

@@ -62,7 +62,7 @@ export class ProxyRoutes {
     return frames;
   }
 
-  /** Like `beginFrame`, for an update of about `bound` bytes at most. The caller closes it. */
+  /** Like `beginFrame`, for an update of unknown length, with room for `bound` bytes. The caller closes it. */
   openUpdate(slot: number, bound: number): FrameBuffer {
     const { route, session, insertion, lastFrame } = this.#shard.table;
     const { frames } = this.#byIndex[route[slot]] as ProxyRoute;

@@ -1,4 +1,3 @@
-import type { GroupSearch } from '@kiwano/geometry';
 import { toSteps } from '@kiwano/protocol';
 import type { AvatarTable } from '../avatar-table.ts';
 import { EXPIRED, entryOf, slotOf } from './entry.ts';
@@ -25,16 +24,16 @@ export class Fog {
   }
 
   /** Takes those out of range from what a search found, and ends their lingering. */
-  cover({ members, memberCount, masks, reached, reachedCount }: GroupSearch): void {
+  cover(memberCount: number, reachedCount: number): void {
+    const { members, cells, reached, entries } = this.#views.kernel.regions;
     for (let i = 0; i < reachedCount; i++) {
-      for (let bits = masks[reached[i]]; bits !== 0; ) {
+      for (let bits = cells[2 * reached[i]]; bits !== 0; ) {
         const member = 31 - Math.clz32(bits);
         bits ^= 1 << member;
-        masks[reached[i]] ^= +this.hides(members[member], reached[i]) << member;
+        cells[2 * reached[i]] ^= +this.hides(members[member], reached[i]) << member;
       }
     }
     const { viewStart, viewLength } = this.#table;
-    const { entries } = this.#views;
     for (let member = 0; member < memberCount; member++) {
       const slot = members[member];
       for (let at = viewStart[slot], end = at + viewLength[slot]; at < end; at++) {

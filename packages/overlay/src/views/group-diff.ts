@@ -1,107 +1,101 @@
-import { atLeast, GROUP_SIZE, type GroupSearch, SLOT_BITS } from '@kiwano/geometry';
-import { type AvatarTable, Change } from '../avatar-table.ts';
-import { MAX_AGING, SLOT_MASK } from './entry.ts';
-import type { Views } from './views.ts';
+import { HOSTED } from '../avatar-table.ts';
+import type { ShardState } from '../shard-state.ts';
+import { MAX_AGING } from './entry.ts';
+import type { Fog } from './fog.ts';
+import { Report } from './kernel.ts';
+import type { WordPool } from './word-pool.ts';
 
-const ENDS_LINGERING = Change.jumped | Change.gone;
+/** The longest move: a skip, two differences across the world, `z` and `heading`. */
+const MAX_MOVE_WORDS = 10;
 
-/** Brings the views of one searched group up to date, and keeps what changed in each for a writer. */
+/**
+ * Brings the views up to the graph, a group of neighboring avatars at a time. After `next`, the kernel's
+ * `reports` say what changed in each member's view, and the entries past the reported length have entered.
+ */
 export class GroupDiff {
-  /** Places in the old views, member after member. Those of member `m` begin at `leavesFrom[m]`. */
-  leaves: Int32Array = new Int32Array(0);
-  readonly leavesFrom = new Int32Array(GROUP_SIZE + 1);
-  /** Likewise, the places in the new views of those who stay and have `Change.shown`. */
-  moves: Int32Array = new Int32Array(0);
-  readonly movesFrom = new Int32Array(GROUP_SIZE + 1);
-  /** How many stay. The entries behind them have entered. */
-  readonly kept = new Int32Array(GROUP_SIZE);
-  /** The `Change` bits of all who stay. */
-  readonly changes = new Uint8Array(GROUP_SIZE);
-  readonly #table: AvatarTable;
-  readonly #views: Views;
+  readonly #shard: ShardState;
+  readonly #fog: Fog | undefined;
   readonly #lingerTicks: number;
+  #seed = 0;
 
-  constructor(table: AvatarTable, views: Views, lingerTicks: number) {
-    this.#table = table;
-    this.#views = views;
+  constructor(shard: ShardState, fog: Fog | undefined, lingerTicks: number) {
+    this.#shard = shard;
+    this.#fog = fog;
     this.#lingerTicks = lingerTicks;
   }
 
-  run({ members, memberCount, masks, reached, reachedCount }: GroupSearch, elapsedTicks: number): void {
-    const entries = this.#fetch(members, memberCount) + 1;
-    this.leaves = atLeast(this.leaves, entries);
-    this.moves = atLeast(this.moves, entries);
-    const aging = Math.min(elapsedTicks, MAX_AGING) << SLOT_BITS;
-    for (let member = 0; member < memberCount; member++) this.#sift(member, members[member], masks, aging);
+  /** `encodeMove` returns the run in `moves` of a changed slot's move, or 0 if there is none to send. */
+  begin(moves: WordPool, encodeMove: (slot: number) => number): void {
+    const { table, graph, views } = this.#shard;
+    const { size, owner, changes } = table;
+    const edges = graph.start[size];
+    // One more, as the search writes a slot before it knows whether it is new.
+    const slots = size + 1;
+    views.kernel.reserve({
+      cells: 2 * size,
+      start: slots,
+      linkEnd: size,
+      adjacent: edges,
+      waiting: size,
+      reached: slots,
+      wave: slots,
+    });
+    const { cells, start, linkEnd, adjacent, waiting } = views.kernel.regions;
+    start.set(graph.start.subarray(0, slots));
+    linkEnd.set(graph.linkEnd.subarray(0, size));
+    adjacent.set(graph.adjacent.subarray(0, edges));
+    cells.fill(0, 0, 2 * size);
+    for (let slot = 0; slot < size; slot++) {
+      waiting[slot] = +(owner[slot] === HOSTED);
+      if (changes[slot] !== 0) cells[2 * slot + 1] = changes[slot] | (encodeMove(slot) << 8);
+    }
+    views.kernel.reserve({ moveRuns: moves.used });
+    views.kernel.regions.moveRuns.set(moves.words.subarray(0, moves.used));
+    this.#seed = 0;
+  }
 
-    // The bits that no old entry has ticked off are those who enter.
-    const views = this.#views;
-    for (let i = 0; i < reachedCount; i++) {
-      for (let bits = masks[reached[i]]; bits !== 0; ) {
+  /** Returns the size of the next group, or 0 at the end. */
+  next(elapsedTicks: number): number {
+    const { table, views, settings } = this.#shard;
+    const { kernel } = views;
+    const memberCount = kernel.calls.gather(this.#seed, table.size);
+    if (memberCount === 0) return 0;
+    const reachedCount = kernel.calls.search(memberCount, settings.k);
+    this.#seed = kernel.regions.members[0];
+    this.#fog?.cover(memberCount, reachedCount);
+    this.#openReports(memberCount);
+    kernel.calls.sift(memberCount, Math.min(elapsedTicks, MAX_AGING), this.#lingerTicks);
+
+    // Appending may replace the regions, but the old ones still hold what is read here.
+    const { members, reports, reached, wave } = kernel.regions;
+    const entering = kernel.calls.collect(reachedCount);
+    for (let member = 0; member < memberCount; member++)
+      table.viewLength[members[member]] = reports[Report.size * member + Report.viewLength];
+    for (let i = 0; i < entering; i++) {
+      for (let bits = wave[i]; bits !== 0; ) {
         const member = 31 - Math.clz32(bits);
         bits ^= 1 << member;
         views.append(members[member], reached[i]);
       }
     }
+    return memberCount;
   }
 
-  /** Reads a word of each cache line, so that the processor waits for all views at once. Returns their total length. */
-  #fetch(members: Int32Array, memberCount: number): number {
-    const { viewStart, viewLength } = this.#table;
-    const { entries } = this.#views;
-    let total = 0;
-    let any = 0;
+  #openReports(memberCount: number): void {
+    const { table, views } = this.#shard;
+    const { members, reports, leaves } = views.kernel.regions;
+    let entries = memberCount;
     for (let member = 0; member < memberCount; member++) {
-      const from = viewStart[members[member]];
-      const length = viewLength[members[member]];
-      total += length;
-      if (length > 0)
-        any |=
-          entries[from] |
-          entries[from + (length >> 2)] |
-          entries[from + (length >> 1)] |
-          entries[from + length - 1 - (length >> 2)] |
-          entries[from + length - 1];
+      reports[Report.size * member + Report.viewStart] = table.viewStart[members[member]];
+      reports[Report.size * member + Report.viewLength] = table.viewLength[members[member]];
+      entries += table.viewLength[members[member]];
     }
-    // No entry is negative, but using them keeps the compiler from dropping the reads.
-    return total + (any >>> 31);
-  }
-
-  /** The hot loop: one pass over a view ages it and closes its gaps. Only leaving, which is rare, takes a branch. */
-  #sift(member: number, slot: number, masks: Int32Array, aging: number): void {
-    const { changes, viewStart, viewLength } = this.#table;
-    const { entries } = this.#views;
-    const { leaves, moves } = this;
-    const tooOld = (changes[slot] & ENDS_LINGERING ? 1 : this.#lingerTicks + 1) << SLOT_BITS;
-    const otherMembers = ~(1 << member);
-    const from = viewStart[slot];
-    const to = (from + viewLength[slot]) | 0;
-    let leaveCount = this.leavesFrom[member];
-    let moveCount = this.movesFrom[member];
-    let end = from;
-    let allChanges = 0;
-    for (let at = from; at < to; at = (at + 1) | 0) {
-      const entry = entries[at];
-      const other = entry & SLOT_MASK;
-      const mask = masks[other];
-      const change = changes[other];
-      masks[other] = mask & otherMembers;
-      // All ones for one who is no neighbor now.
-      const away = (((mask >> member) & 1) - 1) | 0;
-      const aged = (entry + aging) & (away | SLOT_MASK);
-      if (aged >= tooOld || (change & ENDS_LINGERING & away) !== 0) {
-        leaves[leaveCount++] = at - from;
-        continue;
-      }
-      entries[end] = aged;
-      moves[moveCount] = (end - from) | 0;
-      moveCount = (moveCount + (change >> 7)) | 0;
-      allChanges |= change;
-      end = (end + 1) | 0;
-    }
-    viewLength[slot] = this.kept[member] = end - from;
-    this.leavesFrom[member + 1] = leaveCount;
-    this.movesFrom[member + 1] = moveCount;
-    this.changes[member] = allChanges;
+    if (entries <= leaves.length) return;
+    for (const [name, words] of [
+      ['leaves', 1],
+      ['movers', 1],
+      ['moveBytes', MAX_MOVE_WORDS],
+    ] as const)
+      views.kernel.resize(name, 2 * entries * words);
   }
 }

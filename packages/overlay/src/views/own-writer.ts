@@ -3,7 +3,7 @@ import { Change } from '../avatar-table.ts';
 import type { ShardState } from '../shard-state.ts';
 import { Belief, type Beliefs } from './beliefs.ts';
 import { slotOf } from './entry.ts';
-import type { GroupDiff } from './group-diff.ts';
+import { Report } from './kernel.ts';
 import { UpdateBuilder } from './update-builder.ts';
 
 /** As a set of hops, where bit `n` is hop `n`. */
@@ -22,12 +22,14 @@ export class OwnWriter {
   }
 
   /** Who left and entered. It leaves the beliefs in the order of the new view. */
-  membership(slot: number, beliefs: Beliefs, diff: GroupDiff, member: number): void {
+  membership(slot: number, beliefs: Beliefs, member: number): void {
     const { table, views, lens } = this.#shard;
-    const leaves = diff.leaves.subarray(diff.leavesFrom[member], diff.leavesFrom[member + 1]);
+    const { regions } = views.kernel;
+    const first = regions.reports[Report.size * member + Report.leavesStart];
+    const leaves = regions.leaves.subarray(first, first + regions.reports[Report.size * member + Report.leaveCount]);
     for (const place of leaves) this.builder.leave(place);
     beliefs.remove(leaves);
-    for (let place = diff.kept[member]; place < table.viewLength[slot]; place++) {
+    for (let place = beliefs.length; place < table.viewLength[slot]; place++) {
       const avatar = table.bySlot[views.entries[table.viewStart[slot] + place]];
       const neighbor = lens.neighbor(avatar);
       this.builder.enter(neighbor);

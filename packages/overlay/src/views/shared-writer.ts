@@ -1,111 +1,80 @@
-import { atLeast } from '@kiwano/geometry';
-import { type ByteWriter, putVarint, Section, writeNeighbor } from '@kiwano/protocol';
+import { type ByteWriter, putVarint, Section } from '@kiwano/protocol';
 import { Change } from '../avatar-table.ts';
 import type { ShardState } from '../shard-state.ts';
 import { SLOT_MASK } from './entry.ts';
-import type { GroupDiff } from './group-diff.ts';
+import { EntryCache } from './entry-cache.ts';
+import { Report } from './kernel.ts';
 import { writeMoveTail, writeState } from './update-builder.ts';
-import { copyRun, WordPool } from './word-pool.ts';
+import { copyWords, WordPool } from './word-pool.ts';
 
 const FIELDS = Change.z | Change.heading;
 
-/** The most bytes of a skip or a count, of a move behind its skip, and of all that an update has once. */
-const MAX_NUMBER = 4;
-const MAX_MOVE_TAIL = 34;
+/** The most bytes of a skip, and of all that an update has once. */
+const MAX_SKIP = 4;
 const MAX_FIXED = 32;
-
-/** Past this many words an avatar, the pool of entries is mostly stale ones, and starts again. */
-const ENTRY_WORDS = 16;
 
 /**
  * Writes updates for clients that hold every position as of the last tick. They all need the same bytes for
  * an avatar, so its move and its entry are encoded once, and then copied by the word.
  */
 export class SharedWriter {
+  readonly moves = new WordPool();
   readonly #shard: ShardState;
-  readonly #moves = new WordPool();
-  readonly #entries = new WordPool();
-  #moveAt: Int32Array = new Int32Array(0);
+  readonly #entries: EntryCache;
 
   constructor(shard: ShardState) {
     this.#shard = shard;
+    this.#entries = new EntryCache(shard);
   }
 
-  /** Encodes the tick's moves, and marks with `Change.shown` those that viewers can see. */
   begin(): void {
-    const { table, lens } = this.#shard;
-    const { changed, changes, x, y, shownX, shownY, bySlot, entryAt } = table;
-    const moves = this.#moves;
-    this.#moveAt = atLeast(this.#moveAt, table.size);
-    moves.used = 1;
-    if (this.#entries.used > ENTRY_WORDS * table.size) {
-      this.#entries.used = 1;
-      entryAt.fill(0);
-    }
-    for (const slot of changed) {
-      entryAt[slot] = 0;
-      if (changes[slot] & Change.gone) continue;
-      const dx = lens.show(x[slot]) - lens.show(shownX[slot]);
-      const dy = lens.show(y[slot]) - lens.show(shownY[slot]);
-      const fields = changes[slot] & FIELDS;
-      if (dx === 0 && dy === 0 && fields === 0) continue;
-      writeMoveTail(moves.draft, dx, dy, fields, bySlot[slot]);
-      this.#moveAt[slot] = moves.seal(fields);
-      changes[slot] |= Change.shown;
-    }
+    this.moves.used = 1;
+    this.#entries.trim();
   }
 
-  write(slot: number, diff: GroupDiff, member: number): void {
+  /** Call once for each changed slot. Returns its run in `moves`, or 0 if viewers would see no move. */
+  encodeMove(slot: number): number {
+    const { table, lens } = this.#shard;
+    if (table.changes[slot] !== Change.moved) table.entryAt[slot] = 0;
+    if (table.changes[slot] & Change.gone) return 0;
+    const dx = lens.show(table.x[slot]) - lens.show(table.shownX[slot]);
+    const dy = lens.show(table.y[slot]) - lens.show(table.shownY[slot]);
+    const fields = table.changes[slot] & FIELDS;
+    if (dx === 0 && dy === 0 && fields === 0) return 0;
+    writeMoveTail(this.moves.draft, dx, dy, fields, table.bySlot[slot]);
+    return this.moves.seal(fields);
+  }
+
+  write(slot: number, member: number): void {
     const { table, views, routes } = this.#shard;
-    const { entries } = views;
-    const start = table.viewStart[slot];
-    const firstNew = start + diff.kept[member];
-    const end = start + table.viewLength[slot];
-    const leaves = diff.leavesFrom[member + 1] - diff.leavesFrom[member];
-    const moves = diff.movesFrom[member + 1] - diff.movesFrom[member];
-    const anyState = diff.changes[member] & Change.state;
+    const { entries, reports, leaves, moveBytes } = views.kernel.regions;
+    const report = Report.size * member;
+    const firstNew = table.viewStart[slot] + reports[report + Report.viewLength];
+    const end = table.viewStart[slot] + table.viewLength[slot];
+    const leaveCount = reports[report + Report.leaveCount];
+    const moveCount = reports[report + Report.moveCount];
+    const anyState = reports[report + Report.news] & Change.state;
     const sections =
-      (+(leaves > 0) * Section.leave) |
+      (+(leaveCount > 0) * Section.leave) |
       (+(end > firstNew) * Section.enter) |
-      (+(moves > 0) * Section.move) |
+      (+(moveCount > 0) * Section.move) |
       (anyState && Section.state);
     if (sections === 0) return;
 
-    let bound = MAX_FIXED + MAX_NUMBER * leaves + (MAX_NUMBER + MAX_MOVE_TAIL) * moves;
-    for (let at = firstNew; at < end; at++) bound += this.#entrySize(entries[at]);
-    const out = routes.openUpdate(slot, bound);
-    const { bytes, view32: view } = out;
-    let offset = out.length;
-    bytes[offset++] = sections;
-    if (leaves > 0) offset = putLeaves(bytes, putVarint(bytes, offset, leaves), diff, member);
-    if (end > firstNew) offset = putVarint(bytes, offset, end - firstNew);
-    for (let at = firstNew; at < end; at++)
-      offset = copyRun(this.#entries.words, table.entryAt[entries[at]], view, offset);
-    if (moves > 0) offset = putVarint(bytes, offset, moves);
-
-    const { words } = this.#moves;
-    const moveAt = this.#moveAt;
-    const places = diff.moves;
-    for (let i = diff.movesFrom[member], last = diff.movesFrom[member + 1], next = 0; i < last; i++) {
-      const run = moveAt[entries[start + places[i]] & SLOT_MASK];
-      const head = ((places[i] - next) << 2) | (words[run] & 3);
-      next = places[i] + 1;
-      if (head < 128) bytes[offset++] = head;
-      else offset = putVarint(bytes, offset, head);
-      offset = copyRun(words, run, view, offset);
+    const movesStart = reports[report + Report.moveBytesStart];
+    const movesSize = reports[report + Report.moveBytesEnd] - movesStart;
+    const out = routes.openUpdate(slot, MAX_FIXED + MAX_SKIP * leaveCount + movesSize);
+    out.bytes[out.length++] = sections;
+    if (leaveCount > 0)
+      out.length = putLeaves(out.bytes, out.length, leaves, reports[report + Report.leavesStart], leaveCount);
+    if (end > firstNew) out.length = putVarint(out.bytes, out.length, end - firstNew);
+    for (let at = firstNew; at < end; at++) this.#entries.write(entries[at], out, MAX_FIXED + movesSize);
+    if (moveCount > 0) {
+      const offset = putVarint(out.bytes, out.length, moveCount);
+      out.length = copyWords(moveBytes, movesStart >> 2, movesSize, out.view32, offset);
     }
-    out.length = offset;
-    if (anyState) this.#writeStates(out, entries.subarray(start, firstNew));
+    if (anyState) this.#writeStates(out, entries.subarray(table.viewStart[slot], firstNew));
     out.closeFrame();
-  }
-
-  #entrySize(slot: number): number {
-    const { table, lens } = this.#shard;
-    if (table.entryAt[slot] === 0) {
-      writeNeighbor(this.#entries.draft, lens.neighbor(table.bySlot[slot]));
-      table.entryAt[slot] = this.#entries.seal();
-    }
-    return this.#entries.words[table.entryAt[slot]] >> 2;
   }
 
   #writeStates(out: ByteWriter, kept: Int32Array): void {
@@ -121,9 +90,8 @@ export class SharedWriter {
   }
 }
 
-function putLeaves(bytes: Uint8Array, offset: number, { leaves, leavesFrom }: GroupDiff, member: number): number {
-  let at = offset;
-  for (let i = leavesFrom[member], next = 0; i < leavesFrom[member + 1]; next = leaves[i++] + 1)
-    at = putVarint(bytes, at, leaves[i] - next);
+function putLeaves(bytes: Uint8Array, offset: number, places: Int32Array, first: number, count: number): number {
+  let at = putVarint(bytes, offset, count);
+  for (let i = first, next = 0; i < first + count; next = places[i++] + 1) at = putVarint(bytes, at, places[i] - next);
   return at;
 }

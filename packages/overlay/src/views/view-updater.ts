@@ -1,4 +1,3 @@
-import { GroupSearch } from '@kiwano/geometry';
 import { FrameKind } from '@kiwano/rpc/messages';
 import type { Hosting } from '../avatar.ts';
 import { Change, HOSTED } from '../avatar-table.ts';
@@ -8,17 +7,16 @@ import { EXPIRED, entryOf } from './entry.ts';
 import { Fog } from './fog.ts';
 import { GroupDiff } from './group-diff.ts';
 import { HopRates } from './hop-rates.ts';
+import { Report } from './kernel.ts';
 import { EVERY_HOP, OwnWriter } from './own-writer.ts';
 import { SharedWriter } from './shared-writer.ts';
 
 /** The part of a tick that brings every view up to the graph, and writes each client's differences. */
 export class ViewUpdater {
   readonly #shard: ShardState;
-  readonly #search = new GroupSearch();
   readonly #diff: GroupDiff;
   readonly #shared: SharedWriter;
   readonly #own: OwnWriter;
-  readonly #fog: Fog | undefined;
   readonly #rates: HopRates | undefined;
   /** For this many ticks after a change, somebody may linger or be owed a position. */
   readonly #settlingTicks: number;
@@ -28,33 +26,33 @@ export class ViewUpdater {
     const { table, views, settings } = shard;
     const lingerTicks = Math.round((settings.lingerMs * settings.tickHz) / 1000);
     this.#shard = shard;
-    this.#diff = new GroupDiff(table, views, lingerTicks);
+    const fog = settings.range === undefined ? undefined : new Fog(table, views, settings.range);
+    this.#diff = new GroupDiff(shard, fog, lingerTicks);
     this.#shared = new SharedWriter(shard);
     this.#own = new OwnWriter(shard);
-    this.#fog = settings.range === undefined ? undefined : new Fog(table, views, settings.range);
-    this.#rates = settings.hopHz && new HopRates(shard, this.#own, settings.hopHz, this.#fog);
+    this.#rates = settings.hopHz && new HopRates(shard, this.#own, settings.hopHz, fog);
     this.#settlingTicks = lingerTicks + (this.#rates?.slowestBeats ?? 0);
   }
 
   tick(elapsedTicks: number): void {
-    const { table, graph, settings } = this.#shard;
-    const search = this.#search;
-    const { members } = search;
-    this.#quietTicks = table.changed.length > 0 ? 0 : this.#quietTicks + 1;
+    const { table, views } = this.#shard;
+    const { changed, needsCatchUp, owner } = table;
+    this.#quietTicks = changed.length > 0 ? 0 : this.#quietTicks + 1;
     if (this.#quietTicks > this.#settlingTicks) return;
-    if (this.#rates) this.#rates.nextBeat();
-    else this.#shared.begin();
-    if (table.hostedCount === 0) return;
-
-    const { needsCatchUp } = table;
-    for (search.begin(graph, table.owner, HOSTED); search.next(graph, settings.k); ) {
-      for (let member = 0; member < search.memberCount; member++)
-        if (needsCatchUp[members[member]]) this.#inherit(members[member]);
-      this.#fog?.cover(search);
-      this.#diff.run(search, elapsedTicks);
-      for (let member = 0; member < search.memberCount; member++) {
+    if (table.hostedCount === 0) {
+      table.entryAt.fill(0);
+      return;
+    }
+    for (const slot of changed) if (needsCatchUp[slot] && owner[slot] === HOSTED) this.#inherit(slot);
+    const shared = this.#shared;
+    shared.begin();
+    this.#rates?.nextBeat();
+    this.#diff.begin(shared.moves, this.#rates ? () => 0 : (slot) => shared.encodeMove(slot));
+    for (let count = this.#diff.next(elapsedTicks); count > 0; count = this.#diff.next(elapsedTicks)) {
+      const { members } = views.kernel.regions;
+      for (let member = 0; member < count; member++) {
         if (this.#rates || needsCatchUp[members[member]]) this.#writeOwn(members[member], member);
-        else this.#shared.write(members[member], this.#diff, member);
+        else shared.write(members[member], member);
       }
     }
   }
@@ -80,15 +78,16 @@ export class ViewUpdater {
   }
 
   #writeOwn(slot: number, member: number): void {
-    const { table, routes } = this.#shard;
+    const { table, views, routes } = this.#shard;
     const hosting = table.bySlot[slot].hosting as Hosting;
     const beliefs = hosting.beliefs as Beliefs;
     const own = this.#own;
     const catchingUp = table.needsCatchUp[slot];
-    own.membership(slot, beliefs, this.#diff, member);
+    own.membership(slot, beliefs, member);
     this.#rates?.updateHops(slot, beliefs);
     own.moves(slot, beliefs, this.#rates?.dueFor(slot) ?? EVERY_HOP);
-    if (catchingUp || this.#diff.changes[member] & Change.state) own.states(slot, beliefs);
+    if (catchingUp || views.kernel.regions.reports[Report.size * member + Report.news] & Change.state)
+      own.states(slot, beliefs);
     if (catchingUp) {
       own.builder.reset = hosting.reset;
       // The proxy learns of a new host from its first frame, so there must be one.

@@ -1,19 +1,24 @@
 import type { Avatar } from '../avatar.ts';
 import { type AvatarTable, Change, HOSTED } from '../avatar-table.ts';
 import { ageOf, SLOT_MASK, slotOf } from './entry.ts';
+import { Kernel } from './kernel.ts';
 
 /** Views breathe by a dozen entries, and moving one to a larger room should be rare. */
 const roomFor = (length: number): number => length + (length >> 2) + 8;
 
 /** The views of all hosted avatars in one array, each in its client's order, and each with room to grow in place. */
 export class Views {
-  /** Replaced when it is full. */
-  entries: Int32Array = new Int32Array(0);
+  readonly kernel = new Kernel();
   readonly #table: AvatarTable;
   #used = 0;
 
   constructor(table: AvatarTable) {
     this.#table = table;
+  }
+
+  /** Replaced whenever the kernel's memory is. */
+  get entries(): Int32Array {
+    return this.kernel.regions.entries;
   }
 
   /** The entries of all views. */
@@ -67,9 +72,11 @@ export class Views {
   renumber(newSlots: Int32Array): void {
     this.#pack();
     const { entries } = this;
-    // Unused room holds zeros, which are harmless to look up.
-    for (let at = 0; at < this.#used; at++)
-      entries[at] = (entries[at] & ~SLOT_MASK) | newSlots[entries[at] & SLOT_MASK];
+    const { viewStart, viewLength, size } = this.#table;
+    for (let slot = 0; slot < size; slot++) {
+      for (let at = viewStart[slot], end = at + viewLength[slot]; at < end; at++)
+        entries[at] = (entries[at] & ~SLOT_MASK) | newSlots[entries[at] & SLOT_MASK];
+    }
   }
 
   #enlarge(slot: number): void {
@@ -95,13 +102,13 @@ export class Views {
       needed += viewRoom[slot];
     }
     const old = this.entries;
-    const packed = new Int32Array(needed + (needed >> 2));
+    this.kernel.resize('entries', needed + (needed >> 2) + 1024);
+    const packed = this.entries;
     for (let slot = 0, at = 0; slot < size; at += viewRoom[slot++]) {
       for (let i = 0, from = viewStart[slot], length = viewLength[slot]; i < length; i++)
         packed[at + i] = old[from + i];
       viewStart[slot] = at;
     }
-    this.entries = packed;
     this.#used = needed;
   }
 }

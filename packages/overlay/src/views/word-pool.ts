@@ -29,14 +29,9 @@ export class WordPool {
   }
 }
 
-/** Copies the run at `place`, which is not empty, and returns the offset after it. It may spoil three bytes more. */
-export function copyRun(words: Int32Array, place: number, target: DataView, offset: number): number {
-  const end = offset + (words[place] >> 2);
-  let from = place;
-  let at = offset;
-  do {
-    target.setInt32(at, words[++from], true);
-    at += 4;
-  } while (at < end);
+/** Copies `length` bytes that begin at word `from`, and returns the offset after them. It may spoil three bytes more. */
+export function copyWords(words: Int32Array, from: number, length: number, target: DataView, offset: number): number {
+  const end = offset + length;
+  for (let word = from, at = offset; at < end; at += 4) target.setInt32(at, words[word++], true);
   return end;
 }

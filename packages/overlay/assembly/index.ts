@@ -1,0 +1,2 @@
+export { collect, gather, search } from './search';
+export { sift } from './sift';

@@ -1,0 +1,4 @@
+import { writeFile } from 'node:fs/promises';
+import { KERNEL_MODULE, kernelModuleText } from './kernel-module.ts';
+
+await writeFile(KERNEL_MODULE, await kernelModuleText());
