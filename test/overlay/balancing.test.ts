@@ -115,7 +115,8 @@ test('a crowd that shuffles on the spot causes few transfers once balanced', () 
     for (const [index, { x, y }] of crowd.entries())
       if (random() < 0.2) overlay.move(index, x + Math.round(60 * random()), y + Math.round(60 * random()));
   };
-  journeys(overlay, 20 * SECOND, shuffle);
+  const settling = journeys(overlay, 20 * SECOND, shuffle);
+  expect(settling.filter((moves) => moves.some(({ tick }, i) => tick - moves[i - 1]?.tick === 1))).toEqual([]);
   expect(journeys(overlay, 20 * SECOND, shuffle).flat().length).toBeLessThan(crowd.length / 20);
 });
 

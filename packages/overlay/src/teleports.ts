@@ -63,6 +63,8 @@ export function settleArrivals(shard: ShardState): void {
       table.mark(slot, Change.jumped);
       if (first >= 0) table.disorder++;
     }
+    // One who has just been handed over is not in the graph as hosted yet, and would seem to stand abroad.
+    if (avatar.hosting.inherited && !(table.changes[slot] & Change.jumped)) continue;
     if (mayRoute) route(avatar, table.needsCatchUp[slot] ? graph.hull[0] : slot);
   }
   if (mayRoute) for (const avatar of newcomers) if (avatar.hosting) route(avatar, graph.hull[0]);
