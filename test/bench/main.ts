@@ -1,9 +1,10 @@
 import { parseArgs } from 'node:util';
+import { hops } from './hops.ts';
 import { kernel } from './kernel.ts';
 import type { Benchmark } from './measure.ts';
 import { scale } from './scale.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { kernel, scale };
+const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops };
 
 const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
 const [name] = positionals;

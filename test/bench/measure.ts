@@ -28,13 +28,13 @@ export class Walkers {
     return { id: `avatar-${index}`, x: toSteps(this.#crowd.x[index]), y: toSteps(this.#crowd.y[index]) };
   }
 
-  /** Sends one tick's moves. */
-  step(overlay: Lockstep) {
-    for (const index of this.#schedule.due(this.#timeMs, this.#timeMs + TICK_MS)) {
+  /** Sends the moves of the next `forMs`. */
+  step(overlay: Lockstep, forMs = TICK_MS) {
+    for (const index of this.#schedule.due(this.#timeMs, this.#timeMs + forMs)) {
       this.#crowd.advance(index, this.#schedule.intervalMs / 1000);
       overlay.move(index, toSteps(this.#crowd.x[index]), toSteps(this.#crowd.y[index]));
     }
-    this.#timeMs += TICK_MS;
+    this.#timeMs += forMs;
   }
 }
 

@@ -105,13 +105,14 @@ export class Lockstep {
     for (let done = 0; done < count; done++) {
       this.nowMs += 1000 / (this.#options.settings?.tickHz ?? DEFAULT_SETTINGS.tickHz);
       const { nowMs } = this;
-      this.#each((shard, index) =>
-        shard.fromProxy(this.#proxyOf(index), { inserts: [], inputs: this.#inputs[index].take(), drops: [] }, nowMs),
-      );
-      this.#each((shard) => shard.publish(nowMs));
-      this.#each((shard, index) => shard.tick(nowMs, nowMs, { busy: this.busy(index), lateForMs: 0 }));
-      for (const batch of this.#batches.splice(0)) this.#follow(batch);
+      this.#step(nowMs, (shard, index) => shard.tick(nowMs, nowMs, { busy: this.busy(index), lateForMs: 0 }));
     }
+  }
+
+  /** Relays positions this long after the last tick. */
+  relay(afterMs: number) {
+    const nowMs = this.nowMs + Math.round(afterMs);
+    this.#step(nowMs, (shard) => shard.relay(nowMs, nowMs));
   }
 
   loads() {
@@ -136,6 +137,15 @@ export class Lockstep {
     const avatar = this.avatars[index];
     writeHeader(this.#inputs[avatar.host], index, 0, ++avatar.lastInput, kind, payload.length);
     this.#inputs[avatar.host].raw(payload);
+  }
+
+  #step(nowMs: number, send: (shard: Shard, index: number) => void) {
+    this.#each((shard, index) =>
+      shard.fromProxy(this.#proxyOf(index), { inserts: [], inputs: this.#inputs[index].take(), drops: [] }, nowMs),
+    );
+    this.#each((shard) => shard.publish(nowMs));
+    this.#each(send);
+    for (const batch of this.#batches.splice(0)) this.#follow(batch);
   }
 
   #each(step: (shard: Shard, index: number) => void) {
