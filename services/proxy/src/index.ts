@@ -13,6 +13,9 @@ import { describeWorld } from './venue.ts';
 
 export { GRANTS, mintToken } from './tokens.ts';
 
+/** Allocators hear this soon that a proxy has filled up or has room, ahead of its regular report. */
+const CHANGE_WATCH_MS = 50;
+
 export interface ProxyRole extends Role {
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
 }
@@ -46,18 +49,25 @@ export async function startProxy(
   app?.server.on('upgrade', (request, socket, head) => door.upgrade(request, socket, head));
 
   const working = (): boolean => door.open && relay.hasShard;
+  const accepting = (): boolean => working() && !door.full;
   const announcement = keepAnnounced(registry, 'proxy', () => ({
     id,
     url,
     connections: door.connections.size,
-    accepting: working() && !door.full,
+    accepting: accepting(),
   }));
+  let wasAccepting = false;
+  const changeWatch = setInterval(() => {
+    if (accepting() !== wasAccepting) announcement.announceNow();
+    wasAccepting = accepting();
+  }, CHANGE_WATCH_MS);
   log.info({ id, url }, 'proxy listening');
   return {
     ready: () => announcement.announced && working(),
     upgrade: (request, socket, head) => door.upgrade(request, socket, head),
     async stop(options: { drain: boolean }): Promise<void> {
       door.open = false;
+      clearInterval(changeWatch);
       announcement.announceNow();
       await drain(door, relay, options.drain ? settings.drainTimeoutMs : 0);
       // The shards keep the avatars for the grace period after the links end, and the registry their resumes.
