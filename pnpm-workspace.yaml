@@ -13,5 +13,6 @@ onlyBuiltDependencies:
 # Optional native add-ons and a banner, none of which we use.
 ignoredBuiltDependencies:
   - cpu-features
+  - msgpackr-extract
   - protobufjs
   - ssh2

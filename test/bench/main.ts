@@ -2,18 +2,23 @@ import { parseArgs } from 'node:util';
 import { hops } from './hops.ts';
 import { kernel } from './kernel.ts';
 import type { Benchmark } from './measure.ts';
+import { peer } from './peer.ts';
+import { rush } from './rush.ts';
 import { scale } from './scale.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops };
+const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, rush };
 
-const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { json: { type: 'boolean' }, capacity: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const [name] = positionals;
 if (!Object.hasOwn(BENCHMARKS, name)) {
-  console.error(`usage: pnpm bench ${Object.keys(BENCHMARKS).join('|')} [--json]`);
+  console.error(`usage: pnpm bench ${Object.keys(BENCHMARKS).join('|')} [--json] [--capacity]`);
   process.exit(2);
 }
 
-const { figures, targets } = await BENCHMARKS[name]((line) => console.error(line));
+const { figures, targets } = await BENCHMARKS[name]((line) => console.error(line), values);
 const missed = Object.keys(targets).filter((target) => !targets[target]);
 for (const target of Object.keys(targets)) console.error(`${targets[target] ? 'met   ' : 'MISSED'} ${target}`);
 const rounded = (_: string, value: unknown) =>

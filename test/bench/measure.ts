@@ -5,12 +5,15 @@ import { type Lockstep, sameSet } from '../support/lockstep.ts';
 
 export type Benchmark = (
   progress: (line: string) => void,
+  options: { capacity?: boolean },
 ) => Promise<{ figures: object; targets: Record<string, boolean> }>;
 
 export const TICK_MS = 100;
 
 export const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 export const mean = (values: number[]) => sum(values) / values.length;
+export const percentile = (values: number[], share: number) =>
+  Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))] ?? Infinity;
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The standard crowd, in steps, walking through an overlay. */
@@ -29,7 +32,7 @@ export class Walkers {
   }
 
   /** Sends the moves of the next `forMs`. */
-  step(overlay: Lockstep, forMs = TICK_MS) {
+  step(overlay: Pick<Lockstep, 'move'>, forMs = TICK_MS) {
     for (const index of this.#schedule.due(this.#timeMs, this.#timeMs + forMs)) {
       this.#crowd.advance(index, this.#schedule.intervalMs / 1000);
       overlay.move(index, toSteps(this.#crowd.x[index]), toSteps(this.#crowd.y[index]));

@@ -2,18 +2,15 @@ import { type ChildProcess, execFile } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-
-const BIN = fileURLToPath(new URL('../../dist/kiwano.js', import.meta.url));
+import { kiwanoCommand } from '../support/role-fleet.ts';
 
 /** Runs the built command. `report` is its last line, if that is JSON; `child` is there before it ends. */
 export function kiwano(args, variables = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('KIWANO_'));
-  const env = { ...Object.fromEntries(inherited), ...variables };
+  const { argv, env } = kiwanoCommand(args, variables);
   let child: ChildProcess;
   const ended = new Promise((resolve) => {
-    child = execFile(process.execPath, [BIN, ...args], { env }, (_, stdout, stderr) => {
+    child = execFile(process.execPath, argv, { env }, (_, stdout, stderr) => {
       const last = stdout.trimEnd().split('\n').at(-1);
       resolve({ code: child.exitCode, stdout, stderr, report: last.startsWith('{') ? JSON.parse(last) : undefined });
     });

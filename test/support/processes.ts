@@ -1,140 +1,22 @@
-import type { ChildProcess } from 'node:child_process';
 import { PrivateRedis } from '@kiwano/registry/testing';
-import { freePort } from '@kiwano/runtime/testing';
-import { expect, onTestFinished } from 'vitest';
-import { kiwano } from '../replay/run-kiwano.ts';
+import { onTestFinished } from 'vitest';
+import { type Role, RoleFleet, type Variables } from './role-fleet.ts';
 
-type Role = 'allocator' | 'proxy' | 'dispatcher' | 'shard';
-type Variables = Record<string, string>;
+export { API_KEY, type RoleOptions, RoleProcess } from './role-fleet.ts';
 
 /** For `expect.poll`. A poll ends as soon as its condition holds, and starting Node on a busy machine is slow. */
 export const PATIENTLY = { timeout: 40_000, interval: 100 };
 
-export const API_KEY = 'test-key';
-
-export interface RoleOptions {
-  args?: (string | number)[];
-  variables?: Variables;
-  host?: string;
-  /** To take the place of an earlier process. */
-  port?: number;
-  /** Starts the command in another way, such as in a network namespace. */
-  launch?(args: string[], variables: Variables): { child: ChildProcess };
-}
-
-/** One role of the built command. It is killed when the test ends. */
-export class RoleProcess {
-  readonly child: ChildProcess;
-  readonly port: number;
-  /** As `host:port`. */
-  readonly address: string;
-  /** The exit code, or null after a signal that it did not handle. */
-  readonly exited: Promise<number | null>;
-  stderr = '';
-  readonly #adminUrl: string;
-
-  constructor(child: ChildProcess, host: string, port: number, adminPort: number) {
-    this.child = child;
-    this.port = port;
-    this.address = `${host}:${port}`;
-    this.#adminUrl = `http://${host}:${adminPort}`;
-    this.exited = new Promise((resolve) => child.on('close', resolve));
-    child.stderr.on('data', (text) => (this.stderr += text));
-  }
-
-  /** The status of /readyz, or else what the process has logged. */
-  readiness() {
-    return fetch(`${this.#adminUrl}/readyz`).then(
-      ({ status }) => status,
-      () => `no answer: ${this.stderr}`,
-    );
-  }
-
-  async ready() {
-    await expect.poll(() => this.readiness(), PATIENTLY).toBe(200);
-    return this;
-  }
-
-  /** The sum of a metric's series, or of those that have a label, such as `kind="split"`. */
-  async metric(name: string, label = '') {
-    const lines = (await (await fetch(`${this.#adminUrl}/metrics`)).text()).split('\n');
-    const series = lines.filter((line) => line.startsWith(`${name}{`) && line.includes(label));
-    return series.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-  }
-
-  stop(signal: 'SIGTERM' | 'SIGKILL') {
-    this.child.kill(signal);
-    return this.exited;
-  }
-}
-
-/** Real processes around a Redis of their own. Skip with `lacksPrivateRedis`, and create it inside a test. */
-export class ProcessFleet {
-  readonly redis: PrivateRedis;
-  readonly #variables: Variables;
-  readonly #started: Record<Role, RoleProcess[]> = { allocator: [], proxy: [], dispatcher: [], shard: [] };
-
-  private constructor(redis: PrivateRedis, variables: Variables) {
-    this.redis = redis;
-    this.#variables = { KIWANO_REDIS: redis.url, KIWANO_ANONYMOUS: 'true', KIWANO_API_KEY: API_KEY, ...variables };
-  }
-
-  /** Starts nothing, not even Redis. Every role gets `variables`. */
+/** A fleet that is killed when the test ends. Skip with `lacksPrivateRedis`, and create it inside a test. */
+export class ProcessFleet extends RoleFleet {
+  /** Starts nothing, not even Redis. */
   static async create(variables: Variables = {}, redis?: PrivateRedis) {
-    redis ??= await PrivateRedis.create();
-    onTestFinished(() => redis.stop());
-    return new ProcessFleet(redis, variables);
-  }
-
-  /** Starts Redis and so many of each role, one unless given, and waits until all are ready. */
-  static async start(counts: Partial<Record<Role, number>> = {}, variables: Variables = {}) {
-    const fleet = await ProcessFleet.create(variables);
-    await fleet.redis.start();
-    for (const [role, count] of Object.entries({ shard: 1, dispatcher: 1, proxy: 1, allocator: 1, ...counts })) {
-      for (let added = 0; added < count; added++) await fleet.add(role as Role);
-    }
-    await fleet.ready();
+    const fleet = new ProcessFleet(redis ?? (await PrivateRedis.create()), variables);
+    onTestFinished(() => fleet.stop());
     return fleet;
   }
 
-  /** Does not wait until it is ready. */
-  async add(role: Role, { args = [], variables, host = '127.0.0.1', port, launch = kiwano }: RoleOptions = {}) {
-    const [mainPort, adminPort] = await Promise.all([port ?? freePort(), freePort()]);
-    const flags = [role, '--host', host, '--port', mainPort, '--admin-port', adminPort, ...args].map(String);
-    const { child } = launch(flags, { ...this.#variables, ...variables });
-    const started = new RoleProcess(child, host, mainPort, adminPort);
-    this.#started[role].push(started);
-    return started;
-  }
-
-  /** Those that have not exited, oldest first. */
-  running(role: Role) {
-    return this.#started[role].filter(({ child }) => child.exitCode === null && child.signalCode === null);
-  }
-
-  /** Waits until every running role is ready, and the allocator lists every shard and proxy. */
-  async ready() {
-    for (const role of Object.keys(this.#started)) for (const one of this.running(role as Role)) await one.ready();
-    if (this.running('allocator').length === 0) return;
-    const counts = {
-      shards: { length: this.running('shard').length },
-      proxies: { length: this.running('proxy').length },
-    };
-    await expect.poll(() => this.listing(), PATIENTLY).toMatchObject(counts);
-  }
-
-  /** The first running allocator's. */
-  get url() {
-    return `http://${this.running('allocator')[0].address}`;
-  }
-
-  /** The reply of /v1/fleet. */
-  async listing() {
-    return (await fetch(`${this.url}/v1/fleet`, { headers: { authorization: `Bearer ${API_KEY}` } })).json();
-  }
-
-  /** What each running shard hosts, by its own metrics, which need neither Redis nor an allocator. */
-  hosted() {
-    return Promise.all(this.running('shard').map((shard) => shard.metric('kiwano_shard_hosted')));
+  static async start(counts: Partial<Record<Role, number>> = {}, variables: Variables = {}) {
+    return (await ProcessFleet.create(variables)).startRoles(counts);
   }
 }

@@ -41,6 +41,8 @@ export class Shard {
   #leaving: 'drain' | 'merge' | undefined;
   #splitTo: Peer | undefined;
   #lastTickMs = -Infinity;
+  /** What proxies sent after peers were told the positions for the coming tick. */
+  #heldBatches: [proxy: string, batch: InputBatch][] | undefined;
   #drainStartMs = Infinity;
   /** What every peer was last told, beyond the load. */
   #announced = { active: false, leaving: false };
@@ -78,7 +80,8 @@ export class Shard {
   }
 
   proxyDown(id: string, nowMs: number): void {
-    this.#at(nowMs).routes.unlink(id);
+    this.#applyHeldBatches(nowMs);
+    this.#state.routes.unlink(id);
     this.#announceReach();
   }
 
@@ -95,6 +98,10 @@ export class Shard {
   }
 
   fromProxy(id: string, batch: InputBatch, nowMs: number): void {
+    if (this.#heldBatches) {
+      this.#heldBatches.push([id, batch]);
+      return;
+    }
     const state = this.#at(nowMs);
     const route = state.routes.ensure(id);
     for (const request of batch.inserts) insert(state, request);
@@ -105,9 +112,11 @@ export class Shard {
   /** Call shortly before each tick: peers then compute theirs from the same positions. */
   publish(nowMs: number): void {
     const state = this.#at(nowMs);
+    this.#applyHeldBatches(nowMs);
     settleArrivals(state);
     this.#flushPeers();
     state.routes.flush(0);
+    if ([...state.peers.values()].some(({ bordering }) => bordering)) this.#heldBatches = [];
   }
 
   /** Call between ticks, each time after `publish`, as often as `relaysPerTick` leaves room for. */
@@ -117,6 +126,7 @@ export class Shard {
     if (state.departures.pending) this.#flushPeers();
     this.#viewUpdater.relay();
     state.routes.flush(unixMs, this.#status());
+    this.#applyHeldBatches(nowMs);
   }
 
   tick(nowMs: number, unixMs: number, pace: Pace): void {
@@ -160,6 +170,7 @@ export class Shard {
     this.#flushPeers();
     table.freeRemovedSlots();
     output.phaseDone?.('send');
+    this.#applyHeldBatches(nowMs);
   }
 
   /** Gives half of the zone to an idle shard at the next tick. Returns false if that cannot be done now. */
@@ -229,6 +240,13 @@ export class Shard {
   #at(nowMs: number): ShardState {
     this.#state.nowMs = nowMs;
     return this.#state;
+  }
+
+  #applyHeldBatches(nowMs: number): void {
+    const held = this.#heldBatches ?? [];
+    this.#at(nowMs);
+    this.#heldBatches = undefined;
+    for (const [proxy, batch] of held) this.fromProxy(proxy, batch, nowMs);
   }
 
   #triangulate(): void {

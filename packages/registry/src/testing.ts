@@ -73,6 +73,10 @@ export class PrivateRedis implements TestRedis {
     return this;
   }
 
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
   /** Its sockets stay open, and it answers nothing. */
   freeze(): void {
     this.#child?.kill('SIGSTOP');
