@@ -1,5 +1,5 @@
 import { Planner, type ShardListing } from '@kiwano/overlay';
-import { fromSteps } from '@kiwano/protocol';
+import { fromSteps, toSteps } from '@kiwano/protocol';
 import { Clock } from './clock.ts';
 import type { Dice } from './dice.ts';
 import { Network, type Process } from './network.ts';
@@ -32,6 +32,9 @@ export class Fleet {
       lingerMs: dice.pick([0, 300, 1000]),
       resumeGraceMs: dice.pick([1000, 4000]),
       outlineResolution: dice.pick([8, 64]),
+      range: dice.chance(0.2) ? dice.pick([2, 25, 400]) : undefined,
+      positionGrid: dice.chance(0.15) ? dice.pick([0.5, 10]) : undefined,
+      hopHz: dice.chance(0.2) ? dice.pick([[30, 1], [10], [20, 5, 2]]) : undefined,
     };
     this.#planner = new Planner({ splitAt });
     this.#dispatch();
@@ -39,6 +42,12 @@ export class Fleet {
 
   get processes(): Process[] {
     return [...this.shards, ...this.proxies];
+  }
+
+  /** A coordinate in steps as others see it. */
+  shown(steps: number) {
+    const grid = toSteps(this.settings.positionGrid ?? 0.01);
+    return Math.round(steps / grid) * grid + 0;
   }
 
   addShard() {

@@ -13,13 +13,16 @@ export class Identity {
   state = 0;
   lastMessage = 0;
 
-  constructor(id: string) {
+  readonly #shown: (steps: number) => number;
+
+  constructor(id: string, shown: (steps: number) => number) {
     this.id = id;
+    this.#shown = shown;
   }
 
   goTo(x: number, y: number) {
     Object.assign(this, { x, y });
-    this.places.add(`${x} ${y}`);
+    this.places.add(`${this.#shown(x)} ${this.#shown(y)}`);
   }
 
   get pose() {
@@ -31,7 +34,7 @@ export class Identity {
 export class Player implements Outlet {
   readonly identity: Identity;
   readonly proxy: ProxyProcess;
-  readonly view = new Map<string, { x: number; y: number; heading?: number; state: number }>();
+  readonly view = new Map<string, { x: number; y: number; heading?: number; state: number; hop?: number }>();
   /** Enters and leaves. */
   changes = 0;
   resets = 0;
@@ -115,7 +118,7 @@ export class Player implements Outlet {
     }
   }
 
-  #update({ time, reset, leave = [], enter = [], move = [], state = [] }: Update) {
+  #update({ time, reset, leave = [], enter = [], move = [], state = [], hop = [] }: Update) {
     this.#check(time >= this.#time, () => 'saw time run backwards');
     this.#time = time;
     if (reset) this.view.clear();
@@ -126,7 +129,7 @@ export class Player implements Outlet {
       this.#check(!this.view.has(entry.id) && entry.id !== this.identity.id, () => `saw ${entry.id} enter twice`);
       this.view.set(entry.id, entry);
     }
-    for (const entry of [...move, ...state]) {
+    for (const entry of [...move, ...state, ...hop]) {
       this.#check(this.view.has(entry.id), () => `saw ${entry.id} change, who was not in view`);
       Object.assign(this.view.get(entry.id), entry);
     }

@@ -16,7 +16,8 @@ export class Population {
   constructor(fleet: Fleet, count: number) {
     this.#fleet = fleet;
     this.#spots = this.#drawSpots(count);
-    for (let index = 0; index < count; index++) this.#identities.set(`p${index}`, new Identity(`p${index}`));
+    for (let index = 0; index < count; index++)
+      this.#identities.set(`p${index}`, new Identity(`p${index}`, (steps) => fleet.shown(steps)));
     for (const [index, identity] of [...this.#identities.values()].entries()) this.#join(identity, this.#spots[index]);
   }
 
@@ -63,20 +64,24 @@ export class Population {
     const hosted = this.#fleet.shards.flatMap(({ shard }) => shard.hostedIds()).sort();
     const expected = online.map(({ identity }) => identity.id).sort();
     if (String(hosted) !== String(expected)) return `the shards host [${hosted}], but [${expected}] are online`;
-    const sets = globalNeighbors(
-      online.map(({ identity }) => identity),
-      this.#fleet.settings.k,
-    );
+    const fleet = this.#fleet;
+    const { k, range = Infinity, hopHz } = fleet.settings;
+    const identities = online.map(({ identity }) => identity);
+    const sets = globalNeighbors(identities, k, toSteps(range));
+    const rings = hopHz && Array.from({ length: k }, (_, hop) => globalNeighbors(identities, hop + 1));
     for (const [index, { view, identity }] of online.entries()) {
       const neighbors = sets[index].map((other) => online[other].identity);
       if (view.size !== neighbors.length)
         return `${identity.id} sees [${[...view.keys()].sort()}], not [${neighbors.map(({ id }) => id).sort()}]`;
-      for (const { id, x, y, heading, state } of neighbors) {
+      for (const other of sets[index]) {
+        const { id, heading, state } = identities[other];
+        const [x, y] = [fleet.shown(identities[other].x), fleet.shown(identities[other].y)];
+        const hop = rings && 1 + rings.findIndex((ring) => ring[index].includes(other));
         const seen = view.get(id);
         const right =
           seen && toSteps(seen.x) === x && toSteps(seen.y) === y && seen.heading === heading && seen.state === state;
-        if (!right)
-          return `${identity.id} has ${JSON.stringify(seen)} for ${JSON.stringify({ id, x, y, heading, state })}`;
+        if (!right || seen.hop !== hop)
+          return `${identity.id} has ${JSON.stringify(seen)} for ${JSON.stringify({ id, x, y, heading, state, hop })}`;
       }
     }
     return undefined;

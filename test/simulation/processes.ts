@@ -1,4 +1,4 @@
-import { routeInserts, Shard } from '@kiwano/overlay';
+import { relaysPerTick, routeInserts, Shard } from '@kiwano/overlay';
 import { Relay } from '@kiwano/relay';
 import { SILENCE_MS } from '@kiwano/rpc';
 import { FrameBatch, InputBatch, PeerPacket } from '@kiwano/rpc/messages';
@@ -65,6 +65,12 @@ export class ShardProcess extends Process {
     const dueMs = (Math.floor((clock.nowMs + this.#skewMs + PUBLISH_LEAD_MS) / TICK_MS) + 1) * TICK_MS - this.#skewMs;
     clock.at(dueMs - PUBLISH_LEAD_MS, () => this.step(() => this.shard.publish(this.nowMs)));
     clock.at(dueMs, () => this.step(() => this.#tick()));
+    const relays = relaysPerTick(this.#fleet.settings);
+    for (let relay = 1; relay < relays; relay++) {
+      const relayMs = dueMs - (relay * TICK_MS) / relays;
+      clock.at(relayMs - PUBLISH_LEAD_MS, () => this.step(() => this.shard.publish(this.nowMs)));
+      clock.at(relayMs, () => this.step(() => this.shard.relay(this.nowMs, Math.round(clock.nowMs + this.#skewMs))));
+    }
   }
 
   #tick() {

@@ -109,7 +109,9 @@ export class RelayState {
     for (const link of oldHosts) this.dropStale(link, session);
   }
 
-  #possibleHosts({ host, nextHost }: Session): ShardLink[] {
-    return [host?.id, nextHost].flatMap((id) => this.links.get(id ?? '') ?? []);
+  /** A shard whose frames came early counts too: the handover to it may never arrive. */
+  #possibleHosts({ host, nextHost, earlyFrames }: Session): ShardLink[] {
+    const early = Array.from(earlyFrames?.values() ?? [], ({ from }) => from.id);
+    return [...new Set([host?.id, nextHost, ...early])].flatMap((id) => this.links.get(id ?? '') ?? []);
   }
 }
