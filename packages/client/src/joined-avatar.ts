@@ -18,6 +18,7 @@ import { KiwanoError } from './error.ts';
 import { type Joined, serverError, type Welcome } from './join.ts';
 import { Link } from './link.ts';
 import { Requests } from './requests.ts';
+import { Smoother } from './smoother.ts';
 import type { Avatar, AvatarEvents, Neighbor, Pose, World } from './types.ts';
 import { type Changes, View } from './view.ts';
 
@@ -37,6 +38,7 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
   readonly #requests: Requests;
   readonly #view = new View();
   readonly #events = new Emitter<AvatarEvents<State, Message>>();
+  #smoother: Smoother | undefined;
   #limits: Limits;
   #phase: 'joined' | 'leaving' | 'closed' = 'joined';
   #left: Promise<void> | undefined;
@@ -96,6 +98,11 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     return reply;
   }
 
+  smoothed(neighbor: Neighbor<State>): Pose {
+    this.#smoother ??= new Smoother();
+    return this.#smoother.at(neighbor, performance.now());
+  }
+
   on<Name extends keyof AvatarEvents>(
     event: Name,
     listener: (payload: AvatarEvents<State, Message>[Name]) => void,
@@ -142,6 +149,7 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
 
   #update(update: Update): void {
     const changes = this.#view.apply(update);
+    if (this.#smoother) for (const moved of changes.move) this.#smoother.moved(moved, this.world, performance.now());
     if (update.reset) {
       this.#requests.doubt();
       // Before its first view, a resumed avatar has nobody to send to.

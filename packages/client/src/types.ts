@@ -14,6 +14,8 @@ export interface Neighbor<State = unknown> extends Readonly<Pose> {
   readonly id: string;
   /** Null if the avatar has none. */
   readonly state: State | null;
+  /** How many links away it is, or `k + 1` while it lingers. Only in a world with `hopHz`. */
+  readonly hop?: number;
 }
 
 export interface World {
@@ -25,6 +27,12 @@ export interface World {
   readonly tickHz: number;
   /** How long a former neighbor stays in the view. */
   readonly lingerMs: number;
+  /** Nobody farther than this is seen, if the world has a limit. */
+  readonly range?: number;
+  /** Neighbors' positions are multiples of this, if the world coarsens them. */
+  readonly positionGrid?: number;
+  /** Positions a second for hop 1, hop 2 and so on, if the world has rates by hop. The last holds for all beyond. */
+  readonly hopHz?: readonly number[];
   /** How long an avatar outlives a broken connection. */
   readonly resumeGraceMs: number;
   /** The size of a state, as JSON. */
@@ -96,6 +104,9 @@ export interface Avatar<State = unknown, Message = unknown> {
    * server has accepted it, and otherwise rejects with a `KiwanoError`. It is safe to ignore the promise.
    */
   send(data: Message, options?: { to?: string }): Promise<void>;
+
+  /** Where to draw a neighbor in this frame: `x`, `y` and `z` on the way to its latest position. */
+  smoothed(neighbor: Neighbor<State>): Pose;
 
   /** Returns a function that removes the listener. */
   on<Name extends keyof AvatarEvents>(

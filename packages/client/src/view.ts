@@ -1,4 +1,6 @@
-import type { Neighbor, Pose, Update } from '@kiwano/protocol';
+import type { Neighbor as Entry, Pose, Update } from '@kiwano/protocol';
+
+type Neighbor = Entry & { hop?: number };
 
 /** Whom an update changed, under the name of the event that tells of it. */
 export type Changes = Record<'leave' | 'enter' | 'move' | 'state', Neighbor[]>;
@@ -33,6 +35,7 @@ export class View {
         changes.enter.push(entry);
         continue;
       }
+      if (entry.hop !== undefined) known.hop = entry.hop;
       if (known.x !== entry.x || known.y !== entry.y || known.z !== entry.z || known.heading !== entry.heading) {
         // Unlike a move, a whole entry also says what the avatar does not have.
         if (entry.z === undefined) delete known.z;
@@ -61,7 +64,8 @@ function place(neighbor: Neighbor, { x, y, z, heading }: Pose): Neighbor {
 }
 
 /** Throws if the server breaks its promises about the view, rather than go on with a wrong one. */
-function patch(neighbors: Map<string, Neighbor>, { leave = [], enter = [], move = [], state = [] }: Update): Changes {
+function patch(neighbors: Map<string, Neighbor>, update: Update): Changes {
+  const { leave = [], enter = [], move = [], state = [], hop = [] } = update;
   const changes = noChanges();
   try {
     for (const id of leave) {
@@ -75,6 +79,7 @@ function patch(neighbors: Map<string, Neighbor>, { leave = [], enter = [], move 
     }
     for (const entry of move) changes.move.push(place(inView(neighbors, entry.id), entry));
     for (const entry of state) changes.state.push(Object.assign(inView(neighbors, entry.id), { state: entry.state }));
+    for (const entry of hop) inView(neighbors, entry.id).hop = entry.hop;
     return changes;
   } catch (error) {
     // Back to those whom the listeners know, so that each `enter` still gets exactly one `leave`.

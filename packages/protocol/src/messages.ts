@@ -21,6 +21,9 @@ export interface WorldSettings {
   k: number;
   tickHz: number;
   lingerMs: number;
+  range?: number;
+  positionGrid?: number;
+  hopHz?: number[];
   resumeGraceMs: number;
   pingIntervalMs: number;
   maxFrameBytes: number;

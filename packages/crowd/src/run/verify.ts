@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Neighbor } from '@kiwano/client';
 import { globalNeighbors } from '@kiwano/geometry';
-import { fromSteps } from '@kiwano/protocol';
+import { fromSteps, toSteps } from '@kiwano/protocol';
 import type { Present } from './players.ts';
 
 /** A view that is right only in passing is not exact. */
@@ -25,9 +25,10 @@ export interface Verdict {
  */
 export async function verifyViews(crowd: Present[], settleMs: number, check: () => void): Promise<Verdict> {
   if (crowd.length === 0) return { views: 0, wrongViews: 0, differences: [], waitedMs: 0 };
-  const { k, tickHz, lingerMs } = crowd[0].avatar.world;
-  const expected = globalNeighbors(crowd, k).map((indices) => indices.map((index) => crowd[index]));
+  const { k, tickHz, lingerMs, range = Infinity, hopHz = [tickHz] } = crowd[0].avatar.world;
+  const expected = globalNeighbors(crowd, k, toSteps(range)).map((indices) => indices.map((index) => crowd[index]));
   const ours = new Set(crowd.map(({ id }) => id));
+  const limitMs = lingerMs + 1000 / Math.min(...hopHz) + settleMs;
   const startMs = performance.now();
   let waitedMs = 0;
   for (let exactTicks = 0; ; await sleep(1000 / tickHz)) {
@@ -35,7 +36,7 @@ export async function verifyViews(crowd: Present[], settleMs: number, check: () 
     const wrong = crowd.flatMap((viewer, index) => difference(viewer, expected[index], ours) ?? []);
     if (exactTicks === 0 || wrong.length > 0) waitedMs = Math.round(performance.now() - startMs);
     exactTicks = wrong.length === 0 ? exactTicks + 1 : 0;
-    if (exactTicks === STEADY_TICKS || (wrong.length > 0 && waitedMs > lingerMs + settleMs)) {
+    if (exactTicks === STEADY_TICKS || (wrong.length > 0 && waitedMs > limitMs)) {
       const differences = wrong.slice(0, MAX_NAMED_DIFFERENCES);
       return { views: crowd.length, wrongViews: wrong.length, differences, waitedMs };
     }
@@ -45,6 +46,7 @@ export async function verifyViews(crowd: Present[], settleMs: number, check: () 
 function difference({ id, avatar }: Present, expected: Present[], ours: Set<string>): string | undefined {
   const name = JSON.stringify;
   const view: ReadonlyMap<string, Neighbor> = avatar.neighbors;
+  const grid = toSteps(avatar.world.positionGrid ?? 0) || 1;
   // A stranger comes first, because it explains every other difference.
   for (const seen of view.keys()) {
     if (!ours.has(seen)) return `${name(id)} sees ${name(seen)}, who has left or is not of this crowd`;
@@ -52,7 +54,7 @@ function difference({ id, avatar }: Present, expected: Present[], ours: Set<stri
   for (const neighbor of expected) {
     const seen = view.get(neighbor.id);
     if (!seen) return `${name(id)} does not see its neighbor ${name(neighbor.id)}`;
-    const [x, y] = [fromSteps(neighbor.x), fromSteps(neighbor.y)];
+    const [x, y] = [neighbor.x, neighbor.y].map((steps) => fromSteps(Math.round(steps / grid) * grid));
     if (seen.x !== x || seen.y !== y) {
       return `${name(id)} sees ${name(seen.id)} at (${seen.x}, ${seen.y}) instead of (${x}, ${y})`;
     }
