@@ -39,9 +39,9 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
       if (moved) movesBySecond.set(second, (movesBySecond.get(second) ?? 0) + 1);
       moved = false;
     });
-    let y = 1;
+    let steps = 0;
     const mostInOneTick = () => {
-      gate.move({ x: 10, y: (y = 1 + ((y * 100 + 1) % 50) / 100) });
+      gate.move({ x: 10, y: 1 + (++steps % 50) / 100 });
       return Math.max(...movesBySecond.values());
     };
     await expect.poll(mostInOneTick).toBeGreaterThan(3);

@@ -53,12 +53,25 @@ export class Player implements Outlet {
   readonly #lastHeard = new Map<string, number>();
   #time = 0;
 
-  constructor(identity: Identity, proxy: ProxyProcess, connection: number, everyone: Map<string, Identity>) {
+  /** `earlier` is the login that this one resumes or replaces. */
+  constructor(
+    identity: Identity,
+    proxy: ProxyProcess,
+    connection: number,
+    everyone: Map<string, Identity>,
+    earlier?: Player,
+  ) {
     this.identity = identity;
     this.proxy = proxy;
     this.#everyone = everyone;
     const { id, pose, state } = identity;
-    this.#session = proxy.relay.admit({ id, connection, pose, state: encodeJson(state), outlet: this });
+    const takeover = earlier && { supersedes: true, replaces: earlier.proxy === proxy ? earlier.#session : undefined };
+    this.#session = proxy.relay.admit({ id, connection, pose, state: encodeJson(state), outlet: this, ...takeover });
+  }
+
+  /** Its proxy learns from the registry that a later login has the id. */
+  loseClaim() {
+    this.proxy.step(() => this.#session.leaving || this.proxy.relay.replace(this.#session));
   }
 
   move(x: number, y: number, heading: number) {

@@ -4,6 +4,11 @@ import { LAYOUT_NAMES, layOut } from '../support/layouts.ts';
 import type { Fleet } from './fleet.ts';
 import { Identity, Player } from './player.ts';
 
+/** How often a proxy checks its claims. */
+const CLAIM_REFRESH_MS = 10_000;
+
+const countOf = (id: string, ids: string[]) => ids.filter((other) => other === id).length;
+
 /** The players, and what they do. */
 export class Population {
   /** Every login, past ones too. */
@@ -43,7 +48,7 @@ export class Population {
       else if (churn && roll < 0.98) player.vanish();
     }
     const player = dice.pick([...this.#latest.values()]);
-    if (churn && (!player.online || !player.proxy.alive))
+    if (churn && (!player.online || !player.proxy.alive || dice.chance(0.2)))
       this.#join(player.identity, dice.chance(0.5) ? player.identity : dice.pick(this.#spots));
   }
 
@@ -61,9 +66,11 @@ export class Population {
   /** The first thing that is not as it must be once all is calm. */
   fault() {
     const { online } = this;
-    const hosted = this.#fleet.shards.flatMap(({ shard }) => shard.hostedIds()).sort();
-    const expected = online.map(({ identity }) => identity.id).sort();
-    if (String(hosted) !== String(expected)) return `the shards host [${hosted}], but [${expected}] are online`;
+    const hosted = this.#fleet.shards.flatMap(({ shard }) => shard.hostedIds());
+    const expected = online.map(({ identity }) => identity.id);
+    const differs = String(hosted.toSorted()) !== String(expected.toSorted());
+    const wrong = differs && [...hosted, ...expected].find((id) => countOf(id, hosted) !== countOf(id, expected));
+    if (wrong) return `${wrong} is ${expected.includes(wrong) ? 'online' : 'offline'}, and has ${countOf(wrong, hosted)} hosts`;
     const fleet = this.#fleet;
     const { k, range = Infinity, hopHz } = fleet.settings;
     const identities = online.map(({ identity }) => identity);
@@ -100,7 +107,11 @@ export class Population {
     const proxy = this.#fleet.dice.pick(this.#fleet.proxies.filter(({ running, relay }) => running && relay.hasShard));
     if (!proxy) return;
     identity.goTo(x, y);
-    const player = new Player(identity, proxy, this.logins.length + 1, this.#identities);
+    const latest = this.#latest.get(identity.id);
+    // Without a resume or a token, a join gets only an id that nobody is online under.
+    const earlier = latest?.online || this.#fleet.dice.chance(0.5) ? latest : undefined;
+    if (earlier) this.#fleet.clock.after(this.#fleet.dice.between(0, CLAIM_REFRESH_MS), () => earlier.loseClaim());
+    const player = new Player(identity, proxy, this.logins.length + 1, this.#identities, earlier);
     this.logins.push(player);
     this.#latest.set(identity.id, player);
   }

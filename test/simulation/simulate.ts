@@ -56,6 +56,16 @@ function assertUnnoticed(fleet: Fleet, population: Population, log: (line: strin
   assert.deepEqual(changes(), before, `somebody noticed a ${name}`);
 }
 
+/** In a still crowd, no later frame gives away an avatar that left while its proxy was cut off. */
+function leaveDuringCut(fleet: Fleet, population: Population, log: (line: string) => void) {
+  const leaver = fleet.dice.pick(population.online);
+  if (!leaver) return;
+  log(`everybody on ${leaver.proxy.id} leaves while it is cut off`);
+  for (const shard of fleet.shards) fleet.network.cut(leaver.proxy, shard, { blockForMs: 300 });
+  for (const player of population.online) if (player.proxy === leaver.proxy) player.leave();
+  comeToRest(fleet, population);
+}
+
 /** Plays one world, drawn from the seed alone, and throws at the first broken promise. */
 export function simulate(seed: number, log: (line: string) => void = () => {}) {
   const dice = new Dice(seed);
@@ -92,7 +102,7 @@ export function simulate(seed: number, log: (line: string) => void = () => {}) {
   if (!withFailures) {
     assertNothingLost(population);
     assertUnnoticed(fleet, population, note);
-  }
+  } else if (dice.chance(0.2)) leaveDuringCut(fleet, population, note);
   assert.deepEqual(population.closedByServer(), [], 'the server closed the latest login of an id');
   return {
     endMs: clock.nowMs,
