@@ -70,7 +70,8 @@ export class Population {
     const expected = online.map(({ identity }) => identity.id);
     const differs = String(hosted.toSorted()) !== String(expected.toSorted());
     const wrong = differs && [...hosted, ...expected].find((id) => countOf(id, hosted) !== countOf(id, expected));
-    if (wrong) return `${wrong} is ${expected.includes(wrong) ? 'online' : 'offline'}, and has ${countOf(wrong, hosted)} hosts`;
+    if (wrong)
+      return `${wrong} is ${expected.includes(wrong) ? 'online' : 'offline'}, and has ${countOf(wrong, hosted)} hosts`;
     const fleet = this.#fleet;
     const { k, range = Infinity, hopHz } = fleet.settings;
     const identities = online.map(({ identity }) => identity);

@@ -65,7 +65,11 @@ export class OutBorder {
     }
     if (order <= 0) return known?.hosting ? undefined : known;
     const departed = this.#departed.get(record.id);
-    if (departed && compareEpochs(departed.record, record) >= 0) return undefined;
+    if (departed && compareEpochs(departed.record, record) >= 0) {
+      // It was taken in after a later epoch of it had left, and this may be its proxy's only word to let go.
+      if (known?.hosting) this.#replace(known, departed.record);
+      return undefined;
+    }
     if (known?.hosting) this.#yield(known, record);
     const avatar = this.#shard.table.put(record);
     this.doubt(avatar);
