@@ -67,8 +67,8 @@ export default {
     ),
     forbid(
       'browser-safe',
-      'The protocol and the SDK run in browsers.',
-      { path: '^packages/(protocol|client)/', pathNot: TESTS },
+      'The protocol, the SDK and the live map run in browsers.',
+      { path: '^packages/(protocol/|client/|console/src/(web/|feed))', pathNot: TESTS },
       { dependencyTypes: ['core'] },
     ),
     forbid(

@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { mapPage } from '../packages/console/src/page.ts';
 
 const CLIENT = 'packages/client/src/index.ts';
 
@@ -21,6 +22,16 @@ async function bundle(entry: string, outfile: string, options: BuildOptions): Pr
   if (stray) throw new Error(`${outfile} would contain ${stray[0]}: is that library in the root's dependencies?`);
 }
 
+/** Puts the finished live map in the bundle, so that an installed package needs neither its sources nor esbuild. */
+const finishedMap: Plugin = {
+  name: 'finished-map',
+  setup({ onLoad }): void {
+    onLoad({ filter: /packages[\\/]console[\\/]src[\\/]page\.ts$/ }, async () => ({
+      contents: `export const mapPage = async () => (${JSON.stringify(await mapPage())});`,
+    }));
+  },
+};
+
 async function bundleClientTypes(): Promise<void> {
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const output = { noBanner: true, exportReferencedTypes: false };
@@ -32,7 +43,7 @@ const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
 const forNode: BuildOptions = { platform: 'node', target: 'node20', external: Object.keys(manifest.dependencies) };
 
 await Promise.all([
-  bundle('packages/cli/src/main.ts', manifest.bin.kiwano, forNode),
+  bundle('packages/cli/src/main.ts', manifest.bin.kiwano, { ...forNode, plugins: [finishedMap] }),
   bundle(CLIENT, 'dist/client.js', forNode),
   // It imports nothing, so a page can load it without a bundler.
   bundle(CLIENT, 'dist/client.browser.js', { platform: 'browser', target: 'es2022' }),

@@ -20,7 +20,8 @@ import {
   type Settings,
   StartupError,
 } from '@kiwano/runtime';
-import { startShard } from '@kiwano/shard';
+import { DevControls } from './dev-controls.ts';
+import { DevShards } from './dev-shards.ts';
 import { localAddress, onClientsHost, proxyPath, proxyUrl } from './dev-urls.ts';
 
 /** It takes under a second. The rest is for a machine that is very busy. */
@@ -75,13 +76,20 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   const front = contextFor('allocator');
   addProcessMetrics(front.metrics);
   const allocator = new Allocator(front);
-  const roles: Role[] = [allocator];
+  const shards = new DevShards((replica) => contextFor('shard', replica));
+  const roles: Role[] = [allocator, shards];
+  let url = '';
+  const controls = new DevControls(shards, front.log, () => ({ url, apiKey }));
   const upgrades = new Map<string, Upgrade>();
   let started = false;
   const rolesReady = (): boolean => roles.every((role) => role.ready());
 
   const app = createHttpServer(front.log);
-  addAllocatorRoutes(app, allocator, { apiKey, urlForClient: settings.advertise ? undefined : onClientsHost });
+  addAllocatorRoutes(app, allocator, {
+    apiKey,
+    urlForClient: settings.advertise ? undefined : onClientsHost,
+    addControls: (scope) => controls.addRoutes(scope),
+  });
   addProbeRoutes(app, { ready: () => started && rolesReady(), metricsText });
   app.server.on('upgrade', (request, socket, head) => {
     const [path] = (request.url ?? '').split('?');
@@ -92,7 +100,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   let stopping: Promise<void> | undefined;
   const stopAll = async (): Promise<void> => {
     started = false;
-    await bots?.stop();
+    await Promise.all([bots?.stop(), controls.stop()]);
     upgrades.clear();
     // Proxies go first, so that none of them sees a shard vanish and tries to recover.
     for (const role of roles.toReversed()) await role.stop({ drain: false });
@@ -102,8 +110,8 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
 
   try {
     const port = await listen(app, settings.host, settings.port);
-    for (let replica = 0; replica < settings.shards; replica++)
-      roles.push(await startShard(contextFor('shard', replica)));
+    url = `http://${localAddress(settings.host, port)}`;
+    for (let replica = 0; replica < settings.shards; replica++) await shards.add();
     roles.push(await startDispatcher(contextFor('dispatcher')));
     for (let replica = 0; replica < settings.proxies; replica++) {
       const proxy = await startProxy(contextFor('proxy', replica), { url: proxyUrl(settings, port, replica) });
@@ -116,7 +124,6 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
       return listed && rolesReady();
     });
     started = true;
-    const url = `http://${localAddress(settings.host, port)}`;
     if (settings.bots > 0) bots = await startBots({ url, apiKey, count: settings.bots, seed: BOT_SEED });
     return { url, apiKey, metricsText, stop };
   } catch (error) {

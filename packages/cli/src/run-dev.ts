@@ -15,6 +15,7 @@ function banner({ url, apiKey }: DevFleet, settings: Settings): string {
   return `
 Kiwano is running with ${new Intl.ListFormat('en-GB').format(parts)}.
 
+  Live map     ${url}/#key=${shownKey}
   Connect to   ${url}
   See shards   curl -H "Authorization: Bearer ${shownKey}" ${url}/v1/fleet
   Metrics      ${url}/metrics

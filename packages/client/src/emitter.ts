@@ -18,6 +18,8 @@ export class Emitter<Events extends Record<EventName, unknown>> {
     state: [],
     leave: [],
     message: [],
+    announcement: [],
+    teleport: [],
     update: [],
     error: [],
     drop: [],

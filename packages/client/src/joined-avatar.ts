@@ -144,6 +144,13 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
       this.#update(message);
     } else if (message.type === 'message' && this.#phase === 'joined') {
       this.#events.emit('message', { from: message.from, data: message.data as Message });
+    } else if (message.type === 'announcement' && this.#phase === 'joined') {
+      this.#events.emit('announcement', { data: message.data });
+    } else if (message.type === 'teleport' && this.#phase === 'joined') {
+      const { type: _, ...pose } = message;
+      // The server ignores moves until this one confirms the teleport.
+      this.#appearance.move(pose);
+      this.#events.emit('teleport', pose);
     }
   }
 

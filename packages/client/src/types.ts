@@ -71,6 +71,10 @@ export interface AvatarEvents<State = unknown, Message = unknown> {
   state: Neighbor<State>;
   leave: Neighbor<State>;
   message: { readonly from: string; readonly data: Message };
+  /** From the server API, and never from an avatar. */
+  announcement: { readonly data: unknown };
+  /** The server API has put this avatar here. Put the player here too, or the next `move` takes it back. */
+  teleport: Readonly<Pose>;
   /** Follows the other events of one update. `time` is the server's, in Unix milliseconds. */
   update: { readonly time: number };
   error: KiwanoError;

@@ -4,6 +4,7 @@ import { Balancer } from './balancer.ts';
 import { refreshBorders } from './borders.ts';
 import { Discovery } from './discovery.ts';
 import { drop, insert } from './hosting.ts';
+import { Inspector } from './inspect/inspector.ts';
 import { Peer } from './peer.ts';
 import { evacuate, split } from './resizing.ts';
 import type { OverlaySettings } from './settings.ts';
@@ -224,6 +225,10 @@ export class Shard {
   /** All that it triangulates, in its own order. */
   get points(): Points {
     return this.#state.table;
+  }
+
+  get inspector(): Inspector {
+    return new Inspector(this.#state);
   }
 
   hostedIds(): string[] {

@@ -73,5 +73,7 @@ export type ServerMessage =
   | Update
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor[] }
   | { type: 'message'; from: string; data: unknown }
+  | ({ type: 'teleport' } & Pose)
+  | { type: 'announcement'; data: unknown }
   | { type: 'ack'; ref: Ref }
   | ({ type: 'error'; ref?: Ref } & Refusal);

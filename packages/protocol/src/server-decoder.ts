@@ -45,6 +45,10 @@ export class ServerDecoder {
         return readReply('ack', reader);
       case ServerRecord.error:
         return readReply('error', reader);
+      case ServerRecord.teleport:
+        return readReply('teleport', reader);
+      case ServerRecord.announcement:
+        return readReply('announcement', reader);
       default:
         return undefined;
     }
@@ -159,7 +163,7 @@ function readNeighbors(reader: ByteReader): ServerMessage {
   return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
 }
 
-function readReply(type: 'welcome' | 'ack' | 'error', reader: ByteReader): ServerMessage {
+function readReply(type: ServerMessage['type'], reader: ByteReader): ServerMessage {
   const fields = parseJson(reader.rest());
   if (!isJsonObject(fields) || 'type' in fields) throw new DecodeError(`the ${type} record is malformed`);
   return { type, ...fields } as ServerMessage;

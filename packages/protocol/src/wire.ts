@@ -17,7 +17,16 @@ export function fromSteps(steps: number): number {
 }
 
 /** A binary frame is a run of records: one of these bytes, a varint length, and the payload. */
-export const ServerRecord = { welcome: 1, update: 2, neighbors: 3, message: 4, ack: 5, error: 6 } as const;
+export const ServerRecord = {
+  welcome: 1,
+  update: 2,
+  neighbors: 3,
+  message: 4,
+  ack: 5,
+  error: 6,
+  teleport: 7,
+  announcement: 8,
+} as const;
 
 /**
  * An update's payload is a varint of milliseconds since the connection's last update (since 1970 for

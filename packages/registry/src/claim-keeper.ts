@@ -74,6 +74,11 @@ export class ClaimKeeper {
     return result;
   }
 
+  /** For a note that cannot wait for the next refresh. During an outage it does wait. */
+  refreshNow(id: string): Promise<void> {
+    return this.#refresh([id]).catch(ignoreOutage);
+  }
+
   /** Frees the id now, or as soon as the registry is back. */
   release(id: string, connection: number): void {
     if (this.#held.get(id)?.connection !== connection) return;

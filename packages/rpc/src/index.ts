@@ -1,6 +1,10 @@
 export { Caller } from './channel.ts';
 export { FleetSecurity } from './fleet-security.ts';
 export {
+  type OperatorServiceServer,
+  OperatorServiceService as OPERATOR_SERVICE,
+} from './generated/kiwano/v1/operator_service.ts';
+export {
   type DispatcherServiceServer,
   DispatcherServiceService as DISPATCHER_SERVICE,
   type OrderRequest,

@@ -2,6 +2,7 @@ import { type Member, type Registry, type ShardReport, type Watch, watchMembers 
 import type { Role, RoleContext } from '@kiwano/runtime';
 import { Counter, Gauge } from 'prom-client';
 import { ProxyLedger } from './proxy-ledger.ts';
+import { ShardCaller } from './shard-caller.ts';
 
 /** Proxies rarely move, so an old list beats none. It outlasts a Redis restart or failover. */
 const CONNECT_MAX_AGE_MS = 60_000;
@@ -18,13 +19,18 @@ export interface Fleet {
 
 /** Follows the fleet in the registry, and answers from memory: no request waits for Redis. */
 export class Allocator implements Role {
+  readonly registry: Registry;
+  readonly shards: ShardCaller;
   readonly #ledger = new ProxyLedger();
   readonly #watches: Watch[];
   readonly #allocations: Counter<'result'>;
   #proxies = { list: [] as Member<'proxy'>[], at: Number.NEGATIVE_INFINITY };
   #shards = { list: [] as Member<'shard'>[], at: Number.NEGATIVE_INFINITY };
 
-  constructor({ registry, metrics }: RoleContext & { registry: Registry }) {
+  constructor(context: RoleContext & { registry: Registry }) {
+    const { registry, metrics } = context;
+    this.registry = registry;
+    this.shards = new ShardCaller(context);
     const registers = [metrics];
     this.#allocations = new Counter({
       name: 'kiwano_allocator_allocations_total',
@@ -48,6 +54,7 @@ export class Allocator implements Role {
       }),
       watchMembers(registry, 'shard', (list) => {
         this.#shards = { list, at: performance.now() };
+        this.shards.update(list);
         for (const status of STATUSES)
           shardCount.set({ status }, list.filter((shard) => shard.status === status).length);
       }),
@@ -57,6 +64,10 @@ export class Allocator implements Role {
   /** How many proxies take new clients. */
   get accepting(): number {
     return this.#proxies.list.filter(({ accepting }) => accepting).length;
+  }
+
+  get proxyIds(): string[] {
+    return this.#proxies.list.map(({ id }) => id);
   }
 
   ready(): boolean {
@@ -88,5 +99,6 @@ export class Allocator implements Role {
 
   async stop(): Promise<void> {
     await Promise.all(this.#watches.map((watch) => watch.stop()));
+    this.shards.update([]);
   }
 }

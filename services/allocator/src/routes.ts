@@ -1,9 +1,12 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import swagger from '@fastify/swagger';
+import type { FastifyInstance } from 'fastify';
+import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import type { Allocator } from './allocator.ts';
-
-/** Lists are polled several times in this, and the header has no finer unit. */
-const RETRY_AFTER_SECONDS = 1;
+import { addAvatarRoutes, REFUSALS } from './api/routes.ts';
+import { CONNECT_REPLY, ERROR, FLEET_REPLY } from './api/schemas.ts';
+import { refuse } from './http-error.ts';
+import { behindKey } from './key.ts';
+import { addMapPage, addMapRoutes } from './map-routes.ts';
 
 const OPEN_TO_ANY_ORIGIN = { 'access-control-allow-origin': '*', 'access-control-expose-headers': 'retry-after' };
 
@@ -11,48 +14,75 @@ export interface RouteOptions {
   apiKey: string | undefined;
   /** Turns a proxy's URL into one for a client that reached us under this `Host` header. */
   urlForClient?(url: string, host: string): string;
+  /** Adds the routes of the map's buttons, behind the key. */
+  addControls?(scope: FastifyInstance): void;
 }
 
-/** Digests have one length, so the comparison gives away neither the key's bytes nor its size. */
-function bearsKey(authorization: string | undefined, apiKey: string | undefined): boolean {
-  const given = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
-  if (given === undefined || apiKey === undefined) return false;
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given), digest(apiKey));
-}
+type UrlForClient = NonNullable<RouteOptions['urlForClient']>;
 
-function unavailable(reply: FastifyReply, message: string): FastifyReply {
-  return reply.code(503).header('retry-after', RETRY_AFTER_SECONDS).send({ code: 'unavailable', message });
-}
-
-export function addAllocatorRoutes(app: FastifyInstance, allocator: Allocator, options: RouteOptions): void {
-  const { apiKey, urlForClient = (url) => url } = options;
-
+function addConnectRoutes(app: FastifyInstance, allocator: Allocator, urlForClient: UrlForClient): void {
+  const schema = {
+    operationId: 'connect',
+    summary: 'Name the proxy that a client should use',
+    security: [],
+    response: { 200: CONNECT_REPLY, 503: ERROR.describe('unavailable: no proxy has room') },
+  };
   // No HEAD route: a load balancer's check would count as a client.
-  app.get('/v1/connect', { exposeHeadRoute: false }, async (request, reply) => {
+  app.get('/v1/connect', { schema, exposeHeadRoute: false }, async (request, reply) => {
     reply.headers(OPEN_TO_ANY_ORIGIN).header('cache-control', 'no-store');
     const url = allocator.allocate();
-    return url ? { url: urlForClient(url, request.host) } : unavailable(reply, 'no proxy has room');
+    return url ? { url: urlForClient(url, request.host) } : refuse(reply, 'unavailable', 'no proxy has room');
   });
 
-  app.options('/v1/connect', async (_request, reply) =>
+  app.options('/v1/connect', { schema: { hide: true } }, async (_request, reply) =>
     reply
       .code(204)
       .headers({ ...OPEN_TO_ANY_ORIGIN, 'access-control-allow-methods': 'GET', 'access-control-allow-headers': '*' })
       .send(),
   );
+}
 
-  app.get('/v1/fleet', async (request, reply) => {
-    reply.header('cache-control', 'no-store');
-    if (!bearsKey(request.headers.authorization, apiKey)) {
-      const message = 'send the value of --api-key as "Authorization: Bearer KEY"';
-      return reply.code(401).header('www-authenticate', 'Bearer').send({ code: 'unauthorized', message });
-    }
+function addFleetRoute(app: FastifyInstance, allocator: Allocator, urlForClient: UrlForClient): void {
+  const schema = {
+    operationId: 'listFleet',
+    summary: 'List the shards and the proxies',
+    response: { 200: FLEET_REPLY, ...REFUSALS },
+  };
+  app.get('/v1/fleet', { schema }, async (request, reply) => {
     const fleet = allocator.fleet();
-    if (!fleet) return unavailable(reply, 'the registry does not answer');
+    if (!fleet) return refuse(reply, 'unavailable', 'the registry does not answer');
     return {
       ...fleet,
       proxies: fleet.proxies.map((proxy) => ({ ...proxy, url: urlForClient(proxy.url, request.host) })),
     };
+  });
+}
+
+export function addAllocatorRoutes(server: FastifyInstance, allocator: Allocator, options: RouteOptions): void {
+  const { apiKey, urlForClient = (url) => url, addControls } = options;
+  server.register(async (app) => {
+    app.setValidatorCompiler(validatorCompiler).setSerializerCompiler(serializerCompiler);
+    await app.register(swagger, {
+      openapi: {
+        openapi: '3.1.0',
+        info: { title: 'Kiwano server API', version: '1' },
+        components: { securitySchemes: { apiKey: { type: 'http', scheme: 'bearer' } } },
+        security: [{ apiKey: [] }],
+      },
+      transform: jsonSchemaTransform,
+    });
+    // A relative server holds behind any ingress. It is valid OpenAPI, but the plugin's options refuse it.
+    app.get('/v1/openapi.json', { schema: { hide: true } }, async () => ({
+      ...app.swagger(),
+      servers: [{ url: '..' }],
+    }));
+    addConnectRoutes(app, allocator, urlForClient);
+    addMapPage(app);
+    behindKey(app, apiKey, (scope) => {
+      addFleetRoute(scope, allocator, urlForClient);
+      addAvatarRoutes(scope, allocator);
+      addMapRoutes(scope, allocator, addControls !== undefined);
+      addControls?.(scope);
+    });
   });
 }

@@ -16,7 +16,7 @@ export async function startAllocator(context: RoleContext & { registry: Registry
   return {
     port,
     ready: () => app.server.listening && allocator.ready(),
-    // Every request is answered at once, so there is nothing to drain.
+    // Requests take milliseconds, and a caller can ask another allocator, so there is no drain.
     async stop(): Promise<void> {
       await app.close();
       await allocator.stop();

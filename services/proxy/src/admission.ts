@@ -4,6 +4,7 @@ import { type GrantedClaim, ignoreOutage } from '@kiwano/registry';
 import type { Outlet } from '@kiwano/relay';
 import type { Player } from './roster.ts';
 import { SpeedLimit } from './speed-limit.ts';
+import { expectArrival, owedTeleport } from './teleport.ts';
 import type { Pass } from './tokens.ts';
 import type { Venue } from './venue.ts';
 
@@ -79,7 +80,10 @@ export async function admit(venue: Venue, join: Join, pass: Pass | undefined, ou
   const resumed = claim.previous?.resumed ?? false;
   // It stays the same through resumes, so a client that missed its welcome can simply try again.
   const resume = resumed ? (join.resume as string) : freshResume;
-  return { ...enter(venue, { ...join, id }, claim, pass, outlet), resume, resumed };
+  const owed = resumed ? owedTeleport(roster.find(id), claim.previous?.note) : undefined;
+  const { player, tooFast } = enter(venue, { ...join, ...owed, id }, claim, pass, outlet);
+  if (owed) relay.reply(player.session, expectArrival(venue, player, owed));
+  return { player, tooFast, resume, resumed };
 }
 
 function enter(

@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { limitsOf } from '@kiwano/protocol';
 import { keepAnnounced, type Registry } from '@kiwano/registry';
 import { advertisedUrl, createHttpServer, listen, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
+import { Commands } from './commands.ts';
 import { Door } from './door.ts';
 import { drain } from './drain.ts';
 import { ProxyMetrics } from './metrics.ts';
@@ -35,8 +36,14 @@ export async function startProxy(
   const id = newNodeId();
   const speedLimited = settings.maxSpeed !== undefined;
   const roster = new Roster(registry, { proxy: id, speedLimited, lost: (session) => relay.replace(session) });
-  const uplink = new Uplink(id, context, (session) => roster.release(session));
+  const uplink = new Uplink(
+    id,
+    context,
+    (session) => roster.release(session),
+    (command) => commands.run(command),
+  );
   const { relay } = uplink;
+  const commands: Commands = new Commands({ relay, roster });
   const door: Door = new Door({
     settings,
     limits: limitsOf(settings),

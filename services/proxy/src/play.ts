@@ -20,6 +20,7 @@ export function play(relay: Relay, player: Player, allowance: Allowance, action:
     case 'neighbors':
       return allowance.spend(0) ?? (relay.askNeighbors(session, ref) ? undefined : NO_HOST);
     case 'move': {
+      if (player.teleport?.overrides(action)) break;
       const refusal = player.speedLimit?.move(action);
       if (refusal) return refusal;
       relay.move(session, action);

@@ -1,6 +1,7 @@
 import { ClaimKeeper, type Registry } from '@kiwano/registry';
 import type { Session } from '@kiwano/relay';
 import type { SpeedLimit } from './speed-limit.ts';
+import { noteOf, type Teleport } from './teleport.ts';
 import type { Pass } from './tokens.ts';
 
 /** Under a speed limit, a resume is held against the position at the last refresh, so that must be recent. */
@@ -11,6 +12,7 @@ export interface Player {
   readonly session: Session;
   readonly pass: Pass | undefined;
   readonly speedLimit: SpeedLimit | undefined;
+  teleport?: Teleport;
 }
 
 /** The avatars of this proxy by id, and their claims in the registry. */
@@ -22,12 +24,19 @@ export class Roster {
     this.claims = new ClaimKeeper(registry, {
       proxy: options.proxy,
       refreshMs: options.speedLimited ? SPEED_LIMIT_REFRESH_MS : undefined,
-      noteOf: (id) => this.find(id)?.speedLimit?.note,
+      noteOf: (id) => {
+        const player = this.find(id);
+        return player && noteOf(player);
+      },
       onLost: ({ id, connection }) => {
         const session = this.find(id)?.session;
         if (session?.connection === connection) options.lost(session);
       },
     });
+  }
+
+  get players(): Iterable<Player> {
+    return this.#players.values();
   }
 
   find(id: string): Player | undefined {

@@ -1,7 +1,7 @@
 import { type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry';
 import { Relay, type Session } from '@kiwano/relay';
 import { Caller, DISPATCHER_SERVICE, FleetSecurity, Links, SHARD_SERVICE } from '@kiwano/rpc';
-import { FrameBatch, InputBatch } from '@kiwano/rpc/messages';
+import { type Command, FrameBatch, InputBatch, type Receipt } from '@kiwano/rpc/messages';
 import type { RoleContext } from '@kiwano/runtime';
 
 /** How long inputs gather before they go to the shards, as a share of a tick. */
@@ -24,6 +24,7 @@ export class Uplink {
     id: string,
     { settings, log, registry }: RoleContext & { registry: Registry },
     released: (session: Session) => void,
+    run: (command: Command) => Promise<Receipt>,
   ) {
     const relay = new Relay(id, settings, {
       toShard: (shard, batch) => this.#links.send(shard, batch),
@@ -40,7 +41,10 @@ export class Uplink {
       incoming: FrameBatch,
       outgoing: InputBatch,
       up: (shard) => relay.shardUp(shard),
-      packet: (shard, batch) => relay.fromShard(shard, batch, performance.now()),
+      packet: (shard, batch) => {
+        if (batch.command) void run(batch.command).then((receipt) => this.#confirm(shard, receipt));
+        else relay.fromShard(shard, batch, performance.now());
+      },
       down: (shard, reason) => {
         log.info({ shard, reason }, 'link to a shard is down');
         relay.shardDown(shard);
@@ -66,6 +70,12 @@ export class Uplink {
     clearInterval(this.#timer);
     this.#links.stop();
     this.#caller.keepOnly([]);
+  }
+
+  /** The command's effect goes first, so that the shard has it when the allocator answers. */
+  #confirm(shard: string, receipt: Receipt): void {
+    this.relay.flush(performance.now());
+    this.#links.send(shard, { inserts: [], inputs: new Uint8Array(0), drops: [], receipt });
   }
 
   async #route(ticket: number, coordinates: number[]): Promise<void> {

@@ -2,12 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ShardSummary } from '@kiwano/overlay';
 import { fromSteps } from '@kiwano/protocol';
 import type { Registry, ShardReport } from '@kiwano/registry';
-import { FleetSecurity, Links, SHARD_SERVICE, type ShardServiceServer, serve } from '@kiwano/rpc';
+import { FleetSecurity, Links, OPERATOR_SERVICE, SHARD_SERVICE, type ShardServiceServer, serve } from '@kiwano/rpc';
 import { FrameBatch, InputBatch, PeerPacket } from '@kiwano/rpc/messages';
 import { advertisedAddress, bindError, joinHostPort, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
 import { Engine } from './engine.ts';
 import { Membership } from './membership.ts';
 import { ShardMetrics } from './metrics.ts';
+import { OperatorDesk } from './operator-desk.ts';
 
 /** Ticks that run late for less than this do not yet ask for another shard. */
 const LATE_AFTER_MS = 1000;
@@ -16,12 +17,13 @@ const DRAIN_POLL_MS = 50;
 
 /** Wires a shard's state machine to gRPC, the registry and the clock. */
 class ShardService implements Role {
-  readonly #id = newNodeId();
+  readonly id = newNodeId();
   readonly #context: RoleContext;
   readonly #security: FleetSecurity;
   readonly #engine: Engine;
   readonly #peers: Links<PeerPacket, PeerPacket>;
   readonly #proxies: Links<InputBatch, FrameBatch>;
+  readonly #desk: OperatorDesk;
   #membership: Membership | undefined;
   #closeServer = (): void => {};
   #stopping = false;
@@ -31,7 +33,7 @@ class ShardService implements Role {
     this.#context = context;
     this.#security = new FleetSecurity(context);
     this.#peers = new Links({
-      self: this.#id,
+      self: this.id,
       security: this.#security,
       method: SHARD_SERVICE.peerLink,
       incoming: PeerPacket,
@@ -45,12 +47,15 @@ class ShardService implements Role {
       unreachable: (id, address, reason) => log.info({ peer: id, address, reason }, 'cannot reach a shard'),
     });
     this.#proxies = new Links({
-      self: this.#id,
+      self: this.id,
       method: SHARD_SERVICE.proxyLink,
       incoming: InputBatch,
       outgoing: FrameBatch,
       up: (id) => this.#engine.run((shard, nowMs) => shard.proxyUp(id, nowMs)),
-      packet: (id, batch) => this.#engine.run((shard, nowMs) => shard.fromProxy(id, batch, nowMs)),
+      packet: (id, batch) => {
+        if (batch.receipt) this.#desk.confirm(id, batch.receipt);
+        this.#engine.run((shard, nowMs) => shard.fromProxy(id, batch, nowMs));
+      },
       down: (id, reason) => {
         log.info({ proxy: id, reason }, 'link to a proxy is down');
         this.#engine.run((shard, nowMs) => shard.proxyDown(id, nowMs));
@@ -61,7 +66,7 @@ class ShardService implements Role {
       busy: () => this.#engine.pacer.pace(performance.now()).busy,
       links: { peer: this.#peers, proxy: this.#proxies },
     });
-    this.#engine = new Engine(this.#id, context.settings, {
+    this.#engine = new Engine(this.id, context.settings, {
       toPeer: (id, packet) => this.#peers.send(id, packet),
       toProxy: (id, batch) => this.#proxies.send(id, batch),
       phase: (phase, seconds) => metrics.phaseSeconds.inc({ phase }, seconds),
@@ -72,6 +77,7 @@ class ShardService implements Role {
         for (const links of [this.#peers, this.#proxies]) links.breakAll('this shard was frozen');
       },
     });
+    this.#desk = new OperatorDesk(this.id, this.#engine, (id, batch) => this.#proxies.send(id, batch));
   }
 
   async start(registry: Registry): Promise<void> {
@@ -86,8 +92,8 @@ class ShardService implements Role {
     };
     const server = await serve(
       joinHostPort(settings.host, settings.port),
-      SHARD_SERVICE,
-      handlers,
+      { ...SHARD_SERVICE, ...OPERATOR_SERVICE },
+      { ...handlers, ...this.#desk.handlers },
       this.#security,
     ).catch(async (cause: unknown) => {
       await this.stop({ drain: false });
@@ -101,7 +107,7 @@ class ShardService implements Role {
       () => this.#report(address),
       (older) => this.#peers.dial(older),
     );
-    log.info({ id: this.#id, address }, 'shard listening');
+    log.info({ id: this.id, address }, 'shard listening');
   }
 
   ready(): boolean {
@@ -137,7 +143,7 @@ class ShardService implements Role {
     const { status, hosted, outBorder, barycenter, counts } = this.#summary();
     const { busy, lateForMs } = this.#engine.pacer.pace(performance.now());
     return {
-      id: this.#id,
+      id: this.id,
       address,
       status,
       hosted,
@@ -152,7 +158,7 @@ class ShardService implements Role {
   }
 }
 
-export async function startShard(context: RoleContext & { registry: Registry }): Promise<Role> {
+export async function startShard(context: RoleContext & { registry: Registry }): Promise<Role & { id: string }> {
   const service = new ShardService(context);
   await service.start(context.registry);
   return service;

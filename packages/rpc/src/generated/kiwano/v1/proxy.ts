@@ -4,6 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.ts";
+import { Command, Receipt } from "./operator.ts";
 
 /** From proxy to shard. The shard applies the fields in this order. */
 export interface InputBatch {
@@ -11,6 +12,8 @@ export interface InputBatch {
   /** Packed; see `InputKind`. */
   inputs: Uint8Array;
   drops: Drop[];
+  /** Answers a `command`, in a batch of its own. */
+  receipt?: Receipt | undefined;
 }
 
 export interface Insert {
@@ -40,6 +43,8 @@ export interface FrameBatch {
   /** Packed; see `FrameKind`. */
   frames: Uint8Array;
   mail: Mail[];
+  /** From the server API, in a batch of its own. */
+  command?: Command | undefined;
 }
 
 /** One message of an avatar, for those of its receivers that are on this proxy. */
@@ -55,7 +60,7 @@ export interface Mail {
 }
 
 function createBaseInputBatch(): InputBatch {
-  return { inserts: [], inputs: new Uint8Array(0), drops: [] };
+  return { inserts: [], inputs: new Uint8Array(0), drops: [], receipt: undefined };
 }
 
 export const InputBatch: MessageFns<InputBatch> = {
@@ -68,6 +73,9 @@ export const InputBatch: MessageFns<InputBatch> = {
     }
     for (const v of message.drops) {
       Drop.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.receipt !== undefined) {
+      Receipt.encode(message.receipt, writer.uint32(122).fork()).join();
     }
     return writer;
   },
@@ -107,6 +115,14 @@ export const InputBatch: MessageFns<InputBatch> = {
             }
 
             message.drops.push(Drop.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 15: {
+            if (tag !== 122) {
+              break;
+            }
+
+            message.receipt = Receipt.decode(reader, reader.uint32());
             continue;
           }
         }
@@ -270,7 +286,7 @@ export const Drop: MessageFns<Drop> = {
 };
 
 function createBaseFrameBatch(): FrameBatch {
-  return { status: undefined, unixMs: 0, frames: new Uint8Array(0), mail: [] };
+  return { status: undefined, unixMs: 0, frames: new Uint8Array(0), mail: [], command: undefined };
 }
 
 export const FrameBatch: MessageFns<FrameBatch> = {
@@ -286,6 +302,9 @@ export const FrameBatch: MessageFns<FrameBatch> = {
     }
     for (const v of message.mail) {
       Mail.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.command !== undefined) {
+      Command.encode(message.command, writer.uint32(122).fork()).join();
     }
     return writer;
   },
@@ -333,6 +352,14 @@ export const FrameBatch: MessageFns<FrameBatch> = {
             }
 
             message.mail.push(Mail.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 15: {
+            if (tag !== 122) {
+              break;
+            }
+
+            message.command = Command.decode(reader, reader.uint32());
             continue;
           }
         }

@@ -1,0 +1,54 @@
+/** Longer than the allocator tries. */
+const TIMEOUT_MS = 10_000;
+const STORED_KEY = 'kiwano-key';
+
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** The allocator that served the page, under whatever path an ingress gives it. */
+export class Api {
+  readonly base = new URL(location.origin + location.pathname.replace(/\/?$/, '/'));
+  #key = sessionStorage.getItem(STORED_KEY) ?? undefined;
+
+  get key(): string | undefined {
+    return this.#key;
+  }
+
+  /** It lasts as long as the tab. */
+  set key(key: string | undefined) {
+    this.#key = key;
+    if (key) sessionStorage.setItem(STORED_KEY, key);
+    else sessionStorage.removeItem(STORED_KEY);
+  }
+
+  /** Takes a key out of the address bar, where it would end up in screenshots and copied links. */
+  takeKeyFromLink(): void {
+    // A plus sign in a key is no space.
+    const key = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('key');
+    if (!key) return;
+    this.key = /^[!-~]+$/.test(key) ? key : undefined;
+    history.replaceState(null, '', location.href.split('#')[0]);
+  }
+
+  async request(path: string, method: string = 'GET'): Promise<Response> {
+    const headers = { authorization: `Bearer ${this.#key}` };
+    const response = await fetch(new URL(path, this.base), {
+      method,
+      headers,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    if (response.ok) return response;
+    const body = await response.json().catch(() => undefined);
+    throw new ApiError(response.status, body?.message ?? `the allocator answered ${response.status}`);
+  }
+
+  async get<Reply>(path: string, query: Record<string, string>): Promise<Reply> {
+    return (await this.request(`${path}?${new URLSearchParams(query)}`)).json();
+  }
+}

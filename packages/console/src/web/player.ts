@@ -1,0 +1,111 @@
+import type { Avatar } from '@kiwano/client';
+import { isJsonObject, LIMITS } from '@kiwano/protocol';
+import type { Point } from '../feed.ts';
+import { type Bounds, easing } from './camera.ts';
+import type { Crowd } from './crowd.ts';
+import { INK, NIGHT, OWN, SEEN } from './palette.ts';
+import type { Pen } from './pen.ts';
+import type { Steering } from './steering.ts';
+
+/** Units a second: a jog. */
+const SPEED = 5;
+const MOVE_INTERVAL_MS = 50;
+const NEIGHBOR_EASE_MS = 140;
+const BUBBLE_MS = 6000;
+
+/** The least and the most that the camera shows on each side of the player. */
+const MIN_REACH = 9;
+const MAX_REACH = 200;
+
+/** Other programs share the world, so a state or a message can be anything. */
+export function textIn(value: unknown, field: string): string | undefined {
+  const text = isJsonObject(value) ? value[field] : undefined;
+  return typeof text === 'string' && text !== '' ? text : undefined;
+}
+
+const inWorld = (value: number): number => Math.max(-LIMITS.coordinate, Math.min(LIMITS.coordinate, value));
+
+/** The visitor's own avatar on the map, with its view as the SDK has it. */
+export class Player {
+  readonly avatar: Avatar;
+  readonly name: string;
+  #at: Point;
+  readonly #steering: Steering;
+  #shown = new Map<string, Point>();
+  readonly #bubbles = new Map<string, { text: string; untilMs: number }>();
+  #unsent = false;
+  #sentMs = 0;
+
+  constructor(avatar: Avatar, name: string, at: Point, steering: Steering) {
+    this.avatar = avatar;
+    this.name = name;
+    this.#at = at;
+    this.#steering = steering;
+    const putAt = ({ x, y }: Point): void => {
+      this.#at = { x, y };
+      steering.destination = undefined;
+    };
+    putAt(at);
+    avatar.on('teleport', putAt);
+    avatar.on('error', ({ position }) => position && putAt(position));
+  }
+
+  /** Centered on the player, and wide enough for most of its view. */
+  get bounds(): Bounds {
+    const { x, y } = this.#at;
+    const distances = Float64Array.from(this.#shown.values(), (other) => Math.hypot(other.x - x, other.y - y)).sort();
+    const reach = Math.min(MAX_REACH, Math.max(MIN_REACH, 2 * (distances[distances.length >> 1] ?? 0)));
+    return [x - reach, y - reach, x + reach, y + reach];
+  }
+
+  distanceTo({ x, y }: Point): number {
+    return Math.hypot(x - this.#at.x, y - this.#at.y);
+  }
+
+  showSpeech(id: string, text: string): void {
+    this.#bubbles.set(id, { text, untilMs: performance.now() + BUBBLE_MS });
+  }
+
+  advance(nowMs: number, elapsedMs: number, crowd: Crowd): void {
+    const { avatar } = this;
+    // A little under the world's limit, which also counts the network's jitter.
+    const speed = Math.min(SPEED, 0.9 * (avatar.world.maxSpeed ?? Infinity));
+    const next = this.#steering.step(this.#at, (speed * elapsedMs) / 1000);
+    if (next) [this.#at, this.#unsent] = [{ x: inWorld(next.x), y: inWorld(next.y) }, true];
+    if (this.#unsent && nowMs - this.#sentMs >= MOVE_INTERVAL_MS) {
+      avatar.move(this.#at);
+      [this.#unsent, this.#sentMs] = [false, nowMs];
+    }
+
+    const share = easing(elapsedMs, NEIGHBOR_EASE_MS);
+    const before = this.#shown;
+    this.#shown = new Map();
+    for (const neighbor of avatar.neighbors.values()) {
+      const { x, y } = before.get(neighbor.id) ?? crowd.find(neighbor.id) ?? neighbor;
+      this.#shown.set(neighbor.id, { x: x + (neighbor.x - x) * share, y: y + (neighbor.y - y) * share });
+    }
+    for (const [id, at] of this.#shown) crowd.pin(id, at);
+    crowd.pin(avatar.id, this.#at);
+    for (const [id, { untilMs }] of this.#bubbles) if (nowMs > untilMs) this.#bubbles.delete(id);
+  }
+
+  draw(pen: Pen, crowd: Crowd, radius: number): void {
+    const { destination } = this.#steering;
+    if (destination) pen.line(this.#at, destination).circle(destination, 5).paint({ stroke: OWN, alpha: 0.6 });
+    for (const [id, at] of this.#shown) {
+      const color = crowd.find(id)?.color ?? SEEN;
+      pen.circle(at, radius + 4).paint({ fill: color, alpha: 0.2 });
+      pen.circle(at, radius).paint({ fill: color });
+    }
+    pen.circle(this.#at, 16).paint({ fill: OWN, alpha: 0.22 });
+    pen.circle(this.#at, 7).paint({ fill: OWN, stroke: INK, width: 2.5 });
+    for (const [id, at] of this.#shown) this.#label(pen, id, at, textIn(this.avatar.neighbors.get(id)?.state, 'name'));
+    this.#label(pen, this.avatar.id, this.#at, this.name);
+  }
+
+  #label(pen: Pen, id: string, at: Point, name: string | undefined): void {
+    const speech = this.#bubbles.get(id)?.text;
+    if (name) pen.tag(at, -24, name, INK);
+    if (speech) pen.tag(at, 26, speech, NIGHT, '#ffffff');
+  }
+}

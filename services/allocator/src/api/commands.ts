@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import { encodeJson, fromSteps, type Pose, toSteps } from '@kiwano/protocol';
+import { ignoreOutage, type Registry } from '@kiwano/registry';
+import type { Command } from '@kiwano/rpc/messages';
+import { HttpError } from '../http-error.ts';
+import type { ShardCaller } from '../shard-caller.ts';
+import { type Located, locateOrRefuse, Patience } from './locate.ts';
+
+/** Every shard has a link to every proxy, so a proxy that three cannot reach is gone. */
+const ANNOUNCE_ATTEMPTS = 3;
+
+/** Resolves once the avatar's proxy has carried the command out. `prepare` goes before each attempt. */
+async function command(
+  shards: ShardCaller,
+  id: string,
+  action: Pick<Command, 'kick' | 'teleport'>,
+  prepare?: (found: Located) => Promise<void>,
+): Promise<Located> {
+  const ticket = randomUUID();
+  for (const patience = new Patience(); ; await patience.wait("the avatar's proxy does not answer")) {
+    const found = await locateOrRefuse(shards, { id }, patience);
+    await prepare?.(found);
+    const receipt = await shards.ask(found.shard, 'pass', { ticket, proxy: found.record.proxy, avatar: id, ...action });
+    if (receipt?.avatars) return found;
+  }
+}
+
+export async function teleport(shards: ShardCaller, id: string, pose: Pose): Promise<Pose> {
+  const rounded = { ...pose, x: fromSteps(toSteps(pose.x)), y: fromSteps(toSteps(pose.y)) };
+  await command(shards, id, { teleport: rounded });
+  return rounded;
+}
+
+export async function kick(shards: ShardCaller, registry: Registry, id: string, reason: string): Promise<void> {
+  const endResume = ({ record }: Located): Promise<boolean | undefined> =>
+    registry.release(id, record.connection).then(() => true, ignoreOutage);
+  const kicked = await command(shards, id, { kick: reason }, async (found) => {
+    if (!found.proxyLinked && !(await endResume(found)))
+      throw new HttpError('unavailable', "neither the avatar's proxy nor the registry answers");
+  });
+  // The proxy does so too, and goes on trying through an outage, but may not have finished.
+  await endResume(kicked);
+}
+
+export async function announce(
+  shards: ShardCaller,
+  proxies: string[],
+  data: unknown,
+): Promise<{ avatars: number; missedProxies: string[] }> {
+  const message = { ticket: randomUUID(), avatar: '', announce: encodeJson(data) };
+  const { list } = shards;
+  const receipts = await Promise.all(
+    proxies.map(async (proxy, place) => {
+      for (let attempt = 0; attempt < Math.min(ANNOUNCE_ATTEMPTS, list.length); attempt++) {
+        const receipt = await shards.ask(list[(place + attempt) % list.length], 'pass', { ...message, proxy });
+        if (receipt) return receipt;
+      }
+      return undefined;
+    }),
+  );
+  if (!receipts.some(Boolean)) throw new HttpError('unavailable', 'no proxy answers');
+  return {
+    avatars: receipts.reduce((sum, receipt) => sum + (receipt?.avatars ?? 0), 0),
+    missedProxies: proxies.filter((_, place) => !receipts[place]),
+  };
+}

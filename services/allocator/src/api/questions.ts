@@ -1,0 +1,77 @@
+import { fromSteps, toSteps } from '@kiwano/protocol';
+import type { Surroundings } from '@kiwano/rpc/messages';
+import type { ShardCaller } from '../shard-caller.ts';
+import { type Located, locate, locateOrRefuse, Patience } from './locate.ts';
+import type { AvatarReport, Explanation } from './schemas.ts';
+
+const decoder = new TextDecoder();
+const ifSet = (value: number): number | undefined => (Number.isNaN(value) ? undefined : value);
+const links = (count: number): string => (count === 1 ? '1 link' : `${count} links`);
+
+export async function describeAvatar(shards: ShardCaller, id: string): Promise<AvatarReport> {
+  const { record, shard, surroundings } = await locateOrRefuse(shards, { id, withView: true }, new Patience());
+  return {
+    id,
+    x: fromSteps(record.x),
+    y: fromSteps(record.y),
+    z: ifSet(record.z),
+    heading: ifSet(record.heading),
+    state: JSON.parse(decoder.decode(record.state) || 'null'),
+    shard: shard.id,
+    proxy: record.proxy,
+    view: (surroundings as Surroundings).view.map((seen) => ({
+      ...seen,
+      x: fromSteps(seen.x),
+      y: fromSteps(seen.y),
+      hops: seen.hops || null,
+      via: seen.via || null,
+    })),
+  };
+}
+
+export async function explain(shards: ShardCaller, viewerId: string, targetId: string): Promise<Explanation> {
+  for (const patience = new Patience(); ; await patience.wait("the viewer's shard has not caught up with the target")) {
+    const [viewer, target] = await Promise.all([
+      locate(shards, { id: viewerId, withView: true, target: targetId }, patience),
+      // Its view is of no use, but shows that it has been triangulated.
+      locate(shards, { id: targetId, withView: true }, patience),
+    ]);
+    if (!viewer || !target) return offline([viewer ? [] : viewerId, target ? [] : targetId].flat());
+    const explanation = judge(viewer, target);
+    if (explanation) return explanation;
+  }
+}
+
+function offline(ids: string[]): Explanation {
+  const message = `${ids.map((id) => JSON.stringify(id)).join(' and ')} ${ids.length > 1 ? 'are' : 'is'} not online`;
+  return { sees: false, reason: 'offline', message, distance: null, hops: null, path: null, offline: ids };
+}
+
+/** Undefined if the target has come into range since the last tick. */
+function judge({ record: from, surroundings }: Located, { record: to }: Located): Explanation | undefined {
+  const { k, range, view, path, cutPath, cuts } = surroundings as Surroundings;
+  const steps = Math.hypot(to.x - from.x, to.y - from.y);
+  const distance = fromSteps(Math.round(steps));
+  const hops = path.length > 0 ? path.length - 1 : null;
+  const seen = view.find(({ id }) => id === to.id);
+  const because = (reason: Explanation['reason'], message: string): Explanation => ({
+    sees: seen !== undefined,
+    reason,
+    message,
+    distance,
+    hops,
+    path: hops === null ? null : path,
+  });
+  const apart = `they are ${hops === null ? `more than ${links(k + 1)}` : links(hops)} apart, and k is ${k}`;
+
+  if (seen?.lingering) return because('lingering', 'they were neighbors a moment ago, so the target still lingers');
+  if (seen) return because('neighbor', apart);
+  if (range !== undefined && steps > toSteps(range))
+    return because('out_of_range', `they are ${distance} apart, and the range is ${range}`);
+  if (hops !== null && hops <= k) return undefined;
+  if (cuts.length === 0) return because('too_many_links', apart);
+  return {
+    ...because('edge_cut', `${apart}; a shorter way has an edge that the 16-edge rule cut`),
+    cutEdges: cuts.map((place) => ({ from: cutPath[place], to: cutPath[place + 1] })),
+  };
+}

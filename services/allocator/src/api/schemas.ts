@@ -1,0 +1,105 @@
+import { checkCoordinate, checkData, checkId, LIMITS, type Limits } from '@kiwano/protocol';
+import { z } from 'zod';
+
+/** What a WebSocket close frame holds. */
+const MAX_REASON_BYTES = 123;
+
+/** A game server is held to the same rules, in the same words, as a client. */
+function obeying<Schema extends z.ZodType>(
+  schema: Schema,
+  check: (value: unknown, limits: Limits) => string | undefined,
+): Schema {
+  return schema.superRefine((value, context) => {
+    const problem = check(value, LIMITS);
+    if (problem) context.addIssue(problem);
+  });
+}
+
+const id = obeying(z.string(), checkId).meta({ minLength: 1, maxLength: LIMITS.idCharacters });
+const coordinate = obeying(z.number(), checkCoordinate).meta({
+  minimum: -LIMITS.coordinate,
+  maximum: LIMITS.coordinate,
+});
+const pose = { x: coordinate, y: coordinate, z: coordinate.optional(), heading: coordinate.optional() };
+const count = z.int().min(0);
+const hops = count.nullable().describe('Links on a shortest path. Null if that takes more than k + 1');
+
+export const ERROR = z.object({ code: z.string(), message: z.string() });
+
+export const CONNECT_REPLY = z.object({ url: z.string().describe("The proxy's WebSocket URL") });
+
+export const FLEET_REPLY = z.object({
+  shards: z.array(
+    z.object({
+      id: z.string(),
+      address: z.string(),
+      status: z.enum(['idle', 'active', 'draining']),
+      hosted: count,
+      outBorder: count,
+      transfers: count,
+    }),
+  ),
+  proxies: z.array(z.object({ id: z.string(), url: z.string(), connections: count })),
+});
+
+export const AVATAR_QUERY = z.strictObject({ id });
+
+export const AVATAR_REPLY = z.object({
+  id,
+  ...pose,
+  state: z.unknown().describe('Any JSON. Null if it has none'),
+  shard: z.string().describe("Its host's id"),
+  proxy: z.string().describe("Its proxy's id"),
+  view: z.array(
+    z.object({
+      id,
+      x: coordinate,
+      y: coordinate,
+      hops,
+      via: id.nullable().describe('The avatar before it on that path'),
+      lingering: z.boolean(),
+    }),
+  ),
+});
+
+export const EXPLAIN_QUERY = z
+  .strictObject({ viewer: id, target: id })
+  .refine(({ viewer, target }) => viewer !== target, { path: ['target'], error: 'must differ from viewer' });
+
+export const EXPLAIN_REPLY = z.object({
+  sees: z.boolean(),
+  reason: z.enum(['neighbor', 'lingering', 'out_of_range', 'edge_cut', 'too_many_links', 'offline']),
+  message: z.string().describe('The reason as a sentence, whose wording may change'),
+  distance: z.number().nullable().describe('Null if either is offline'),
+  hops,
+  path: z.array(id).nullable().describe('The ids on that path, from the viewer to the target'),
+  cutEdges: z
+    .array(z.object({ from: id, to: id }))
+    .optional()
+    .describe('With edge_cut: the edges that would make them neighbors if they were links'),
+  offline: z.array(id).optional().describe('With offline: the viewer, the target or both'),
+});
+
+export const TELEPORT = z.strictObject({ id, ...pose });
+export const TELEPORT_REPLY = z.object(TELEPORT.shape);
+
+export const KICK = z.strictObject({
+  id,
+  reason: z
+    .string()
+    .refine((text) => Buffer.byteLength(text) <= MAX_REASON_BYTES, `must have at most ${MAX_REASON_BYTES} bytes`)
+    .optional()
+    .describe(`The close reason, of at most ${MAX_REASON_BYTES} bytes as UTF-8`),
+});
+export const KICK_REPLY = z.object({ id });
+
+export const ANNOUNCE = z.strictObject({
+  data: obeying(z.unknown(), checkData).describe(`Any JSON of at most ${LIMITS.dataBytes} bytes`),
+});
+export const ANNOUNCE_REPLY = z.object({
+  avatars: count.describe('The connected avatars that it was sent to'),
+  missedProxies: z.array(z.string()).describe('The ids of proxies that did not confirm it'),
+});
+
+export type AvatarReport = z.infer<typeof AVATAR_REPLY>;
+export type Explanation = z.infer<typeof EXPLAIN_REPLY>;

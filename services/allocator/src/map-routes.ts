@@ -1,0 +1,38 @@
+import { mapPage } from '@kiwano/console/page';
+import type { FastifyInstance } from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import type { Allocator } from './allocator.ts';
+import { CrowdFeed } from './crowd-feed.ts';
+import { HttpError } from './http-error.ts';
+
+/** The page holds nothing of the world, so it needs no key. */
+export function addMapPage(app: FastifyInstance): void {
+  app.get('/', { schema: { hide: true } }, async (_request, reply) => {
+    const { html, policy } = await mapPage();
+    reply.type('text/html; charset=utf-8').headers({
+      'content-security-policy': policy,
+      'cache-control': 'no-cache',
+      'referrer-policy': 'no-referrer',
+      'x-content-type-options': 'nosniff',
+    });
+    return html;
+  });
+}
+
+/** These serve the page alone, and may change with it. */
+export function addMapRoutes(scope: FastifyInstance, allocator: Allocator, controls: boolean): void {
+  const feed = new CrowdFeed(allocator, controls);
+  scope.get('/map/crowd', { schema: { hide: true } }, async (_request, reply) =>
+    reply.type('application/octet-stream').send(await feed.frame()),
+  );
+
+  scope.withTypeProvider<ZodTypeProvider>().get('/map/identify', {
+    schema: { hide: true, querystring: z.object({ dot: z.coerce.number().pipe(z.uint32()) }) },
+    async handler({ query }): Promise<{ id: string }> {
+      const host = (await allocator.shards.askAll('identify', query)).find(({ reply }) => reply?.id);
+      if (!host?.reply) throw new HttpError('not_found', 'that avatar has just moved on');
+      return host.reply;
+    },
+  });
+}
