@@ -28,6 +28,7 @@ export class Connection {
     this.#outlet = new SocketOutlet(webSocket, socket, this.#binary, venue.metrics.traffic, (code, reason) =>
       this.close(code, reason),
     );
+    this.#outlet.witness = venue.metrics.watch(socket);
     this.#allowance = new Allowance(venue.settings);
     this.#visit = new Visit(venue, this.#outlet, this.#allowance);
     webSocket.on('message', (data: Buffer, isBinary) => this.#receive(data, isBinary));

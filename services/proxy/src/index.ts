@@ -50,7 +50,7 @@ export async function startProxy(
     relay,
     roster,
     tokens: new Tokens(settings, log),
-    metrics: new ProxyMetrics(context, relay, () => door.connections.size),
+    metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),
     world: () => describeWorld(settings, uplink.shards[0]?.k ?? settings.k),
   });
   app?.server.on('upgrade', (request, socket, head) => door.upgrade(request, socket, head));

@@ -24,6 +24,7 @@ export function play(relay: Relay, player: Player, allowance: Allowance, action:
       const refusal = player.speedLimit?.move(action);
       if (refusal) return refusal;
       relay.move(session, action);
+      player.onMove?.();
       break;
     }
     case 'state': {

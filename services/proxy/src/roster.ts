@@ -13,6 +13,8 @@ export interface Player {
   readonly pass: Pass | undefined;
   readonly speedLimit: SpeedLimit | undefined;
   teleport?: Teleport;
+  /** Set while a witness times its moves. */
+  onMove?: () => void;
 }
 
 /** The avatars of this proxy by id, and their claims in the registry. */

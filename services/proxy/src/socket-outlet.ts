@@ -53,6 +53,7 @@ export class SocketOutlet implements Outlet {
   readonly #traffic: Traffic;
   readonly #decoder: ServerDecoder | undefined;
   unixMs = 0;
+  witness: { read(records: Uint8Array): void } | undefined;
   readonly close: Outlet['close'];
 
   constructor(webSocket: WebSocket, socket: Duplex, binary: boolean, traffic: Traffic, close: Outlet['close']) {
@@ -75,5 +76,6 @@ export class SocketOutlet implements Outlet {
     this.#traffic.writes++;
     this.#traffic.sentBytes += frames.length;
     this.#socket.write(frames);
+    this.witness?.read(records);
   }
 }

@@ -64,6 +64,10 @@ export class Uplink {
     this.#timer = setInterval(() => relay.flush(performance.now()), (FLUSH_SHARE * 1000) / settings.tickHz);
   }
 
+  get queuedBytes(): number {
+    return this.#links.queuedBytes;
+  }
+
   async stop(): Promise<void> {
     this.relay.flush(performance.now());
     await Promise.all(this.#watches.map((watch) => watch.stop()));

@@ -63,6 +63,7 @@ class ShardService implements Role {
     });
     const metrics = new ShardMetrics(context, {
       summary: () => this.#summary(),
+      viewSizes: () => this.#engine.shard.viewSizes(),
       busy: () => this.#engine.pacer.pace(performance.now()).busy,
       links: { peer: this.#peers, proxy: this.#proxies },
     });

@@ -5,6 +5,21 @@ import { Counter, Histogram } from 'prom-client';
 /** In tick budgets. */
 const TICK_BUCKETS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2.5, 5];
 
+/** Close together around the 20 to 60 of the default `k`. */
+const VIEW_BUCKETS = [0, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 80, 100, 150, 200, 300, 500, 1000];
+
+/** Cumulative, as in a histogram, but of the views that there are now. */
+function countBySize(sizes: Int32Array): Record<string, number> {
+  const sorted = sizes.toSorted();
+  const counts: Record<string, number> = { '+Inf': sizes.length };
+  let count = 0;
+  for (const bound of VIEW_BUCKETS) {
+    while (count < sorted.length && sorted[count] <= bound) count++;
+    counts[bound] = count;
+  }
+  return counts;
+}
+
 interface LinkStats {
   traffic: { sentBytes: number };
   queuedBytes: number;
@@ -12,6 +27,7 @@ interface LinkStats {
 
 export interface ShardSources {
   summary(): ShardSummary;
+  viewSizes(): Int32Array;
   busy(): number;
   links: Record<'peer' | 'proxy', LinkStats>;
 }
@@ -21,7 +37,7 @@ export class ShardMetrics {
   readonly phaseSeconds: Counter<'phase'>;
   readonly stalls: Counter;
 
-  constructor({ metrics, settings }: RoleContext, { summary, busy, links }: ShardSources) {
+  constructor({ metrics, settings }: RoleContext, { summary, viewSizes, busy, links }: ShardSources) {
     const registers = [metrics];
     const buckets = TICK_BUCKETS.map((budgets) => budgets / settings.tickHz);
     const byLink = (read: (stats: LinkStats) => number): Record<string, number> => ({
@@ -54,6 +70,9 @@ export class ShardMetrics {
     );
     gaugeFrom(metrics, 'kiwano_shard_peers', 'Shards that avatars are exchanged with', () => summary().peers);
     gaugeFrom(metrics, 'kiwano_shard_view_entries', 'Sum of the sizes of all views', () => summary().viewEntries);
+    gaugeFrom(metrics, 'kiwano_shard_views', 'Views of at most this size', () => countBySize(viewSizes()), 'le');
+    gaugeFrom(metrics, 'kiwano_shard_split_at', 'The setting --split-at', () => settings.splitAt);
+    gaugeFrom(metrics, 'kiwano_shard_tick_budget_seconds', 'Time from tick to tick', () => 1 / settings.tickHz);
     gaugeFrom(metrics, 'kiwano_shard_busy_ratio', 'Share of the tick budget in use', busy);
     gaugeFrom(
       metrics,
