@@ -1,0 +1,82 @@
+import { dashboard } from './panels.ts';
+import { FLEET } from './queries.ts';
+import { BUSY_LIMIT, closes, LATENCY, latency, refusals, resets, transfers, viewSizes } from './shared-panels.ts';
+
+const shardCount = (status: string): string => `max(${FLEET.series('kiwano_allocator_shards', `status="${status}"`)})`;
+
+export const world = dashboard({
+  name: 'world',
+  title: 'world overview',
+  stats: [
+    { title: 'Avatars', description: 'In the world now.', queries: { avatars: FLEET.sum('kiwano_shard_hosted') } },
+    {
+      title: 'Move to view, p99',
+      description: 'Inside the fleet. A little over one tick is healthy.',
+      unit: 's',
+      queries: { p99: FLEET.quantile(0.99, LATENCY) },
+    },
+    {
+      title: 'Busiest shard',
+      description: 'The share of its tick budget in use. Past 80% it skips ticks.',
+      unit: 'percentunit',
+      limit: BUSY_LIMIT,
+      queries: { busy: `max(${FLEET.series('kiwano_shard_busy_ratio')})` },
+    },
+    { title: 'Active shards', description: 'Those that host avatars.', queries: { active: shardCount('active') } },
+    {
+      title: 'Idle shards',
+      description: 'Without one, no shard can split.',
+      limit: { above: 1 },
+      queries: { idle: shardCount('idle') },
+    },
+    {
+      title: 'Proxies with room',
+      description: 'Without one, nobody can connect.',
+      limit: { above: 1 },
+      queries: { proxies: `max(${FLEET.series('kiwano_allocator_proxies')})` },
+    },
+  ],
+  rows: {
+    'What players get': [
+      {
+        title: 'Avatars by shard',
+        description: 'The bands should be about equally wide.',
+        stacked: true,
+        queries: { '{{instance}}': FLEET.series('kiwano_shard_hosted') },
+      },
+      latency(FLEET),
+      viewSizes(FLEET),
+    ],
+    'The fleet': [
+      {
+        title: 'Shards',
+        description: 'By status.',
+        stacked: true,
+        queries: { '{{status}}': `max by (status) (${FLEET.series('kiwano_allocator_shards')})` },
+      },
+      {
+        title: 'Splits a minute',
+        description: 'Zones that were cut in two.',
+        queries: { splits: `60 * ${FLEET.rate('kiwano_shard_splits_total')}` },
+      },
+      transfers(FLEET),
+      {
+        title: 'Event-loop delay, p99',
+        description: 'The worst process of each role. An idle one shows 10 ms.',
+        unit: 's',
+        queries: { '{{role}}': `max by (role) (${FLEET.series('nodejs_eventloop_lag_p99_seconds')})` },
+      },
+    ],
+    Trouble: [
+      {
+        title: 'Requests for a proxy a second',
+        description: '"unavailable" means that no proxy had room.',
+        stacked: true,
+        queries: { '{{result}}': FLEET.rate('kiwano_allocator_allocations_total', 'result') },
+      },
+      refusals(FLEET),
+      closes(FLEET),
+      resets(FLEET),
+    ],
+  },
+});

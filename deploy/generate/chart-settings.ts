@@ -1,0 +1,14 @@
+import { ALL_SETTINGS } from '../../packages/runtime/src/read-settings.ts';
+
+/** The chart works these out itself, or has values for them. So it does for every secret. */
+const CHARTS_OWN = /^(host|port|adminPort|advertise|anonymous|redis.*|fleetTls(Cert|Key|Ca))$/;
+
+/** What the templates need to know of each setting that `settings` takes. */
+export function chartSettings(): object {
+  const entries = ALL_SETTINGS.flatMap((setting) => {
+    const roles = setting.roles.filter((role) => role !== 'dev');
+    if (setting.secret || CHARTS_OWN.test(setting.key) || roles.length === 0) return [];
+    return [[setting.key, { variable: setting.variable, roles, default: setting.default }]];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,164 @@
+import { z } from 'zod';
+
+const group = z.strictObject;
+const text = z.string();
+const toggle = z.boolean();
+const count = z.int().min(1);
+const texts = z.array(text);
+const textMap = z.record(text, text);
+/** A piece of a Kubernetes object, which the API server checks. */
+const object = z.record(text, z.unknown());
+const objects = z.array(object);
+const emptyOr = (pattern: string): z.ZodString => text.regex(new RegExp(`^(${pattern})?$`));
+const jwtSecret = emptyOr('\\S.{30,}\\S');
+const resources = object.describe('Requests and limits of its container');
+
+const pod = group({
+  annotations: textMap.describe('More annotations'),
+  labels: textMap.describe('More labels'),
+  nodeSelector: textMap.describe('As in a pod'),
+  tolerations: objects.describe('As in a pod'),
+  affinity: object.describe('As in a pod'),
+  priorityClassName: text.describe('As in a pod'),
+  spreadOver: texts.describe("Node labels over which each role's pods are spread, where the cluster allows"),
+  env: objects.describe('More variables, as in a container'),
+  securityContext: object.describe('As in a pod. On OpenShift, set `runAsUser` and `runAsGroup` to null'),
+});
+
+const role = {
+  replicas: count.describe('How many pods'),
+  resources,
+  pod: pod.partial().optional().describe('Merged over `pod`, for this role alone'),
+};
+
+const auth = group({
+  anonymous: toggle.describe('Lets anyone join without a token'),
+  jwtSecret: jwtSecret.describe('Requires tokens signed with this secret, of 32 characters or more'),
+  jwtPreviousSecret: jwtSecret.describe('A second secret that is accepted, while the first is being changed'),
+  existingSecret: text.describe('In place of those two: a Secret with `jwt-secret`, and maybe `jwt-previous-secret`'),
+  jwksUrl: emptyOr('https?://\\S+').describe('Requires tokens signed with a key that is published here'),
+});
+
+const secrets = group({
+  existingSecret: text.describe(
+    'In place of the next three: a Secret with `api-key`, `fleet-secret`, and maybe `fleet-secret-previous`',
+  ),
+  apiKey: emptyOr('[!-~]+').describe('The key of the server API. Empty, it is generated'),
+  fleetSecret: text.describe('What the roles prove to each other. Empty, it is generated'),
+  fleetSecretPrevious: text.describe('A second secret that counts too, while a new one is rolled out'),
+});
+
+const redis = group({
+  url: emptyOr('rediss?://([^:@/]+@)?[^@]+').describe(
+    'Your Redis or one of its Sentinels, as `redis://` or `rediss://`, without a password. Empty, the chart runs one',
+  ),
+  existingSecret: text.describe(
+    'In place of both passwords: a Secret with `redis-password`, and maybe `redis-sentinel-password`',
+  ),
+  password: text.describe('Empty, it is generated for the bundled Redis, and none is sent to yours'),
+  tls: group({
+    existingSecret: text.describe('A Secret with `ca.crt`, for a private authority'),
+    clientCertificate: toggle.describe('Also shows Redis the `tls.crt` and `tls.key` of that Secret'),
+    serverName: text.describe("The name in Redis's certificate, if not the host that is dialed"),
+  }),
+  sentinel: group({
+    name: text.describe('The name under which Sentinel watches the primary'),
+    addresses: texts.describe('More Sentinels, as `host:port`'),
+    password: text.describe("The Sentinels' password"),
+  }),
+  bundled: group({ image: text.describe('The image of the bundled Redis'), resources }),
+});
+
+const proxy = group({
+  ...role,
+  replicas: count.min(2).describe('How many, or with autoscaling the least. With under 2, an update would leave none'),
+  maxReplicas: count.describe('How many get a Service and a route. No more can run'),
+  autoscaling: group({
+    enabled: toggle.describe('Scales by CPU. Needs metrics-server'),
+    targetCpuPercent: count.describe('Of the CPU request'),
+  }),
+});
+
+const shard = group({
+  ...role,
+  replicas: count.describe('How many, idle ones included, or with autoscaling the least'),
+  maxReplicas: count.describe('The most, with autoscaling'),
+  allowRestart: toggle.describe('Accepts that a change of `k` or `geometry` stops all shards at once'),
+  autoscaling: group({
+    enabled: toggle.describe('Keeps idle shards ready. Needs KEDA, and `monitoring.serviceMonitor`'),
+    prometheusUrl: emptyOr('https?://\\S+').describe('Where KEDA reaches the Prometheus that scrapes this fleet'),
+    minIdle: count.describe('Idle shards to keep, or a quarter of the active ones if that is more'),
+  }),
+});
+
+const operatorLabels = textMap.describe('Labels by which your Prometheus selects it');
+
+const monitoring = group({
+  serviceMonitor: group({
+    enabled: toggle.describe('Has the Prometheus Operator scrape every role'),
+    labels: operatorLabels,
+    interval: text.regex(/^\d+[sm]$/).describe('Between scrapes. The alerts need 30s or less'),
+  }),
+  prometheusRule: group({
+    enabled: toggle.describe('Installs the [alerts](runbook.md)'),
+    labels: operatorLabels,
+    without: texts.describe('Names of alerts to leave out'),
+  }),
+  dashboards: group({
+    enabled: toggle.describe('Installs the three dashboards as ConfigMaps. One release in a cluster is enough'),
+    labels: textMap.describe("Labels by which Grafana's sidecar finds them"),
+    annotations: textMap.describe("Such as the one that names Grafana's folder"),
+  }),
+});
+
+/** The one declaration of the chart's values. Their defaults are in values.yaml. */
+export const VALUES = group({
+  fullnameOverride: text.describe('The start of every name. Empty, the release name, with `-kiwano` if it lacks that'),
+  image: group({
+    repository: text.min(1).describe('Where you pushed the image. The project publishes none'),
+    tag: text.describe("Empty, the chart's `appVersion`. It may end in `@sha256:…`"),
+    pullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).describe('As in a container'),
+    pullSecrets: texts.describe('Names of Secrets'),
+  }),
+  auth,
+  secrets,
+  fleetTls: group({
+    existingSecret: text.describe('Turns on TLS between roles: a Secret with `tls.crt`, `tls.key` and `ca.crt`'),
+  }),
+  settings: z
+    .record(text, z.union([text, z.number(), toggle, z.array(z.union([text, z.number()]))]))
+    .describe('Any other [setting](settings.md), in camel case: `splitAt: 2000`, `hopHz: [30, 5, 1]`'),
+  redis,
+  publicUrl: emptyOr('https?://[a-z0-9.-]+(:[0-9]+)?/?').describe(
+    'Where clients reach the world, without a path. Empty, only pods in the cluster can join',
+  ),
+  ingress: group({
+    enabled: toggle.describe('Routes `publicUrl` with an Ingress'),
+    className: text.describe("Empty, the cluster's default"),
+    annotations: textMap.describe("For your controller. They beat the chart's own"),
+    tlsSecret: text.describe("The Secret with the host's certificate"),
+    idleTimeoutSeconds: count.describe('For WebSockets, as annotations for ingress-nginx and both HAProxy controllers'),
+  }),
+  httpRoute: group({
+    enabled: toggle.describe('Routes `publicUrl` with the Gateway API'),
+    parentRefs: objects.describe('Your Gateway, as in an HTTPRoute'),
+    annotations: textMap.describe('For each route'),
+  }),
+  allocator: group(role),
+  dispatcher: group(role),
+  proxy,
+  shard,
+  pod,
+  disruptionBudgets: group({ enabled: toggle.describe('Lets a node drain evict one pod of a role at a time') }),
+  networkPolicy: group({
+    enabled: toggle.describe('Lets only the fleet reach shards, dispatchers and the bundled Redis'),
+    clients: objects.describe('Who may reach allocators and proxies, as NetworkPolicy peers. Empty, anyone'),
+    scrapers: objects.describe('Who may reach `/metrics`. Empty, nobody'),
+  }),
+  monitoring,
+  helmTest: group({
+    url: text.describe("Where `helm test` joins, if pods cannot reach `publicUrl`: a proxy's `ws://` URL"),
+  }),
+  global: object.optional().describe('Unused. Helm sets it when this chart is a dependency'),
+  enabled: toggle.optional().describe('Unused, and free for the condition of such a dependency'),
+});

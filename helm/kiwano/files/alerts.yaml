@@ -1,0 +1,121 @@
+# Each alert has an entry in docs/runbook.md. The chart puts its own job in place of "kiwano".
+groups:
+  - name: kiwano
+    rules:
+      - alert: KiwanoRoleMissing
+        expr: >-
+          absent(process_start_time_seconds{job="kiwano",role="allocator"})
+          or absent(process_start_time_seconds{job="kiwano",role="proxy"})
+          or absent(process_start_time_seconds{job="kiwano",role="dispatcher"})
+          or absent(process_start_time_seconds{job="kiwano",role="shard"})
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No {{ $labels.role }} answers Prometheus.
+          runbook: docs/runbook.md#kiwanorolemissing
+
+      - alert: KiwanoNoProxyHasRoom
+        expr: max by (job) (kiwano_allocator_proxies{job="kiwano"}) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No proxy takes new clients.
+          runbook: docs/runbook.md#kiwanonoproxyhasroom
+
+      - alert: KiwanoJoinsRefused
+        expr: sum by (job) (rate(kiwano_proxy_refusals_total{job="kiwano",code="overloaded"}[2m])) > 0
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: Joins are refused as overloaded.
+          runbook: docs/runbook.md#kiwanojoinsrefused
+
+      - alert: KiwanoNoLeader
+        expr: max by (job) (kiwano_dispatcher_leading{job="kiwano"}) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No dispatcher holds the lease. Redis is probably out of reach.
+          runbook: docs/runbook.md#kiwanonoleader
+
+      - alert: KiwanoNoIdleShard
+        expr: max by (job) (kiwano_allocator_shards{job="kiwano",status="idle"}) == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: No shard is idle, so none can split.
+          runbook: docs/runbook.md#kiwanonoidleshard
+
+      - alert: KiwanoTicksLate
+        expr: >-
+          rate(kiwano_shard_tick_seconds_count{job="kiwano"}[2m])
+          * kiwano_shard_tick_budget_seconds{job="kiwano"} < 0.8
+        for: 3m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} skips over a fifth of its ticks."
+          runbook: docs/runbook.md#kiwanotickslate
+
+      - alert: KiwanoShardFroze
+        expr: increase(kiwano_shard_stalls_total{job="kiwano"}[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} froze, and gave up its avatars."
+          runbook: docs/runbook.md#kiwanoshardfroze
+
+      # The median, since a world with rates by hop sends distant neighbors late on purpose.
+      - alert: KiwanoMovesSlow
+        expr: >-
+          histogram_quantile(0.5, sum by (job, le) (rate(kiwano_proxy_move_to_view_seconds_bucket{job="kiwano"}[2m])))
+          > on (job) 0.5 + 2 * max by (job) (kiwano_shard_tick_budget_seconds{job="kiwano"})
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Most moves take over two ticks and half a second to reach a view.
+          runbook: docs/runbook.md#kiwanomovesslow
+
+      - alert: KiwanoViewsReset
+        expr: sum by (job) (rate(kiwano_proxy_resets_total{job="kiwano",cause!="slow_reader"}[2m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Avatars keep losing their shard.
+          runbook: docs/runbook.md#kiwanoviewsreset
+
+      - alert: KiwanoLinkBacklog
+        expr: >-
+          kiwano_shard_queued_bytes{job="kiwano"} > 16 * 2^20
+          or kiwano_proxy_queued_bytes{job="kiwano",link="shard"} > 16 * 2^20
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: Over 16 MiB wait on the {{ $labels.link }} links of {{ $labels.instance }}.
+          runbook: docs/runbook.md#kiwanolinkbacklog
+
+      - alert: KiwanoProxiesNearlyFull
+        expr: >-
+          sum by (job) (kiwano_proxy_connections{job="kiwano"})
+          / sum by (job) (kiwano_proxy_max_connections{job="kiwano"}) > 0.8
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The proxies hold over 80% of the connections that they take.
+          runbook: docs/runbook.md#kiwanoproxiesnearlyfull
+
+      - alert: KiwanoConnectionsBreaking
+        expr: >-
+          sum by (job) (rate(kiwano_proxy_closes_total{job="kiwano",code=~"1006|4008"}[2m])) * 60
+          > 10 + 0.1 * sum by (job) (kiwano_proxy_connections{job="kiwano"})
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Over a tenth of the connections break each minute.
+          runbook: docs/runbook.md#kiwanoconnectionsbreaking
+
+      - alert: KiwanoEventLoopSlow
+        expr: nodejs_eventloop_lag_p99_seconds{job="kiwano",role!="shard"} > 0.1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Work waits over 100 ms in {{ $labels.instance }}.
+          runbook: docs/runbook.md#kiwanoeventloopslow

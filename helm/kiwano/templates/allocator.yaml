@@ -1,0 +1,20 @@
+{{- with merge (dict "role" "allocator") . }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "kiwano.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.allocator.replicas }}
+  {{- include "kiwano.surge" . | nindent 2 }}
+  {{- include "kiwano.pods" . | nindent 2 }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "kiwano.metadata" . | nindent 2 }}
+spec:
+  selector:
+    {{- include "kiwano.selector" . | nindent 4 }}
+  ports:
+    - {name: http, port: 7400, targetPort: main}
+{{- end }}

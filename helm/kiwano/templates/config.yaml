@@ -1,0 +1,18 @@
+{{- range $role := list "allocator" "proxy" "dispatcher" "shard" }}
+{{- with merge (dict "role" $role) $ }}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "kiwano.metadata" . | nindent 2 }}
+data:
+  {{- include "kiwano.config" . | nindent 2 }}
+---
+{{- end }}
+{{- end }}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "kiwano.metadata" (merge (dict "suffix" "fleet") .) | nindent 2 }}
+data:
+  routes: {{ .Values.proxy.maxReplicas | int | quote }}
+  shape: {{ include "kiwano.shape" . | quote }}

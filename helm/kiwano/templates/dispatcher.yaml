@@ -1,0 +1,10 @@
+{{- with merge (dict "role" "dispatcher") . }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "kiwano.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.dispatcher.replicas }}
+  {{- include "kiwano.surge" . | nindent 2 }}
+  {{- include "kiwano.pods" . | nindent 2 }}
+{{- end }}

@@ -1,0 +1,16 @@
+{{- if .Values.disruptionBudgets.enabled }}
+{{- range $role := list "allocator" "proxy" "dispatcher" "shard" }}
+{{- with merge (dict "role" $role) $ }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  {{- include "kiwano.metadata" . | nindent 2 }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      {{- include "kiwano.selector" . | nindent 6 }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,49 @@
+{{- with merge (dict "role" "proxy") . }}
+{{- $proxy := . }}
+{{- $name := printf "%s-proxy" (include "kiwano.fullname" .) }}
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  {{- include "kiwano.metadata" . | nindent 2 }}
+spec:
+  {{- if not .Values.proxy.autoscaling.enabled }}
+  replicas: {{ .Values.proxy.replicas }}
+  {{- end }}
+  serviceName: {{ include "kiwano.fullname" . }}-admin
+  # This is about scaling. An update still takes one pod at a time.
+  podManagementPolicy: Parallel
+  updateStrategy: {type: RollingUpdate}
+  {{- include "kiwano.pods" . | nindent 2 }}
+{{- range $index := until (int .Values.proxy.maxReplicas) }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "kiwano.metadata" (merge (dict "suffix" (printf "proxy-%d" $index)) $proxy) | nindent 2 }}
+spec:
+  # The allocator decides who comes here. A draining proxy must stay listed, or an ingress may cut its clients.
+  publishNotReadyAddresses: true
+  selector:
+    statefulset.kubernetes.io/pod-name: {{ $name }}-{{ $index }}
+  ports:
+    - {name: http, port: 7400, targetPort: main{{ if $.Values.httpRoute.enabled }}, appProtocol: kubernetes.io/ws{{ end }}}
+{{- end }}
+{{- if .Values.proxy.autoscaling.enabled }}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  {{- include "kiwano.metadata" . | nindent 2 }}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: {{ $name }}}
+  minReplicas: {{ .Values.proxy.replicas }}
+  maxReplicas: {{ .Values.proxy.maxReplicas }}
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: Utilization, averageUtilization: {{ .Values.proxy.autoscaling.targetCpuPercent }}}
+  behavior:
+    {{- include "kiwano.slowScaleDown" . | nindent 4 }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,141 @@
+# docs/helm-values.md describes every value, and values-production.yaml is an example.
+
+fullnameOverride: ""
+
+image:
+  repository: kiwano
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Who may join. The install fails until anonymous, jwtSecret, existingSecret or jwksUrl is set.
+auth:
+  anonymous: false
+  jwtSecret: ""
+  jwtPreviousSecret: ""
+  existingSecret: ""
+  jwksUrl: ""
+
+# Those left empty are generated once, and kept by upgrades.
+secrets:
+  existingSecret: ""
+  apiKey: ""
+  fleetSecret: ""
+  fleetSecretPrevious: ""
+
+fleetTls:
+  existingSecret: ""
+
+# The flags of docs/settings.md in camel case, such as `splitAt: 2000`.
+settings: {}
+
+# Without a URL the chart runs a Redis of its own, for trials.
+redis:
+  url: ""
+  existingSecret: ""
+  password: ""
+  tls:
+    existingSecret: ""
+    clientCertificate: false
+    serverName: ""
+  sentinel:
+    name: ""
+    addresses: []
+    password: ""
+  bundled:
+    image: redis:7-alpine
+    resources:
+      requests: { cpu: 50m, memory: 64Mi }
+      limits: { memory: 256Mi }
+
+# Where clients reach the world. It needs ingress or httpRoute. Without it, only pods in the cluster can join.
+publicUrl: ""
+
+ingress:
+  enabled: false
+  className: ""
+  annotations: {}
+  tlsSecret: ""
+  idleTimeoutSeconds: 3600
+
+httpRoute:
+  enabled: false
+  parentRefs: []
+  annotations: {}
+
+allocator:
+  replicas: 2
+  resources:
+    requests: { cpu: 100m, memory: 128Mi }
+    limits: { memory: 512Mi }
+
+dispatcher:
+  replicas: 2
+  resources:
+    requests: { cpu: 50m, memory: 128Mi }
+    limits: { memory: 256Mi }
+
+proxy:
+  replicas: 2
+  maxReplicas: 8
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 1Gi }
+  autoscaling:
+    enabled: false
+    targetCpuPercent: 60
+
+shard:
+  replicas: 3
+  maxReplicas: 16
+  allowRestart: false
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 1Gi }
+  autoscaling:
+    enabled: false
+    prometheusUrl: ""
+    minIdle: 1
+
+# For the pods of all four roles. A role's own `pod` is merged over this.
+pod:
+  annotations: {}
+  labels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
+  spreadOver: [kubernetes.io/hostname, topology.kubernetes.io/zone]
+  env: []
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 1000
+    runAsGroup: 1000
+    seccompProfile: { type: RuntimeDefault }
+
+disruptionBudgets:
+  enabled: true
+
+networkPolicy:
+  enabled: true
+  clients: []
+  scrapers:
+    - namespaceSelector: {}
+
+monitoring:
+  serviceMonitor:
+    enabled: false
+    labels: {}
+    interval: 15s
+  prometheusRule:
+    enabled: false
+    labels: {}
+    without: []
+  dashboards:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
+    annotations: {}
+
+helmTest:
+  url: ""

@@ -1,0 +1,107 @@
+import { describe, expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { ANONYMOUS, CHART, PRODUCTION, ROLES, render, roleOf, selects } from './chart.ts';
+import { lacksPrograms, run } from './programs.ts';
+
+const GATEWAY = { ingress: { enabled: false }, httpRoute: { enabled: true, parentRefs: [{ name: 'gateway' }] } };
+const ROUTED = { publicUrl: 'https://play.example.com', ingress: { enabled: true } };
+
+describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
+  test.for([
+    ['helm', 'v4.'],
+    ['helm3', 'v3.'],
+  ])('passes the lint of %s, which is %s', async ([program, version]) => {
+    expect(await run(program, ['version', '--short'])).toContain(version);
+    for (const values of [['--set', 'auth.anonymous=true'], PRODUCTION]) {
+      expect(await run(program, ['lint', '--strict', CHART, ...values])).toContain('0 chart(s) failed');
+    }
+  });
+
+  test('without an access setting, it says what to set', async () => {
+    await expect(render()).rejects.toThrow('--set auth.anonymous=true');
+  });
+
+  test.for([
+    ['auth.anonymous cannot stand beside', { auth: { anonymous: true, jwksUrl: 'https://example.com/keys' } }],
+    ['jwtSecret', { auth: { anonymous: false, jwtSecret: 'short' } }],
+    ['replicaz', { shard: { replicaz: 3 } }],
+    ['settings.splitat is unknown', { settings: { splitat: 3 } }],
+    ['settings.apiKey is unknown', { settings: { apiKey: 'in the open' } }],
+    ['replicas', { proxy: { replicas: 1 } }],
+    ['above proxy.maxReplicas', { proxy: { replicas: 9 } }],
+    ['Set publicUrl', { ingress: { enabled: true } }],
+    ['publicUrl needs routes', { publicUrl: ROUTED.publicUrl }],
+    ['twice settings.pingIntervalMs', { ...ROUTED, ingress: { enabled: true, idleTimeoutSeconds: 20 } }],
+    ['url', { redis: { url: 'redis://user:password@redis' } }],
+    ['starts with rediss://', { redis: { url: 'redis://redis', tls: { existingSecret: 'ca' } } }],
+    ['Remove one of the two', { secrets: { existingSecret: 'keys', apiKey: 'key' } }],
+    ['needs KEDA', { shard: { autoscaling: { enabled: true } } }],
+  ])('refuses values with "%s"', async ([message, values]) => {
+    await expect(render({ ...ANONYMOUS, ...values })).rejects.toThrow(message);
+  });
+
+  test.for([
+    ['an Ingress', {}],
+    ['the Gateway API', GATEWAY],
+  ])('with %s, the URL of every proxy that can exist leads to it alone', async ([, values]) => {
+    const manifests = await render(values, PRODUCTION);
+    const { metadata, spec } = manifests.workload('proxy');
+    const advertised = spec.template.spec.containers[0].env.find(({ name }) => name === 'KIWANO_ADVERTISE').value;
+    const reached = ({ hostname, pathname }) =>
+      manifests.routes().find(({ host, path }) => host === hostname && pathname.startsWith(path)).service;
+    expect(advertised).toMatch(/^wss:/);
+    expect(reached(new URL('https://play.example.com/v1/connect')).metadata.name).toBe('kiwano-allocator');
+    for (let index = 0; index < manifests.all('HorizontalPodAutoscaler')[0].spec.maxReplicas; index++) {
+      const { selector } = reached(new URL(advertised.replace('$(POD_INDEX)', index))).spec;
+      expect(selector).toEqual({ 'statefulset.kubernetes.io/pod-name': `${metadata.name}-${index}` });
+    }
+  });
+
+  test('every role has its budget, spread and grace period, and no service links', async () => {
+    const manifests = await render({ settings: { drainTimeoutMs: 90_500 } }, PRODUCTION);
+    for (const role of ROLES) {
+      const { metadata, spec } = manifests.workload(role).spec.template;
+      const covering = ({ matchLabels }) => selects(matchLabels, metadata.labels);
+      const sleepSeconds = spec.containers[0].lifecycle?.preStop.sleep.seconds ?? 0;
+      expect(spec.terminationGracePeriodSeconds).toBeGreaterThan(sleepSeconds + 90.5 + 5);
+      expect(spec.enableServiceLinks).toBe(false);
+      expect(spec.topologySpreadConstraints.filter(({ labelSelector }) => covering(labelSelector))).toHaveLength(2);
+      expect(manifests.all('PodDisruptionBudget').filter(({ spec }) => covering(spec.selector))).toHaveLength(1);
+      expect(spec.containers[0].image).toMatch(new RegExp(`:${manifest.version}$`));
+    }
+  });
+
+  test('the network policies admit the fleet, and outsiders only to the public ports', async () => {
+    const manifests = await render(ANONYMOUS);
+    const labelsOf = (role) => manifests.workload(role)?.spec.template.metadata.labels ?? {};
+    const admits = (from, to, port) =>
+      manifests
+        .all('NetworkPolicy')
+        .find(({ spec }) => selects(spec.podSelector.matchLabels, labelsOf(to)))
+        .spec.ingress.filter(({ ports }) => ports[0].port === port)
+        .some((rule) => rule.from?.some((peer) => selects(peer.podSelector.matchLabels, labelsOf(from))) ?? true);
+    for (const [to, port] of Object.entries({ shard: 7400, dispatcher: 7400, redis: 6379 })) {
+      expect([...ROLES, 'outsider'].filter((from) => admits(from, to, port))).toEqual(ROLES);
+    }
+    expect(ROLES.filter((to) => admits('outsider', to, 7400))).toEqual(['allocator', 'proxy']);
+  });
+
+  test("a role's own pod values beat the common ones, and lists and zeros reach the settings", async () => {
+    const manifests = await render({
+      ...ANONYMOUS,
+      pod: { nodeSelector: { pool: 'any' }, securityContext: { runAsUser: null } },
+      shard: { pod: { nodeSelector: { pool: 'fast' } } },
+      settings: { hopHz: [30, 5, 0.5], lingerMs: 0 },
+    });
+    const pods = ROLES.map((role) => manifests.workload(role).spec.template.spec);
+    expect(pods.map(({ nodeSelector }) => nodeSelector.pool)).toEqual(['any', 'any', 'any', 'fast']);
+    expect(pods[0].securityContext).not.toHaveProperty('runAsUser');
+    const { data } = manifests.named('ConfigMap', 'kiwano-shard');
+    expect(data).toMatchObject({ KIWANO_HOP_HZ: '30,5,0.5', KIWANO_LINGER_MS: '0' });
+  });
+
+  test('the longest release name gives valid names', async () => {
+    const manifests = await render({}, PRODUCTION, 'a'.repeat(53));
+    for (const object of manifests.objects) expect(object.metadata.name.length, roleOf(object)).toBeLessThanOrEqual(52);
+  });
+});
