@@ -1,7 +1,7 @@
-import { relaysPerTick, routeInserts, Shard } from '@kiwano/overlay';
+import { routeInserts, Shard } from '@kiwano/overlay';
 import { Relay } from '@kiwano/relay';
 import { SILENCE_MS } from '@kiwano/rpc';
-import { FrameBatch, InputBatch, PeerPacket } from '@kiwano/rpc/messages';
+import { FrameBatch, InputBatch, PeerPacket, relaysPerTick } from '@kiwano/rpc/messages';
 import type { Fleet } from './fleet.ts';
 import { Process } from './network.ts';
 

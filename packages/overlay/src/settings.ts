@@ -12,10 +12,5 @@ export interface OverlaySettings {
   hopHz?: readonly number[];
 }
 
-/** How many times positions go out from one tick to the next, the tick's own included. */
-export function relaysPerTick({ tickHz, hopHz = [] }: Pick<OverlaySettings, 'tickHz' | 'hopHz'>): number {
-  return Math.ceil(Math.max(tickHz, ...hopHz) / tickHz);
-}
-
 /** How long a shard remembers where an avatar went. Proxies give up on a transfer well before. */
 export const DEPARTURE_MEMORY_MS = 10_000;

@@ -197,7 +197,7 @@ export class Relay {
     this.#routing.delete(ticket);
   }
 
-  /** Call many times a tick: it sends the inputs so far, and gives up on what is overdue. */
+  /** Call a few times a tick: it sends the inputs so far, and gives up on what is overdue. */
   flush(nowMs: number): void {
     const state = this.#state;
     state.nowMs = nowMs;
@@ -211,6 +211,11 @@ export class Relay {
         sessions.flatMap(({ x, y }) => [fromSteps(x), fromSteps(y)]),
       );
     }
+    this.sendInputs();
+  }
+
+  sendInputs(): void {
+    const state = this.#state;
     for (const session of this.#moved) session.sendMove();
     this.#moved.length = 0;
     for (const link of state.links.values()) {

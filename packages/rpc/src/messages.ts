@@ -3,3 +3,4 @@ export * from './generated/kiwano/v1/operator.ts';
 export * from './generated/kiwano/v1/peer.ts';
 export * from './generated/kiwano/v1/proxy.ts';
 export * from './packed.ts';
+export * from './timing.ts';

@@ -1,3 +1,4 @@
+import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { ServerDecoder } from '@kiwano/protocol';
 import type { Outlet } from '@kiwano/relay';
@@ -21,10 +22,12 @@ function writeHeader(target: Buffer, offset: number, opcode: number, length: num
   return offset + size;
 }
 
-function binaryFrame(records: Uint8Array): Buffer {
-  const frame = Buffer.allocUnsafe(headerSize(records.length) + records.length);
-  frame.set(records, writeHeader(frame, 0, BINARY_FRAME, records.length));
-  return frame;
+/** Shared by all sockets, for frames that the kernel takes at once. */
+const scratch = Buffer.allocUnsafe(64 * 1024);
+
+/** The descriptor of a plain TCP socket, or -1 where Node has none to give, as on Windows. */
+function descriptorOf(socket: Duplex): number {
+  return 'encrypted' in socket ? -1 : ((socket as { _handle?: { fd?: number } })._handle?.fd ?? -1);
 }
 
 function textFrames(texts: string[]): Buffer {
@@ -50,6 +53,7 @@ export interface Traffic {
 export class SocketOutlet implements Outlet {
   readonly #webSocket: WebSocket;
   readonly #socket: Duplex;
+  readonly #descriptor: number;
   readonly #traffic: Traffic;
   readonly #decoder: ServerDecoder | undefined;
   unixMs = 0;
@@ -59,6 +63,7 @@ export class SocketOutlet implements Outlet {
   constructor(webSocket: WebSocket, socket: Duplex, binary: boolean, traffic: Traffic, close: Outlet['close']) {
     this.#webSocket = webSocket;
     this.#socket = socket;
+    this.#descriptor = descriptorOf(socket);
     this.#traffic = traffic;
     this.#decoder = binary ? undefined : new ServerDecoder();
     this.close = close;
@@ -70,12 +75,32 @@ export class SocketOutlet implements Outlet {
 
   write(records: Uint8Array): void {
     if (this.#webSocket.readyState !== this.#webSocket.OPEN) return;
-    const frames = this.#decoder
-      ? textFrames(this.#decoder.decode(records).map((message) => JSON.stringify(message)))
-      : binaryFrame(records);
-    this.#traffic.writes++;
-    this.#traffic.sentBytes += frames.length;
-    this.#socket.write(frames);
+    if (this.#decoder) {
+      const frames = textFrames(this.#decoder.decode(records).map((message) => JSON.stringify(message)));
+      this.#send(frames, frames.length);
+    } else {
+      const size = headerSize(records.length) + records.length;
+      const frame = size <= scratch.length ? scratch : Buffer.allocUnsafe(size);
+      frame.set(records, writeHeader(frame, 0, BINARY_FRAME, records.length));
+      this.#send(frame, size);
+    }
     this.witness?.read(records);
+  }
+
+  /** With nothing queued, it goes past the stream too, whose bookkeeping adds a third to the system call. */
+  #send(frames: Buffer, size: number): void {
+    const socket = this.#socket;
+    this.#traffic.writes++;
+    this.#traffic.sentBytes += size;
+    let written = 0;
+    // `writable` turns false before the descriptor is closed, and so before another socket can have it.
+    if (this.#descriptor >= 0 && socket.writableLength === 0 && socket.writable) {
+      try {
+        written = writeSync(this.#descriptor, frames, 0, size);
+      } catch {
+        // The stream waits if the socket is full, and reports any other error.
+      }
+    }
+    if (written < size) socket.write(Buffer.from(frames.subarray(written, size)));
   }
 }

@@ -3,9 +3,7 @@ import { Relay, type Session } from '@kiwano/relay';
 import { Caller, DISPATCHER_SERVICE, FleetSecurity, Links, SHARD_SERVICE } from '@kiwano/rpc';
 import { type Command, FrameBatch, InputBatch, type Receipt } from '@kiwano/rpc/messages';
 import type { RoleContext } from '@kiwano/runtime';
-
-/** How long inputs gather before they go to the shards, as a share of a tick. */
-const FLUSH_SHARE = 0.1;
+import { FlushTimer } from './flush-timer.ts';
 
 /** A join waits no longer than this for a dispatcher. The barycenters last seen are nearly as good. */
 const ROUTE_TIMEOUT_MS = 300;
@@ -18,7 +16,7 @@ export class Uplink {
   readonly #links: Links<FrameBatch, InputBatch>;
   readonly #caller: Caller;
   readonly #watches: Watch[];
-  readonly #timer: NodeJS.Timeout;
+  readonly #timer: FlushTimer;
 
   constructor(
     id: string,
@@ -61,7 +59,7 @@ export class Uplink {
         this.#caller.keepOnly(this.#dispatchers);
       }),
     ];
-    this.#timer = setInterval(() => relay.flush(performance.now()), (FLUSH_SHARE * 1000) / settings.tickHz);
+    this.#timer = new FlushTimer(settings, () => relay.flush(performance.now()));
   }
 
   get queuedBytes(): number {
@@ -71,7 +69,7 @@ export class Uplink {
   async stop(): Promise<void> {
     this.relay.flush(performance.now());
     await Promise.all(this.#watches.map((watch) => watch.stop()));
-    clearInterval(this.#timer);
+    this.#timer.stop();
     this.#links.stop();
     this.#caller.keepOnly([]);
   }
@@ -87,5 +85,6 @@ export class Uplink {
     const request = address && this.#caller.call(address, DISPATCHER_SERVICE.route, { coordinates }, ROUTE_TIMEOUT_MS);
     const reply = await (request || undefined)?.catch(() => undefined);
     this.relay.routed(ticket, reply?.shards ?? []);
+    if (reply) this.relay.sendInputs();
   }
 }

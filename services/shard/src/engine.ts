@@ -1,10 +1,8 @@
-import { relaysPerTick, Shard, type ShardOutput, type TickPhase } from '@kiwano/overlay';
+import { Shard, type ShardOutput, type TickPhase } from '@kiwano/overlay';
 import { SILENCE_MS } from '@kiwano/rpc';
+import { PUBLISH_LEAD, relaysPerTick } from '@kiwano/rpc/messages';
 import type { Settings } from '@kiwano/runtime';
 import { Pacer } from './pacer.ts';
-
-/** Border positions go out this share of a period ahead of the tick: time enough to cross a data center. */
-const PUBLISH_LEAD = 0.12;
 
 export interface EngineEvents extends Pick<ShardOutput, 'toPeer' | 'toProxy'> {
   phase(phase: TickPhase, seconds: number): void;

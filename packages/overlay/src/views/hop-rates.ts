@@ -1,5 +1,5 @@
+import { relaysPerTick } from '@kiwano/rpc/messages';
 import { Change } from '../avatar-table.ts';
-import { relaysPerTick } from '../settings.ts';
 import type { ShardState } from '../shard-state.ts';
 import type { Beliefs } from './beliefs.ts';
 import { ageOf, slotOf } from './entry.ts';
