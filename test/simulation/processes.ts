@@ -2,6 +2,7 @@ import { routeInserts, Shard } from '@kiwano/overlay';
 import { Relay } from '@kiwano/relay';
 import { SILENCE_MS } from '@kiwano/rpc';
 import { FrameBatch, InputBatch, PeerPacket, relaysPerTick } from '@kiwano/rpc/messages';
+import type { Dice } from './dice.ts';
 import type { Fleet } from './fleet.ts';
 import { Process } from './network.ts';
 
@@ -83,9 +84,11 @@ export class ShardProcess extends Process {
 /** The real proxy logic. */
 export class ProxyProcess extends Process {
   readonly relay: Relay;
+  readonly #dice: Dice;
 
   constructor(id: string, fleet: Fleet) {
     super(id, fleet.clock, fleet.dice);
+    this.#dice = fleet.dice;
     this.relay = new Relay(id, fleet.settings, {
       toShard: (to, batch) => fleet.network.send(this, to, InputBatch.encode(batch).finish()),
       route: (ticket, coordinates) => {
@@ -107,7 +110,7 @@ export class ProxyProcess extends Process {
   }
 
   receive(other: Process, bytes: Uint8Array) {
-    this.relay.fromShard(other.id, FrameBatch.decode(bytes), this.nowMs);
+    this.relay.fromShard(other.id, FrameBatch.decode(bytes), this.nowMs, this.#dice.chance(0.1));
   }
 
   #flush() {

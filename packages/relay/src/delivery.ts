@@ -40,8 +40,8 @@ export class Delivery {
     this.#waitingBytes += record.length;
   }
 
-  /** Sends what waits, and then an update whose payload after the time is `source[start..end)`. */
-  update(source: Uint8Array, start: number, end: number, unixMs: number, nowMs: number): void {
+  /** Sends what waits, and then an update whose payload after the time is `source[start..end)`. With `hold`, it waits too. */
+  update(source: Uint8Array, start: number, end: number, unixMs: number, nowMs: number, hold: boolean = false): void {
     if (this.#isStalled(nowMs) || (this.#needsReset && !(source[start] & Section.reset))) return;
     this.#needsReset = false;
     // Two shards' clocks may differ, and the client's time must not run backwards.
@@ -49,11 +49,17 @@ export class Delivery {
     this.outlet.unixMs += elapsedMs;
     time.length = 0;
     time.varint(elapsedMs);
-    this.#takeWaiting();
+    const waits = hold && !(source[start] & Section.reset);
+    if (waits) scratch.length = 0;
+    else this.#takeWaiting();
     scratch.byte(ServerRecord.update);
     scratch.varint(time.length + end - start);
     scratch.raw(time.bytes, 0, time.length);
     scratch.raw(source, start, end);
+    if (waits) {
+      this.enqueue(scratch.take(), nowMs);
+      return;
+    }
     const queuedBefore = source[start] & Section.reset ? this.outlet.queuedBytes : -1;
     this.outlet.write(scratch.view());
     if (queuedBefore >= 0) this.#viewBytes = this.outlet.queuedBytes - queuedBefore;

@@ -62,8 +62,8 @@ function apply(relay: RelayState, session: Session, from: ShardLink, frame: Pack
   session.keep = 0;
   switch (frame.kind) {
     case FrameKind.update:
-      session.delivery?.update(frame.bytes, frame.offset, frame.payloadEnd, unixMs, relay.nowMs);
-      if (session.delivery?.stalledSinceMs !== undefined) relay.undelivered.add(session);
+      session.delivery?.update(frame.bytes, frame.offset, frame.payloadEnd, unixMs, relay.nowMs, relay.behind);
+      if (relay.behind || session.delivery?.stalledSinceMs !== undefined) relay.undelivered.add(session);
       break;
     case FrameKind.reply:
       relay.enqueue(session, frame.payload());

@@ -31,6 +31,8 @@ export class RelayState {
   readonly settings: RelaySettings;
   readonly output: RelayOutput;
   nowMs = 0;
+  /** Whether the batch in hand has a later one waiting behind it. */
+  behind = false;
   readonly links = new Map<string, ShardLink>();
   readonly sessions = new Map<number, Session>();
   /** Those with no host, for which the dispatcher has not been asked yet. */

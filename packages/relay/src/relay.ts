@@ -173,14 +173,17 @@ export class Relay {
     }
   }
 
-  fromShard(id: string, { status, unixMs, frames, mail }: FrameBatch, nowMs: number): void {
+  /** With `behind`, the shard's next tick is here already. The two then share one write, so a late proxy catches up. */
+  fromShard(id: string, { status, unixMs, frames, mail }: FrameBatch, nowMs: number, behind: boolean = false): void {
     const state = this.#state;
     const link = state.links.get(id) as ShardLink;
     state.nowMs = nowMs;
     for (const letter of mail) this.#mailOrder.accept(letter, nowMs);
     if (!status) return;
     link.status = status;
+    state.behind = behind;
     receiveFrames(state, link, frames, unixMs);
+    if (behind) return;
     for (const session of state.undelivered) if (session.host === link) this.#flushDelivery(session);
   }
 

@@ -11,6 +11,8 @@ export const CHANNEL_OPTIONS: ChannelOptions = {
   // A shared connection would carry a dead peer's backoff over to its successor at the same address.
   'grpc.use_local_subchannel_pool': 1,
   'grpc.max_reconnect_backoff_ms': 1000,
+  // With HTTP/2's default of 64 KiB, a tick's batch would wait for many round trips between two busy event loops.
+  'grpc-node.flow_control_window': 8 * 1024 * 1024,
   'grpc.enable_channelz': 0,
   'grpc.enable_retries': 0,
 };

@@ -13,6 +13,8 @@ export class Uplink {
   readonly relay: Relay;
   shards: ShardReport[] = [];
   #dispatchers: string[] = [];
+  /** What one turn of the event loop has read, which gRPC's flow control bounds. */
+  #arrived: { shard: string; batch: FrameBatch }[] = [];
   readonly #links: Links<FrameBatch, InputBatch>;
   readonly #caller: Caller;
   readonly #watches: Watch[];
@@ -41,10 +43,11 @@ export class Uplink {
       up: (shard) => relay.shardUp(shard),
       packet: (shard, batch) => {
         if (batch.command) void run(batch.command).then((receipt) => this.#confirm(shard, receipt));
-        else relay.fromShard(shard, batch, performance.now());
+        else if (this.#arrived.push({ shard, batch }) === 1) setImmediate(() => this.#deliver());
       },
       down: (shard, reason) => {
         log.info({ shard, reason }, 'link to a shard is down');
+        this.#deliver();
         relay.shardDown(shard);
       },
       unreachable: (shard, address, reason) => log.info({ shard, address, reason }, 'cannot reach a shard'),
@@ -78,6 +81,14 @@ export class Uplink {
   #confirm(shard: string, receipt: Receipt): void {
     this.relay.flush(performance.now());
     this.#links.send(shard, { inserts: [], inputs: new Uint8Array(0), drops: [], receipt });
+  }
+
+  #deliver(): void {
+    const arrived = this.#arrived;
+    this.#arrived = [];
+    const lastTick = new Map(arrived.flatMap(({ shard, batch }, index) => (batch.status ? [[shard, index]] : [])));
+    for (const [index, { shard, batch }] of arrived.entries())
+      this.relay.fromShard(shard, batch, performance.now(), index < (lastTick.get(shard) ?? 0));
   }
 
   async #route(ticket: number, coordinates: number[]): Promise<void> {
