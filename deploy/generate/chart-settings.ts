@@ -6,7 +6,8 @@ const CHARTS_OWN = /^(host|port|adminPort|advertise|anonymous|redis.*|fleetTls(C
 /** What the templates need to know of each setting that `settings` takes. */
 export function chartSettings(): object {
   const entries = ALL_SETTINGS.flatMap((setting) => {
-    const roles = setting.roles.filter((role) => role !== 'dev');
+    // A proxy learns k from the shards. It must not restart with them: it has the avatars to insert again.
+    const roles = setting.roles.filter((role) => role !== 'dev' && !(role === 'proxy' && setting.key === 'k'));
     if (setting.secret || CHARTS_OWN.test(setting.key) || roles.length === 0) return [];
     return [[setting.key, { variable: setting.variable, roles, default: setting.default }]];
   });

@@ -72,7 +72,9 @@ describe.skipIf(lacksPrograms('helm', 'helm3', ...CONTROL_PLANE_PROGRAMS))('on a
     const shards = async () =>
       (await state()).all('Deployment').flatMap((one) => (roleOf(one) === 'shard' ? one.metadata.name : []));
     await expect(upgrade('--set', 'settings.k=2')).rejects.toThrow('--set shard.allowRestart=true');
+    const before = await state();
     await upgrade('--set', 'settings.k=2,shard.allowRestart=true');
+    expect(changed(before, await state())).not.toContain('proxy');
     expect(await shards()).toEqual(['kiwano-shard-plane-k2']);
     await helm('rollback', 'kiwano', '1');
     expect(await shards()).toEqual(['kiwano-shard-plane-k3']);
