@@ -49,8 +49,9 @@ export class Crowd {
   bounds: Bounds | undefined;
   #places = new Map<number, number>();
 
-  update(zones: Zone[], colorOf: (shard: string) => string): void {
+  update(fresh: Zone[], colorOf: (shard: string) => string): void {
     const old = this.columns;
+    const zones = [...this.#missedIn(fresh), ...fresh];
     const next = new Columns(zones.reduce((sum, { dots }) => sum + dots.length, 0));
     const places = new Map<number, number>();
     let place = 0;
@@ -76,6 +77,18 @@ export class Crowd {
     this.#places = places;
     const [[minX, maxX], [minY, maxY]] = [span(next.goalX), span(next.goalY)];
     this.bounds = place > 0 ? [minX, minY, maxX, maxY] : undefined;
+  }
+
+  /** One who is between two shards is in neither's answer, and must not blink. So a dot outlasts one frame. */
+  #missedIn(fresh: Zone[]): Zone[] {
+    const found = new Uint8Array(this.columns.dots.length);
+    for (const { dots } of fresh) for (const dot of dots) found[this.#places.get(dot | 0) ?? -1] = 1;
+    return this.patches.flatMap(({ zone, start }) => {
+      const missed = (_: number, i: number): boolean => !found[start + i];
+      if (zone.hosted === 0 || !fresh.some(({ shard }) => shard === zone.shard)) return [];
+      const [dots, x, y] = [zone.dots.filter(missed), zone.x.filter(missed), zone.y.filter(missed)];
+      return { shard: zone.shard, hosted: 0, barycenter: undefined, dots, x, y, links: new Uint32Array(0) };
+    });
   }
 
   advance(elapsedMs: number): void {

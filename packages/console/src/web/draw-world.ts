@@ -57,7 +57,7 @@ export function drawCrowd(pen: Pen, crowd: Crowd): number {
     x[i] > left && y[i] < top && (x[i] - left) * scale < width && (top - y[i]) * scale < height;
   let count = 0;
   for (let i = 0; i < x.length; i++) if (inSight(i)) count++;
-  const radius = Math.max(0.8, Math.min(4.5, Math.sqrt((width * height) / (count + 1)) / 16));
+  const radius = Math.max(0.8, Math.min(4.5, Math.sqrt((width * height) / (count + 1)) / 14));
 
   for (const { zone, start, color } of crowd.patches) {
     const { links } = zone;

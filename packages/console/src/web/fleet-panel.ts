@@ -12,6 +12,8 @@ export class FleetPanel {
   readonly #palette: Palette;
   /** Kept from frame to frame, or a button would be replaced in the middle of a click. */
   readonly #rows = new Map<string, { row: HTMLElement; share: HTMLElement }>();
+  /** Of the last frames. One alone can miss those who are between two shards. */
+  #totals: number[] = [];
 
   constructor(api: Api, palette: Palette) {
     this.#api = api;
@@ -30,7 +32,8 @@ export class FleetPanel {
   show({ shards, zones, proxies, controls }: Frame): void {
     // A shard's own answer is newer than the registry's figure.
     const hosted = shards.map((shard) => zones.find((zone) => zone.shard === shard.id)?.hosted ?? shard.hosted);
-    const total = hosted.reduce((sum, count) => sum + count, 0);
+    this.#totals = [...this.#totals.slice(-2), hosted.reduce((sum, count) => sum + count, 0)];
+    const total = Math.max(...this.#totals);
     const sampled = zones.some((zone) => zone.dots.length < zone.hosted);
     setText(byId('total'), total.toLocaleString('en'));
     setText(byId('total-unit'), sampled ? 'avatars, sampled' : total === 1 ? 'avatar' : 'avatars');

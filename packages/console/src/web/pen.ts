@@ -92,7 +92,7 @@ export class Pen {
     });
     const width = context.measureText(shown).width + 16;
     context.roundRect(x - width / 2, y - rise - 10, width, 20, 10);
-    this.paint({ fill: background, alpha: 0.88 }, { stroke: color, alpha: 0.35 });
+    this.paint({ fill: background, alpha: 0.94 }, { stroke: color, alpha: 0.35 });
     context.fillStyle = color;
     context.fillText(shown, x, y - rise + 0.5);
   }

@@ -1,7 +1,7 @@
 import type { Avatar } from '@kiwano/client';
 import { isJsonObject, LIMITS } from '@kiwano/protocol';
 import type { Point } from '../feed.ts';
-import { type Bounds, easing } from './camera.ts';
+import type { Bounds } from './camera.ts';
 import type { Crowd } from './crowd.ts';
 import { INK, NIGHT, OWN, SEEN } from './palette.ts';
 import type { Pen } from './pen.ts';
@@ -10,11 +10,10 @@ import type { Steering } from './steering.ts';
 /** Units a second: a jog. */
 const SPEED = 5;
 const MOVE_INTERVAL_MS = 50;
-const NEIGHBOR_EASE_MS = 140;
 const BUBBLE_MS = 6000;
 
 /** The least and the most that the camera shows on each side of the player. */
-const MIN_REACH = 9;
+const MIN_REACH = 7;
 const MAX_REACH = 200;
 
 /** Other programs share the world, so a state or a message can be anything. */
@@ -77,13 +76,7 @@ export class Player {
       [this.#unsent, this.#sentMs] = [false, nowMs];
     }
 
-    const share = easing(elapsedMs, NEIGHBOR_EASE_MS);
-    const before = this.#shown;
-    this.#shown = new Map();
-    for (const neighbor of avatar.neighbors.values()) {
-      const { x, y } = before.get(neighbor.id) ?? crowd.find(neighbor.id) ?? neighbor;
-      this.#shown.set(neighbor.id, { x: x + (neighbor.x - x) * share, y: y + (neighbor.y - y) * share });
-    }
+    this.#shown = new Map(Array.from(avatar.neighbors, ([id, neighbor]) => [id, avatar.smoothed(neighbor)]));
     for (const [id, at] of this.#shown) crowd.pin(id, at);
     crowd.pin(avatar.id, this.#at);
     for (const [id, { untilMs }] of this.#bubbles) if (nowMs > untilMs) this.#bubbles.delete(id);
@@ -94,7 +87,7 @@ export class Player {
     if (destination) pen.line(this.#at, destination).circle(destination, 5).paint({ stroke: OWN, alpha: 0.6 });
     for (const [id, at] of this.#shown) {
       const color = crowd.find(id)?.color ?? SEEN;
-      pen.circle(at, radius + 4).paint({ fill: color, alpha: 0.2 });
+      pen.circle(at, radius + 4).paint({ fill: color, alpha: 0.25 }, { stroke: color, alpha: 0.5 });
       pen.circle(at, radius).paint({ fill: color });
     }
     pen.circle(this.#at, 16).paint({ fill: OWN, alpha: 0.22 });

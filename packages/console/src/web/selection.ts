@@ -79,8 +79,8 @@ export class Selection {
       pen.paint({ stroke: color, alpha: ring === 0 ? 0.95 : 0.35, width: ring === 0 ? 2 : 1 });
     }
     for (const { id, hops, lingering } of report.view) {
-      const stroke = lingering ? LINGERING : hopColor(hops ?? 0);
-      pen.circle(at(id), radius + 1).paint({ fill: at(id).color, stroke, width: 1.25 });
+      if (lingering) pen.circle(at(id), radius + 2.5).paint({ stroke: LINGERING });
+      else pen.circle(at(id), radius + 1).paint({ fill: at(id).color, stroke: hopColor(hops ?? 0), width: 1.25 });
     }
     pen.circle(center, radius + 10).paint({ fill: INK, alpha: 0.18 });
     pen.circle(center, radius + 3).paint({ fill: center.color, stroke: INK, width: 2.5 });

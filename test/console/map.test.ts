@@ -1,0 +1,120 @@
+import { createHmac } from 'node:crypto';
+import { freePort } from '@kiwano/runtime/testing';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startWorld } from '../server-api/world.ts';
+import { lacksBrowser, launch, openTab, PHONE, startIngress } from './browser.ts';
+
+const MARKUP = '<img src=x onerror=f()>';
+
+function tokenFor(sub, secret) {
+  const parts = [{ alg: 'HS256' }, { sub, exp: Date.now() / 1000 + 600 }];
+  const signed = parts.map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+  return `${signed}.${createHmac('sha256', secret).update(signed).digest('base64url')}`;
+}
+
+/** Where a tab says that its one named neighbor is. */
+async function neighborIn(tab) {
+  const [, name, x, y] = /^(.*) at (\S+), (\S+)$/.exec((await tab.texts('#nearby li'))[0]) ?? [];
+  return { name, x: Number(x), y: Number(y) };
+}
+
+describe.skipIf(lacksBrowser())('the live map in Chromium', () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launch();
+  });
+  afterAll(() => browser?.close());
+
+  test('two tabs see each other move and chat, by keyboard and by touch, with text as text', async () => {
+    const world = await startWorld({ shards: 1 });
+    const ada = await openTab(browser, `${world.url}/#key=${world.apiKey}`);
+    const bo = await openTab(browser, world.url, PHONE);
+    await ada.submit('#name', 'Ada');
+    await bo.submit('#name', MARKUP);
+    await expect.poll(() => neighborIn(ada)).toMatchObject({ name: MARKUP });
+    await expect.poll(() => neighborIn(bo)).toMatchObject({ name: 'Ada' });
+
+    const [adaBefore, boBefore] = [await neighborIn(bo), await neighborIn(ada)];
+    await ada.page.keyboard.down('ArrowRight');
+    await expect.poll(async () => (await neighborIn(bo)).x).toBeGreaterThan(adaBefore.x + 1);
+    await ada.page.keyboard.up('ArrowRight');
+    await bo.page.touchscreen.tap(180, 200);
+    await expect.poll(async () => (await neighborIn(ada)).y).toBeGreaterThan(boBefore.y + 1);
+
+    await ada.submit('#text', 'hello');
+    await expect.poll(() => bo.texts('#chat li')).toEqual(['Adahello']);
+    await bo.submit('#text', MARKUP);
+    await expect.poll(() => ada.texts('#chat li')).toEqual(['Adahello', MARKUP + MARKUP]);
+    await world.post('announce', { data: MARKUP });
+    await expect.poll(() => bo.texts('#chat .announcement')).toEqual([`Announcement${MARKUP}`]);
+
+    expect(await ada.page.locator('img').count()).toBe(0);
+    expect([ada.problems, bo.problems]).toEqual([[], []]);
+    expect(bo.requests.map((url) => new URL(url).pathname)).toEqual([
+      '/',
+      '/v1/connect',
+      expect.stringMatching('^/ws/'),
+    ]);
+    expect([ada.page.url(), ...ada.requests].join()).not.toContain(world.apiKey);
+  });
+
+  test('a shard is killed and the map recovers; the buttons add bots and a shard', async () => {
+    const world = await startWorld({ shards: 2, splitAt: 30 });
+    const tab = await openTab(browser, `${world.url}/#key=${world.apiKey}`);
+    const { page } = tab;
+    const hosted = async () => (await tab.texts('#shards .hosted')).map(Number);
+    const colorOf = (row) =>
+      page
+        .locator('#shards li')
+        .nth(row)
+        .evaluate((li) => li.style.getPropertyValue('--color'));
+    const sharedByTwo = ([a, b, ...others]) => a > 0 && b > 0 && a + b === 100 && others.length === 0;
+    await page.click('text=Add bots');
+    await expect.poll(hosted).toSatisfy(sharedByTwo);
+    const [killed, survivor] = [await colorOf(0), await colorOf(1)];
+    await expect.poll(() => tab.pixels(killed)).toBeGreaterThan(100);
+
+    await page.locator('#shards button').first().click();
+    await expect.poll(hosted).toEqual([100]);
+    await expect.poll(() => tab.pixels(killed)).toBe(0);
+    expect(await tab.pixels(survivor)).toBeGreaterThan(300);
+    expect(await tab.text('#status')).toBe('Live');
+
+    await page.click('text=Add shard');
+    await expect.poll(hosted).toSatisfy(sharedByTwo);
+    expect(tab.problems).toEqual([]);
+  });
+
+  test('under a path of an ingress, in a world with tokens: select, join by key or token, and be kicked', async () => {
+    const [port, jwtSecret, apiKey] = [await freePort(), 's'.repeat(32), 'a+b&c%'];
+    const address = await startIngress(port);
+    const world = await startWorld({ shards: 1, port, jwtSecret, apiKey, advertise: `ws://${address}` });
+    const places = [
+      [MARKUP, 0, 0],
+      ['east', 10, 0],
+      ['west', -10, 0],
+      ['north', 0, 10],
+      ['south', 0, -10],
+    ];
+    for (const place of places) await world.join(...place, { token: apiKey });
+
+    const operator = await openTab(browser, `http://${address}#key=${encodeURIComponent(apiKey)}`);
+    await expect.poll(() => operator.text('#total')).toBe('5');
+    // The middle of what the panel leaves free.
+    await operator.page.mouse.click(562, 280);
+    await expect.poll(() => operator.text('#card-id')).toBe(MARKUP);
+    expect(await operator.texts('#card-hops li')).toEqual(['4hop 1', '0lingering']);
+    await operator.submit('#name', 'Op');
+    await expect.poll(() => operator.text('#sight')).toBe('You see 5 avatars');
+
+    const guest = await openTab(browser, `http://${address}/#key=wrong`);
+    await expect.poll(() => guest.text('#notice')).toBe('That key is not accepted.');
+    await guest.submit('#name', 'Guest');
+    await guest.submit('#token', tokenFor('guest', jwtSecret));
+    await expect.poll(() => guest.text('#sight')).toBe('You see 6 avatars');
+    await world.post('kick', { id: 'guest', reason: 'closing time' });
+    await expect.poll(() => guest.text('#notice')).toContain('closing time');
+    expect([...operator.requests, ...guest.requests].filter((url) => !url.includes(`//${address}`))).toEqual([]);
+    expect([operator.problems, guest.problems]).toEqual([[], []]);
+  });
+});
