@@ -21,7 +21,7 @@ const frames = Array.from({ length: 30 }, (_, step) => {
     const avatars = all.slice(i * hosted, (i + 1) * hosted);
     return writeZone({ shard: id, hosted, barycenter: avatars[hosted / 2], avatars, links: [] });
   });
-  return writeFrame({ shards, proxies: 0, controls: false }, zones);
+  return writeFrame({ shards, proxies: 2, controls: false }, zones);
 });
 
 const app = createHttpServer(createRoleContext(defaultSettings('dev'), { role: 'dev' }).log);

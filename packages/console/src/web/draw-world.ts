@@ -1,13 +1,9 @@
 import type { Crowd } from './crowd.ts';
-import { INK, NIGHT } from './palette.ts';
+import { INK } from './palette.ts';
 import type { Pen } from './pen.ts';
-import { BEARINGS, type Zones } from './zones.ts';
 
 /** With more dots in sight, they are so small that a square, which is far cheaper, looks the same. */
 const MAX_ROUND_DOTS = 3000;
-
-/** In pixels. It also rounds the corners. */
-const OUTLINE_MARGIN = 9;
 
 /** Links fade with their length in pixels, or those across voids and along the hull would hide the rest. */
 const LINK_BANDS = [
@@ -25,25 +21,6 @@ export function drawGrid(pen: Pen): void {
     for (let x = Math.ceil(from.x / step) * step; x < to.x; x += step) pen.line({ x, y: from.y }, { x, y: to.y });
     for (let y = Math.ceil(from.y / step) * step; y < to.y; y += step) pen.line({ x: from.x, y }, { x: to.x, y });
     pen.paint({ stroke: INK, alpha: 0.03 * Math.min(1, (step * camera.scale - 14) / 60) });
-  }
-}
-
-export function drawOutlines(pen: Pen, zones: Zones): void {
-  for (const { shown, color } of zones.shapes.values()) {
-    for (const [i, bearing] of BEARINGS.entries()) {
-      const { x, y } = pen.camera.toScreen(shown[i + 1]);
-      pen.context.lineTo(x + bearing.x * OUTLINE_MARGIN, y - bearing.y * OUTLINE_MARGIN);
-    }
-    pen.context.closePath();
-    pen.paint({ fill: color, alpha: 0.06 }, { stroke: color, alpha: 0.45, width: 1.25 });
-  }
-}
-
-export function drawBarycenters(pen: Pen, zones: Zones): void {
-  for (const { shown, color } of zones.shapes.values()) {
-    pen.circle(shown[0], 15).paint({ fill: color, alpha: 0.18 });
-    pen.circle(shown[0], 8).paint({ fill: NIGHT }, { stroke: color, width: 2.5 });
-    pen.circle(shown[0], 2.5).paint({ fill: color });
   }
 }
 

@@ -1,17 +1,18 @@
 import type { Frame } from '../feed.ts';
 import { Api } from './api.ts';
+import { Barycenters } from './barycenters.ts';
 import { Camera, easing } from './camera.ts';
 import { Crowd } from './crowd.ts';
 import { Dock } from './dock.ts';
 import { byId, notify, onSubmit } from './dom.ts';
-import { drawBarycenters, drawCrowd, drawGrid, drawOutlines } from './draw-world.ts';
+import { drawCrowd, drawGrid } from './draw-world.ts';
 import { FleetPanel } from './fleet-panel.ts';
 import { listenForGestures, type Tap } from './gestures.ts';
+import { Outlines } from './outlines.ts';
 import { Palette } from './palette.ts';
 import { Pen } from './pen.ts';
 import { Selection } from './selection.ts';
 import { watchCrowd } from './watch.ts';
-import { Zones } from './zones.ts';
 
 const CAMERA_EASE_MS = 700;
 const ZOOM_STEP = 1.6;
@@ -23,7 +24,8 @@ const LONGEST_STEP_MS = 250;
 const narrow = matchMedia('(max-width: 760px)');
 
 const canvas = byId<HTMLCanvasElement>('map');
-const [api, camera, crowd, zones, palette] = [new Api(), new Camera(), new Crowd(), new Zones(), new Palette()];
+const [api, camera, crowd] = [new Api(), new Camera(), new Crowd()];
+const [palette, outlines, barycenters] = [new Palette(), new Outlines(), new Barycenters()];
 const pen = new Pen(canvas, camera);
 const panel = new FleetPanel(api, palette);
 const selection = new Selection(api);
@@ -41,7 +43,7 @@ function showFrame(frame: Frame): void {
   palette.keepOnly(frame.shards.map(({ id }) => id));
   panel.show(frame);
   crowd.update(frame.zones, (shard) => palette.colorOf(shard));
-  zones.update(crowd.patches);
+  barycenters.update(crowd.patches);
   if (first && crowd.bounds && camera.automatic && !dock.player) camera.approach(crowd.bounds, 1);
   void selection.refresh();
 }
@@ -61,17 +63,17 @@ function animate(nowMs: number, lastMs: number): void {
   const elapsedMs = Math.min(nowMs - lastMs, LONGEST_STEP_MS);
   const { player } = dock;
   crowd.advance(elapsedMs);
-  zones.advance(elapsedMs);
+  barycenters.advance(elapsedMs);
   player?.advance(nowMs, elapsedMs, crowd);
   const bounds = player?.bounds ?? crowd.bounds;
   if (bounds && camera.automatic) camera.approach(bounds, easing(elapsedMs, CAMERA_EASE_MS));
 
   pen.clear();
   drawGrid(pen);
-  drawOutlines(pen, zones);
+  outlines.draw(pen, crowd);
   const radius = drawCrowd(pen, crowd);
   selection.draw(pen, crowd, radius);
-  drawBarycenters(pen, zones);
+  barycenters.draw(pen);
   player?.draw(pen, crowd, radius);
 }
 

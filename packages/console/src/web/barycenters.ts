@@ -1,0 +1,37 @@
+import type { Point } from '../feed.ts';
+import { easing } from './camera.ts';
+import type { Patch } from './crowd.ts';
+import { NIGHT } from './palette.ts';
+import type { Pen } from './pen.ts';
+
+const EASE_MS = 450;
+
+/** The zones' barycenters, each easing toward its shard's latest. */
+export class Barycenters {
+  #marks = new Map<string, { color: string; shown: Point; goal: Point }>();
+
+  update(patches: Patch[]): void {
+    const before = this.#marks;
+    this.#marks = new Map();
+    for (const { zone, color } of patches) {
+      const { shard, barycenter: goal } = zone;
+      if (goal) this.#marks.set(shard, { color, goal, shown: before.get(shard)?.shown ?? { ...goal } });
+    }
+  }
+
+  advance(elapsedMs: number): void {
+    const share = easing(elapsedMs, EASE_MS);
+    for (const { shown, goal } of this.#marks.values()) {
+      shown.x += (goal.x - shown.x) * share;
+      shown.y += (goal.y - shown.y) * share;
+    }
+  }
+
+  draw(pen: Pen): void {
+    for (const { shown, color } of this.#marks.values()) {
+      pen.circle(shown, 15).paint({ fill: color, alpha: 0.18 });
+      pen.circle(shown, 8).paint({ fill: NIGHT }, { stroke: color, width: 2.5 });
+      pen.circle(shown, 2.5).paint({ fill: color });
+    }
+  }
+}
