@@ -28,7 +28,7 @@ export async function openTab(browser, url, device = DESKTOP) {
     requests,
     problems,
     text: (selector) => page.locator(selector).innerText(),
-    texts: (selector) => page.locator(selector).allInnerTexts(),
+    texts: (selector) => page.locator(selector).allTextContents(),
     async submit(selector, text) {
       await page.fill(selector, text);
       await page.press(selector, 'Enter');
