@@ -1,6 +1,7 @@
 import type { Placed } from '@kiwano/geometry';
 import { type OverlaySettings, Shard } from '@kiwano/overlay';
 import { ByteWriter } from '@kiwano/protocol';
+import { encode } from '@kiwano/rpc';
 import {
   type FrameBatch,
   FrameKind,
@@ -152,7 +153,7 @@ export class Lockstep {
     const startMs = cpuMs();
     this.shards.forEach(step);
     const sent = this.#inFlight.splice(0).map(([from, to, packet]) => {
-      const bytes = PeerPacket.encode(packet).finish();
+      const bytes = encode(PeerPacket, packet);
       this.shards[to].fromPeer(String(from), PeerPacket.decode(bytes), this.nowMs);
       return [packet, bytes.length] as const;
     });

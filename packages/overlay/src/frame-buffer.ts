@@ -7,11 +7,15 @@ const LENGTH_BYTES = 4;
 /** Up to this size the buffer is kept, however little of it a tick uses. */
 const KEPT_BYTES = 64 * 1024;
 
+/** It shrinks once it has been far too large for this many ticks in a row. */
+const ROOMY_TICKS = 20;
+
 /** The frames for one proxy. An update can be written in place, before its length is known. */
 export class FrameBuffer extends ByteWriter {
   #view = new DataView(this.bytes.buffer);
   #viewed = this.bytes;
   #payloadStart = 0;
+  #roomyTicks = 0;
 
   get view32(): DataView {
     if (this.#viewed !== this.bytes) [this.#view, this.#viewed] = [new DataView(this.bytes.buffer), this.bytes];
@@ -36,7 +40,8 @@ export class FrameBuffer extends ByteWriter {
   /** Also gives back the room that a rush of first views took. */
   override take(): Uint8Array {
     const frames = super.take();
-    if (this.bytes.length > KEPT_BYTES + 4 * frames.length) this.bytes = new Uint8Array(this.bytes.length >> 1);
+    this.#roomyTicks = this.bytes.length > KEPT_BYTES + 4 * frames.length ? this.#roomyTicks + 1 : 0;
+    if (this.#roomyTicks >= ROOMY_TICKS) this.bytes = new Uint8Array(KEPT_BYTES + 1.5 * frames.length);
     return frames;
   }
 }

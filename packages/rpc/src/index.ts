@@ -1,4 +1,5 @@
 export { Caller } from './channel.ts';
+export { encode, SHARD_SERVICE } from './encoding.ts';
 export { FleetSecurity } from './fleet-security.ts';
 export {
   type OperatorServiceServer,
@@ -9,7 +10,6 @@ export {
   DispatcherServiceService as DISPATCHER_SERVICE,
   type OrderRequest,
   type ShardServiceServer,
-  ShardServiceService as SHARD_SERVICE,
 } from './generated/kiwano/v1/services.ts';
 export { SILENCE_MS } from './link.ts';
 export { Links } from './links.ts';

@@ -1,5 +1,6 @@
 import { type MethodDefinition, type ServerDuplexStream, status } from '@grpc/grpc-js';
 import { openChannel } from './channel.ts';
+import { type Codec, encode } from './encoding.ts';
 import type { FleetSecurity } from './fleet-security.ts';
 import type { Chunk } from './generated/kiwano/v1/services.ts';
 import { DISTRUSTED } from './guards.ts';
@@ -7,11 +8,6 @@ import { helloMetadata, readHello } from './hello.ts';
 import { Link, type LinkEvents } from './link.ts';
 
 const REDIAL_MS = 250;
-
-export interface Codec<Message> {
-  encode(message: Message): { finish(): Uint8Array };
-  decode(bytes: Uint8Array): Message;
-}
 
 export interface LinksOptions<In, Out> {
   /** This member's id. */
@@ -72,7 +68,7 @@ export class Links<In, Out> {
   send(id: string, packet: Out): void {
     const link = this.#up.get(id);
     if (!link) return;
-    const bytes = this.#options.outgoing.encode(packet).finish();
+    const bytes = encode(this.#options.outgoing, packet);
     this.traffic.sentBytes += bytes.length;
     link.send(bytes);
   }
