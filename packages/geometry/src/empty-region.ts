@@ -19,6 +19,11 @@ export class EmptyRegion {
   #centerY = 0.5;
   #curvatureError = 0.5;
   #pullError = 0.5;
+  /** A box that surely holds it, which settles most tests at little cost. */
+  #minX = 0.5;
+  #minY = 0.5;
+  #maxX = 0.5;
+  #maxY = 0.5;
 
   /** The circle through a clockwise triangle. */
   setCircle({ x, y }: Points, a: number, b: number, c: number): void {
@@ -52,11 +57,7 @@ export class EmptyRegion {
 
   /** Whether the region surely lies inside a box. */
   isWithin(box: readonly number[]): boolean {
-    if (this.#curvature < 1e6 * this.#curvatureError) return false;
-    const radius = 1.001 * Math.sqrt(this.#centerX * this.#centerX + this.#centerY * this.#centerY);
-    const x = this.#originX + this.#centerX;
-    const y = this.#originY + this.#centerY;
-    return x - radius > box[0] && y - radius > box[1] && x + radius < box[2] && y + radius < box[3];
+    return this.#minX > box[0] && this.#minY > box[1] && this.#maxX < box[2] && this.#maxY < box[3];
   }
 
   meets({ bounds, boxes }: Outline): boolean {
@@ -68,9 +69,27 @@ export class EmptyRegion {
   #locateCenter(): void {
     this.#centerX = this.#pullX / (2 * this.#curvature) || 0;
     this.#centerY = this.#pullY / (2 * this.#curvature) || 0;
+    const isRound = this.#curvature > 1e6 * this.#curvatureError;
+    // The added bit covers the rounding of the sums below, far from the origin.
+    const radius = isRound
+      ? 1.001 * Math.sqrt(this.#centerX * this.#centerX + this.#centerY * this.#centerY) + 0.001
+      : Infinity;
+    const x = this.#originX + (isRound ? this.#centerX : 0);
+    const y = this.#originY + (isRound ? this.#centerY : 0);
+    this.#minX = x - radius;
+    this.#minY = y - radius;
+    this.#maxX = x + radius;
+    this.#maxY = y + radius;
   }
 
   #meetsBox(boxes: readonly number[], at: number): boolean {
+    if (
+      boxes[at] > this.#maxX ||
+      boxes[at + 2] < this.#minX ||
+      boxes[at + 1] > this.#maxY ||
+      boxes[at + 3] < this.#minY
+    )
+      return false;
     const x = Math.min(Math.max(this.#centerX, boxes[at] - this.#originX), boxes[at + 2] - this.#originX);
     const y = Math.min(Math.max(this.#centerY, boxes[at + 1] - this.#originY), boxes[at + 3] - this.#originY);
     const power = (this.#curvature - this.#curvatureError) * (x * x + y * y) - this.#pullX * x - this.#pullY * y;

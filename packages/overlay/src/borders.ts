@@ -18,7 +18,7 @@ export function refreshBorders(shard: ShardState, changed: boolean): void {
     if (table.owner[slot] > HOSTED) slotsByOwner[table.owner[slot]]?.push(slot);
 
   for (const peer of peers) {
-    const scouts = peer.scouts.filter(({ hosting }) => hosting).map(({ slot }) => slot);
-    peer.inBorder.refresh(shard, peer, search.byEdges(graph, slotsByOwner[peer.index], settings.k + 1, scouts));
+    const reached = search.byEdges(graph, slotsByOwner[peer.index], settings.k + 1, peer.scouts);
+    peer.inBorder.refresh(shard, peer, reached);
   }
 }

@@ -5,7 +5,7 @@ import { Scouting } from './scouting.ts';
 import type { ShardState } from './shard-state.ts';
 
 /** Borders follow a moving crowd by themselves. Outlines only add new contacts, so they need not come every tick. */
-const SURVEY_MS = 300;
+const SURVEY_MS = 500;
 
 /** By the gap to the receiver, in zone diameters: what part of the corners it gets, and how often. */
 const TIERS = [

@@ -37,8 +37,8 @@ export class Peer {
   readonly inBorder = new InBorder();
   /** Its avatars that we hold, by its handles. */
   readonly handles = new Map<number, Avatar>();
-  /** Hosted avatars that it gets because its outline meets one of their empty regions. */
-  scouts: Avatar[] = [];
+  /** Slots that it gets, if they are hosted, because its outline met one of their empty regions at the last survey. */
+  scouts: number[] = [];
   /** Hosted avatars that it has asked for or needs for a transfer. True if it must be sent them whole. */
   readonly pins = new Map<Avatar, boolean>();
 

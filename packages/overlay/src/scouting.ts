@@ -60,9 +60,9 @@ export class Scouting {
     // Points in no triangle have no circles to go by.
     const loose = triangles.length === 0 ? [...table.hostedSlots()] : twins.map((slot) => anchors[slot]);
     for (const { peer, scouts } of all) {
-      const slots = new Set([...scouts, ...loose]);
-      slots.delete(FAR);
-      peer.scouts = Array.from(slots, (slot) => table.bySlot[slot]);
+      const slots = scouts.concat(loose).filter((slot) => slot !== FAR);
+      // A search of no hops leaves each slot once.
+      peer.scouts = Array.from(shard.search.byEdges(graph, slots, 0));
     }
   }
 

@@ -263,7 +263,10 @@ export class Shard {
       if (table.disorder > table.count / 5 + 256) {
         const newSlots = table.sort();
         state.views.renumber(newSlots);
-        for (const peer of state.peers.values()) peer.inBorder.renumber(newSlots);
+        for (const peer of state.peers.values()) {
+          peer.inBorder.renumber(newSlots);
+          peer.scouts = peer.scouts.map((slot) => newSlots[slot]);
+        }
       }
       graph.update(table);
       state.search.reserve(table.size);

@@ -21,6 +21,11 @@ export class Beliefs {
     this.hops[this.length++] = 0;
   }
 
+  adopt(sightings: Sighting[]): void {
+    this.length = 0;
+    for (const seen of sightings) this.push(seen, seen.stateDigest);
+  }
+
   /** `places` are in ascending order. */
   remove(places: Int32Array): void {
     for (let i = 0; i < places.length; i++) {

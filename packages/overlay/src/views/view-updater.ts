@@ -18,6 +18,8 @@ export class ViewUpdater {
   readonly #shared: SharedWriter;
   readonly #own: OwnWriter;
   readonly #rates: HopRates | undefined;
+  /** For a client that needs its own only to catch up. */
+  readonly #passingBeliefs = new Beliefs();
   /** For this many ticks after a change, somebody may linger or be owed a position. */
   readonly #settlingTicks: number;
   #quietTicks = Infinity;
@@ -67,22 +69,22 @@ export class ViewUpdater {
     const { table, views } = this.#shard;
     const hosting = table.bySlot[slot].hosting as Hosting;
     table.viewLength[slot] = 0;
-    hosting.beliefs = new Beliefs();
     if (hosting.reset || !hosting.inherited) return;
     for (const [place, seen] of hosting.inherited.sightings.entries()) {
       const other = table.get(seen.id);
       // Nobody is its own neighbor, so the viewer's slot can stand for one who is not known here.
       views.append(slot, other ? entryOf(other.slot, hosting.inherited.ages[place]) : entryOf(slot, EXPIRED));
-      hosting.beliefs.push(seen, seen.stateDigest);
     }
   }
 
   #writeOwn(slot: number, member: number): void {
     const { table, views, routes } = this.#shard;
     const hosting = table.bySlot[slot].hosting as Hosting;
-    const beliefs = hosting.beliefs as Beliefs;
     const own = this.#own;
     const catchingUp = table.needsCatchUp[slot];
+    if (this.#rates) hosting.beliefs ??= new Beliefs();
+    const beliefs = hosting.beliefs ?? this.#passingBeliefs;
+    if (catchingUp) beliefs.adopt((!hosting.reset && hosting.inherited?.sightings) || []);
     own.membership(slot, beliefs, member);
     this.#rates?.updateHops(slot, beliefs);
     own.moves(slot, beliefs, this.#rates?.dueFor(slot) ?? EVERY_HOP);
@@ -96,7 +98,6 @@ export class ViewUpdater {
       hosting.inherited = undefined;
       table.needsCatchUp[slot] = 0;
     }
-    if (!this.#rates) hosting.beliefs = undefined;
     own.finish(slot);
   }
 }

@@ -101,8 +101,11 @@ export class Views {
       viewRoom[slot] = owner[slot] === HOSTED ? roomFor(viewLength[slot]) : 0;
       needed += viewRoom[slot];
     }
-    const old = this.entries;
-    this.kernel.resize('entries', needed + (needed >> 2) + 1024);
+    // Fresh memory is slow at first touch, so the old serves again if its size is about right.
+    const wanted = needed + (needed >> 2) + 1024;
+    const fits = Math.abs(this.entries.length - wanted) < wanted / 10;
+    const old = fits ? this.entries.slice(0, this.#used) : this.entries;
+    if (!fits) this.kernel.resize('entries', wanted);
     const packed = this.entries;
     for (let slot = 0, at = 0; slot < size; at += viewRoom[slot++]) {
       for (let i = 0, from = viewStart[slot], length = viewLength[slot]; i < length; i++)
