@@ -1,7 +1,8 @@
-import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
+import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/crowd/models';
 import { ByteWriter, Section, ServerDecoder, ServerRecord } from '@kiwano/protocol';
 import { type FrameBatch, PackedReader } from '@kiwano/rpc/messages';
 import Delaunator from 'delaunator';
+import { type LayoutName, layOut } from '../support/layouts.ts';
 import { cpuMs, Lockstep } from '../support/lockstep.ts';
 import { type Benchmark, exactShare, mean, median, TICK_MS, Walkers } from './measure.ts';
 
@@ -9,6 +10,38 @@ import { type Benchmark, exactShare, mean, median, TICK_MS, Walkers } from './me
 const WARM_UP_TICKS = 30;
 const ROUNDS = 7;
 const TICKS_A_ROUND = 10;
+
+const STANDARD = 22_000;
+const AWKWARD = 5000;
+const AWKWARD_LAYOUTS: LayoutName[] = ['spot', 'queue', 'grid', 'stage', 'queue and bystander'];
+
+type Movers = Pick<Walkers, 'at' | 'step'>;
+
+const action = (count: number) => new Walkers(count, MOVE_INTERVAL_MS.action);
+
+function still(count: number): Movers {
+  const walkers = action(count);
+  return { at: (index) => walkers.at(index), step() {} };
+}
+
+/** A crowd that stays awkward while a fifth of it moves each tick, as in the action crowd: neighbors in it trade places. */
+function awkward(layout: LayoutName): Movers {
+  const random = seededRandom(1);
+  const spots = layOut(layout, AWKWARD, random);
+  const holders = spots.map((_, index) => index);
+  let ticks = 0;
+  return {
+    at: (index) => spots[index],
+    step(overlay) {
+      for (let spot = 1 + 2 * (ticks++ % 5); spot + 1 < AWKWARD; spot += 10) {
+        [holders[spot], holders[spot + 1]] = [holders[spot + 1], holders[spot]];
+        // On one spot, trading places would be no move, so there they step off it and back.
+        const aside = layout === 'spot' && ticks % 10 < 5 ? 1 : 0;
+        for (const at of [spot, spot + 1]) overlay.move(holders[at], spots[at].x + aside, spots[at].y);
+      }
+    },
+  };
+}
 
 function usedBytes() {
   globalThis.gc();
@@ -18,17 +51,17 @@ function usedBytes() {
   return heapUsed + external;
 }
 
-/** One shard with the standard crowd, and the stock triangulation to hold it against. */
+/** One shard with a crowd, and the stock triangulation to hold it against. */
 class Contest {
   readonly overlay: Lockstep;
   readonly bytesAnAvatar: number;
   readonly tickMs: number[] = [];
   readonly triangulationMs: number[] = [];
-  readonly #walkers: Walkers;
+  readonly #walkers: Movers;
   readonly #bare: Delaunator<Float64Array>;
 
-  constructor(count: number, onBatch?: (batch: FrameBatch) => void) {
-    this.#walkers = new Walkers(count, MOVE_INTERVAL_MS.action);
+  constructor(count: number, walkers: Movers, onBatch?: (batch: FrameBatch) => void) {
+    this.#walkers = walkers;
     const before = usedBytes();
     this.overlay = new Lockstep({ shards: 1, onBatch });
     for (let index = 0; index < count; index++) this.overlay.insert(this.#walkers.at(index), 0);
@@ -43,6 +76,21 @@ class Contest {
     const pairs = Array.from({ length: TICKS_A_ROUND }, () => [this.#tick(), this.#triangulate()]);
     this.tickMs.push(mean(pairs.map(([tick]) => tick)));
     this.triangulationMs.push(mean(pairs.map(([, bare]) => bare)));
+  }
+
+  report() {
+    const { tickMs, triangulationMs, overlay } = this;
+    const avatars = overlay.avatars.length;
+    return {
+      avatars,
+      tickMs: median(tickMs),
+      triangulationMs: median(triangulationMs),
+      tickOverTriangulation: median(tickMs.map((ms, round) => ms / triangulationMs[round])),
+      microsecondsPerAvatar: (1000 * median(tickMs)) / avatars,
+      memoryBytesPerAvatar: this.bytesAnAvatar,
+      meanView: overlay.shards[0].summary().viewEntries / avatars,
+      exact: exactShare(overlay),
+    };
   }
 
   #tick() {
@@ -81,7 +129,7 @@ function wireCosts() {
       totals.moves += update.move.length;
     }
   };
-  const contest = new Contest(count, onBatch);
+  const contest = new Contest(count, action(count), onBatch);
   Object.assign(totals, { bytes: 0, bytesOfMoves: 0, moves: 0 });
   contest.round();
   return {
@@ -90,36 +138,45 @@ function wireCosts() {
   };
 }
 
+/** Plays the contests round by round, in turns. */
+function play(contests: Contest[]) {
+  for (let round = 0; round < ROUNDS; round++) for (const contest of contests) contest.round();
+  return contests.map((contest) => contest.report());
+}
+
 export const kernel: Benchmark = async (progress) => {
-  const counts = [10_000, 22_000, 100_000];
-  const contests = counts.map((count) => new Contest(count));
-  for (let round = 1; round <= ROUNDS; round++) {
-    progress(`round ${round} of ${ROUNDS}`);
-    for (const contest of contests) contest.round();
-  }
-  const sizes = contests.map(({ tickMs, triangulationMs, bytesAnAvatar, overlay }, index) => ({
-    avatars: counts[index],
-    tickMs: median(tickMs),
-    triangulationMs: median(triangulationMs),
-    tickOverTriangulation: median(tickMs.map((ms, round) => ms / triangulationMs[round])),
-    microsecondsPerAvatar: (1000 * median(tickMs)) / counts[index],
-    memoryBytesPerAvatar: bytesAnAvatar,
-    meanView: overlay.shards[0].summary().viewEntries / counts[index],
-    exact: exactShare(overlay),
-  }));
+  progress('the action crowd at three sizes');
+  const sizes = play([10_000, STANDARD, 100_000].map((count) => new Contest(count, action(count))));
+  progress('the social crowd, and a still one');
+  const calmCrowds = [new Walkers(STANDARD, MOVE_INTERVAL_MS.social), still(STANDARD)];
+  const [social, motionless] = play(calmCrowds.map((movers) => new Contest(STANDARD, movers)));
+  progress('awkward crowds');
+  const [usual, ...odd] = play(
+    [action(AWKWARD), ...AWKWARD_LAYOUTS.map(awkward)].map((movers) => new Contest(AWKWARD, movers)),
+  );
+  const awkwardOverStandard = Object.fromEntries(
+    AWKWARD_LAYOUTS.map((name, i) => [name, odd[i].tickMs / usual.tickMs]),
+  );
   const figures = {
     tickOverTriangulation: sizes[1].tickOverTriangulation,
+    socialOverTriangulation: social.tickOverTriangulation,
+    stillOverTriangulation: motionless.tickOverTriangulation,
     growth: sizes[2].microsecondsPerAvatar / sizes[0].microsecondsPerAvatar,
     memoryBytesPerAvatar: sizes[1].memoryBytesPerAvatar,
     ...wireCosts(),
+    awkwardOverStandard,
     sizes,
+    social,
   };
   const targets = {
-    'tickOverTriangulation <= 5': figures.tickOverTriangulation <= 5,
+    'tickOverTriangulation <= 3': figures.tickOverTriangulation <= 3,
+    'socialOverTriangulation <= 1.5': figures.socialOverTriangulation <= 1.5,
+    'stillOverTriangulation <= 0.1': figures.stillOverTriangulation <= 0.1,
+    'awkwardOverStandard <= 3': Object.values(awkwardOverStandard).every((ratio) => ratio <= 3),
     'growth <= 1.5': figures.growth <= 1.5,
     'memoryBytesPerAvatar < 2000': figures.memoryBytesPerAvatar < 2000,
     'bytesPerMove <= 6': figures.bytesPerMove <= 6,
-    'every neighbor set is exact': sizes.every(({ exact }) => exact === 1),
+    'every neighbor set is exact': [...sizes, social, motionless, usual, ...odd].every(({ exact }) => exact === 1),
   };
   return { figures, targets };
 };
