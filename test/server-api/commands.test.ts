@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, connect as dial } from 'node:net';
 import { connect } from '@kiwano/client';
 import { expect, onTestFinished, test } from 'vitest';
+import { cableTo } from '../access/cable.ts';
 import { ODD_IDS, rawJoin, startWorld } from './world.ts';
 
 test('teleport, announce and kick reach every id, in both codecs, on every shard and proxy', async () => {
@@ -52,15 +53,8 @@ test('a move that was on its way does not undo a teleport, and --max-speed goes 
 
 test('the SDK confirms a teleport, and resumes at the new place', async () => {
   const world = await startWorld({ shards: 1 });
-  const sockets = [];
-  const cable = createServer((near) => {
-    const far = dial(Number(new URL(world.url).port), '127.0.0.1');
-    for (const socket of [near, far]) sockets.push(socket.on('error', () => {}));
-    near.pipe(far).pipe(near);
-  });
-  await once(cable.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => cable.close());
-  const ada = await connect(`ws://127.0.0.1:${cable.address().port}/ws/0`, { id: 'ada', x: 0, y: 0 });
+  const cable = await cableTo(world.proxyUrl(0));
+  const ada = await connect(cable.url, { id: 'ada', x: 0, y: 0 });
   onTestFinished(() => ada.leave());
   const next = (event) => new Promise((resolve) => ada.on(event, resolve));
   let teleports = 0;
@@ -69,7 +63,7 @@ test('the SDK confirms a teleport, and resumes at the new place', async () => {
   // Its answer shows that the proxy has read what went before it.
   await ada.send('there');
 
-  for (const socket of sockets) socket.destroy();
+  cable.cut();
   expect(await next('reconnect')).toEqual({ resumed: true });
   await ada.send('back');
   expect([teleports, (await world.get('avatar', { id: 'ada' })).x]).toEqual([1, 900]);
