@@ -88,7 +88,7 @@ export function dashboard({ name, title, instancesOf, stats, rows }: Page): graf
     .refresh('10s')
     .time({ from: 'now-30m', to: 'now' })
     .tooltip(grafana.DashboardCursorSync.Crosshair)
-    .link(siblings.tags(['kiwano']).includeVars(true).keepTime(true))
+    .link(siblings.tags(['kiwano']).keepTime(true))
     .withVariable(new grafana.DatasourceVariableBuilder('datasource').label('Data source').type('prometheus'))
     .withVariable(choice('job', 'Fleet', 'kiwano_shard_hosted'));
   if (instancesOf) {
