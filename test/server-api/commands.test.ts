@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { createServer, connect as dial } from 'node:net';
 import { connect } from '@kiwano/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { cableTo } from '../access/cable.ts';
