@@ -66,7 +66,7 @@ export const ACCESS_SETTINGS = {
     kind: text('key', 'printable ASCII without spaces', (given) => /^[!-~]+$/.test(given)),
     secret: true,
     roles: ['dev', 'allocator', 'proxy'],
-    help: 'Bearer key of /v1/fleet, which a proxy also takes in place of a token. Unset, none is accepted, but dev makes one up',
+    help: 'Bearer key of the server API and the live map, which a proxy also takes in place of a token. Unset, none is accepted, but dev makes one up',
   },
   resumeGraceMs: {
     kind: integer(0, 600_000),
