@@ -5,7 +5,6 @@ import type { Peer } from './peer.ts';
 import type { ProxyRoute } from './proxy-routes.ts';
 import type { Beliefs } from './views/beliefs.ts';
 
-const encoder = new TextEncoder();
 const NO_STATE = new Uint8Array(0);
 
 /** A view as its client has it, on a shard that has not yet ticked for that client. */
@@ -38,7 +37,6 @@ export interface Hosting {
 /** The parts of an avatar that a tick does not read unless they change. The rest is in `AvatarTable`'s columns. */
 export class Avatar implements Epoch {
   readonly id: string;
-  readonly idBytes: Uint8Array;
   readonly offsetX: number;
   readonly offsetY: number;
   slot: number;
@@ -65,7 +63,6 @@ export class Avatar implements Epoch {
 
   constructor(id: string, slot: number) {
     this.id = id;
-    this.idBytes = encoder.encode(id);
     this.offsetX = offsetX(id);
     this.offsetY = offsetY(id);
     this.slot = slot;

@@ -90,7 +90,17 @@ export class ByteWriter {
   }
 
   text(value: string): void {
-    this.sized(encoder.encode(value));
+    // Most text is a short ASCII id, for which a loop beats the encoder and allocates nothing.
+    const { length } = value;
+    this.reserve(1 + Math.min(length, 127));
+    let ascii = 0;
+    for (; length < 128 && ascii < length && value.charCodeAt(ascii) < 128; ascii++)
+      this.bytes[this.length + 1 + ascii] = value.charCodeAt(ascii);
+    if (ascii < length) this.sized(encoder.encode(value));
+    else {
+      this.bytes[this.length] = length;
+      this.length += 1 + length;
+    }
   }
 
   /** What was written, valid until the next write. */

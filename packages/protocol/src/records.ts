@@ -14,7 +14,7 @@ function record(type: number): Uint8Array {
 
 /** An avatar as services hold it: steps, NaN for a `z` or `heading` never set, and no bytes for a null state. */
 export interface PackedNeighbor {
-  id: Uint8Array;
+  id: string;
   x: number;
   y: number;
   z: number;
@@ -31,7 +31,7 @@ export function poseFields(z: number, heading: number): number {
 export function writeNeighbor(out: ByteWriter, { id, x, y, z, heading, state }: PackedNeighbor): void {
   const fields = poseFields(z, heading) | (state.length > 0 ? Field.state : 0);
   out.byte(fields);
-  out.sized(id);
+  out.text(id);
   out.signed(x);
   out.signed(y);
   if (fields & Field.z) out.decimal(z);

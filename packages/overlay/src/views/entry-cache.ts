@@ -44,11 +44,11 @@ export class EntryCache {
 
   #encode(slot: number): number {
     const { table } = this.#shard;
-    const { idBytes, z, heading, state } = table.bySlot[slot];
+    const { id, z, heading, state } = table.bySlot[slot];
     const { draft } = this.#pool;
     const fields = poseFields(z, heading) | (state.length > 0 ? Field.state : 0);
     draft.byte(fields);
-    draft.sized(idBytes);
+    draft.text(id);
     table.entryAt[slot] = this.#pool.seal();
     if (fields & Field.z) draft.decimal(z);
     if (fields & Field.heading) draft.decimal(heading);

@@ -16,7 +16,7 @@ export class Lens {
     return this.#grid > 1 ? Math.floor(exact / this.#grid + 0.5) * this.#grid : exact;
   }
 
-  neighbor({ idBytes, x, y, z, heading, state }: Avatar): PackedNeighbor {
-    return { id: idBytes, x: this.show(x), y: this.show(y), z, heading, state };
+  neighbor({ id, x, y, z, heading, state }: Avatar): PackedNeighbor {
+    return { id, x: this.show(x), y: this.show(y), z, heading, state };
   }
 }

@@ -95,5 +95,5 @@ function packState(state: unknown): Uint8Array {
 }
 
 function pack({ id, x, y, z = Number.NaN, heading = Number.NaN, state }: Neighbor): PackedNeighbor {
-  return { id: new TextEncoder().encode(id), x: toSteps(x), y: toSteps(y), z, heading, state: packState(state) };
+  return { id, x: toSteps(x), y: toSteps(y), z, heading, state: packState(state) };
 }
