@@ -100,9 +100,12 @@ export class RelayState {
   }
 
   enqueue(session: Session, record: Uint8Array): void {
-    if (!session.delivery) return;
-    session.delivery.enqueue(record, this.nowMs);
-    this.undelivered.add(session);
+    const { delivery } = session;
+    if (delivery?.outlet.takeRecord) delivery.outlet.takeRecord(record);
+    else if (delivery) {
+      delivery.enqueue(record, this.nowMs);
+      this.undelivered.add(session);
+    }
   }
 
   #fence(session: Session): void {
