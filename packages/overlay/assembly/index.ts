@@ -1,2 +1,2 @@
 export { collect, gather, search } from './search';
-export { sift } from './sift';
+export { sift, siftView } from './sift';

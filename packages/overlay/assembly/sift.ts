@@ -1,22 +1,15 @@
-import {
-  entries,
-  get,
-  leaves,
-  maskOf,
-  members,
-  moveBytes,
-  moveRuns,
-  movers,
-  newsOf,
-  reports,
-  set,
-  setMask,
-} from './layout';
+import { entries, get, leaves, maskOf, members, moveBytes, moveRuns, movers, newsOf, reports, setMask } from './layout';
 
-// As in src/views/entry.ts, and `Change` in src/avatar-table.ts.
+// As in src/views/entry.ts, and `News` in src/views/kernel.ts.
 const SLOT_BITS = 21;
 const SLOT_MASK = (1 << SLOT_BITS) - 1;
-const ENDS_LINGERING = 16 | 32;
+const ANY_NEWS = 4;
+const ENDS_LINGERING = 1 << 31;
+const RUN_SHIFT = 4;
+
+// The ends of two lists. They are no parameters, as the hot loop has no registers to spare.
+let leavesEnd: usize = 0;
+let moversEnd: usize = 0;
 
 /** As in src/views/kernel.ts. */
 class Report {
@@ -45,45 +38,47 @@ function fetch(memberCount: i32): i32 {
   return any;
 }
 
-/** The hot loop: one pass over a view ages it and closes its gaps. Only leaving, which is rare, takes a branch. */
-function siftView(report: Report, bit: i32, aging: i32, tooOld: i32): void {
-  const view = entries + (report.viewStart << 2);
-  const viewEnd = view + (report.viewLength << 2);
+/**
+ * The hot loop: one pass over a view ages it and closes its gaps, and returns its new end. It lists the addresses of
+ * those who leave, the only case that takes a branch, and of those with news. It is exported so that it is not
+ * inlined, which makes V8 compute its arguments anew in every round.
+ */
+export function siftView(view: usize, viewEnd: usize, bit: i32, aging: i32, tooOld: u32): usize {
   let kept = view;
   let mover = movers;
-  let allNews = 0;
-  report.leaveCount = 0;
   for (let at = view; at < viewEnd; at += 4) {
     const entry = load<i32>(at);
     const other = entry & SLOT_MASK;
     const mask = maskOf(other);
     const news = newsOf(other);
-    setMask(other, mask & ~bit);
-    // All ones for one who is no neighbor now.
-    const away = -i32((mask & bit) === 0);
-    const aged = (entry + aging) & (away | SLOT_MASK);
-    if (aged >= tooOld || (news & ENDS_LINGERING & away) !== 0) {
-      set(leaves, report.leavesStart + report.leaveCount++, i32(at - view) >> 2);
+    setMask(other, mask ^ (mask & bit));
+    const aged = select<u32>(other, (entry + aging) | (news & ENDS_LINGERING), mask & bit);
+    if (aged >= tooOld) {
+      store<usize>(leavesEnd, at);
+      leavesEnd += 4;
       continue;
     }
-    store<i32>(kept, aged);
+    store<u32>(kept, aged);
     store<usize>(mover, kept);
-    mover += i32(u32(news) > 255) << 2;
-    allNews |= news;
+    mover += news & ANY_NEWS;
     kept += 4;
   }
-  report.viewLength = i32(kept - view) >> 2;
-  report.moveCount = i32(mover - movers) >> 2;
-  report.news = allNews;
+  moversEnd = mover;
+  return kept;
 }
 
 /** The entries of an update's `move` section. */
-function writeMoves(report: Report): void {
+function writeMoves(report: Report, view: usize): void {
   let out = moveBytes + report.moveBytesStart;
-  let next = entries + (report.viewStart << 2);
-  for (let i = 0; i < report.moveCount; i++) {
-    const at = usize(get(movers, i));
-    let run = moveRuns + ((newsOf(load<i32>(at) & SLOT_MASK) >>> 8) << 2);
+  let next = view;
+  let count = 0;
+  let allNews = 0;
+  for (let mover = movers, last = moversEnd; mover < last; mover += 4) {
+    const at = load<usize>(mover);
+    const news = newsOf(load<i32>(at) & SLOT_MASK) & ~ENDS_LINGERING;
+    allNews |= news;
+    if (news >> RUN_SHIFT === 0) continue;
+    let run = moveRuns + ((news >> RUN_SHIFT) << 2);
     const lengthAndFields = load<i32>(run);
     // Entries are four bytes apart, so the distance is the skip times four already.
     let head = i32(at - next) | (lengthAndFields & 3);
@@ -93,23 +88,30 @@ function writeMoves(report: Report): void {
     const end = out + (lengthAndFields >> 2);
     for (run += 4; out < end; out += 8, run += 8) store<u64>(out, load<u64>(run));
     out = end;
+    count++;
   }
+  report.moveCount = count;
+  report.news = allNews;
   report.moveBytesEnd = i32(out - moveBytes);
 }
 
 /** Updates each member's view but for those who enter, whose bits stay in the masks. The result means nothing. */
 export function sift(memberCount: i32, elapsedTicks: i32, lingerTicks: i32): i32 {
   const fetched = fetch(memberCount);
-  let leavesStart = 0;
   let moveBytesStart = 0;
+  leavesEnd = leaves;
   for (let member = 0; member < memberCount; member++) {
     const report = reportOf(member);
-    const mayLinger = (newsOf(get(members, member)) & ENDS_LINGERING) === 0;
-    report.leavesStart = leavesStart;
+    const view = entries + (report.viewStart << 2);
+    const tooOld = (newsOf(get(members, member)) & ENDS_LINGERING ? 1 : lingerTicks + 1) << SLOT_BITS;
+    const firstLeave = leavesEnd;
+    const viewEnd = siftView(view, view + (report.viewLength << 2), 1 << member, elapsedTicks << SLOT_BITS, tooOld);
+    for (let leave = firstLeave; leave < leavesEnd; leave += 4) store<i32>(leave, i32(load<usize>(leave) - view) >> 2);
+    report.viewLength = i32(viewEnd - view) >> 2;
+    report.leavesStart = i32(firstLeave - leaves) >> 2;
+    report.leaveCount = i32(leavesEnd - firstLeave) >> 2;
     report.moveBytesStart = moveBytesStart;
-    siftView(report, 1 << member, elapsedTicks << SLOT_BITS, (mayLinger ? lingerTicks + 1 : 1) << SLOT_BITS);
-    writeMoves(report);
-    leavesStart += report.leaveCount;
+    writeMoves(report, view);
     moveBytesStart = (report.moveBytesEnd + 3) & ~3;
   }
   return fetched;

@@ -1,12 +1,17 @@
-import { HOSTED } from '../avatar-table.ts';
+import { Change, HOSTED } from '../avatar-table.ts';
 import type { ShardState } from '../shard-state.ts';
 import { MAX_AGING } from './entry.ts';
 import type { Fog } from './fog.ts';
-import { Report } from './kernel.ts';
+import { News, Report } from './kernel.ts';
 import type { WordPool } from './word-pool.ts';
 
 /** The longest move: a skip, two differences across the world, `z` and `heading`. */
 const MAX_MOVE_WORDS = 10;
+
+function newsOf(change: number, moveRun: number): number {
+  const told = (moveRun << News.runShift) | (change & Change.state ? News.state : 0);
+  return told | (told === 0 ? 0 : News.any) | (change & (Change.jumped | Change.gone) ? News.endsLingering : 0);
+}
 
 /**
  * Brings the views up to the graph, a group of neighboring avatars at a time. After `next`, the kernel's
@@ -47,7 +52,7 @@ export class GroupDiff {
     cells.fill(0, 0, 2 * size);
     for (let slot = 0; slot < size; slot++) {
       waiting[slot] = +(owner[slot] === HOSTED);
-      if (changes[slot] !== 0) cells[2 * slot + 1] = changes[slot] | (encodeMove(slot) << 8);
+      if (changes[slot] !== 0) cells[2 * slot + 1] = newsOf(changes[slot], encodeMove(slot));
     }
     views.kernel.reserve({ moveRuns: moves.used });
     views.kernel.regions.moveRuns.set(moves.words.subarray(0, moves.used));

@@ -3,11 +3,14 @@ import { KERNEL_BASE64 } from './generated/kernel-bytes.ts';
 /** One for each bit of a mask. */
 export const GROUP_SIZE = 32;
 
+/** What viewers must know of a slot in this tick. Between `state` and the top bit lies its move's run, or 0. */
+export const News = { any: 4, state: 8, runShift: 4, endsLingering: 1 << 31 } as const;
+
 /** The words of a member's report. The caller fills in the first two, and `sift` the rest and the new length. */
 export const Report = {
   viewStart: 0,
   viewLength: 1,
-  /** The `Change` bits of all who stay. */
+  /** The `News` bits of all who stay. */
   news: 2,
   leavesStart: 3,
   leaveCount: 4,
@@ -18,7 +21,7 @@ export const Report = {
 } as const;
 
 const REGIONS = [
-  /** Two words a slot. A mask: the members that reach it. News: its `Change` bits, and above them its move's run. */
+  /** Two words a slot: a mask of the members that reach it, and its `News`. */
   'cells',
   /** A copy of the graph. */
   'start',

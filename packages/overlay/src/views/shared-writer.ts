@@ -3,7 +3,7 @@ import { Change } from '../avatar-table.ts';
 import type { ShardState } from '../shard-state.ts';
 import { SLOT_MASK } from './entry.ts';
 import { EntryCache } from './entry-cache.ts';
-import { Report } from './kernel.ts';
+import { News, Report } from './kernel.ts';
 import { writeMoveTail, writeState } from './update-builder.ts';
 import { copyWords, WordPool } from './word-pool.ts';
 
@@ -53,7 +53,7 @@ export class SharedWriter {
     const end = table.viewStart[slot] + table.viewLength[slot];
     const leaveCount = reports[report + Report.leaveCount];
     const moveCount = reports[report + Report.moveCount];
-    const anyState = reports[report + Report.news] & Change.state;
+    const anyState = reports[report + Report.news] & News.state;
     const sections =
       (+(leaveCount > 0) * Section.leave) |
       (+(end > firstNew) * Section.enter) |

@@ -1,13 +1,13 @@
 import { FrameKind } from '@kiwano/rpc/messages';
 import type { Hosting } from '../avatar.ts';
-import { Change, HOSTED } from '../avatar-table.ts';
+import { HOSTED } from '../avatar-table.ts';
 import type { ShardState } from '../shard-state.ts';
 import { Beliefs } from './beliefs.ts';
 import { EXPIRED, entryOf } from './entry.ts';
 import { Fog } from './fog.ts';
 import { GroupDiff } from './group-diff.ts';
 import { HopRates } from './hop-rates.ts';
-import { Report } from './kernel.ts';
+import { News, Report } from './kernel.ts';
 import { EVERY_HOP, OwnWriter } from './own-writer.ts';
 import { SharedWriter } from './shared-writer.ts';
 
@@ -88,7 +88,7 @@ export class ViewUpdater {
     own.membership(slot, beliefs, member);
     this.#rates?.updateHops(slot, beliefs);
     own.moves(slot, beliefs, this.#rates?.dueFor(slot) ?? EVERY_HOP);
-    if (catchingUp || views.kernel.regions.reports[Report.size * member + Report.news] & Change.state)
+    if (catchingUp || views.kernel.regions.reports[Report.size * member + Report.news] & News.state)
       own.states(slot, beliefs);
     if (catchingUp) {
       own.builder.reset = hosting.reset;
