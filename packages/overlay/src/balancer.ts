@@ -16,8 +16,11 @@ const ROUND_MS = 500;
 const REST_MS = 400;
 const NO_RETURN_MS = 3000;
 
-/** Tidying and balancing can undo each other. With this cap, a still crowd comes to rest whatever its shape. */
-const MAX_CORRECTIONS = 3;
+/**
+ * Tidying and balancing can undo each other, so each rule leaves an avatar alone once it has been handed over this
+ * often since it last moved. A still crowd then comes to rest whatever its shape.
+ */
+const MAX_CORRECTIONS = { majority: 2, island: 3 };
 
 /** Decides which avatars would be better off on an adjacent shard, and sends them there. */
 export class Balancer {
@@ -25,6 +28,8 @@ export class Balancer {
   readonly #shard: ShardState;
   #lastRoundMs = -Infinity;
   #rounds = 0;
+  /** How much lighter each peer was at the last look. */
+  readonly #lastGaps = new WeakMap<Peer, number>();
 
   constructor(shard: ShardState) {
     this.#shard = shard;
@@ -55,12 +60,12 @@ export class Balancer {
 
     if (this.#rounds++ % 2 === 0) {
       for (const { slots, surroundedBy } of findIslands(shard, shores)) {
-        const free = slots.filter((slot) => this.#mayCorrect(slot, surroundedBy));
+        const free = slots.filter((slot) => this.#mayCorrect(slot, surroundedBy, 'island'));
         if (shard.table.hostedCount - free.length >= floor) tidy(free, surroundedBy, 'island');
       }
     }
     for (const [peer, shore] of shores) {
-      const strays = shore.filter((slot) => this.#mayCorrect(slot, peer) && this.#belongsTo(slot, peer));
+      const strays = shore.filter((slot) => this.#mayCorrect(slot, peer, 'majority') && this.#belongsTo(slot, peer));
       tidy(strays.slice(0, Math.max(0, Math.floor(shard.table.hostedCount - floor))), peer, 'majority');
     }
     this.#level(shores, model, gained);
@@ -77,18 +82,20 @@ export class Balancer {
       .sort((a, b) => a.load - b.load);
     for (const { peer, status, load } of lightestFirst) {
       const ownLoad = table.hostedCount * weight;
-      if (ownLoad - load <= model.tolerance(ownLoad)) break;
-      const share = (ownLoad - load) / (weight + model.weight(status) * Math.max(1, status.adjacentZones));
+      // Tick times are noisy, so only a gap that has lasted two rounds counts.
+      const gap = Math.min(ownLoad - load, this.#lastGaps.get(peer) ?? Infinity);
+      this.#lastGaps.set(peer, ownLoad - load);
+      if (gap <= model.tolerance(ownLoad)) continue;
+      const share = gap / (weight + model.weight(status) * Math.max(1, status.adjacentZones));
       const slots = this.#nearestTo(
         peer,
         shores.get(peer) as number[],
         Math.min(Math.ceil(share), table.hostedCount >> 1),
       );
-      departures.send(
-        slots.map((slot) => table.bySlot[slot]),
-        peer,
-        'balance',
-      );
+      const avatars = slots.map((slot) => table.bySlot[slot]);
+      for (const { hosting } of avatars as { hosting: Hosting }[])
+        hosting.corrections = Math.max(hosting.corrections, MAX_CORRECTIONS.majority);
+      departures.send(avatars, peer, 'balance');
     }
   }
 
@@ -132,7 +139,8 @@ export class Balancer {
     return nowMs - arrivedMs >= (cameFrom === to ? NO_RETURN_MS : REST_MS);
   }
 
-  #mayCorrect(slot: number, to: Peer): boolean {
-    return this.#maySend(slot, to) && (this.#shard.table.bySlot[slot].hosting as Hosting).corrections < MAX_CORRECTIONS;
+  #mayCorrect(slot: number, to: Peer, rule: keyof typeof MAX_CORRECTIONS): boolean {
+    const { hosting } = this.#shard.table.bySlot[slot];
+    return this.#maySend(slot, to) && (hosting as Hosting).corrections < MAX_CORRECTIONS[rule];
   }
 }

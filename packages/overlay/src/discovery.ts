@@ -42,7 +42,10 @@ export class Discovery {
   }
 
   receive(peer: Peer, { boxes, slicedAlongY, floor, ceiling }: ZoneOutline): void {
+    const old = peer.outline;
     peer.outline = boxes.length > 0 ? new Outline(boxes, slicedAlongY) : undefined;
+    // A zone that has just appeared somewhere may hold a missing neighbor now.
+    if (peer.outline && (!old || hasOutgrown(peer.outline, old))) this.#surveyedMs = -Infinity;
     peer.heights = { floor, ceiling };
     this.#contactsChanged = true;
   }
