@@ -136,7 +136,7 @@ test('a minted token joins, bots need none, and no token, resume or secret reach
   dev.child.stdout.on('data', (text) => (banner += text));
   const token = (await kiwano(['token', 'ada', '--grants', 'gateway', '--groups', 'red'], variables)).stdout.trim();
   await until(() => expect(banner).toContain('needs a token'));
-  const url = `ws://${/http:..(\S+)/.exec(banner)[1]}/ws/0`;
+  const url = `ws://${/Connect to +http:..(\S+)/.exec(banner)[1]}/ws/0`;
 
   const ada = await Client.join(url, 'json', { token });
   await ada.sees('bot-1');
