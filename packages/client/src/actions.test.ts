@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { connect, KiwanoError } from './index.ts';
 import { MAX_UNANSWERED } from './requests.ts';
-import { logEvents, serve, WORLD } from './testing/scripted-server.ts';
+import { FIRST_VIEW, logEvents, serve, WORLD } from './testing/scripted-server.ts';
 
 const WAIT = { timeout: 10_000, interval: 5 };
 
@@ -13,6 +13,8 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
   async function joined(script?, options?) {
     const { url, peers } = await serve(script);
     const me = await connect(url, { x: 0, y: 0, codec, ...options });
+    peers[0].send(FIRST_VIEW);
+    await new Promise((resolve) => me.on('update', resolve));
     return { me, log: logEvents(me), peer: peers[0] };
   }
 

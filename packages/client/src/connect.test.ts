@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { connect, KiwanoError } from './index.ts';
 import { retryDelayMs } from './retry.ts';
-import { deadHost, serve, WELCOME } from './testing/scripted-server.ts';
+import { deadHost, FIRST_VIEW, serve, WELCOME } from './testing/scripted-server.ts';
 
 const HERE = { x: 0, y: 0 };
 const FULL = { type: 'error', code: 'overloaded', message: 'every shard is full', retryAfterMs: 20 };
@@ -106,9 +106,10 @@ test('an abort takes back a join that is under way', async () => {
 
 test('an abort after joining changes nothing', async () => {
   const controller = new AbortController();
-  const { url } = await serve({ send: (peer, { ref }) => peer.send({ type: 'ack', ref }) });
+  const { url, peers } = await serve({ send: (peer, { ref }) => peer.send({ type: 'ack', ref }) });
   const me = await connect(url, { ...HERE, signal: controller.signal });
   controller.abort();
+  peers[0].send(FIRST_VIEW);
   await expect(me.send('still here')).resolves.toBeUndefined();
 });
 

@@ -47,6 +47,8 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     this.id = first.welcome.id;
     this.#limits = limitsOf(first.welcome.world);
     this.#requests = new Requests((message) => this.#link.send(message));
+    // Before its first view, a new or resumed avatar has nobody to send to.
+    this.#requests.hold();
     // A game loop may run a frame past the end, which is no mistake of its own.
     this.#appearance = new Appearance(start.pose, start.state, (message) => {
       if (this.#phase === 'joined') this.#link.send(message);
@@ -159,7 +161,6 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     if (this.#smoother) for (const moved of changes.move) this.#smoother.moved(moved, this.world, performance.now());
     if (update.reset) {
       this.#requests.doubt();
-      // Before its first view, a resumed avatar has nobody to send to.
       this.#requests.release();
     }
     this.#announce(changes);

@@ -15,7 +15,7 @@ interface Waiter {
   unsent: ClientMessage | undefined;
 }
 
-/** Pairs requests with their `ack` or `error`, and keeps new ones while the link is down. */
+/** Pairs requests with their `ack` or `error`, and keeps new ones until there is a view. */
 export class Requests {
   readonly #send: (message: ClientMessage) => void;
   readonly #waiting = new Map<Ref | undefined, Waiter>();
@@ -47,10 +47,10 @@ export class Requests {
     else waiter?.resolve();
   }
 
-  /** Rejects those that were sent, since sending them again could double them, and keeps the others from now on. */
-  hold(error: KiwanoError): void {
+  /** Keeps requests from now on. With `error` it rejects those that were sent, since sending them again could double them. */
+  hold(error?: KiwanoError): void {
     this.#holding = true;
-    this.#rejectSent(this.#lastRef, error);
+    if (error) this.#rejectSent(this.#lastRef, error);
   }
 
   release(): void {

@@ -29,6 +29,7 @@ export const WORLD = {
   sendBytesPerSecond: 16_384,
 } as const;
 export const WELCOME: ServerMessage = { type: 'welcome', id: 'me', resume: 'r', resumed: false, world: WORLD };
+export const FIRST_VIEW: ServerMessage = { type: 'update', time: 0, reset: true };
 
 /** The server's end of one connection, in the codec that the client asked for. */
 export class Peer {
