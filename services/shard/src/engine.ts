@@ -23,6 +23,7 @@ export class Engine {
   #phaseStartMs = 0;
   #workMs = 0;
   #draining = false;
+  #startingOver = false;
 
   constructor(id: string, settings: Settings, events: EngineEvents) {
     const phaseDone = (phase: TickPhase): void => {
@@ -40,6 +41,8 @@ export class Engine {
 
   /** Runs a step of the shard, unless the process has just woken from a freeze: the step is then about a world long gone. */
   run(step: (shard: Shard, nowMs: number) => void): void {
+    // The old shard is done for, and may never have heard of a link that is now reported down.
+    if (this.#startingOver) return;
     const startMs = performance.now();
     const stalledMs = startMs - this.#aliveMs;
     this.#aliveMs = startMs;
@@ -61,7 +64,9 @@ export class Engine {
 
   /** The others have counted this shard lost, and host its avatars by now. */
   #startOver(stalledMs: number): void {
+    this.#startingOver = true;
     this.#events.stalled(stalledMs);
+    this.#startingOver = false;
     this.shard = this.#create();
     if (this.#draining) this.drain();
   }
