@@ -1,3 +1,4 @@
+import { ServerRecord } from '@kiwano/protocol';
 import { FrameKind, InputKind, PackedReader } from '@kiwano/rpc/messages';
 import type { RelayState } from './relay-state.ts';
 import type { Session } from './session.ts';
@@ -66,6 +67,7 @@ function apply(relay: RelayState, session: Session, from: ShardLink, frame: Pack
       if (relay.behind || session.delivery?.stalledSinceMs !== undefined) relay.undelivered.add(session);
       break;
     case FrameKind.reply:
+      if (frame.bytes[frame.offset] === ServerRecord.error) relay.notNeighborErrors++;
       relay.enqueue(session, frame.payload());
       break;
     case FrameKind.handover:

@@ -42,6 +42,8 @@ export class RelayState {
   /** Those whose delivery has records waiting, or has stalled. */
   readonly undelivered = new Set<Session>();
   readonly resets: Record<ResetCause, number> = { shard_lost: 0, gap: 0, slow_reader: 0 };
+  /** The only error that shards send. */
+  notNeighborErrors = 0;
 
   constructor(settings: RelaySettings, output: RelayOutput) {
     this.settings = settings;

@@ -61,6 +61,10 @@ export class Relay {
     return this.#state.resets;
   }
 
+  get notNeighborErrors(): number {
+    return this.#state.notNeighborErrors;
+  }
+
   /** Whether some shard could host an avatar. */
   get hasShard(): boolean {
     return [...this.#state.links.values()].some(({ status }) => status && !status.leaving);

@@ -32,12 +32,22 @@ export class ProxyMetrics {
     const { traffic } = this;
     const { relay } = uplink;
     // Prometheus misses the first rise of a series that did not exist at 0.
-    const counter = <Label extends string>(name: string, help: string, label: Label, values: readonly unknown[]) => {
-      const made = new Counter({ name, help, labelNames: [label], registers: [metrics] });
+    const counter = <Label extends string>(
+      name: string,
+      help: string,
+      label: Label,
+      values: readonly unknown[],
+      collect?: () => void,
+    ) => {
+      const made = new Counter({ name, help, labelNames: [label], registers: [metrics], collect });
       for (const value of values) made.labels(String(value)).inc(0);
       return made;
     };
-    this.refusals = counter('kiwano_proxy_refusals_total', 'Errors sent to clients', 'code', ERROR_CODES);
+    let counted = 0;
+    this.refusals = counter('kiwano_proxy_refusals_total', 'Errors sent to clients', 'code', ERROR_CODES, () => {
+      this.refusals.inc({ code: 'not_neighbor' }, relay.notNeighborErrors - counted);
+      counted = relay.notNeighborErrors;
+    });
     const causes = ['origin', 'address', 'full', 'draining'];
     this.refusedUpgrades = counter('kiwano_proxy_refused_upgrades_total', 'WebSockets not opened', 'cause', causes);
     this.joins = counter('kiwano_proxy_joins_total', 'Joins that were welcomed', 'resumed', [false, true]);
