@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { HttpError } from '@kiwano/allocator';
-import { runCrowd, swarmScript } from '@kiwano/crowd';
+import { Players, type Script, STEP_MS, swarmScript } from '@kiwano/crowd';
 import type { HttpServer, Logger } from '@kiwano/runtime';
 import type { DevShards } from './dev-shards.ts';
 
@@ -55,13 +56,28 @@ export class DevControls {
     if (this.#runs.has(swarm)) throw new HttpError('conflict', 'a flash crowd is under way');
     if ([...this.#runs.keys()].reduce((sum, { count }) => sum + count, swarm.count) > MAX_ADDED_BOTS)
       throw new HttpError('conflict', `the buttons add at most ${MAX_ADDED_BOTS} bots: use kiwano swarm for more`);
-    const { signal } = this.#stopping;
     // The bots of --bots have seed 1.
     const seed = ++this.#started + 1;
     const script = swarmScript({ ...swarm, seed, intervalMs: MOVE_INTERVAL_MS, idPrefix: `bot-${seed}-` });
-    const run = runCrowd(script, { ...this.#fleet(), codec: 'binary', signal })
-      .catch((error: Error) => signal.aborted || this.#log.warn(`added bots have stopped: ${error.message}`))
-      .finally(() => this.#runs.delete(swarm));
-    this.#runs.set(swarm, run);
+    this.#runs.set(
+      swarm,
+      this.#play(script).finally(() => this.#runs.delete(swarm)),
+    );
+  }
+
+  /** Unlike a measured run, it goes on when a bot is kicked. */
+  async #play(script: Script): Promise<void> {
+    const { url, apiKey } = this.#fleet();
+    const { signal } = this.#stopping;
+    const players = new Players(url, 'binary', apiKey);
+    script.play(0, players);
+    while (players.busy && !signal.aborted) await sleep(STEP_MS);
+    if (players.failure) this.#log.warn(`not all added bots are in the world: ${players.failure.message}`);
+    const startMs = performance.now();
+    while (players.joins > 0 && !signal.aborted && performance.now() - startMs < script.durationMs) {
+      script.play(performance.now() - startMs, players);
+      await sleep(STEP_MS);
+    }
+    await players.removeAll();
   }
 }
