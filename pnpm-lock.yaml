@@ -9,7 +9,7 @@ importers:
   .:
     dependencies:
       '@bufbuild/protobuf':
-        specifier: ^2
+        specifier: ^2.17
         version: 2.17.0
       '@fastify/swagger':
         specifier: ^9
@@ -54,7 +54,7 @@ importers:
         specifier: ^3
         version: 3.0.3
       ws:
-        specifier: ^8
+        specifier: ^8.23
         version: 8.23.4
       zod:
         specifier: ^4
@@ -151,7 +151,7 @@ importers:
         specifier: workspace:*
         version: link:../protocol
       ws:
-        specifier: ^8
+        specifier: ^8.23
         version: 8.23.4
 
   packages/console:
@@ -237,7 +237,7 @@ importers:
   packages/rpc:
     dependencies:
       '@bufbuild/protobuf':
-        specifier: ^2
+        specifier: ^2.17
         version: 2.17.0
       '@grpc/grpc-js':
         specifier: ^1.14
@@ -342,7 +342,7 @@ importers:
         specifier: ^15
         version: 15.1.3
       ws:
-        specifier: ^8
+        specifier: ^8.23
         version: 8.23.4
 
   services/shard:
@@ -414,7 +414,7 @@ importers:
         specifier: ^6
         version: 6.3.1
       ws:
-        specifier: ^8
+        specifier: ^8.23
         version: 8.23.4
     devDependencies:
       '@colyseus/core':
