@@ -98,6 +98,10 @@ export class Lockstep {
     this.#input(index, InputKind.move, this.#pose.take());
   }
 
+  setState(index: number, state: Uint8Array) {
+    this.#input(index, InputKind.state, state);
+  }
+
   leave(index: number) {
     this.#input(index, InputKind.leave, NO_BYTES);
   }
