@@ -32,6 +32,7 @@ test.each([
   [['dev', '--k', 9], '--k'],
   [['dev', '--shard', 2], '--shard'],
   [['dev', '--port'], '--port'],
+  [['dev', '--jwt-secrt=hunter2'], "'--jwt-secrt'"],
   [['shard'], '--redis'],
   [['shard', '--redis', 'localhost'], '--redis'],
   [['sharp'], 'sharp'],

@@ -20,11 +20,12 @@ export function createProgram(): Command {
     .version(manifest.version)
     .exitOverride()
     .configureOutput({
-      // Commander puts "Did you mean" on a line of its own.
+      // Commander puts "Did you mean" on a line of its own, and repeats the value of a mistyped flag, even a secret.
       outputError: (message, write) =>
         write(
           `kiwano: ${message
             .replace(/^error: /, '')
+            .replace(/^(unknown option '[^=']*)=.*'/s, "$1'")
             .trim()
             .replaceAll('\n', ' ')}\n`,
         ),
