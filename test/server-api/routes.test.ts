@@ -50,3 +50,7 @@ test('a body without its type is told what to add', async () => {
   const reply = await fetch(`${fleet.url}/v1/kick`, { method: 'POST', headers, body: new URLSearchParams('id=a') });
   expect([reply.status, (await reply.json()).message]).toEqual([415, expect.stringContaining('application/json')]);
 });
+
+test('an unknown route is refused in the same form as the rest', async () => {
+  expect(await api.get('avatars')).toMatchObject({ status: 404, code: 'not_found' });
+});

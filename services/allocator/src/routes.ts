@@ -60,6 +60,7 @@ function addFleetRoute(app: FastifyInstance, allocator: Allocator, urlForClient:
 
 export function addAllocatorRoutes(server: FastifyInstance, allocator: Allocator, options: RouteOptions): void {
   const { apiKey, urlForClient = (url) => url, addControls } = options;
+  server.setNotFoundHandler((_request, reply) => refuse(reply, 'not_found', 'no such route: see /v1/openapi.json'));
   server.register(async (app) => {
     app.setValidatorCompiler(validatorCompiler).setSerializerCompiler(serializerCompiler);
     await app.register(swagger, {
