@@ -34,8 +34,8 @@ const role = {
 const auth = group({
   anonymous: toggle.describe('Lets anyone join without a token'),
   jwtSecret: jwtSecret.describe('Requires tokens signed with this secret, of 32 characters or more'),
-  jwtPreviousSecret: jwtSecret.describe('A second secret that is accepted, while the first is being changed'),
-  existingSecret: text.describe('In place of those two: a Secret with `jwt-secret`, and maybe `jwt-previous-secret`'),
+  jwtSecretPrevious: jwtSecret.describe('A second secret that is accepted, while the first is being changed'),
+  existingSecret: text.describe('In place of those two: a Secret with `jwt-secret`, and maybe `jwt-secret-previous`'),
   jwksUrl: emptyOr('https?://\\S+').describe('Requires tokens signed with a key that is published here'),
 });
 

@@ -12,7 +12,7 @@ image:
 auth:
   anonymous: false
   jwtSecret: ""
-  jwtPreviousSecret: ""
+  jwtSecretPrevious: ""
   existingSecret: ""
   jwksUrl: ""
 

@@ -31,7 +31,7 @@ async function keyServer() {
 describe.each(CODECS)('in %s', (codec) => {
   test('a token must be signed, alive, and meant for this world and this id', async () => {
     const world = { iss: 'login', aud: ['shop', 'game'] };
-    const settings = { jwtSecret, jwtPreviousSecret: oldSecret, jwtIssuer: 'login', jwtAudience: 'game' };
+    const settings = { jwtSecret, jwtSecretPrevious: oldSecret, jwtIssuer: 'login', jwtAudience: 'game' };
     const { proxies, apiKey } = await devFleet(settings);
     for (const [token, reason] of [
       [undefined, 'this world requires a token'],
@@ -131,7 +131,7 @@ test('a minted token joins, bots need none, and no token, resume or secret reach
   const jwksUrl = `${Object.assign(await keyServer(), { down: true }).url}?key=${otherSecret}`;
   const variables = { KIWANO_JWT_SECRET: jwtSecret, KIWANO_JWT_AUDIENCE: 'game' };
   const flags = ['--port', '0', '--shards', '1', '--bots', '1', '--log-level', 'debug', '--api-key', apiKey];
-  const dev = kiwano(['dev', ...flags, '--jwks-url', jwksUrl, '--jwt-previous-secret', oldSecret], variables);
+  const dev = kiwano(['dev', ...flags, '--jwks-url', jwksUrl, '--jwt-secret-previous', oldSecret], variables);
   let banner = '';
   dev.child.stdout.on('data', (text) => (banner += text));
   const token = (await kiwano(['token', 'ada', '--grants', 'gateway', '--groups', 'red'], variables)).stdout.trim();

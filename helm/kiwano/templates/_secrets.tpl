@@ -11,7 +11,7 @@ Every secret, by its key. It comes from the Secret in `existing`, or else from t
   "fleet-secret-previous" (dict "existing" $own.existingSecret "given" $own.fleetSecretPrevious "optional" true)
   "api-key" (dict "existing" $own.existingSecret "given" $own.apiKey "generated" true "roles" (list "allocator" "proxy" "test"))
   "jwt-secret" (dict "existing" $auth.existingSecret "given" $auth.jwtSecret "roles" (list "proxy"))
-  "jwt-previous-secret" (dict "existing" $auth.existingSecret "given" $auth.jwtPreviousSecret "optional" true "roles" (list "proxy"))
+  "jwt-secret-previous" (dict "existing" $auth.existingSecret "given" $auth.jwtSecretPrevious "optional" true "roles" (list "proxy"))
   "jwks-url" (dict "given" $auth.jwksUrl "roles" (list "proxy"))
   "redis-password" (dict "existing" $redis.existingSecret "given" $redis.password "generated" (not $redis.url) "roles" (list "allocator" "proxy" "dispatcher" "shard" "redis"))
   "redis-sentinel-password" (dict "existing" (ternary $redis.existingSecret "" (ne $redis.sentinel.name "")) "given" $redis.sentinel.password "optional" true)

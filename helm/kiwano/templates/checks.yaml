@@ -7,8 +7,8 @@
 {{- if and $auth.anonymous $tokens }}
 {{- fail "auth.anonymous cannot stand beside auth.jwtSecret, auth.existingSecret or auth.jwksUrl: either tokens are required or they are not." }}
 {{- end }}
-{{- if and $auth.jwtPreviousSecret (not $auth.jwtSecret) }}
-{{- fail "auth.jwtPreviousSecret needs auth.jwtSecret." }}
+{{- if and $auth.jwtSecretPrevious (not $auth.jwtSecret) }}
+{{- fail "auth.jwtSecretPrevious needs auth.jwtSecret." }}
 {{- end }}
 
 {{- range $key, $secret := include "kiwano.secrets" . | fromJson }}

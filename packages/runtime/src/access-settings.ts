@@ -14,10 +14,10 @@ const isOrigin = (given: string): boolean =>
   /^[a-z][a-z\d+.-]*:\/\/(\*\.)?[^\s/*?#@]+\/?$/i.test(given.trim()) && URL.canParse(given.replace('*.', ''));
 
 function accessConflict(settings: Readonly<Record<string, unknown>>, role: string): string | undefined {
-  const { anonymous, jwtSecret, jwtPreviousSecret, jwksUrl, jwtIssuer, jwtAudience } = settings;
+  const { anonymous, jwtSecret, jwtSecretPrevious, jwksUrl, jwtIssuer, jwtAudience } = settings;
   const keys = jwtSecret ? '--jwt-secret' : jwksUrl ? '--jwks-url' : undefined;
   if (anonymous && keys) return `--anonymous cannot stand beside ${keys}: either tokens are required or they are not`;
-  if (jwtPreviousSecret && !jwtSecret) return '--jwt-previous-secret needs --jwt-secret';
+  if (jwtSecretPrevious && !jwtSecret) return '--jwt-secret-previous needs --jwt-secret';
   if (keys) return undefined;
   if (jwtIssuer || jwtAudience) return `--jwt-${jwtIssuer ? 'issuer' : 'audience'} needs --jwt-secret or --jwks-url`;
   return (anonymous ?? role === 'dev') ? undefined : 'say who may join, with --jwt-secret, --jwks-url or --anonymous';
@@ -37,7 +37,7 @@ export const ACCESS_SETTINGS = {
     roles,
     help: 'Requires tokens, and accepts those signed with this secret',
   },
-  jwtPreviousSecret: {
+  jwtSecretPrevious: {
     kind: jwtSecret,
     secret: true,
     roles,

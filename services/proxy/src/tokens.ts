@@ -20,7 +20,7 @@ export type Verdict = { pass: Pass | undefined } | { refused: string } | { unava
 
 type TokenSettings = Pick<
   Settings,
-  'jwtSecret' | 'jwtPreviousSecret' | 'jwksUrl' | 'jwtIssuer' | 'jwtAudience' | 'apiKey'
+  'jwtSecret' | 'jwtSecretPrevious' | 'jwksUrl' | 'jwtIssuer' | 'jwtAudience' | 'apiKey'
 >;
 type Key = Uint8Array | JWTVerifyGetKey;
 
@@ -42,9 +42,9 @@ export class Tokens {
   readonly #apiKeyDigest: Buffer | undefined;
 
   constructor(settings: TokenSettings, log: Logger) {
-    const { jwtSecret, jwtPreviousSecret, jwksUrl, apiKey } = settings;
+    const { jwtSecret, jwtSecretPrevious, jwksUrl, apiKey } = settings;
     this.#settings = settings;
-    this.#secrets = [jwtSecret, jwtPreviousSecret].flatMap((secret) => (secret ? [Buffer.from(secret)] : []));
+    this.#secrets = [jwtSecret, jwtSecretPrevious].flatMap((secret) => (secret ? [Buffer.from(secret)] : []));
     this.#published = jwksUrl ? [publishedKeys(jwksUrl, log)] : [];
     this.#apiKeyDigest = apiKey ? digest(apiKey) : undefined;
   }
