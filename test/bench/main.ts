@@ -2,11 +2,12 @@ import { parseArgs } from 'node:util';
 import { hops } from './hops.ts';
 import { kernel } from './kernel.ts';
 import type { Benchmark } from './measure.ts';
+import { paper } from './paper.ts';
 import { peer } from './peer.ts';
 import { rush } from './rush.ts';
 import { scale } from './scale.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, rush };
+const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, paper, rush };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, capacity: { type: 'boolean' } },

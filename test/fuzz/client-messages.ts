@@ -6,14 +6,14 @@ import { mutate, randomBytes, someJson, somePose, someText, type Target, times }
 const FIELDS = 'type ref id x y z heading state data to token resume __proto__ constructor toJSON'.split(' ');
 
 /** As JSON text, since some of these cannot be written from a value. */
-const ODD_VALUES = [
+export const ODD_VALUES = [
   ...'1e999 -1e999 -0 1e-999 100000000.01 9007199254740993 null true "3" "" [] {} [1e999] NaN'.split(' '),
   ...['"\\ud800"', '"\\u0000"', '"move"', '"join"', '"toString"', '{"__proto__":{"x":1}}', '{"toJSON":1}'],
   ...[64, 65, 1022, 1023, 8190, 8191, 70_000].map((length) => JSON.stringify('a'.repeat(length))),
   ...[32, 33, 10_000].map((depth) => '['.repeat(depth) + ']'.repeat(depth)),
 ];
 
-function validMessage(dice: Dice) {
+export function validMessage(dice: Dice) {
   const maybe = (name, value) => dice.chance(0.4) && { [name]: value };
   const bodies = [
     () => ({ type: 'join', ...somePose(dice), ...maybe('id', someText(dice)), ...maybe('state', someJson(dice)) }),

@@ -1,7 +1,7 @@
 import {
   DEFAULT_FPS,
   describeTrace,
-  MAX_PLAYERS,
+  MAX_CARRIED,
   readTrace,
   swarmScript,
   TIME_UNITS,
@@ -16,7 +16,7 @@ import { addRunFlags, playAndReport, type Source } from './crowd-run.ts';
 
 const SWARM_FLAGS = {
   model: { ...choice(MODELS), default: 'power-law', help: 'How the crowd moves' },
-  avatars: { ...between(1, MAX_PLAYERS), default: 200, help: 'How many avatars, each on a socket of its own' },
+  avatars: { ...between(1, MAX_CARRIED), default: 200, help: 'How many avatars' },
   seconds: { ...between(0, 604_800, 'number'), default: 20, help: 'How long they move' },
   intervalMs: {
     ...between(25, 60_000),
@@ -64,7 +64,6 @@ function replay(file: string, given: GivenFlags): Promise<void> {
     const frames = trace.summary.clock.kind === 'frames';
     if (given.fps && !frames) throw refuse('--fps has no effect on a column of times; --speed sets the pace');
     const script = traceScript(trace, speed);
-    if (script.peak > MAX_PLAYERS) throw refuse(`${script.peak} avatars at once; one run holds ${MAX_PLAYERS}`);
     return {
       script,
       lines: [['Trace', speed === 1 ? file : `${file}, at speed ${speed}`], ...describeTrace(trace.summary)],

@@ -1,5 +1,14 @@
-import { CrowdError, formatReport, Progress, type ReportLine, runCrowd, type Script } from '@kiwano/crowd';
-import { StartupError } from '@kiwano/runtime';
+import {
+  CrowdError,
+  formatReport,
+  MAX_CARRIED,
+  MAX_PLAYERS,
+  Progress,
+  type ReportLine,
+  runCrowd,
+  type Script,
+} from '@kiwano/crowd';
+import { StartupError, UsageError } from '@kiwano/runtime';
 import type { Command } from 'commander';
 import { addFlags, between, choice, type Flag, type GivenFlags, readFlags, SWITCH } from './crowd-flags.ts';
 import { chooseFleet, OWN_FLEET_FLAGS, RUNNING_FLEET_FLAGS } from './crowd-fleet.ts';
@@ -17,6 +26,8 @@ const RUN_FLAGS = {
     help: 'How long --verify waits for exact views after lingering has ended',
   },
   codec: { ...choice(['binary', 'json']), default: 'binary', help: 'What the clients speak' },
+  gateway: { ...SWITCH, default: false, help: 'Carry the crowd on gateway connections, not on a socket each' },
+  connections: { ...between(1, 1000), default: 8, help: 'How many connections --gateway deals the crowd to' },
   json: { ...SWITCH, default: false, help: 'Also print the report as JSON, on the last line' },
 } satisfies Record<string, Flag>;
 
@@ -36,12 +47,19 @@ export function addRunFlags(command: Command): void {
 
 /** Plays a source and prints the report. Every flag is checked before `load`, which may take a while. */
 export async function playAndReport(given: GivenFlags, load: () => Promise<Source>): Promise<void> {
-  const { verify, checkpoints, settleMs, codec, json } = readFlags(RUN_FLAGS, given);
+  const { verify, checkpoints, settleMs, codec, gateway, connections, json } = readFlags(RUN_FLAGS, given);
   const openFleet = chooseFleet(given);
+  if (given.connections && !gateway) throw new UsageError('--connections has no effect without --gateway');
+  const running = readFlags(RUNNING_FLEET_FLAGS, given);
+  if (gateway && running.url && !running.apiKey) throw new UsageError('--gateway with --url needs --api-key');
   const progress = new Progress(process.stderr);
   // In a log, a file that cannot be read gets its one line and no other.
   if (process.stderr.isTTY) progress.status(() => 'loading the crowd');
   const { script, lines, fields } = await load().finally(() => progress.clear());
+  if (script.peak > (gateway ? MAX_CARRIED : MAX_PLAYERS))
+    throw new UsageError(
+      `${script.peak} avatars at once; one run holds ${MAX_PLAYERS}, or ${MAX_CARRIED} with --gateway`,
+    );
   const { url, apiKey, stop } = await openFleet(script.peak);
 
   // A crowd that only vanished would haunt a running fleet for its grace period.
@@ -53,6 +71,7 @@ export async function playAndReport(given: GivenFlags, load: () => Promise<Sourc
       url,
       apiKey,
       codec,
+      gateways: gateway ? connections : undefined,
       verify: verify ? { checkpoints, settleMs } : undefined,
       progress,
       signal: interruption.signal,

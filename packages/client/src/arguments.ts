@@ -1,4 +1,12 @@
-import { checkCoordinate, LIMITS, type Limits } from '@kiwano/protocol';
+import {
+  type ClientMessage,
+  checkCoordinate,
+  checkData,
+  checkId,
+  isJsonObject,
+  LIMITS,
+  type Limits,
+} from '@kiwano/protocol';
 import { KiwanoError } from './error.ts';
 import type { Pose } from './types.ts';
 
@@ -27,6 +35,16 @@ export function checkedPose(given: Pose): Pose {
   if (given.z !== undefined) pose.z = checked('z', given.z, checkCoordinate);
   if (given.heading !== undefined) pose.heading = checked('heading', given.heading, checkCoordinate);
   return pose;
+}
+
+type Send = Extract<ClientMessage, { type: 'send' }>;
+
+export function checkedSend(data: unknown, options: { to?: string }, limits: Limits): Send {
+  // `send(data, id)` would otherwise tell everybody what was meant for one.
+  checked('options', options, (value) => (isJsonObject(value) ? undefined : 'must be an object, such as { to }'));
+  const message: Send = { type: 'send', data: checked('data', data, checkData, limits) };
+  if (options.to !== undefined) message.to = checked('to', options.to, checkId);
+  return message;
 }
 
 export function checkedUrl(given: string | URL): URL {

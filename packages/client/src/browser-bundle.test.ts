@@ -17,15 +17,31 @@ const { outputFiles, metafile } = await build({
 });
 const [{ text: bundle }] = outputFiles;
 
-test('the SDK exports two values, since each is a promise for ever', () => {
-  expect(Object.keys(sdk).sort()).toEqual(['KiwanoError', 'connect']);
+test('the SDK exports three values, since each is a promise for ever', () => {
+  expect(Object.keys(sdk).sort()).toEqual(['KiwanoError', 'connect', 'connectGateway']);
 });
 
 test('the browser bundle is small, and holds neither zod, ws nor any other library', () => {
   const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs);
   expect(inputs).toContainEqual(expect.stringContaining('socket-browser.ts'));
   expect(inputs.filter((path) => path.includes('node_modules'))).toEqual([]);
-  expect(bundle.length).toBeLessThan(24_000);
+  expect(bundle.length).toBeLessThan(32_000);
+});
+
+test('a game that imports only connect does not carry the gateway', async () => {
+  const stdin = {
+    contents: "export { connect } from './index.ts'",
+    resolveDir: fileURLToPath(new URL('.', import.meta.url)),
+  };
+  const game = await build({
+    stdin,
+    platform: 'browser',
+    globalName: 'kiwano',
+    bundle: true,
+    minify: true,
+    write: false,
+  });
+  expect(game.outputFiles[0].text.length).toBeLessThan(24_000);
 });
 
 test.each(['binary', 'json'])('the browser bundle runs on a standard WebSocket, in %s', async (codec) => {

@@ -3,6 +3,7 @@ import {
   type ClientMessage,
   DecodeError,
   encodeClientMessage,
+  type GatewayMessage,
   isJsonObject,
   JSON_PROTOCOL,
   ServerDecoder,
@@ -13,7 +14,7 @@ export type Frame = string | Uint8Array;
 
 export interface Codec {
   readonly protocol: string;
-  encode(message: ClientMessage): Frame;
+  encode(message: ClientMessage | GatewayMessage): Frame;
   /** Throws on a malformed frame. */
   decode(frame: Frame): ServerMessage[];
 }

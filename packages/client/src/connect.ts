@@ -3,6 +3,7 @@ import { badArgument, checked, checkedPose, checkedUrl, snapshot } from './argum
 import { CODECS } from './codec.ts';
 import { Dialer } from './dialer.ts';
 import type { KiwanoError } from './error.ts';
+import type { Greeting, Joined } from './join.ts';
 import { JoinedAvatar } from './joined-avatar.ts';
 import { retry } from './retry.ts';
 import type { Avatar, ConnectOptions } from './types.ts';
@@ -22,11 +23,22 @@ export async function connect<State = unknown, Message = unknown>(
 ): Promise<Avatar<State, Message>> {
   const target = checkedUrl(url);
   const pose = checkedPose(options);
-  const { id, token, codec = 'binary', signal } = options;
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, reconnectTimeoutMs = Number.POSITIVE_INFINITY } = options;
+  const { id } = options;
   if (id !== undefined) checked('id', id, checkId);
   const state =
     options.state === undefined ? undefined : snapshot(checked('state', options.state, checkState, WIDEST_LIMITS));
+  const { dialer, first, reconnectTimeoutMs } = await dialFirst(target, options, { type: 'join', id, ...pose, state });
+  return new JoinedAvatar(dialer, first, { pose, state, reconnectTimeoutMs });
+}
+
+/** Checks the options of a connection, and makes the first one. */
+export async function dialFirst(
+  target: URL,
+  options: Omit<ConnectOptions, 'x' | 'y'>,
+  greeting: Greeting,
+): Promise<{ dialer: Dialer; first: Joined; reconnectTimeoutMs: number }> {
+  const { token, codec = 'binary', signal } = options;
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, reconnectTimeoutMs = Number.POSITIVE_INFINITY } = options;
   if (!['undefined', 'string', 'function'].includes(typeof token))
     throw badArgument('token must be a string, or a function that gives one');
   if (!Object.hasOwn(CODECS, codec)) throw badArgument('codec must be "binary" or "json"');
@@ -38,10 +50,10 @@ export async function connect<State = unknown, Message = unknown>(
   // An address that never answered is likely wrong, but an allocator may name a proxy that has just died.
   const passing = ({ code }: KiwanoError): boolean =>
     code === 'overloaded' || (code === 'unreachable' && dialer.allocatorAnswered);
-  const first = await retry((deadline) => dialer.dial(() => ({ type: 'join', id, ...pose, state }), deadline), {
+  const first = await retry((deadline) => dialer.dial(() => greeting, deadline), {
     timeoutMs,
     signal,
     passing,
   });
-  return new JoinedAvatar(dialer, first, { pose, state, reconnectTimeoutMs });
+  return { dialer, first, reconnectTimeoutMs };
 }

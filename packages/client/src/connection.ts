@@ -1,4 +1,4 @@
-import { type ClientMessage, CloseCode, type ServerMessage } from '@kiwano/protocol';
+import { type ClientMessage, CloseCode, type GatewayMessage, type ServerMessage } from '@kiwano/protocol';
 import { openSocket } from '#socket';
 import { type Codec, type Frame, frameBytes } from './codec.ts';
 import { KiwanoError } from './error.ts';
@@ -63,7 +63,11 @@ export class Connection {
     };
   }
 
-  send(message: ClientMessage): void {
+  get unsentBytes(): number {
+    return this.#socket.bufferedAmount;
+  }
+
+  send(message: ClientMessage | GatewayMessage): void {
     if (this.#ended) return;
     this.#socket.send(this.#codec.encode(message));
     if (this.#socket.bufferedAmount <= MAX_UNSENT_BYTES) return;

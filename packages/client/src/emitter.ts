@@ -4,6 +4,21 @@ import type { AvatarEvents } from './types.ts';
 
 type EventName = keyof AvatarEvents;
 
+const AVATAR_EVENTS = [
+  'enter',
+  'move',
+  'state',
+  'leave',
+  'message',
+  'announcement',
+  'teleport',
+  'update',
+  'error',
+  'drop',
+  'reconnect',
+  'close',
+] as const;
+
 /** An object for each call of `on`, so that one function can be added twice and removed once. */
 interface Subscription {
   listener: ((payload: never) => void) | undefined;
@@ -12,22 +27,13 @@ interface Subscription {
 /** An avatar's listeners. One that throws stops neither the others nor the code that emitted. */
 export class Emitter<Events extends Record<EventName, unknown>> {
   // Lists are replaced, never changed, so a listener may subscribe and unsubscribe during an event.
-  readonly #lists: Record<EventName, readonly Subscription[]> = {
-    enter: [],
-    move: [],
-    state: [],
-    leave: [],
-    message: [],
-    announcement: [],
-    teleport: [],
-    update: [],
-    error: [],
-    drop: [],
-    reconnect: [],
-    close: [],
-  };
+  readonly #lists = {} as Record<keyof Events, readonly Subscription[]>;
 
-  on<Name extends EventName>(name: Name, listener: (payload: Events[Name]) => void): () => void {
+  constructor(...more: (keyof Events)[]) {
+    for (const name of [...AVATAR_EVENTS, ...more]) this.#lists[name] = [];
+  }
+
+  on<Name extends keyof Events & string>(name: Name, listener: (payload: Events[Name]) => void): () => void {
     if (!Object.hasOwn(this.#lists, name)) {
       throw badArgument(`there is no event "${name}", only ${Object.keys(this.#lists).join(', ')}`);
     }
@@ -40,7 +46,7 @@ export class Emitter<Events extends Record<EventName, unknown>> {
     };
   }
 
-  emit<Name extends EventName>(name: Name, payload: Events[Name]): void {
+  emit<Name extends keyof Events & string>(name: Name, payload: Events[Name]): void {
     for (const { listener } of this.#lists[name]) {
       try {
         listener?.(payload as never);
@@ -50,7 +56,7 @@ export class Emitter<Events extends Record<EventName, unknown>> {
     }
   }
 
-  #report(name: EventName, cause: unknown): void {
+  #report(name: string, cause: unknown): void {
     const detail = cause instanceof Error ? `: ${cause.message}` : '';
     const error = new KiwanoError('listener_failed', `a listener of "${name}" threw${detail}`, { cause });
     if (name !== 'error' && this.#lists.error.length > 0) this.emit('error', error);

@@ -32,6 +32,9 @@ export class KiwanoError extends Error {
   /** With `too_fast`: where the avatar really is. */
   readonly position: { readonly x: number; readonly y: number } | undefined;
 
+  /** In an `error` event of a gateway: the id of the avatar that it is about, if any. */
+  avatarId?: string;
+
   constructor(code: KiwanoErrorCode, message: string, options: Details = {}) {
     super(message, options);
     this.code = code;

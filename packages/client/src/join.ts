@@ -50,7 +50,7 @@ export function join(url: string, codec: Codec, request: Greeting, signal: Abort
       signal.removeEventListener('abort', abort);
       reject(error);
       // The server may have taken the resume by now, and a normal closure would remove the avatar.
-      if (request.resume) connection.abandon('the attempt failed');
+      if (request.resume || request.type === 'gateway') connection.abandon('the attempt failed');
       else connection.close();
     }
   });

@@ -1,16 +1,6 @@
-import {
-  type ClientMessage,
-  checkData,
-  checkId,
-  checkState,
-  isJsonObject,
-  type Limits,
-  limitsOf,
-  type ServerMessage,
-  type Update,
-} from '@kiwano/protocol';
+import { checkState, type Limits, limitsOf, type ServerMessage, type Update } from '@kiwano/protocol';
 import { Appearance } from './appearance.ts';
-import { checked, checkedPose, snapshot } from './arguments.ts';
+import { checked, checkedPose, checkedSend, snapshot } from './arguments.ts';
 import type { Ending } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import { Emitter } from './emitter.ts';
@@ -20,14 +10,12 @@ import { Link } from './link.ts';
 import { Requests } from './requests.ts';
 import { Smoother } from './smoother.ts';
 import type { Avatar, AvatarEvents, Neighbor, Pose, World } from './types.ts';
-import { type Changes, View } from './view.ts';
+import { CHANGE_ORDER, type Changes, View } from './view.ts';
 
 /** Closing removes the avatar too, so a server that does not answer `leave` is not worth a long wait. */
-const LEAVE_TIMEOUT_MS = 2000;
+export const LEAVE_TIMEOUT_MS = 2000;
 
-const CHANGE_ORDER = ['leave', 'enter', 'move', 'state'] as const;
-
-const unanswered = ({ code }: Ending): KiwanoError =>
+export const unanswered = ({ code }: Ending): KiwanoError =>
   new KiwanoError('closed', `the connection ended before the answer (close code ${code})`);
 
 /** The `Avatar` that `connect` returns. It owns the view and the listeners, and the link only feeds them. */
@@ -87,10 +75,7 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
   }
 
   send(data: Message, options: { to?: string } = {}): Promise<void> {
-    // `send(data, id)` would otherwise tell everybody what was meant for one.
-    checked('options', options, (value) => (isJsonObject(value) ? undefined : 'must be an object, such as { to }'));
-    const message: ClientMessage = { type: 'send', data: checked('data', data, checkData, this.#limits) };
-    if (options.to !== undefined) message.to = checked('to', options.to, checkId);
+    const message = checkedSend(data, options, this.#limits);
     const reply =
       this.#phase === 'joined'
         ? this.#requests.start(message)

@@ -1,4 +1,4 @@
-import { type ClientMessage, CloseCode, type ServerMessage } from '@kiwano/protocol';
+import { type ClientMessage, CloseCode, type GatewayMessage, type ServerMessage } from '@kiwano/protocol';
 import { type Connection, type Ending, NORMAL_CLOSURE } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import { KiwanoError } from './error.ts';
@@ -52,8 +52,12 @@ export class Link {
     return this.#earlierBytes + (this.#connection?.bytesReceived ?? 0);
   }
 
+  get unsentBytes(): number {
+    return this.#connection?.unsentBytes ?? 0;
+  }
+
   /** Does nothing while the link is down. */
-  send(message: ClientMessage): void {
+  send(message: ClientMessage | GatewayMessage): void {
     this.#connection?.send(message);
   }
 

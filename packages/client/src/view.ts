@@ -5,6 +5,8 @@ type Neighbor = Entry & { hop?: number };
 /** Whom an update changed, under the name of the event that tells of it. */
 export type Changes = Record<'leave' | 'enter' | 'move' | 'state', Neighbor[]>;
 
+export const CHANGE_ORDER = ['leave', 'enter', 'move', 'state'] as const;
+
 /** The avatars that a client sees. An update is applied whole before anybody hears of it. */
 export class View {
   readonly neighbors = new Map<string, Neighbor>();

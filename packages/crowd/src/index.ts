@@ -1,5 +1,6 @@
 export { startBots } from './run/bots.ts';
 export { CrowdError } from './run/crowd-error.ts';
+export { MAX_CARRIED } from './run/gateways.ts';
 export { MAX_PLAYERS, Players } from './run/players.ts';
 export { Progress } from './run/progress.ts';
 export { count, formatReport, type Report, type ReportLine } from './run/report.ts';

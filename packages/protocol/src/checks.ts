@@ -23,6 +23,12 @@ export function checkCoordinate(value: unknown, limits: Limits): string | undefi
   return Math.abs(value) > limits.coordinate ? expected(`within ±${limits.coordinate}`, value) : undefined;
 }
 
+/** The number of a gateway's avatar, or a count of them. */
+export function checkAvatarNumber(value: unknown): string | undefined {
+  const whole = typeof value === 'number' && value >= 0 && (value | 0) === value;
+  return whole ? undefined : expected('a whole number from 0 to 2147483647', value);
+}
+
 export function checkText(value: unknown): string | undefined {
   return typeof value === 'string' ? undefined : expected('a string', value);
 }

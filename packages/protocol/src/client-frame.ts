@@ -1,7 +1,7 @@
 import { ByteReader, DecodeError } from './byte-reader.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { encodeJson, parseJson } from './json.ts';
-import type { ClientMessage, Pose } from './messages.ts';
+import type { ClientMessage, GatewayMessage, GatewayMove, Pose } from './messages.ts';
 import { Field, fromSteps, toSteps } from './wire.ts';
 
 /**
@@ -10,8 +10,9 @@ import { Field, fromSteps, toSteps } from './wire.ts';
  * - json: the rest is the message as JSON text, so every message and every later field has a binary form
  * - move: a varint of `Field` bits, signed x and y in steps, then the fields that are present. Later
  *   fields go behind these under higher bits, and a reader that does not know them stops before them.
+ * - moves, from a gateway: up to the end, a varint that names an avatar and then its move as above
  */
-export const ClientFrame = { json: 0, move: 1 } as const;
+export const ClientFrame = { json: 0, move: 1, moves: 2 } as const;
 
 /** Past this, steps no longer fit a varint. Such a move goes as JSON, for the server to refuse. */
 const MAX_COMPACT_COORDINATE = 1e13;
@@ -22,16 +23,45 @@ function isCompact({ x, y }: Pose): boolean {
   return Math.abs(x) <= MAX_COMPACT_COORDINATE && Math.abs(y) <= MAX_COMPACT_COORDINATE;
 }
 
+function writeMove({ x, y, z, heading }: Pose): void {
+  out.varint((z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading));
+  out.signed(toSteps(x));
+  out.signed(toSteps(y));
+  if (z !== undefined) out.decimal(z);
+  if (heading !== undefined) out.decimal(heading);
+}
+
+function readMove<Move extends Pose>(reader: ByteReader, fields: number, move: Move): Move {
+  move.x = fromSteps(reader.signed());
+  move.y = fromSteps(reader.signed());
+  if (fields & Field.z) move.z = reader.decimal();
+  if (fields & Field.heading) move.heading = reader.decimal();
+  return move;
+}
+
+function readMoves(reader: ByteReader): GatewayMessage {
+  const moves: GatewayMove[] = [];
+  while (!reader.done) {
+    const avatar = reader.varint();
+    const fields = reader.varint();
+    // Entries have no length, so there is no way past a field of unknown size.
+    if (fields > (Field.z | Field.heading)) throw new DecodeError('a move has an unknown field');
+    moves.push(readMove(reader, fields, { avatar, x: 0, y: 0 }));
+  }
+  return { type: 'moves', moves };
+}
+
 /** The binary frame of a message. It does not check the limits. */
-export function encodeClientMessage(message: ClientMessage): Uint8Array {
-  if (message.type === 'move' && message.ref === undefined && isCompact(message)) {
-    const { x, y, z, heading } = message;
+export function encodeClientMessage(message: ClientMessage | GatewayMessage): Uint8Array {
+  if (message.type === 'move' && message.ref === undefined && !('avatar' in message) && isCompact(message)) {
     out.byte(ClientFrame.move);
-    out.varint((z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading));
-    out.signed(toSteps(x));
-    out.signed(toSteps(y));
-    if (z !== undefined) out.decimal(z);
-    if (heading !== undefined) out.decimal(heading);
+    writeMove(message);
+  } else if (message.type === 'moves' && message.ref === undefined && message.moves.every(isCompact)) {
+    out.byte(ClientFrame.moves);
+    for (const move of message.moves) {
+      out.varint(move.avatar);
+      writeMove(move);
+    }
   } else {
     const text = encodeJson(message);
     out.byte(ClientFrame.json);
@@ -41,14 +71,11 @@ export function encodeClientMessage(message: ClientMessage): Uint8Array {
 }
 
 /** What a frame of either codec says, not yet validated. Throws `DecodeError`. */
-export function readClientFrame(frame: Uint8Array, binary: boolean): unknown {
+export function readClientFrame(frame: Uint8Array, binary: boolean, gateway: boolean): unknown {
   const reader = new ByteReader(frame);
   const kind = binary ? reader.byte() : ClientFrame.json;
   if (kind === ClientFrame.json) return parseJson(reader.rest());
+  if (kind === ClientFrame.moves && gateway) return readMoves(reader);
   if (kind !== ClientFrame.move) throw new DecodeError(`no binary message starts with the byte ${kind}`);
-  const fields = reader.varint();
-  const move: ClientMessage = { type: 'move', x: fromSteps(reader.signed()), y: fromSteps(reader.signed()) };
-  if (fields & Field.z) move.z = reader.decimal();
-  if (fields & Field.heading) move.heading = reader.decimal();
-  return move;
+  return readMove(reader, reader.varint(), { type: 'move', x: 0, y: 0 });
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { checkCoordinate, checkData, checkId, checkRef, checkState, checkText } from './checks.ts';
+import { checkAvatarNumber, checkCoordinate, checkData, checkId, checkRef, checkState, checkText } from './checks.ts';
 import type { Limits } from './limits.ts';
 import type { ClientMessage, Ref } from './messages.ts';
 
@@ -27,6 +27,7 @@ export function clientSchema(limits: Limits): z.ZodType<ClientMessage> {
     z.object({ type: z.literal('neighbors'), ref }),
     z.object({ type: z.literal('leave'), ref }),
     z.object({ type: z.literal('ping'), ref }),
+    z.object({ type: z.literal('gateway'), ref, token: text, resuming: field<number>(checkAvatarNumber).optional() }),
   ] as const;
   const types = messages.map(({ shape }) => shape.type.value);
   return z.discriminatedUnion('type', messages, { error: `must be one of ${types.join(', ')}` });

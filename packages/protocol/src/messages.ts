@@ -34,6 +34,8 @@ export interface WorldSettings {
   messageBurst: number;
   sendBytesPerSecond: number;
   maxSpeed?: number;
+  /** Only for a gateway. */
+  maxGatewayAvatars?: number;
 }
 
 export type ClientMessage = { ref?: Ref } & (
@@ -43,6 +45,21 @@ export type ClientMessage = { ref?: Ref } & (
   | { type: 'send'; data: unknown; to?: string }
   | { type: 'neighbors' }
   | { type: 'leave' }
+  | { type: 'ping' }
+  | { type: 'gateway'; token?: string; resuming?: number }
+);
+
+/** `avatar` is the number that a gateway gave one of its avatars in the join. */
+export interface GatewayMove extends Pose {
+  avatar: number;
+}
+
+/** What a gateway may send after its welcome. */
+export type GatewayMessage = { ref?: Ref } & (
+  | (Exclude<ClientMessage, { type: 'ping' | 'gateway' }> & { avatar: number })
+  | { type: 'moves'; moves: GatewayMove[] }
+  | { type: 'view'; avatar: number }
+  | { type: 'viewers'; id: string }
   | { type: 'ping' }
 );
 
@@ -72,8 +89,12 @@ export type ServerMessage =
   | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; world: WorldSettings }
   | Update
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor[] }
-  | { type: 'message'; from: string; data: unknown }
-  | ({ type: 'teleport' } & Pose)
+  | { type: 'message'; from: string; data: unknown; to?: number[] }
+  | ({ type: 'teleport'; avatar?: number } & Pose)
   | { type: 'announcement'; data: unknown }
   | { type: 'ack'; ref: Ref }
-  | ({ type: 'error'; ref?: Ref } & Refusal);
+  | ({ type: 'error'; ref?: Ref; avatar?: number } & Refusal)
+  | { type: 'joined'; ref?: Ref; avatar: number; id: string; resume: string; resumed: boolean }
+  | { type: 'removed'; ref?: Ref; avatar: number; code: number; reason: string }
+  | { type: 'view'; ref?: Ref; avatar: number; ids: string[] }
+  | { type: 'viewers'; ref?: Ref; id: string; avatars: number[] };

@@ -14,16 +14,29 @@ const schemas = new WeakMap<Limits, ReturnType<typeof clientSchema>>();
  * time, since a schema is built for each one.
  */
 export function parseClientMessage(data: Uint8Array, binary: boolean, limits: Limits = LIMITS): ParsedClientMessage {
+  const read = readObject(data, binary, limits, false);
+  return 'problem' in read ? read : checkClientMessage(read.value, limits);
+}
+
+export function readObject(
+  data: Uint8Array,
+  binary: boolean,
+  limits: Limits,
+  gateway: boolean,
+): { value: Record<string, unknown> } | { problem: string } {
   if (data.length > limits.frameBytes) {
     return { problem: `the frame takes ${data.length} bytes, over the limit of ${limits.frameBytes}` };
   }
   let value: unknown;
   try {
-    value = readClientFrame(data, binary);
+    value = readClientFrame(data, binary, gateway);
   } catch (error) {
     return { problem: `the frame cannot be read: ${(error as Error).message}` };
   }
-  if (!isJsonObject(value)) return { problem: 'a message must be a JSON object' };
+  return isJsonObject(value) ? { value } : { problem: 'a message must be a JSON object' };
+}
+
+export function checkClientMessage(value: Record<string, unknown>, limits: Limits): ParsedClientMessage {
   const move = plainMove(value, limits);
   return move ? { message: move } : validate(value, limits);
 }

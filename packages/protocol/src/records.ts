@@ -40,9 +40,7 @@ export function writeNeighbor(out: ByteWriter, { id, x, y, z, heading, state }: 
 }
 
 /** Rare replies travel as their JSON text, without `type`, so that they can gain fields. */
-export function replyRecord(
-  message: Extract<ServerMessage, { type: 'welcome' | 'ack' | 'error' | 'teleport' | 'announcement' }>,
-): Uint8Array {
+export function replyRecord(message: Exclude<ServerMessage, { type: 'update' | 'neighbors' | 'message' }>): Uint8Array {
   const { type, ...fields } = message;
   payload.raw(new TextEncoder().encode(JSON.stringify(fields)));
   return record(ServerRecord[type]);

@@ -3,6 +3,9 @@ import { isJsonObject, parseJson } from './json.ts';
 import type { Neighbor, Pose, Ref, ServerMessage, Update } from './messages.ts';
 import { Field, fromSteps, Section, ServerRecord, toSteps } from './wire.ts';
 
+/** Records count from 1. Those without a form of their own are JSON. */
+const RECORD_NAMES = Object.keys(ServerRecord);
+
 /** An avatar in the ordered view. Its position is in steps, so that adding differences never drifts. */
 interface Place {
   id: string;
@@ -39,18 +42,10 @@ export class ServerDecoder {
         return { type: 'message', from: reader.text(), data: parseJson(reader.text()) };
       case ServerRecord.neighbors:
         return readNeighbors(reader);
-      case ServerRecord.welcome:
-        return readReply('welcome', reader);
-      case ServerRecord.ack:
-        return readReply('ack', reader);
-      case ServerRecord.error:
-        return readReply('error', reader);
-      case ServerRecord.teleport:
-        return readReply('teleport', reader);
-      case ServerRecord.announcement:
-        return readReply('announcement', reader);
+      case ServerRecord.messageToMany:
+        return readMessageToMany(reader);
       default:
-        return undefined;
+        return RECORD_NAMES[type - 1] ? readReply(RECORD_NAMES[type - 1], reader) : undefined;
     }
   }
 
@@ -163,7 +158,14 @@ function readNeighbors(reader: ByteReader): ServerMessage {
   return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
 }
 
-function readReply(type: ServerMessage['type'], reader: ByteReader): ServerMessage {
+function readMessageToMany(reader: ByteReader): ServerMessage {
+  const [from, data] = [reader.text(), parseJson(reader.text())];
+  const to: number[] = [];
+  for (let left = reader.varint(); left > 0; left--) to.push(reader.varint());
+  return { type: 'message', from, data, to };
+}
+
+function readReply(type: string, reader: ByteReader): ServerMessage {
   const fields = parseJson(reader.rest());
   if (!isJsonObject(fields) || 'type' in fields) throw new DecodeError(`the ${type} record is malformed`);
   return { type, ...fields } as ServerMessage;

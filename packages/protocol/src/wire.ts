@@ -26,6 +26,12 @@ export const ServerRecord = {
   error: 6,
   teleport: 7,
   announcement: 8,
+  // Only for gateways.
+  joined: 9,
+  removed: 10,
+  view: 11,
+  viewers: 12,
+  messageToMany: 13,
 } as const;
 
 /**

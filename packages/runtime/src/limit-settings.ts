@@ -74,6 +74,24 @@ export const LIMIT_SETTINGS = {
     roles,
     help: 'A client that has not caught up after this long is closed with 4008',
   },
+  maxGatewayAvatars: {
+    kind: integer(1, 1_000_000),
+    default: 10_000,
+    roles,
+    help: 'Avatars on one gateway connection. One more gets the error overloaded',
+  },
+  gatewayMessagesPerSecond: {
+    kind: integer(100, 10_000_000),
+    default: 20_000,
+    roles,
+    help: 'A gateway that sends more is read more slowly. A frame counts once more for each 256 bytes',
+  },
+  maxGatewayQueuedBytes: {
+    kind: integer(1024, 1_073_741_824),
+    default: 33_554_432,
+    roles,
+    help: 'With more than this of messages and replies unread, a gateway is closed with 4008',
+  },
   maxConnections: {
     kind: integer(1, 10_000_000),
     default: 20_000,

@@ -2,7 +2,7 @@ import type { Refusal } from '@kiwano/protocol';
 import type { Settings } from '@kiwano/runtime';
 
 /** How many times its limits a client may send, moves and refused messages too, before it is read more slowly. */
-const READ_FACTOR = 25;
+export const READ_FACTOR = 25;
 
 /** A frame counts once more for each so many bytes, unless the limits allow larger messages. */
 const MIN_BYTES_A_FRAME = 256;

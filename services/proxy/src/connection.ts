@@ -1,7 +1,8 @@
 import type { Duplex } from 'node:stream';
-import { BINARY_PROTOCOL, parseClientMessage } from '@kiwano/protocol';
+import { BINARY_PROTOCOL, type ClientMessage, parseClientMessage } from '@kiwano/protocol';
 import type { WebSocket } from 'ws';
 import { Allowance } from './allowance.ts';
+import { Gateway, gatewayPace } from './gateway/gateway.ts';
 import { SocketOutlet } from './socket-outlet.ts';
 import type { Venue } from './venue.ts';
 import { Visit } from './visit.ts';
@@ -9,14 +10,14 @@ import { Visit } from './visit.ts';
 /** Closes that say that the avatar is done: normal, going away, and no code at all. */
 const FINAL_CLOSES = [1000, 1001, 1005];
 
-/** One client's socket: reads its frames at a bounded pace, and hands the valid messages to its visit. */
+/** One client's socket: reads its frames at a bounded pace, and hands the valid messages to its visit or gateway. */
 export class Connection {
   readonly #venue: Venue;
   readonly #webSocket: WebSocket;
   readonly #outlet: SocketOutlet;
   readonly #binary: boolean;
-  readonly #allowance: Allowance;
-  readonly #visit: Visit;
+  #allowance: Allowance;
+  #visit: Visit | Gateway;
   /** Whether anything has come since the last ping. */
   #heard = true;
   #pause: NodeJS.Timeout | undefined;
@@ -73,9 +74,28 @@ export class Connection {
       this.#visit.refuse({ code: 'bad_message', message });
       return;
     }
+    if (this.#visit instanceof Gateway) {
+      this.#visit.receive(data, isBinary);
+      return;
+    }
     const parsed = parseClientMessage(data, isBinary, this.#venue.limits);
     if ('problem' in parsed) this.#visit.refuse({ code: 'bad_message', message: parsed.problem }, parsed.ref);
+    else if (parsed.message.type === 'gateway' && this.#visit.vacant) this.#becomeGateway(parsed.message);
     else this.#visit.handle(parsed.message);
+  }
+
+  #becomeGateway(greeting: Extract<ClientMessage, { type: 'gateway' }>): void {
+    this.#visit.end(true);
+    // A witness would decode thousands of moves a tick to time one.
+    this.#outlet.witness = undefined;
+    this.#visit = new Gateway(this.#venue, this.#outlet, greeting, {
+      trusted: () => {
+        this.#allowance = gatewayPace(this.#venue.settings);
+      },
+      pause: (pauseMs: number) => {
+        if (!this.#pause) this.#pauseFor(pauseMs);
+      },
+    });
   }
 
   /** Even refusing takes time, so a flood is left to wait in the sender's own buffers. */

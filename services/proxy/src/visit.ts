@@ -35,6 +35,11 @@ export class Visit {
     this.#awaitJoin();
   }
 
+  /** Whether there is no avatar, and none on its way. */
+  get vacant(): boolean {
+    return !this.#player && !this.#pipelined;
+  }
+
   handle(message: ClientMessage): void {
     const refusal = this.#pipelined ? pipeline(this.#pipelined, message) : this.#act(message);
     if (refusal) this.refuse(refusal, message.ref);
@@ -58,6 +63,7 @@ export class Visit {
       if (!refusal) void this.#join(message);
       return refusal;
     }
+    if (message.type === 'gateway') return ALREADY_JOINED;
     if (message.type === 'ping') return this.#allowance.spend(0) ?? this.#acknowledge(message.ref);
     if (!this.#player) return NOT_JOINED;
     if (message.type !== 'leave') return play(this.#venue.relay, this.#player, this.#allowance, message);

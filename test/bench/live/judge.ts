@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** A second of lingering, and the tick or two of leeway that it has. */
-const LINGER_TICKS = 12;
+export const LINGER_TICKS = 12;
 
 export const indexOf = (id: string) => Number(id.slice(id.indexOf('-') + 1));
 

@@ -1,6 +1,7 @@
 import { type Avatar, connect, type KiwanoError, type Neighbor } from '@kiwano/client';
 import { toSteps } from '@kiwano/protocol';
 import { CrowdError } from './crowd-error.ts';
+import type { Gateways } from './gateways.ts';
 import type { LatencyMeter } from './latency-meter.ts';
 import type { Stage } from './script.ts';
 
@@ -11,9 +12,12 @@ export const MAX_PLAYERS = 20_000;
 const MAX_JOINING = 64;
 
 /** Enough to ride out a deploy or a crashed proxy. A fleet that stays away ends the run. */
-const RECONNECT_TIMEOUT_MS = 10_000;
+export const RECONNECT_TIMEOUT_MS = 10_000;
 
 export type Codec = 'binary' | 'json';
+
+/** What a run needs of an avatar, whether it has a socket of its own or shares a gateway. */
+export type Client = Pick<Avatar, 'id' | 'world' | 'neighbors' | 'bytesReceived' | 'move' | 'leave'>;
 
 interface Player {
   readonly id: string;
@@ -21,7 +25,7 @@ interface Player {
   x: number;
   y: number;
   removed: boolean;
-  avatar?: Avatar;
+  avatar?: Client;
 }
 
 /** An avatar that is in the world, at the whole steps that the server makes of its position. */
@@ -29,10 +33,10 @@ export interface Present {
   id: string;
   x: number;
   y: number;
-  avatar: Avatar;
+  avatar: Client;
 }
 
-/** A stage on which each avatar is a client of the SDK, with a socket of its own. */
+/** A stage on which each avatar is a client of the SDK, with a socket of its own unless there are gateways. */
 export class Players implements Stage {
   joins = 0;
   moves = 0;
@@ -46,6 +50,7 @@ export class Players implements Stage {
   /** The key, once the world has asked for a token. Unasked, it would replace avatars whose ids are in use. */
   #token: string | undefined;
   readonly #latency: LatencyMeter | undefined;
+  readonly #gateways: Gateways | undefined;
   readonly #players = new Map<string, Player>();
   /** In order of arrival. A player waits here at most once, so the script bounds it. */
   readonly #waiting = new Set<Player>();
@@ -53,7 +58,10 @@ export class Players implements Stage {
   #joining = 0;
   #bytesOfDeparted = 0;
 
-  constructor(url: string, codec: Codec, apiKey?: string, latency?: LatencyMeter) {
+  constructor(url: string, codec: Codec, apiKey?: string, latency?: LatencyMeter, gateways?: Gateways) {
+    this.#gateways = gateways;
+    if (gateways)
+      gateways.watcher = { error: (code) => this.#countError(code), lost: (who, ending) => this.#lose(who, ending) };
     this.#apiKey = apiKey;
     this.#url = url;
     this.#codec = codec;
@@ -66,7 +74,10 @@ export class Players implements Stage {
   }
 
   get bytesReceived(): number {
-    return this.present().reduce((sum, { avatar }) => sum + avatar.bytesReceived, this.#bytesOfDeparted);
+    return (
+      this.#gateways?.bytesReceived ??
+      this.present().reduce((sum, { avatar }) => sum + avatar.bytesReceived, this.#bytesOfDeparted)
+    );
   }
 
   present(): Present[] {
@@ -127,15 +138,17 @@ export class Players implements Stage {
   async #join(player: Player): Promise<void> {
     const { id, x, y } = player;
     this.#joining++;
-    const avatar = await this.#connect(id, x, y).catch((error: Error): undefined => {
-      this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
-    });
+    const avatar = await (this.#gateways?.join(id, x, y) ?? this.#connect(id, x, y)).catch(
+      (error: Error): undefined => {
+        this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
+      },
+    );
     this.#joining--;
     this.#admit();
     if (!avatar) return;
     this.joins++;
     if (player.removed) return this.#leave(avatar);
-    this.#listen(player, avatar);
+    if (!this.#gateways) this.#listen(player, avatar as Avatar);
     // The script may have moved it while it joined.
     const wanted = { ...player };
     Object.assign(player, { avatar, x, y });
@@ -155,17 +168,21 @@ export class Players implements Stage {
   #listen(player: Player, avatar: Avatar): void {
     const latency = this.#latency;
     if (latency) avatar.on('move', ({ id, x, y }: Neighbor) => latency.seen(id, toSteps(x), toSteps(y)));
-    avatar.on('error', ({ code }) => {
-      this.errors[code] = (this.errors[code] ?? 0) + 1;
-    });
-    avatar.on('close', ({ code, reason }) => {
-      if (player.removed) return;
-      const why = `close code ${code}${reason ? `: ${reason}` : ''}`;
-      this.failure ??= new CrowdError(`${JSON.stringify(player.id)} lost its connection (${why})`);
+    avatar.on('error', ({ code }) => this.#countError(code));
+    avatar.on('close', (ending) => {
+      if (!player.removed) this.#lose(JSON.stringify(player.id), ending);
     });
   }
 
-  async #leave(avatar: Avatar): Promise<void> {
+  #countError(code: string): void {
+    this.errors[code] = (this.errors[code] ?? 0) + 1;
+  }
+
+  #lose(who: string, { code, reason }: { code: number; reason: string }): void {
+    this.failure ??= new CrowdError(`${who} lost its connection (close code ${code}${reason ? `: ${reason}` : ''})`);
+  }
+
+  async #leave(avatar: Client): Promise<void> {
     this.#bytesOfDeparted += avatar.bytesReceived;
     await avatar.leave();
     this.#latency?.forget(avatar.id);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CrowdError } from './crowd-error.ts';
 import { Distribution } from './distribution.ts';
 import { FleetWatch } from './fleet-watch.ts';
+import { Gateways, MAX_CARRIED } from './gateways.ts';
 import { LatencyMeter } from './latency-meter.ts';
 import { type Codec, MAX_PLAYERS, Players } from './players.ts';
 import type { Progress } from './progress.ts';
@@ -22,6 +23,8 @@ export interface RunOptions {
   url: string;
   apiKey?: string;
   codec: Codec;
+  /** How many gateway connections carry the crowd. They need `apiKey`. Unset, each avatar has a socket. */
+  gateways?: number;
   /** Pauses the crowd this many times, evenly and last at its end. The run stops at the first that is wrong. */
   verify?: { checkpoints: number; settleMs: number };
   progress?: Progress;
@@ -31,8 +34,9 @@ export interface RunOptions {
 
 /** Plays a script in real time through a fleet. Throws `CrowdError` if an avatar cannot join or stay. */
 export async function runCrowd(script: Script, options: RunOptions): Promise<Report> {
-  if (script.peak > MAX_PLAYERS) {
-    throw new CrowdError(`${count(script.peak, 'avatar')} at once are more than the ${MAX_PLAYERS} that one run holds`);
+  const most = options.gateways ? MAX_CARRIED : MAX_PLAYERS;
+  if (script.peak > most) {
+    throw new CrowdError(`${count(script.peak, 'avatar')} at once are more than the ${most} that one run holds`);
   }
   return new Run(script, options).complete();
 }
@@ -43,6 +47,7 @@ class Run {
   readonly #latency = new LatencyMeter();
   readonly #viewSize = new Distribution();
   readonly #players: Players;
+  readonly #gateways: Gateways | undefined;
   readonly #fleet: FleetWatch | undefined;
   readonly #checkpoints: Checkpoint[] = [];
   #playedMs = 0;
@@ -51,7 +56,8 @@ class Run {
   constructor(script: Script, options: RunOptions) {
     this.#script = script;
     this.#options = options;
-    this.#players = new Players(options.url, options.codec, options.apiKey, this.#latency);
+    this.#gateways = options.gateways ? new Gateways(this.#latency) : undefined;
+    this.#players = new Players(options.url, options.codec, options.apiKey, this.#latency, this.#gateways);
     this.#fleet = options.apiKey === undefined ? undefined : new FleetWatch(options.url, options.apiKey);
   }
 
@@ -59,6 +65,7 @@ class Run {
     const players = this.#players;
     try {
       await this.#fleet?.start();
+      await this.#gateways?.open(this.#options);
       this.#script.play(0, players);
       await this.#rest();
       const bytesOfJoining = players.bytesReceived;
@@ -72,6 +79,7 @@ class Run {
       this.#fleet?.stop();
       this.#options.progress?.clear();
       await players.removeAll();
+      await this.#gateways?.close();
     }
   }
 
@@ -83,7 +91,10 @@ class Run {
       await this.#playTo(durationMs * (leg / legs));
       if (!verify) return;
       await this.#joined();
-      const verdict = await verifyViews(this.#players.present(), verify.settleMs, () => this.#check('pausing'));
+      const verdict = await verifyViews(this.#players.present(), verify.settleMs, () => {
+        this.#check('pausing');
+        return this.#gateways?.fetchViews();
+      });
       const atSeconds = seconds(this.#playedMs);
       this.#checkpoints.push({ atSeconds, ...verdict });
       const exact = `${verdict.views - verdict.wrongViews} of ${count(verdict.views, 'view')} exact`;
@@ -101,7 +112,8 @@ class Run {
       this.#playedMs = Math.min(endMs, performance.now() - originMs);
       if (this.#playedMs - sampledMs >= SAMPLE_MS || this.#playedMs === endMs) {
         const present = this.#players.present();
-        for (const { avatar } of present) this.#viewSize.record(avatar.neighbors.size);
+        if (this.#gateways) this.#gateways.sampleViews((size) => this.#viewSize.record(size));
+        else for (const { avatar } of present) this.#viewSize.record(avatar.neighbors.size);
         this.#avatarMs += present.length * (this.#playedMs - sampledMs);
         sampledMs = this.#playedMs;
       }

@@ -23,7 +23,7 @@ export interface Verdict {
  * Compares the views of a crowd that stands still with one global triangulation, once a tick, until
  * they are exact and stay so, or until lingering has ended and `settleMs` more have passed.
  */
-export async function verifyViews(crowd: Present[], settleMs: number, check: () => void): Promise<Verdict> {
+export async function verifyViews(crowd: Present[], settleMs: number, check: () => unknown): Promise<Verdict> {
   if (crowd.length === 0) return { views: 0, wrongViews: 0, differences: [], waitedMs: 0 };
   const { k, tickHz, lingerMs, range = Infinity, hopHz = [tickHz] } = crowd[0].avatar.world;
   const expected = globalNeighbors(crowd, k, toSteps(range)).map((indices) => indices.map((index) => crowd[index]));
@@ -32,7 +32,7 @@ export async function verifyViews(crowd: Present[], settleMs: number, check: () 
   const startMs = performance.now();
   let waitedMs = 0;
   for (let exactTicks = 0; ; await sleep(1000 / tickHz)) {
-    check();
+    await check();
     const wrong = crowd.flatMap((viewer, index) => difference(viewer, expected[index], ours) ?? []);
     if (exactTicks === 0 || wrong.length > 0) waitedMs = Math.round(performance.now() - startMs);
     exactTicks = wrong.length === 0 ? exactTicks + 1 : 0;

@@ -1,0 +1,65 @@
+import type { CarriedAvatar } from './carried-avatar.ts';
+import type { Outgoing } from './outgoing.ts';
+
+/** As many as a proxy decides at once. More would only hold up the moves behind them. */
+const MAX_JOINING = 200;
+
+/** Sends a gateway's joins and resumes, a few hundred at a time. */
+export class Boarding {
+  readonly #outgoing: Outgoing;
+  readonly #waiting = new Set<CarriedAvatar>();
+  readonly #sent = new Set<CarriedAvatar>();
+  readonly #retries = new Set<ReturnType<typeof setTimeout>>();
+  #open = true;
+
+  constructor(outgoing: Outgoing) {
+    this.#outgoing = outgoing;
+  }
+
+  get done(): boolean {
+    return this.#waiting.size + this.#sent.size + this.#retries.size === 0;
+  }
+
+  add(avatar: CarriedAvatar): void {
+    this.#waiting.add(avatar);
+    this.#pump();
+  }
+
+  retry(avatar: CarriedAvatar, afterMs: number): void {
+    const timer = setTimeout(() => {
+      this.#retries.delete(timer);
+      this.add(avatar);
+    }, afterMs);
+    this.#retries.add(timer);
+  }
+
+  /** Returns whether its join was on the way. */
+  answered(avatar: CarriedAvatar): boolean {
+    const known = this.#sent.delete(avatar);
+    this.#pump();
+    return known;
+  }
+
+  stop(): void {
+    this.#open = false;
+    for (const timer of this.#retries) clearTimeout(timer);
+    for (const set of [this.#waiting, this.#sent, this.#retries]) set.clear();
+  }
+
+  restart(avatars: Iterable<CarriedAvatar>): void {
+    this.#open = true;
+    this.#waiting.clear();
+    for (const avatar of avatars) this.add(avatar);
+  }
+
+  #pump(): void {
+    if (!this.#open || this.#sent.size === MAX_JOINING) return;
+    for (const avatar of this.#waiting) {
+      const { number, id, resume, appearance } = avatar;
+      this.#waiting.delete(avatar);
+      this.#sent.add(avatar);
+      this.#outgoing.send({ type: 'join', avatar: number, id, resume, ...appearance.forJoin() });
+      if (this.#sent.size === MAX_JOINING) return;
+    }
+  }
+}

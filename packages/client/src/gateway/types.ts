@@ -1,0 +1,55 @@
+import type { Avatar, AvatarEvents, ConnectOptions, Neighbor, Pose, World } from '../types.ts';
+
+export interface GatewayOptions extends Pick<ConnectOptions, 'codec' | 'signal' | 'timeoutMs' | 'reconnectTimeoutMs'> {
+  /** A token with the `gateway` grant, or the API key. A function is called for each attempt to connect. */
+  token: NonNullable<ConnectOptions['token']>;
+}
+
+/** One of a gateway's own avatars. */
+export interface GatewayAvatar<State = unknown, Message = unknown>
+  extends Pick<Avatar<State, Message>, 'id' | 'move' | 'setState' | 'send'> {
+  /** The ids of those whom it sees, the gateway's own avatars among them. */
+  view(): Promise<string[]>;
+
+  /** Takes it out of the world. Never rejects. */
+  leave(): Promise<void>;
+}
+
+/** `enter`, `move`, `state` and `leave` tell of each remote avatar once, however many of the gateway's own see it. */
+export interface GatewayEvents<State = unknown, Message = unknown>
+  extends Omit<AvatarEvents<State, Message>, 'message' | 'teleport' | 'reconnect'> {
+  /** Once, for all its receivers on this gateway. The sender may be one of the gateway's own. */
+  message: { readonly from: string; readonly data: Message; readonly to: readonly GatewayAvatar<State, Message>[] };
+  /** The server API has put this avatar here. */
+  teleport: Readonly<Pose> & { readonly avatar: GatewayAvatar<State, Message> };
+  /** The avatar was kicked (4503) or replaced (4502). The others go on. */
+  remove: { readonly avatar: GatewayAvatar<State, Message>; readonly code: number; readonly reason: string };
+  /** All avatars are back after a `drop`. Unless `resumed`, some joined anew, and others may have seen them go. */
+  reconnect: { readonly resumed: boolean };
+}
+
+/** One trusted connection that carries many avatars. */
+export interface Gateway<State = unknown, Message = unknown> {
+  readonly world: World;
+  /** Everybody whom one of its avatars sees, but for its own, by id. The same map stays up to date. */
+  readonly neighbors: ReadonlyMap<string, Neighbor<State>>;
+  /** Whether it has a connection. */
+  readonly connected: boolean;
+  /** The payload of all WebSocket messages so far. */
+  readonly bytesReceived: number;
+
+  /** Puts an avatar in the world, in place of any that has this id. Rejects with a `KiwanoError`. */
+  join(options: Pose & { id: string; state?: State }): Promise<GatewayAvatar<State, Message>>;
+
+  /** Those of its own avatars that see the one with this id. */
+  viewers(id: string): Promise<GatewayAvatar<State, Message>[]>;
+
+  /** Returns a function that removes the listener. */
+  on<Name extends keyof GatewayEvents>(
+    event: Name,
+    listener: (payload: GatewayEvents<State, Message>[Name]) => void,
+  ): () => void;
+
+  /** Takes all its avatars out of the world and closes the connection. Never rejects. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,106 @@
+import { CloseCode } from '@kiwano/protocol';
+import type { Outlet } from '@kiwano/relay';
+import type { Settings } from '@kiwano/runtime';
+import type { Outbox } from './outbox.ts';
+import { Union } from './union.ts';
+import { UnionWriter } from './union-writer.ts';
+import type { Viewer } from './viewer.ts';
+
+/** A shard that has had no news for this many ticks is not waited for. */
+const QUIET_TICKS = 3;
+
+/**
+ * Decides when a gateway gets its update: when every shard of its avatars has had its tick, or half a tick after the
+ * first of them. While the gateway is behind it gets none, and the changes merge in the union.
+ */
+export class Feed {
+  readonly union = new Union();
+  readonly viewers = new Set<Viewer>();
+  readonly #writer = new UnionWriter(this.union);
+  readonly #settings: Settings;
+  readonly #outlet: Outlet;
+  readonly #outbox: Outbox;
+  readonly #tickMs: number;
+  readonly #timer: NodeJS.Timeout;
+  /** When each shard was last heard, and which have been since the last update. */
+  readonly #heardAtMs = new Map<unknown, number>();
+  readonly #heard = new Set<unknown>();
+  #lastShard: unknown;
+  #patience: NodeJS.Timeout | undefined;
+  #unixMs = 0;
+  #answers: (() => void)[] = [];
+  #stalledSinceMs: number | undefined;
+  /** The first update waits for so many avatars, or a resumed gateway would see its neighbors go and come back. */
+  #awaited: number;
+  readonly #awaitedUntilMs: number;
+
+  constructor(settings: Settings, outlet: Outlet, outbox: Outbox, resuming: number) {
+    this.#settings = settings;
+    this.#outlet = outlet;
+    this.#outbox = outbox;
+    this.#tickMs = 1000 / settings.tickHz;
+    this.#awaited = resuming;
+    this.#awaitedUntilMs = performance.now() + settings.resumeGraceMs;
+    this.union.changed = true;
+    this.#timer = setInterval(() => this.#tend(), this.#tickMs);
+  }
+
+  /** A viewer has read an update of this shard. */
+  heard(shard: unknown, unixMs: number): void {
+    if (unixMs > this.#unixMs) this.#unixMs = unixMs;
+    if (shard === this.#lastShard) return;
+    this.#lastShard = shard;
+    this.#heard.add(shard);
+    this.#heardAtMs.set(shard, performance.now());
+    this.#patience ??= setTimeout(() => this.#send(), this.#tickMs / 2);
+    // By then the rest of the shard's batch has been read.
+    if (this.#heard.size === this.#heardAtMs.size) queueMicrotask(() => this.#patience && this.#send());
+  }
+
+  /** An avatar has its first view, or will never have one. */
+  settled(): void {
+    this.#awaited--;
+  }
+
+  /** Puts off an answer about views until the update that they are part of. */
+  afterUpdate(answer: () => void): void {
+    if (this.#patience) this.#answers.push(answer);
+    else answer();
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    clearTimeout(this.#patience);
+    this.#patience = undefined;
+  }
+
+  #tend(): void {
+    const nowMs = performance.now();
+    for (const [shard, atMs] of this.#heardAtMs)
+      if (nowMs - atMs > QUIET_TICKS * this.#tickMs && !this.#heard.has(shard)) this.#heardAtMs.delete(shard);
+    this.union.expire(nowMs);
+    if (this.#heardAtMs.size === 0) {
+      this.#unixMs = Date.now();
+      this.#send();
+    }
+    if (this.#outlet.queuedBytes <= this.#settings.maxQueuedBytes) this.#stalledSinceMs = undefined;
+    else this.#stalledSinceMs ??= nowMs;
+    if (nowMs - (this.#stalledSinceMs ?? nowMs) >= this.#settings.maxStallMs)
+      this.#outlet.close(CloseCode.tooSlow, 'the gateway does not read fast enough');
+  }
+
+  #send(): void {
+    const { union } = this;
+    clearTimeout(this.#patience);
+    this.#patience = this.#lastShard = undefined;
+    this.#heard.clear();
+    const waiting = this.#awaited > 0 && performance.now() < this.#awaitedUntilMs;
+    if (!waiting && this.#outlet.queuedBytes <= this.#settings.maxQueuedBytes) {
+      this.#stalledSinceMs = undefined;
+      if (union.needsSources) for (const viewer of this.viewers) viewer.offer(this.#settings.hopHz !== undefined);
+      union.needsSources = false;
+      if (union.changed) this.#outbox.sendUpdate((out) => this.#writer.write(out, this.#unixMs));
+    }
+    for (const answer of this.#answers.splice(0)) answer();
+  }
+}

@@ -1,0 +1,95 @@
+import { ByteReader, ByteWriter, CloseCode, ServerRecord } from '@kiwano/protocol';
+import type { Outlet } from '@kiwano/relay';
+
+/** A write of this size has nothing to gain from waiting for more. */
+const FULL_BYTES = 64 * 1024;
+
+const payload = new ByteWriter();
+
+/** A gateway's messages and replies. Those of one turn of the event loop share a write, and none is ever dropped. */
+export class Outbox {
+  readonly #outlet: Outlet;
+  readonly #maxQueuedBytes: number;
+  readonly #records = new ByteWriter();
+  /** The last message or announcement, which more of the gateway's avatars may be about to get. */
+  #shared: Uint8Array | undefined;
+  #receivers: number[] = [];
+  #due: NodeJS.Immediate | undefined;
+  /** The last update comes on top of the limit, since the first can be of any size. */
+  #updateBytes = 0;
+
+  constructor(outlet: Outlet, maxQueuedBytes: number) {
+    this.#outlet = outlet;
+    this.#maxQueuedBytes = maxQueuedBytes;
+  }
+
+  add(record: Uint8Array): void {
+    this.#makeWay();
+    this.#records.raw(record);
+  }
+
+  /** Takes a record that the relay has for one avatar. */
+  addFor(avatar: number, record: Uint8Array): void {
+    const [type] = record;
+    if (type === ServerRecord.message || type === ServerRecord.announcement) {
+      if (record !== this.#shared) this.#makeWay();
+      this.#shared = record;
+      this.#receivers.push(avatar);
+    } else if (type === ServerRecord.error || type === ServerRecord.teleport) {
+      this.#makeWay();
+      payload.raw(Buffer.from(`{"avatar":${avatar},`));
+      payload.raw(new ByteReader(record, 1).sized(), 1);
+      this.#addPayload(type);
+    } else this.add(record);
+  }
+
+  /** Sends what waits, and behind it what `write` appends. */
+  sendUpdate(write: (out: ByteWriter) => void): void {
+    this.#flush();
+    const queuedBefore = this.#outlet.queuedBytes;
+    const update = new ByteWriter(4096);
+    write(update);
+    if (update.length > 0) this.#outlet.write(update.view());
+    this.#updateBytes = this.#outlet.queuedBytes - queuedBefore;
+  }
+
+  #makeWay(): void {
+    this.#seal();
+    if (this.#records.length >= FULL_BYTES) this.#write();
+    this.#due ??= setImmediate(() => this.#flush());
+  }
+
+  #seal(): void {
+    const record = this.#shared;
+    if (!record) return;
+    if (record[0] === ServerRecord.message) {
+      payload.raw(new ByteReader(record, 1).sized());
+      payload.varint(this.#receivers.length);
+      for (const avatar of this.#receivers) payload.varint(avatar);
+      this.#addPayload(ServerRecord.messageToMany);
+    } else this.#records.raw(record);
+    this.#shared = undefined;
+    this.#receivers = [];
+  }
+
+  #addPayload(type: number): void {
+    this.#records.byte(type);
+    this.#records.sized(payload.view());
+    payload.length = 0;
+  }
+
+  #flush(): void {
+    clearImmediate(this.#due);
+    this.#due = undefined;
+    this.#seal();
+    this.#write();
+  }
+
+  #write(): void {
+    if (this.#records.length === 0) return;
+    const records = this.#records.view();
+    this.#records.length = 0;
+    if (this.#outlet.queuedBytes - this.#updateBytes <= this.#maxQueuedBytes) this.#outlet.write(records);
+    else this.#outlet.close(CloseCode.tooSlow, 'the gateway does not read its messages');
+  }
+}

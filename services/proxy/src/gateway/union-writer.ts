@@ -1,0 +1,126 @@
+import { ByteWriter, Field, Section, ServerRecord, writeNeighbor } from '@kiwano/protocol';
+import { grown } from './id-table.ts';
+import { News, type Union } from './union.ts';
+
+class SectionWriter extends ByteWriter {
+  count = 0;
+  #next = 0;
+
+  /** Counts an entry for this place in the list, and returns its skip. */
+  skipTo(place: number): number {
+    const skip = place - this.#next;
+    this.#next = place + 1;
+    this.count++;
+    return skip;
+  }
+
+  moveTo(out: ByteWriter): void {
+    if (this.count > 0) out.varint(this.count);
+    out.raw(this.bytes, 0, this.length);
+    this.length = this.count = this.#next = 0;
+  }
+}
+
+const SECTIONS = Array.from({ length: 4 }, () => new SectionWriter());
+const [leaves, enters, moves, states] = SECTIONS;
+const payload = new ByteWriter();
+
+/** Knows what a gateway has been told, and writes the difference to the union as one ordinary update. */
+export class UnionWriter {
+  readonly #union: Union;
+  /** The gateway's ordered view: slots, and x and y as last sent. */
+  #slots = new Int32Array(64);
+  #sent = new Float64Array(128);
+  #length = 0;
+  #unixMs = 0;
+  #reset: number = Section.reset;
+
+  constructor(union: Union) {
+    this.#union = union;
+  }
+
+  /** Appends the record, unless it would say nothing. Everybody in the union must have a source. */
+  write(out: ByteWriter, unixMs: number): void {
+    this.#writeKnown();
+    this.#writeArrivals();
+    this.#union.changed = false;
+    const bits = SECTIONS.reduce((sum, { count }, index) => (count > 0 ? sum | (1 << index) : sum), this.#reset);
+    if (bits === 0) return;
+    const elapsedMs = Math.max(0, unixMs - this.#unixMs);
+    this.#unixMs += elapsedMs;
+    this.#reset = payload.length = 0;
+    payload.varint(elapsedMs);
+    payload.varint(bits);
+    for (const section of SECTIONS) section.moveTo(payload);
+    out.byte(ServerRecord.update);
+    out.sized(payload.view());
+  }
+
+  #writeKnown(): void {
+    const union = this.#union;
+    const { news } = union;
+    const [slots, sent, length] = [this.#slots, this.#sent, this.#length];
+    let kept = 0;
+    for (let place = 0; place < length; place++) {
+      const slot = slots[place];
+      const bits = news[slot];
+      if (bits >= News.presence && (bits & News.anew || !union.isWanted(slot))) {
+        leaves.varint(leaves.skipTo(place));
+        union.shown[slot] = 0;
+        if (union.isWanted(slot)) union.arrivals.add(slot);
+        else union.release(slot);
+        continue;
+      }
+      slots[kept] = slot;
+      sent[2 * kept] = sent[2 * place];
+      sent[2 * kept + 1] = sent[2 * place + 1];
+      if (bits !== 0) this.#writeChanges(slot, kept, bits);
+      kept++;
+    }
+    this.#length = kept;
+  }
+
+  #writeChanges(slot: number, place: number, bits: number): void {
+    const { position, pose, news } = this.#union;
+    const sent = this.#sent;
+    const dx = position[2 * slot] - sent[2 * place];
+    const dy = position[2 * slot + 1] - sent[2 * place + 1];
+    const fields = bits & (Field.z | Field.heading);
+    news[slot] = 0;
+    if (dx !== 0 || dy !== 0 || fields !== 0) {
+      sent[2 * place] += dx;
+      sent[2 * place + 1] += dy;
+      moves.varint(4 * moves.skipTo(place) + fields);
+      moves.signed(dx);
+      moves.signed(dy);
+      if (fields & Field.z) moves.decimal(pose[2 * slot]);
+      if (fields & Field.heading) moves.decimal(pose[2 * slot + 1]);
+    }
+    if (bits & Field.state) {
+      states.varint(states.skipTo(place));
+      states.sized(this.#union.states[slot]);
+    }
+  }
+
+  #writeArrivals(): void {
+    const union = this.#union;
+    const { position, pose } = union;
+    for (const slot of union.arrivals) {
+      if (!union.isWanted(slot)) continue;
+      const place = this.#length++;
+      if (place === this.#slots.length) {
+        this.#slots = grown(this.#slots, 2 * place);
+        this.#sent = grown(this.#sent, 4 * place);
+      }
+      const [x, y, z, heading] = [position[2 * slot], position[2 * slot + 1], pose[2 * slot], pose[2 * slot + 1]];
+      this.#slots[place] = slot;
+      this.#sent[2 * place] = x;
+      this.#sent[2 * place + 1] = y;
+      union.shown[slot] = 1;
+      union.news[slot] = 0;
+      enters.count++;
+      writeNeighbor(enters, { id: union.ids.textOf(slot), x, y, z, heading, state: union.states[slot] });
+    }
+    union.arrivals.clear();
+  }
+}

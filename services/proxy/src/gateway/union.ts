@@ -1,0 +1,142 @@
+import { Field } from '@kiwano/protocol';
+import { grown, IdTable, NONE } from './id-table.ts';
+
+export const NO_STATE: Uint8Array = new Uint8Array(0);
+
+/** Beside the `Field` bits. `anew` is for a `z` or `heading` that is gone, which no move can say. */
+export const News = { position: 8, presence: 16, anew: 32 } as const;
+
+/** One that has just left stays in views for a tick or two, and must not come back as a stranger meanwhile. */
+const Owner = { other: 0, gateway: 1, justLeft: 2 } as const;
+
+/**
+ * Everybody whom some avatar of a gateway sees, by slot. Shards can be a tick apart, so each is described by one
+ * viewer at a time, its source. It holds only the latest values, so its size does not depend on who reads them.
+ */
+export class Union {
+  readonly ids = new IdTable();
+  viewers = new Int32Array(0);
+  /** The number of the avatar whose stream is followed, or `NONE`. */
+  source = new Int32Array(0);
+  sourceHop = new Uint8Array(0);
+  /** In steps: x and y. */
+  position = new Float64Array(0);
+  /** `z` and `heading`, or NaN. */
+  pose = new Float64Array(0);
+  readonly states: Uint8Array[] = [];
+  /** What has changed since the last update. */
+  news = new Uint8Array(0);
+  /** Whether the gateway has been told of it. */
+  shown = new Uint8Array(0);
+  /** Those that may have to enter. */
+  readonly arrivals = new Set<number>();
+  changed = false;
+  /** Whether somebody has no source, or may have a better one. */
+  needsSources = false;
+  #owner = new Uint8Array(0);
+  readonly #hiddenUntilMs = new Map<number, number>();
+
+  isWanted(slot: number): boolean {
+    return this.viewers[slot] > 0 && this.#owner[slot] === Owner.other;
+  }
+
+  /** One more viewer sees the avatar with this id. Returns its slot. */
+  gain(bytes: Uint8Array, start: number, end: number): number {
+    const slot = this.#slotFor(bytes, start, end);
+    if (this.viewers[slot]++ === 0) this.#review(slot);
+    return slot;
+  }
+
+  lose(slot: number, viewer: number): void {
+    if (this.source[slot] === viewer) {
+      this.source[slot] = NONE;
+      this.needsSources = true;
+    }
+    if (--this.viewers[slot] > 0) return;
+    if (this.#owner[slot] === Owner.justLeft) this.#setOwner(slot, Owner.other);
+    else this.#review(slot);
+  }
+
+  place(slot: number, x: number, y: number): void {
+    this.position[2 * slot] = x;
+    this.position[2 * slot + 1] = y;
+    this.#note(slot, News.position);
+  }
+
+  turn(slot: number, z: number, heading: number): void {
+    const { pose } = this;
+    if (!Object.is(pose[2 * slot], z)) this.#note(slot, Number.isNaN(z) ? News.anew : Field.z);
+    if (!Object.is(pose[2 * slot + 1], heading)) this.#note(slot, Number.isNaN(heading) ? News.anew : Field.heading);
+    pose[2 * slot] = z;
+    pose[2 * slot + 1] = heading;
+  }
+
+  setState(slot: number, state: Uint8Array): void {
+    if (state === this.states[slot] || Buffer.compare(state, this.states[slot]) === 0) return;
+    this.states[slot] = state;
+    this.#note(slot, Field.state);
+  }
+
+  /** Marks an avatar as the gateway's own, and returns its slot. */
+  own(id: string): number {
+    const bytes = Buffer.from(id);
+    const slot = this.#slotFor(bytes, 0, bytes.length);
+    this.#setOwner(slot, Owner.gateway);
+    return slot;
+  }
+
+  /** It stays hidden until nobody sees it, or at most until `hiddenUntilMs`. */
+  disown(slot: number, hiddenUntilMs: number | undefined): void {
+    this.#setOwner(slot, hiddenUntilMs === undefined ? Owner.other : Owner.justLeft);
+    if (hiddenUntilMs !== undefined) this.#hiddenUntilMs.set(slot, hiddenUntilMs);
+  }
+
+  expire(nowMs: number): void {
+    for (const [slot, untilMs] of this.#hiddenUntilMs) if (untilMs <= nowMs) this.#setOwner(slot, Owner.other);
+  }
+
+  /** Gives the slot up if nothing holds it. */
+  release(slot: number): void {
+    if (this.viewers[slot] > 0 || this.shown[slot] || this.#owner[slot] !== Owner.other) return;
+    this.ids.remove(slot);
+    this.states[slot] = NO_STATE;
+  }
+
+  #setOwner(slot: number, owner: number): void {
+    this.#owner[slot] = owner;
+    this.#hiddenUntilMs.delete(slot);
+    this.#review(slot);
+  }
+
+  #review(slot: number): void {
+    this.#note(slot, News.presence);
+    if (!this.shown[slot] && this.isWanted(slot)) this.arrivals.add(slot);
+    else this.release(slot);
+  }
+
+  #note(slot: number, news: number): void {
+    this.news[slot] |= news;
+    this.changed = true;
+  }
+
+  #slotFor(bytes: Uint8Array, start: number, end: number): number {
+    const known = this.ids.find(bytes, start, end);
+    if (known !== NONE) return known;
+    const slot = this.ids.add(bytes, start, end);
+    if (slot === this.viewers.length) this.#grow(2 * slot + 64);
+    this.source[slot] = NONE;
+    this.states[slot] = NO_STATE;
+    return slot;
+  }
+
+  #grow(slots: number): void {
+    this.viewers = grown(this.viewers, slots);
+    this.source = grown(this.source, slots);
+    this.sourceHop = grown(this.sourceHop, slots);
+    this.position = grown(this.position, 2 * slots);
+    this.pose = grown(this.pose, 2 * slots);
+    this.news = grown(this.news, slots);
+    this.shown = grown(this.shown, slots);
+    this.#owner = grown(this.#owner, slots);
+  }
+}
