@@ -14,6 +14,7 @@ export const PROBES = 16;
 
 /** As in the paper. */
 const JOIN_AT_ONCE = 1000;
+const JOIN_ATTEMPTS = 10;
 const SEND_EVERY_MS = 20;
 
 /** Enough of the gateways to see everybody, since none sees its own. */
@@ -26,6 +27,18 @@ export interface Step {
   /** The time of the first update that showed it, and when that came. */
   seenAt?: number;
   arrivedMs?: number;
+}
+
+/** Shards that are late refuse joins for a while, and say when to try again. */
+async function joinPatiently(gateway, options) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await gateway.join(options);
+    } catch (error) {
+      if (error.code !== 'overloaded' || attempt === JOIN_ATTEMPTS) throw error;
+      await sleep(error.retryAfterMs);
+    }
+  }
 }
 
 /** The standard crowd, dealt at random to gateways of the SDK. The probes come on top of `count`. */
@@ -63,7 +76,7 @@ export class PaperCrowd {
         this.probes.push(this.handles[index]);
       } else {
         this.carriers[index] = dice.pick(this.gateways);
-        this.handles[index] = await this.carriers[index].join(options);
+        this.handles[index] = await joinPatiently(this.carriers[index], options);
       }
     };
     for (let at = 0; at < this.avatars.length; at += JOIN_AT_ONCE)

@@ -113,6 +113,7 @@ async function experiment(name: keyof typeof AVATARS, progress: (line: string) =
 /** The two experiments of the paper's section 6, on real processes with default settings. */
 export const paper: Benchmark = async (progress) => {
   const action = await experiment('action', progress);
+  progress(`  ${JSON.stringify(action)}`);
   const social = await experiment('social', progress);
   const both = (holds) => holds(action) && holds(social);
   const targets = {

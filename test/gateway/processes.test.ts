@@ -10,7 +10,7 @@ import { crossingTrace, kiwano, traceFile } from '../replay/run-kiwano.ts';
 import { API_KEY, ProcessFleet } from '../support/processes.ts';
 import { deal, exactUnions, gatewayTo } from './support.ts';
 
-test.skipIf(lacksPrivateRedis)('gateways of both codecs move off a draining proxy unnoticed', async () => {
+test.skipIf(lacksPrivateRedis())('gateways of both codecs move off a draining proxy unnoticed', async () => {
   const fleet = await ProcessFleet.start({}, { KIWANO_LINGER_MS: '0', KIWANO_RESUME_GRACE_MS: '60000' });
   const [first] = fleet.running('proxy');
   const gateways = await Promise.all(CODECS.map((codec) => gatewayTo(fleet.url, API_KEY, codec)));

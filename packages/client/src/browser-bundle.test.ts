@@ -36,7 +36,7 @@ test('a game that imports only connect does not carry the gateway', async () => 
   const game = await build({
     stdin,
     platform: 'browser',
-    globalName: 'kiwano',
+    format: 'esm',
     bundle: true,
     minify: true,
     write: false,

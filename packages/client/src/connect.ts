@@ -27,7 +27,7 @@ export async function connect<State = unknown, Message = unknown>(
   if (id !== undefined) checked('id', id, checkId);
   const state =
     options.state === undefined ? undefined : snapshot(checked('state', options.state, checkState, WIDEST_LIMITS));
-  const { dialer, first, reconnectTimeoutMs } = await dialFirst(target, options, { type: 'join', id, ...pose, state });
+  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'join', id, ...pose, state });
   return new JoinedAvatar(dialer, first, { pose, state, reconnectTimeoutMs });
 }
 
@@ -36,7 +36,7 @@ export async function dialFirst(
   target: URL,
   options: Omit<ConnectOptions, 'x' | 'y'>,
   greeting: Greeting,
-): Promise<{ dialer: Dialer; first: Joined; reconnectTimeoutMs: number }> {
+): Promise<[dialer: Dialer, first: Joined, reconnectTimeoutMs: number]> {
   const { token, codec = 'binary', signal } = options;
   const { timeoutMs = DEFAULT_TIMEOUT_MS, reconnectTimeoutMs = Number.POSITIVE_INFINITY } = options;
   if (!['undefined', 'string', 'function'].includes(typeof token))
@@ -55,5 +55,5 @@ export async function dialFirst(
     signal,
     passing,
   });
-  return { dialer, first, reconnectTimeoutMs };
+  return [dialer, first, reconnectTimeoutMs];
 }

@@ -33,7 +33,7 @@ export class KiwanoError extends Error {
   readonly position: { readonly x: number; readonly y: number } | undefined;
 
   /** In an `error` event of a gateway: the id of the avatar that it is about, if any. */
-  avatarId?: string;
+  declare avatarId?: string;
 
   constructor(code: KiwanoErrorCode, message: string, options: Details = {}) {
     super(message, options);

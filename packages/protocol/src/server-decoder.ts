@@ -39,13 +39,13 @@ export class ServerDecoder {
       case ServerRecord.update:
         return this.#update(reader);
       case ServerRecord.message:
-        return { type: 'message', from: reader.text(), data: parseJson(reader.text()) };
+        return readMessage(reader);
       case ServerRecord.neighbors:
         return readNeighbors(reader);
       case ServerRecord.messageToMany:
         return readMessageToMany(reader);
       default:
-        return RECORD_NAMES[type - 1] ? readReply(RECORD_NAMES[type - 1], reader) : undefined;
+        return readReply(RECORD_NAMES[type - 1], reader);
     }
   }
 
@@ -158,14 +158,19 @@ function readNeighbors(reader: ByteReader): ServerMessage {
   return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
 }
 
-function readMessageToMany(reader: ByteReader): ServerMessage {
-  const [from, data] = [reader.text(), parseJson(reader.text())];
-  const to: number[] = [];
-  for (let left = reader.varint(); left > 0; left--) to.push(reader.varint());
-  return { type: 'message', from, data, to };
+function readMessage(reader: ByteReader): Extract<ServerMessage, { type: 'message' }> {
+  return { type: 'message', from: reader.text(), data: parseJson(reader.text()) };
 }
 
-function readReply(type: string, reader: ByteReader): ServerMessage {
+function readMessageToMany(reader: ByteReader): ServerMessage {
+  const to: number[] = [];
+  const message = { ...readMessage(reader), to };
+  for (let left = reader.varint(); left > 0; left--) to.push(reader.varint());
+  return message;
+}
+
+function readReply(type: string | undefined, reader: ByteReader): ServerMessage | undefined {
+  if (!type) return undefined;
   const fields = parseJson(reader.rest());
   if (!isJsonObject(fields) || 'type' in fields) throw new DecodeError(`the ${type} record is malformed`);
   return { type, ...fields } as ServerMessage;

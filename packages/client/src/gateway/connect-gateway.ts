@@ -10,6 +10,6 @@ export async function connectGateway<State = unknown, Message = unknown>(
 ): Promise<Gateway<State, Message>> {
   const target = checkedUrl(url);
   if (!options?.token) throw badArgument('token is missing: give one with the gateway grant, or the API key');
-  const { dialer, first, reconnectTimeoutMs } = await dialFirst(target, options, { type: 'gateway' });
+  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'gateway' });
   return new OpenGateway(dialer, first, reconnectTimeoutMs) as Gateway<State, Message>;
 }
