@@ -10,7 +10,7 @@ async function expectRefusal(run, cause) {
 }
 
 test.each([
-  ['swarm --avatars many', '--avatars must be a whole number from 1 to 20000, not "many"'],
+  ['swarm --avatars many', '--avatars must be a whole number from 1 to 100000, not "many"'],
   ['swarm --model herd', '--model must be uniform, power-law, flocking or flash-crowd'],
   ['swarm --k 7', '--k must be a whole number from 1 to 6'],
   ['swarm --url localhost:7400', "--url must be an allocator's address"],
