@@ -76,6 +76,8 @@ export class AvatarTable implements Points, Columns {
   bySlot: Avatar[] = [];
   /** The slots with `changes`. */
   changed: number[] = [];
+  /** Whether any hosted avatar changed, or stopped being hosted, since peers were last told. */
+  anyUnsent = false;
   /** Whether any point came, went or moved since the last tick. */
   geometryChanged = false;
   /** How far the slots have strayed from spatial order, in avatars that are out of place. */
@@ -161,6 +163,7 @@ export class AvatarTable implements Points, Columns {
   }
 
   setOwner(slot: number, owner: number): void {
+    if (owner === HOSTED || this.owner[slot] === HOSTED) this.anyUnsent = true;
     this.hostedCount += Number(owner === HOSTED) - Number(this.owner[slot] === HOSTED);
     this.owner[slot] = owner;
   }
@@ -169,6 +172,7 @@ export class AvatarTable implements Points, Columns {
     if (this.changes[slot] === 0) this.changed.push(slot);
     this.changes[slot] |= change;
     this.unsent[slot] |= change;
+    if (this.owner[slot] === HOSTED) this.anyUnsent = true;
   }
 
   remove(avatar: Avatar): void {
@@ -190,6 +194,12 @@ export class AvatarTable implements Points, Columns {
     }
     this.changed.length = 0;
     this.geometryChanged = false;
+  }
+
+  /** Peers have been told every change. */
+  markSent(): void {
+    this.unsent.fill(0);
+    this.anyUnsent = false;
   }
 
   /** No view or border refers to removed avatars any more. */

@@ -12,6 +12,9 @@ import { findIslands, findShores } from './zone-shape.ts';
 /** Long enough for both sides to see the effect of the last round. */
 const ROUND_MS = 500;
 
+/** Most islands are one avatar that an edge flip has cut off for a moment, so they are looked for less often. */
+const ISLAND_ROUNDS = 4;
+
 /** How long an avatar stays after a transfer, and how long before it may go back to where it came from. */
 const REST_MS = 400;
 const NO_RETURN_MS = 3000;
@@ -33,6 +36,11 @@ export class Balancer {
 
   constructor(shard: ShardState) {
     this.#shard = shard;
+  }
+
+  /** Whether the peer needs this shard's status now: a round has just run, or it waits to hear that a transfer arrived. */
+  hasNews(peer: Peer): boolean {
+    return this.#lastRoundMs === this.#shard.nowMs || peer.transfersTaken !== peer.transfersAcknowledged;
   }
 
   /** Call with an up-to-date graph and views. */
@@ -58,7 +66,7 @@ export class Balancer {
       shard.departures.send(avatars, to, reason);
     };
 
-    if (this.#rounds++ % 2 === 0) {
+    if (this.#rounds++ % ISLAND_ROUNDS === 0) {
       for (const { slots, surroundedBy } of findIslands(shard, shores)) {
         const free = slots.filter((slot) => this.#mayCorrect(slot, surroundedBy, 'island'));
         if (shard.table.hostedCount - free.length >= floor) tidy(free, surroundedBy, 'island');

@@ -5,11 +5,15 @@ import { Scouting } from './scouting.ts';
 import type { ShardState } from './shard-state.ts';
 
 /** Borders follow a moving crowd by themselves. Outlines only add new contacts, so they need not come every tick. */
-const SURVEY_MS = 500;
+const SURVEY_MS = 1000;
+
+/** For a while after a shard is lost, its avatars turn up in other zones, and those must find each other fast. */
+const ALERT_MS = 5000;
+const ALERT_SURVEY_MS = 300;
 
 /** By the gap to the receiver, in zone diameters: what part of the corners it gets, and how often. */
 const TIERS = [
-  { upToGap: 0, thinning: 1, everyMs: 500 },
+  { upToGap: 0, thinning: 1, everyMs: 300 },
   { upToGap: 1, thinning: 2, everyMs: 1000 },
   { upToGap: 3, thinning: 4, everyMs: 2000 },
   { upToGap: Infinity, thinning: 8, everyMs: 4000 },
@@ -30,11 +34,17 @@ export class Discovery {
   readonly #shard: ShardState;
   readonly #scouting = new Scouting();
   #surveyedMs = -Infinity;
+  #outlinedCount = 0;
+  #alertUntilMs = -Infinity;
   #zoneChanged = false;
   #contactsChanged = false;
 
   constructor(shard: ShardState) {
     this.#shard = shard;
+  }
+
+  noteLoss(): void {
+    this.#alertUntilMs = this.#shard.nowMs + ALERT_MS;
   }
 
   noteChange(): void {
@@ -54,7 +64,10 @@ export class Discovery {
   survey(): boolean {
     const { table, nowMs } = this.#shard;
     const bornOrEmptied = table.hostedCount > 0 !== (this.outline !== undefined);
-    const due = (this.#zoneChanged || this.#contactsChanged) && nowMs - this.#surveyedMs >= SURVEY_MS - 1;
+    const everyMs = nowMs < this.#alertUntilMs ? ALERT_SURVEY_MS : SURVEY_MS;
+    // A split, a merge or a rush changes the zone at a stroke.
+    const resized = Math.abs(table.hostedCount - this.#outlinedCount) > this.#outlinedCount / 8;
+    const due = (this.#zoneChanged || this.#contactsChanged) && (resized || nowMs - this.#surveyedMs >= everyMs - 1);
     if (!bornOrEmptied && !due) return false;
     if (bornOrEmptied || this.#zoneChanged) this.#drawOutline();
     if (this.outline) this.#scouting.run(this.#shard, this.outline);
@@ -68,9 +81,13 @@ export class Discovery {
     const { nowMs, settings } = this.#shard;
     const { outline } = this;
     const sent = peer.sentOutline;
+    // What is due can change only with a survey, or as time passes for an outline that the peer lacks.
+    if (this.#surveyedMs !== nowMs && nowMs < peer.offerAtMs) return false;
     // An idle shard is as good as far away, but must have every outline by the time that it is recruited.
     const gap = peer.bordering ? 0 : outline && peer.outline ? outline.gapTo(peer.outline) : Infinity;
     const tier = TIERS.find(({ upToGap }) => gap <= upToGap) as (typeof TIERS)[number];
+    peer.offerAtMs =
+      outline === sent.of || nowMs >= sent.atMs + tier.everyMs ? nowMs + SURVEY_MS : sent.atMs + tier.everyMs;
     const corners = Math.max(4, settings.outlineResolution / tier.thinning);
     if (outline === sent.of && (!outline || corners <= sent.corners)) return false;
     if (outline && sent.of && nowMs - sent.atMs < tier.everyMs && !hasOutgrown(outline, sent.of)) return false;
@@ -83,6 +100,7 @@ export class Discovery {
   #drawOutline(): void {
     const { table, settings } = this.#shard;
     const slots = table.hostedSlots();
+    this.#outlinedCount = slots.length;
     this.outline = slots.length > 0 ? Outline.of(table, slots, settings.outlineResolution) : undefined;
     if (slots.length > 0) this.barycenter = barycenterOf(table, slots);
     this.heights = table.heightsOf(slots);

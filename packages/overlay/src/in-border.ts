@@ -1,5 +1,5 @@
 import { ByteWriter } from '@kiwano/protocol';
-import { writePose } from '@kiwano/rpc/messages';
+import { type StepPose, writePose } from '@kiwano/rpc/messages';
 import { Change, HOSTED } from './avatar-table.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
@@ -13,9 +13,9 @@ const MIN_HOLD_MS = 1000;
 const FREE = -1;
 const NEEDED = Infinity;
 const NEEDS_RECORD = Change.state | Change.epoch;
-const NEEDS_MOVE = Change.moved | Change.z | Change.heading | Change.jumped;
 
 const moves = new ByteWriter();
+const step: StepPose = { x: 0.5, y: 0.5, z: 0.5, heading: 0.5 };
 
 /**
  * The hosted avatars that one peer is kept up to date on, each under a small handle. One that the peer
@@ -55,29 +55,41 @@ export class InBorder {
   /** Writes to the peer's outbox what changed since the last flush. */
   flush(shard: ShardState, peer: Peer): void {
     if (peer.pins.size > 0) this.#takePins(shard, peer);
-    const { owner, unsent, bySlot } = shard.table;
-    const anyFresh = this.#fresh.size > 0;
-    for (let handle = 0; handle < this.#slots.length; handle++) {
+    if (shard.table.anyUnsent) this.#tellChanges(shard, peer);
+    if (this.#fresh.size === 0) return;
+    for (const handle of this.#fresh) {
       const slot = this.#slots[handle];
-      if (slot === FREE) continue;
-      if (owner[slot] !== HOSTED) {
-        peer.outbox.news.push(bySlot[slot].asRecord());
-        this.#drop(peer, handle);
-      } else if (unsent[slot] & NEEDS_RECORD || (anyFresh && this.#fresh.has(handle))) {
-        peer.outbox.entries.push({ handle, record: bySlot[slot].asRecord() });
-      } else if (unsent[slot] & NEEDS_MOVE) {
-        moves.varint(handle);
-        writePose(moves, unsent[slot], bySlot[slot]);
-      }
+      if (slot !== FREE) peer.outbox.entries.push({ handle, record: shard.table.bySlot[slot].asRecord() });
     }
     this.#fresh.clear();
-    if (moves.length > 0) peer.outbox.moves = moves.take();
   }
 
   renumber(newSlots: Int32Array): void {
     const slots = this.#slots;
     for (let handle = 0; handle < slots.length; handle++)
       if (slots[handle] !== FREE) slots[handle] = newSlots[slots[handle]];
+  }
+
+  #tellChanges({ table }: ShardState, peer: Peer): void {
+    const { owner, unsent, bySlot, x, y } = table;
+    const slots = this.#slots;
+    for (let handle = 0; handle < slots.length; handle++) {
+      const slot = slots[handle];
+      if (slot === FREE) continue;
+      if (owner[slot] !== HOSTED) {
+        peer.outbox.news.push(bySlot[slot].asRecord());
+        this.#drop(peer, handle);
+      } else if (unsent[slot] === 0) continue;
+      else if (unsent[slot] & NEEDS_RECORD) this.#fresh.add(handle);
+      else if (this.#fresh.size === 0 || !this.#fresh.has(handle)) {
+        // A plain step is read from the columns, as the avatar's object is seldom in the processor's cache.
+        step.x = Math.floor(x[slot] + 0.5);
+        step.y = Math.floor(y[slot] + 0.5);
+        moves.varint(handle);
+        writePose(moves, unsent[slot], unsent[slot] === Change.moved ? step : bySlot[slot]);
+      }
+    }
+    if (moves.length > 0) peer.outbox.moves = moves.take();
   }
 
   #takePins(shard: ShardState, peer: Peer): void {

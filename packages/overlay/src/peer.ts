@@ -44,8 +44,12 @@ export class Peer {
 
   transfersSent = 0;
   transfersTaken = 0;
+  /** How many of those taken the last status sent to it included. */
+  transfersAcknowledged = 0;
   /** How many of those sent its `status` includes. */
   transfersConfirmed = 0;
+  /** When to look again at whether it is due an outline. */
+  offerAtMs = 0;
   sentOutline: { of: Outline | undefined; corners: number; atMs: number } = { of: undefined, corners: 0, atMs: 0 };
 
   #outbox: PeerPacket | undefined;

@@ -73,6 +73,7 @@ export class Shard {
     peer.linked = false;
     peers.delete(id);
     outBorder.unlink(peer);
+    this.#discovery.noteLoss();
   }
 
   proxyUp(id: string, nowMs: number): void {
@@ -259,8 +260,8 @@ export class Shard {
     const { table, graph } = state;
     if (table.hostedCount === 0) state.graphIsUsable = false;
     else if (table.geometryChanged || !state.graphIsUsable) {
-      // Sorting costs about one triangulation, and pays once a fifth of the slots are out of place.
-      if (table.disorder > table.count / 5 + 256) {
+      // Sorting forces a fresh triangulation, and pays once half of the slots are out of place.
+      if (table.disorder > table.count / 2 + 256) {
         const newSlots = table.sort();
         state.views.renumber(newSlots);
         for (const peer of state.peers.values()) {
@@ -292,14 +293,14 @@ export class Shard {
     };
   }
 
-  /** Bordering shards get the status every tick. The others get it with outlines, and when it changes in kind. */
+  /** Bordering shards get the status after each round of balancing. All get it with outlines, and when it changes in kind. */
   #announce(status: ShardStatus): void {
     const active = status.hosted > 0;
     const changed = active !== this.#announced.active || status.leaving !== this.#announced.leaving;
     this.#announced = { active, leaving: status.leaving };
     for (const peer of this.#state.peers.values()) {
       const offered = this.#discovery.offer(peer);
-      if (offered || changed || peer.bordering) peer.outbox.status = status;
+      if (offered || changed || (peer.bordering && this.#balancer.hasNews(peer))) peer.outbox.status = status;
     }
   }
 
@@ -315,8 +316,9 @@ export class Shard {
     for (const peer of state.peers.values()) {
       peer.inBorder.flush(state, peer);
       const packet = peer.takePacket();
-      if (packet) state.output.toPeer(peer.id, { ...packet, transfersTaken: packet.status ? peer.transfersTaken : 0 });
+      if (packet?.status) packet.transfersTaken = peer.transfersAcknowledged = peer.transfersTaken;
+      if (packet) state.output.toPeer(peer.id, packet);
     }
-    state.table.unsent.fill(0);
+    state.table.markSent();
   }
 }

@@ -43,11 +43,13 @@ function aim(receivers: Peer[], landing: Point): Peer | undefined {
 export function settleArrivals(shard: ShardState): void {
   const { table, graph, views, movers, newcomers } = shard;
   const shown: Points = { x: table.shownX, y: table.shownY, size: table.size };
-  const receivers = shard.receivers();
-  const mayRoute = receivers.length > 0 && shard.graphIsUsable;
+  const mayRoute = shard.peers.size > 0 && shard.graphIsUsable;
+  let receivers: Peer[] | undefined;
   const route = (avatar: Avatar, from: number): void => {
     const landing = { x: table.x[avatar.slot], y: table.y[avatar.slot] };
-    const peer = landsAbroad(shard, shown, landing, from) ? aim(receivers, landing) : undefined;
+    if (!landsAbroad(shard, shown, landing, from)) return;
+    receivers ??= shard.receivers();
+    const peer = aim(receivers, landing);
     if (peer) shard.departures.send([avatar], peer, 'teleport');
   };
 
