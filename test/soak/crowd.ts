@@ -7,7 +7,7 @@ import { fromSteps, toSteps } from '@kiwano/protocol';
 import { Walkers } from '../bench/measure.ts';
 
 /** Enough senders and bytes to fill the kernel's buffers for one who does not read. */
-const PESTERERS = 30;
+const PESTERERS = 50;
 const LARGE_MESSAGE = 'x'.repeat(8000);
 
 interface Member {

@@ -20,7 +20,12 @@ if (!Number.isInteger(clients) || clients < 10 || !(minutes >= 1)) {
   process.exit(2);
 }
 
-const variables = { KIWANO_SPLIT_AT: String(Math.ceil(clients / 2.5)), ...REPORTS_MEMORY };
+// The kernel buffers megabytes for a stalled reader, so with the default queue the SDK would give up first.
+const variables = {
+  KIWANO_SPLIT_AT: String(Math.ceil(clients / 2.5)),
+  KIWANO_MAX_QUEUED_BYTES: '131072',
+  ...REPORTS_MEMORY,
+};
 const fleet = new RoleFleet(await PrivateRedis.create(), variables);
 const endMs = performance.now() + 60_000 * minutes;
 
