@@ -6,8 +6,13 @@ export class Cursor {
   at = 0;
 
   varint(): number {
-    const first = this.bytes[this.at++];
-    return first < 128 ? first : this.#longVarint(first);
+    // One byte or two is a coin toss, so no branch decides it.
+    const { bytes, at } = this;
+    const first = bytes[at];
+    const more = first >> 7;
+    const value = (first & 127) | ((bytes[at + more] << 7) & (0 - more));
+    this.at = at + 1 + more;
+    return value < 16_384 ? value : this.#longVarint(value - 16_384);
   }
 
   signed(): number {
@@ -39,10 +44,9 @@ export class Cursor {
     return same ? likely : new Uint8Array(bytes.subarray(start, this.at));
   }
 
-  #longVarint(first: number): number {
-    const second = this.bytes[this.at++];
-    let value = (first & 127) | ((second & 127) << 7);
-    for (let byte = second, scale = 16_384; byte >= 128; scale *= 128) {
+  #longVarint(low: number): number {
+    let value = low;
+    for (let byte = 128, scale = 16_384; byte >= 128; scale *= 128) {
       byte = this.bytes[this.at++];
       value += (byte & 127) * scale;
     }

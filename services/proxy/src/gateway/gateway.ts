@@ -134,7 +134,7 @@ export class Gateway {
 
   #tellView(feed: Feed, seat: Seat, ref: Ref | undefined): undefined {
     feed.afterUpdate(() => {
-      const ids = Array.from(seat.slots, (slot) => feed.union.ids.textOf(slot));
+      const ids = seat.slots.map((slot) => feed.union.ids.textOf(slot));
       this.#outbox.add(replyRecord({ type: 'view', ref, avatar: seat.number, ids }));
     });
   }
@@ -143,7 +143,7 @@ export class Gateway {
     feed.afterUpdate(() => {
       const bytes = Buffer.from(id);
       const slot = feed.union.ids.find(bytes, 0, bytes.length);
-      const avatars = [...feed.viewers].filter(({ slots }) => slots.includes(slot)).map(({ number }) => number);
+      const avatars = [...feed.viewers].filter((viewer) => viewer.sees(slot)).map(({ number }) => number);
       this.#outbox.add(replyRecord({ type: 'viewers', ref, id, avatars }));
     });
   }

@@ -1,65 +1,81 @@
 import { randomInt } from 'node:crypto';
+import { Pool } from './pool.ts';
 
 export const NONE = -1;
 
 const FNV_PRIME = 16_777_619;
 
-/** A copy of a column with room for `length` values. */
-export function grown<Column extends Uint8Array | Int32Array | Float64Array>(column: Column, length: number): Column {
-  const larger = new (column.constructor as new (length: number) => Column)(length);
-  larger.set(column);
-  return larger;
-}
+/** A key is a block of the pool: the slot, the count of bytes, and the bytes. */
+const KEY_HEAD = 2;
+const keySize = (byteCount: number): number => KEY_HEAD + 2 * ((byteCount + 7) >> 3);
 
 /** Gives each id a small number, its slot, and finds it by its UTF-8 bytes without making a string. */
 export class IdTable {
-  /** One character for each byte, which is compact and quick to compare. Empty in a free slot. */
-  readonly #keys: string[] = [];
+  readonly #pool = new Pool();
+  readonly #keyOfSlot: number[] = [];
   readonly #free: number[] = [];
   /** Players choose their ids, and must not be able to aim them at one bucket. */
   readonly #seed = randomInt(2 ** 31) | 0;
-  #buckets = new Int32Array(64).fill(NONE);
-  #next = new Int32Array(64);
-  #hashes = new Int32Array(64);
+  /** Pairs of a key, or `NONE`, and its hash. Probing is linear, and at most half are in use. */
+  #buckets = new Int32Array(128).fill(NONE);
 
   find(bytes: Uint8Array, start: number, end: number): number {
     const hash = this.#hash(bytes, start, end);
-    for (let slot = this.#buckets[hash & (this.#buckets.length - 1)]; slot !== NONE; slot = this.#next[slot]) {
-      if (this.#hashes[slot] !== hash) continue;
-      const key = this.#keys[slot];
+    const buckets = this.#buckets;
+    const mask = buckets.length - 2;
+    const { words, bytes: known } = this.#pool;
+    for (let bucket = hash & mask; buckets[bucket] !== NONE; bucket = (bucket + 2) & mask) {
+      const key = buckets[bucket];
+      if (buckets[bucket + 1] !== hash || words[key + 1] !== end - start) continue;
+      const shift = 4 * (key + KEY_HEAD) - start;
       let at = start;
-      while (at < end && key.charCodeAt(at - start) === bytes[at]) at++;
-      if (at === end && key.length === end - start) return slot;
+      while (at < end && known[at + shift] === bytes[at]) at++;
+      if (at === end) return words[key];
     }
     return NONE;
   }
 
   /** For an id that is not in the table. */
   add(bytes: Uint8Array, start: number, end: number): number {
-    const slot = this.#free.pop() ?? this.#keys.length;
-    if (slot === this.#next.length) this.#grow();
-    this.#keys[slot] = Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).toString('latin1');
-    this.#hashes[slot] = this.#hash(bytes, start, end);
-    this.#link(slot);
+    const pool = this.#pool;
+    const slot = this.#free.pop() ?? this.#keyOfSlot.length;
+    if (4 * slot === this.#buckets.length) this.#grow();
+    const key = pool.take(keySize(end - start));
+    pool.words[key] = slot;
+    pool.words[key + 1] = end - start;
+    pool.bytes.set(bytes.subarray(start, end), 4 * (key + KEY_HEAD));
+    this.#keyOfSlot[slot] = key;
+    this.#insert(key, this.#hash(bytes, start, end));
     return slot;
   }
 
   remove(slot: number): void {
-    const next = this.#next;
-    const bucket = this.#hashes[slot] & (this.#buckets.length - 1);
-    let before = this.#buckets[bucket];
-    if (before === slot) this.#buckets[bucket] = next[slot];
-    else {
-      while (next[before] !== slot) before = next[before];
-      next[before] = next[slot];
+    const buckets = this.#buckets;
+    const mask = buckets.length - 2;
+    const key = this.#keyOfSlot[slot];
+    const id = this.#bytesOf(slot);
+    let hole = this.#hash(id, 0, id.length) & mask;
+    while (buckets[hole] !== key) hole = (hole + 2) & mask;
+    // Those that were pushed past the hole move up, or a search would stop short of them.
+    for (let bucket = (hole + 2) & mask; buckets[bucket] !== NONE; bucket = (bucket + 2) & mask) {
+      const home = buckets[bucket + 1] & mask;
+      if (((bucket - home) & mask) < ((bucket - hole) & mask)) continue;
+      buckets.copyWithin(hole, bucket, bucket + 2);
+      hole = bucket;
     }
-    this.#keys[slot] = '';
+    buckets[hole] = NONE;
+    this.#pool.giveBack(key, keySize(id.length));
     this.#free.push(slot);
   }
 
   textOf(slot: number): string {
-    const key = this.#keys[slot];
-    return /[^ -~]/.test(key) ? Buffer.from(key, 'latin1').toString() : key;
+    return this.#bytesOf(slot).toString();
+  }
+
+  #bytesOf(slot: number): Buffer {
+    const { words } = this.#pool;
+    const key = this.#keyOfSlot[slot];
+    return Buffer.from(words.buffer, 4 * (key + KEY_HEAD), words[key + 1]);
   }
 
   #hash(bytes: Uint8Array, start: number, end: number): number {
@@ -68,18 +84,19 @@ export class IdTable {
     return hash ^ (hash >>> 15);
   }
 
-  #link(slot: number): void {
-    const bucket = this.#hashes[slot] & (this.#buckets.length - 1);
-    this.#next[slot] = this.#buckets[bucket];
-    this.#buckets[bucket] = slot;
+  #insert(key: number, hash: number): void {
+    const buckets = this.#buckets;
+    const mask = buckets.length - 2;
+    let bucket = hash & mask;
+    while (buckets[bucket] !== NONE) bucket = (bucket + 2) & mask;
+    buckets[bucket] = key;
+    buckets[bucket + 1] = hash;
   }
 
-  /** No slot is free when it is called. */
   #grow(): void {
-    const size = this.#next.length;
-    this.#buckets = new Int32Array(2 * size).fill(NONE);
-    this.#next = new Int32Array(2 * size);
-    this.#hashes = grown(this.#hashes, 2 * size);
-    for (let slot = 0; slot < size; slot++) this.#link(slot);
+    const old = this.#buckets;
+    this.#buckets = new Int32Array(2 * old.length).fill(NONE);
+    for (let bucket = 0; bucket < old.length; bucket += 2)
+      if (old[bucket] !== NONE) this.#insert(old[bucket], old[bucket + 1]);
   }
 }

@@ -1,5 +1,5 @@
 import { ByteWriter, Field, Section, ServerRecord, writeNeighbor } from '@kiwano/protocol';
-import { grown } from './id-table.ts';
+import { grown } from './pool.ts';
 import { News, type Union } from './union.ts';
 
 class SectionWriter extends ByteWriter {

@@ -1,5 +1,6 @@
 import { Field } from '@kiwano/protocol';
-import { grown, IdTable, NONE } from './id-table.ts';
+import { IdTable, NONE } from './id-table.ts';
+import { grown, Pool } from './pool.ts';
 
 export const NO_STATE: Uint8Array = new Uint8Array(0);
 
@@ -15,6 +16,8 @@ const Owner = { other: 0, gateway: 1, justLeft: 2 } as const;
  */
 export class Union {
   readonly ids = new IdTable();
+  /** Holds the views of its viewers. */
+  readonly entries = new Pool();
   viewers = new Int32Array(0);
   /** The number of the avatar whose stream is followed, or `NONE`. */
   source = new Int32Array(0);

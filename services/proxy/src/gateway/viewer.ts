@@ -1,12 +1,15 @@
 import { Field, Section } from '@kiwano/protocol';
 import { Cursor } from './cursor.ts';
-import { grown, NONE } from './id-table.ts';
+import { Extras } from './extras.ts';
+import { NONE } from './id-table.ts';
 import { NO_STATE, type Union } from './union.ts';
 
-const FIRST_CAPACITY = 80;
+/** An entry's words: twice the slot plus `LED`, then the low 32 bits of x and of y. */
+const ENTRY = 3;
+const FIRST_SIZE = 96 * ENTRY;
 
-/** Values a place in `#extras`: z, heading and hop. */
-const EXTRAS = 3;
+/** The viewer has been the source for this entry. Without it, a move need not look at the union. */
+const LED = 1;
 
 const cursor = new Cursor();
 
@@ -14,20 +17,29 @@ const cursor = new Cursor();
 export class Viewer {
   readonly number: number;
   readonly #union: Union;
-  #length = 0;
-  #slots = new Int32Array(FIRST_CAPACITY);
-  #position = new Float64Array(2 * FIRST_CAPACITY);
-  /** These two are absent until somebody in the view has such a value. */
-  #extras: Float64Array | undefined;
-  #states: Uint8Array[] | undefined;
+  /** Its block of the union's pool, and where the entries in it end. */
+  #start = 0;
+  #end = 0;
+  #size = 0;
+  /** Absent until somebody in the view has such a value. */
+  #extras: Extras | undefined;
 
   constructor(number: number, union: Union) {
     this.number = number;
     this.#union = union;
   }
 
-  get slots(): Int32Array {
-    return this.#slots.subarray(0, this.#length);
+  get slots(): number[] {
+    const { words } = this.#union.entries;
+    const slots: number[] = [];
+    for (let at = this.#start; at < this.#end; at += ENTRY) slots.push(words[at] >> 1);
+    return slots;
+  }
+
+  sees(slot: number): boolean {
+    const { words } = this.#union.entries;
+    for (let at = this.#start; at < this.#end; at += ENTRY) if (words[at] >> 1 === slot) return true;
+    return false;
   }
 
   /** Takes an update's payload after the time. */
@@ -45,121 +57,132 @@ export class Viewer {
 
   clear(): void {
     for (const slot of this.slots) this.#union.lose(slot, this.number);
-    this.#length = 0;
-    this.#states = this.#extras = undefined;
+    if (this.#size > 0) this.#union.entries.giveBack(this.#start, this.#size);
+    this.#start = this.#end = this.#size = 0;
+    this.#extras = undefined;
   }
 
   /** Becomes the source of those who have none, or one that is more hops away and so hears less often. */
   offer(byHop: boolean): void {
     const { source, sourceHop } = this.#union;
-    const [slots, length, extras] = [this.#slots, this.#length, byHop ? this.#extras : undefined];
-    for (let place = 0; place < length; place++) {
-      const slot = slots[place];
-      if (source[slot] === NONE || (extras && extras[EXTRAS * place + 2] < sourceHop[slot])) this.#lead(place);
+    const { words } = this.#union.entries;
+    const extras = byHop ? this.#extras : undefined;
+    for (let at = this.#start, end = this.#end; at < end; at += ENTRY) {
+      const slot = words[at] >> 1;
+      if (source[slot] === NONE || (extras && extras.hop(this.#placeOf(at)) < sourceHop[slot])) this.#lead(at);
     }
   }
 
-  #lead(place: number): void {
-    const [union, slot, extras] = [this.#union, this.#slots[place], this.#extras];
+  #lead(at: number): void {
+    const union = this.#union;
+    const { words } = union.entries;
+    const slot = words[at] >> 1;
+    words[at] |= LED;
     union.source[slot] = this.number;
-    union.sourceHop[slot] = extras ? extras[EXTRAS * place + 2] : 0;
-    union.place(slot, this.#position[2 * place], this.#position[2 * place + 1]);
-    union.turn(slot, extras ? extras[EXTRAS * place] : Number.NaN, extras ? extras[EXTRAS * place + 1] : Number.NaN);
-    union.setState(slot, this.#states?.[place] ?? NO_STATE);
+    if (this.#extras) this.#extras.describe(this.#placeOf(at), union, slot, words[at + 1], words[at + 2]);
+    else {
+      union.sourceHop[slot] = 0;
+      union.place(slot, words[at + 1], words[at + 2]);
+      union.turn(slot, Number.NaN, Number.NaN);
+      union.setState(slot, NO_STATE);
+    }
   }
 
   #leave(count: number): void {
     if (count === 0) return;
-    const slots = this.#slots;
-    const position = this.#position;
-    let from = cursor.varint();
+    const { words } = this.#union.entries;
+    let from = this.#start + ENTRY * cursor.varint();
     let to = from;
     for (let left = count; left > 0; left--) {
-      this.#union.lose(slots[from++], this.number);
-      const end = left > 1 ? from + cursor.varint() : this.#length;
-      this.#extras?.copyWithin(EXTRAS * to, EXTRAS * from, EXTRAS * end);
-      this.#states?.splice(to, 1);
-      for (; from < end; from++, to++) {
-        slots[to] = slots[from];
-        position[2 * to] = position[2 * from];
-        position[2 * to + 1] = position[2 * from + 1];
-      }
+      this.#union.lose(words[from] >> 1, this.number);
+      this.#extras?.remove(this.#placeOf(to));
+      from += ENTRY;
+      const end = left > 1 ? from + ENTRY * cursor.varint() : this.#end;
+      if (end > from) words.copyWithin(to, from, end);
+      to += end - from;
+      from = end;
     }
-    this.#length = to;
+    this.#end = to;
   }
 
   #enter(): void {
     const union = this.#union;
-    const place = this.#length++;
-    if (place === this.#slots.length) this.#grow(place + (place >> 1));
+    if (this.#end === this.#start + this.#size) this.#grow();
+    const { words } = union.entries;
+    const at = this.#end;
     const fields = cursor.varint();
     const idStart = cursor.skipSized();
     const slot = union.gain(cursor.bytes, idStart, cursor.at);
-    this.#slots[place] = slot;
-    this.#position[2 * place] = cursor.signed();
-    this.#position[2 * place + 1] = cursor.signed();
-    this.#extras?.fill(Number.NaN, EXTRAS * place, EXTRAS * (place + 1));
-    if (fields & (Field.z | Field.heading)) this.#readPose(place, fields);
-    this.#states?.push(NO_STATE);
-    if (fields & Field.state) this.#readState(place);
-    if (union.source[slot] === NONE) this.#lead(place);
+    this.#end += ENTRY;
+    this.#extras?.add();
+    words[at] = 2 * slot;
+    this.#put(words, at, cursor.signed(), cursor.signed());
+    if (fields & (Field.z | Field.heading)) this.#needExtras().readPose(this.#placeOf(at), cursor, fields);
+    if (fields & Field.state) this.#needExtras().readState(this.#placeOf(at), cursor, union.states[slot]);
+    if (union.source[slot] === NONE) this.#lead(at);
   }
 
   #move(count: number): void {
     const union = this.#union;
-    const { source } = union;
-    const slots = this.#slots;
-    const position = this.#position;
-    for (let left = count, place = 0; left > 0; left--, place++) {
+    const { words } = union.entries;
+    for (let left = count, at = this.#start; left > 0; left--, at += ENTRY) {
       const head = cursor.varint();
-      place += head >> 2;
-      position[2 * place] += cursor.signed();
-      position[2 * place + 1] += cursor.signed();
-      if (head & 3) this.#readPose(place, head);
-      if (source[slots[place]] !== this.number) continue;
-      if (head & 3) this.#lead(place);
-      else union.place(slots[place], position[2 * place], position[2 * place + 1]);
+      at += ENTRY * (head >> 2);
+      this.#put(words, at, words[at + 1] + cursor.signed(), words[at + 2] + cursor.signed());
+      if (head & 3) this.#needExtras().readPose(this.#placeOf(at), cursor, head);
+      if (!this.#leads(words[at])) continue;
+      if (this.#extras) this.#lead(at);
+      else union.place(words[at] >> 1, words[at + 1], words[at + 2]);
     }
   }
 
   #state(count: number): void {
-    for (let left = count, place = 0; left > 0; left--, place++) {
-      place += cursor.varint();
-      this.#readState(place);
-      if (this.#union.source[this.#slots[place]] === this.number) this.#lead(place);
+    const { states, entries } = this.#union;
+    for (let left = count, at = this.#start; left > 0; left--, at += ENTRY) {
+      at += ENTRY * cursor.varint();
+      this.#needExtras().readState(this.#placeOf(at), cursor, states[entries.words[at] >> 1]);
+      if (this.#leads(entries.words[at])) this.#lead(at);
     }
   }
 
   #hop(count: number): void {
-    const union = this.#union;
-    for (let left = count, place = 0; left > 0; left--, place++) {
+    const { sourceHop, entries } = this.#union;
+    for (let left = count, at = this.#start; left > 0; left--, at += ENTRY) {
       const head = cursor.varint();
-      place += head >> 3;
-      this.#needExtras()[EXTRAS * place + 2] = head & 7;
-      if (union.source[this.#slots[place]] === this.number) union.sourceHop[this.#slots[place]] = head & 7;
+      at += ENTRY * (head >> 3);
+      this.#needExtras().setHop(this.#placeOf(at), head & 7);
+      if (this.#leads(entries.words[at])) sourceHop[entries.words[at] >> 1] = head & 7;
     }
-    union.needsSources = true;
+    this.#union.needsSources = true;
   }
 
-  #readPose(place: number, fields: number): void {
-    const extras = this.#needExtras();
-    if (fields & Field.z) extras[EXTRAS * place] = cursor.decimal();
-    if (fields & Field.heading) extras[EXTRAS * place + 1] = cursor.decimal();
+  #put(words: Int32Array, at: number, x: number, y: number): void {
+    words[at + 1] = x;
+    words[at + 2] = y;
+    if ((x | 0) !== x || (y | 0) !== y) this.#needExtras().carry(this.#placeOf(at), x - (x | 0), y - (y | 0));
   }
 
-  #readState(place: number): void {
-    this.#states ??= new Array(this.#length).fill(NO_STATE);
-    this.#states[place] = cursor.sized(this.#union.states[this.#slots[place]]);
+  #leads(word: number): boolean {
+    return (word & LED) !== 0 && this.#union.source[word >> 1] === this.number;
   }
 
-  #needExtras(): Float64Array {
-    this.#extras ??= new Float64Array(EXTRAS * this.#slots.length).fill(Number.NaN);
+  #placeOf(at: number): number {
+    return ((at - this.#start) / ENTRY) | 0;
+  }
+
+  #needExtras(): Extras {
+    this.#extras ??= new Extras(this.#placeOf(this.#end));
     return this.#extras;
   }
 
-  #grow(capacity: number): void {
-    this.#slots = grown(this.#slots, capacity);
-    this.#position = grown(this.#position, 2 * capacity);
-    this.#extras &&= grown(this.#extras, EXTRAS * capacity);
+  #grow(): void {
+    const { entries } = this.#union;
+    const size = 2 * this.#size || FIRST_SIZE;
+    const start = entries.take(size);
+    entries.words.copyWithin(start, this.#start, this.#end);
+    if (this.#size > 0) entries.giveBack(this.#start, this.#size);
+    this.#start = start;
+    this.#end = start + this.#size;
+    this.#size = size;
   }
 }
