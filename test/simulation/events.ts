@@ -19,7 +19,7 @@ export const ROUTINE_EVENTS: Record<string, Event> = {
   drain({ dice, shards }) {
     const staying = shards.filter(({ draining }) => !draining);
     const process = dice.pick(staying);
-    if (staying.length > 1) process.step(() => process.drain());
+    if (staying.length > 1) process.drain();
   },
   stallStream: ({ dice, network, processes }) =>
     network.stall(dice.pick(processes), dice.pick(processes), dice.between(50, 400)),

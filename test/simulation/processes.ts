@@ -26,9 +26,10 @@ export class ShardProcess extends Process {
     this.#schedule();
   }
 
+  /** A frozen process counts as draining from the signal on, or a fleet could lose its last shard unnoticed. */
   drain() {
     this.draining = true;
-    this.shard.drain(this.nowMs);
+    this.step(() => this.shard.drain(this.nowMs));
   }
 
   linkUp(other: Process) {
