@@ -30,7 +30,11 @@ const fleet = new RoleFleet(await PrivateRedis.create(), variables);
 const endMs = performance.now() + 60_000 * minutes;
 
 async function every(intervalMs: number, action: (turn: number) => unknown, firstMs = intervalMs) {
-  for (let turn = 0, dueMs = performance.now() + firstMs; dueMs < endMs; turn++, dueMs += intervalMs) {
+  for (
+    let turn = 0, dueMs = performance.now() + firstMs;
+    Math.max(dueMs, performance.now()) < endMs;
+    turn++, dueMs += intervalMs
+  ) {
     await sleep(Math.max(1, dueMs - performance.now()));
     await action(turn);
   }
@@ -52,9 +56,15 @@ async function soak() {
   const crowd = new SoakCrowd(fleet.url, clients);
   await crowd.joinAll();
   const memory: number[][] = ROLES.map(() => []);
+  let walkedToMs = performance.now();
+  const walk = () => {
+    const nowMs = performance.now();
+    crowd.walk(nowMs - walkedToMs);
+    walkedToMs = nowMs;
+  };
   const proxyPorts = () => fleet.running('proxy').map(({ port }) => port);
   await Promise.all([
-    every(50, () => crowd.walk(50)),
+    every(50, walk),
     every(1000, () => crowd.misbehave(proxyPorts(), performance.now())),
     every(REPLACE_EVERY_MS, (turn) => replace('proxy', turn, crowd.faults), REPLACE_EVERY_MS / 4),
     every(REPLACE_EVERY_MS, (turn) => replace('shard', turn + 1, crowd.faults), REPLACE_EVERY_MS / 2),
