@@ -6,6 +6,7 @@ import { Dice } from '../simulation/dice.ts';
 import { API_KEY } from '../support/role-fleet.ts';
 import { indexOf } from './live/judge.ts';
 import { Walkers } from './measure.ts';
+import { StepLog } from './paper-log.ts';
 
 export const GATEWAYS = 8;
 
@@ -19,15 +20,6 @@ const SEND_EVERY_MS = 20;
 
 /** Enough of the gateways to see everybody, since none sees its own. */
 const NOTING_GATEWAYS = 2;
-
-export interface Step {
-  x: number;
-  y: number;
-  sentMs: number;
-  /** The time of the first update that showed it, and when that came. */
-  seenAt?: number;
-  arrivedMs?: number;
-}
 
 /** Shards that are late refuse joins for a while, and say when to try again. */
 async function joinPatiently(gateway, options) {
@@ -44,7 +36,7 @@ async function joinPatiently(gateway, options) {
 /** The standard crowd, dealt at random to gateways of the SDK. The probes come on top of `count`. */
 export class PaperCrowd {
   readonly avatars: Placed[];
-  readonly trails: Step[][];
+  readonly log: StepLog;
   readonly gateways = [];
   readonly probes = [];
   /** Each avatar's handle, and its gateway. */
@@ -59,7 +51,7 @@ export class PaperCrowd {
   constructor(count: number, intervalMs: number) {
     this.#walkers = new Walkers(count + PROBES, intervalMs);
     this.avatars = Array.from({ length: count + PROBES }, (_, index) => this.#walkers.at(index));
-    this.trails = this.avatars.map(({ x, y }) => [{ x, y, sentMs: 0, seenAt: 0 }]);
+    this.log = new StepLog(this.avatars);
   }
 
   async join(url: string) {
@@ -88,7 +80,7 @@ export class PaperCrowd {
     if (avatar.x === x && avatar.y === y) return;
     avatar.x = x;
     avatar.y = y;
-    this.trails[index].push({ x, y, sentMs: performance.now(), seenAt: undefined, arrivedMs: undefined });
+    this.log.sent(index, x, y, performance.now());
     this.handles[index].move({ x: fromSteps(x), y: fromSteps(y) });
   }
 
@@ -130,12 +122,7 @@ export class PaperCrowd {
     for (const name of ['enter', 'move']) gateway.on(name, (neighbor) => moved.push(neighbor));
     gateway.on('update', ({ time }) => {
       const nowMs = performance.now();
-      for (const { id, x, y } of moved.splice(0)) {
-        const step = this.trails[indexOf(id)].findLast((sent) => sent.x === toSteps(x) && sent.y === toSteps(y));
-        if (!step || step.seenAt <= time) continue;
-        step.seenAt = time;
-        step.arrivedMs ??= nowMs;
-      }
+      for (const { id, x, y } of moved.splice(0)) this.log.seen(indexOf(id), toSteps(x), toSteps(y), time, nowMs);
     });
   }
 }

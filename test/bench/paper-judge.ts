@@ -3,11 +3,12 @@ import { toSteps } from '@kiwano/protocol';
 import { indexOf, LINGER_TICKS } from './live/judge.ts';
 import { mean, TICK_MS } from './measure.ts';
 import type { PaperCrowd } from './paper-crowd.ts';
+import type { Step } from './paper-log.ts';
 
 type View = Awaited<ReturnType<PaperCrowd['viewOf']>>;
 
 /** Gives a function from an avatar to its neighbors, among the positions that updates had shown up to a tick. */
-function neighborsAt({ avatars, trails }: PaperCrowd, tick: number) {
+function neighborsAt({ avatars }: PaperCrowd, trails: Step[][], tick: number) {
   // The few whom no noting gateway sees count from the tick after their move was sent.
   const shown = ({ seenAt, sentMs }) =>
     seenAt === undefined ? tickOf(performance.timeOrigin + sentMs) < tick : tickOf(seenAt) <= tick;
@@ -21,7 +22,7 @@ function neighborsAt({ avatars, trails }: PaperCrowd, tick: number) {
 const tickOf = (time: number) => Math.floor((time + TICK_MS / 20) / TICK_MS);
 
 /** The share of these views that had all the neighbors of their tick, and no others but those of the last ticks. */
-export function exactAtTicks(crowd: PaperCrowd, views: View[]) {
+export function exactAtTicks(crowd: PaperCrowd, trails: Step[][], views: View[]) {
   const verdicts = views.map(({ index, ids, time }) => {
     return { index, tick: tickOf(time), unexplained: new Set(ids.map(indexOf)), complete: false };
   });
@@ -29,7 +30,7 @@ export function exactAtTicks(crowd: PaperCrowd, views: View[]) {
     verdicts.flatMap(({ tick }) => Array.from({ length: LINGER_TICKS + 1 }, (_, ago) => tick - ago)),
   );
   for (const tick of [...ticks].sort((a, b) => b - a)) {
-    const neighborsOf = neighborsAt(crowd, tick);
+    const neighborsOf = neighborsAt(crowd, trails, tick);
     for (const verdict of verdicts.filter((one) => one.tick >= tick && one.tick - LINGER_TICKS <= tick)) {
       const neighbors = neighborsOf(verdict.index);
       if (verdict.tick === tick) verdict.complete = neighbors.every((other) => verdict.unexplained.has(other));

@@ -70,7 +70,8 @@ async function measure(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number, 
     });
     return percentile(gaps, 0.99);
   };
-  const steps = crowd.trails.flat().filter(({ sentMs }) => sentMs >= fromMs && sentMs < toMs);
+  const trails = crowd.log.trails();
+  const steps = trails.flat().filter(({ sentMs }) => sentMs >= fromMs && sentMs < toMs);
   const latencies = steps.flatMap(({ sentMs, arrivedMs }) => (arrivedMs ? [arrivedMs - sentMs] : []));
   const avatars = sum(hosted) - PROBES;
   const cores = mapValues(rounds[0].cores, (_, role) => median(rounds.map((one) => one.cores[role])));
@@ -87,6 +88,7 @@ async function measure(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number, 
     pace: (steps.length * intervalMs) / (toMs - fromMs) / crowd.avatars.length,
     exactAtTicks: exactAtTicks(
       crowd,
+      trails,
       rounds.flatMap(({ views }) => views),
     ),
     exactAtEnd: wrongEntries === 0 ? exactAtEnd : 0,
