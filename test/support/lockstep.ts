@@ -43,7 +43,7 @@ export class Lockstep {
   readonly #options: Options;
   readonly #inputs: ByteWriter[];
   readonly #pose = new ByteWriter();
-  #inFlight: [from: number, to: number, packet: PeerPacket][] = [];
+  #inFlight: [from: number, to: number, packet: PeerPacket, bytes: Uint8Array][] = [];
   #batches: FrameBatch[] = [];
 
   constructor(options: Options) {
@@ -55,7 +55,7 @@ export class Lockstep {
           String(from),
           { ...DEFAULT_SETTINGS, ...options.settings },
           {
-            toPeer: (to, packet) => this.#inFlight.push([from, Number(to), packet]),
+            toPeer: (to, packet) => this.#inFlight.push([from, Number(to), packet, encode(PeerPacket, packet)]),
             toProxy: (_proxy, batch) => this.#batches.push(batch),
           },
         ),
@@ -144,25 +144,30 @@ export class Lockstep {
     this.#inputs[avatar.host].raw(payload);
   }
 
+  /** A shard reads its mail and works on it in one go, as a process of its own would. */
   #step(nowMs: number, send: (shard: Shard, index: number) => void) {
-    this.#each((shard, index) =>
-      shard.fromProxy(this.#proxyOf(index), { inserts: [], inputs: this.#inputs[index].take(), drops: [] }, nowMs),
-    );
-    this.#each((shard) => shard.publish(nowMs));
-    this.#each(send);
-    for (const batch of this.#batches.splice(0)) this.#follow(batch);
-  }
-
-  #each(step: (shard: Shard, index: number) => void) {
     const startMs = cpuMs();
-    this.shards.forEach(step);
-    const sent = this.#inFlight.splice(0).map(([from, to, packet]) => {
-      const bytes = encode(PeerPacket, packet);
-      this.shards[to].fromPeer(String(from), PeerPacket.decode(bytes), this.nowMs);
-      return [packet, bytes.length] as const;
+    const sent: [packet: PeerPacket, bytes: number][] = [];
+    const round = (step: (shard: Shard, index: number) => void) => {
+      const inboxes = this.shards.map(() => []);
+      for (const [from, to, packet, bytes] of this.#inFlight.splice(0)) {
+        inboxes[to].push([from, bytes]);
+        sent.push([packet, bytes.length]);
+      }
+      for (const [index, shard] of this.shards.entries()) {
+        for (const [from, bytes] of inboxes[index]) shard.fromPeer(String(from), PeerPacket.decode(bytes), nowMs);
+        step(shard, index);
+      }
+    };
+    round((shard, index) => {
+      shard.fromProxy(this.#proxyOf(index), { inserts: [], inputs: this.#inputs[index].take(), drops: [] }, nowMs);
+      shard.publish(nowMs);
     });
+    round(send);
+    round(() => {});
     this.workMs += cpuMs() - startMs;
     for (const [packet, bytes] of sent) this.#options.onPacket?.(packet, bytes);
+    for (const batch of this.#batches.splice(0)) this.#follow(batch);
   }
 
   #follow(batch: FrameBatch) {
