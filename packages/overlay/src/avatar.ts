@@ -70,6 +70,7 @@ export class Avatar implements Epoch {
 
   /** Tells two shards whether they hold the same state: 52 bits of two multiplicative hashes. */
   get stateDigest(): number {
+    if (this.#state.length === 0) return 0;
     if (this.#stateDigest !== undefined) return this.#stateDigest;
     let [low, high] = [0x811c9dc5, 0x1b873593];
     for (const byte of this.#state) {

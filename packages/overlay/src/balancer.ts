@@ -48,14 +48,17 @@ export class Balancer {
     const shard = this.#shard;
     if (shard.peers.size === 0 || shard.nowMs - this.#lastRoundMs < ROUND_MS - 1) return;
     this.#lastRoundMs = shard.nowMs;
-    const shores = findShores(shard, shard.receivers());
-    this.adjacentZones = shores.size;
-    if (shores.size === 0) return;
-
     const others = [...shard.peers.values()].flatMap(({ status }) =>
       status?.hosted && !status.leaving ? [status] : [],
     );
     const model = new LoadModel([{ hosted: shard.table.hostedCount, busy: shard.pace.busy }, ...others]);
+    // Strays can wait for every other round, and more of them then share a transfer.
+    const tidying = this.#rounds++ % 2 === 0;
+    if (!tidying && !this.#outweighsAPeer(model)) return;
+    const shores = findShores(shard, shard.receivers());
+    this.adjacentZones = shores.size;
+    if (shores.size === 0) return;
+
     // A few avatars see nearly everyone, and would all end up on one shard.
     const floor = Math.max(1, model.meanLoad / 2);
     const gained = new Map<Peer, number>();
@@ -66,17 +69,25 @@ export class Balancer {
       shard.departures.send(avatars, to, reason);
     };
 
-    if (this.#rounds++ % ISLAND_ROUNDS === 0) {
+    if (this.#rounds % ISLAND_ROUNDS === 1) {
       for (const { slots, surroundedBy } of findIslands(shard, shores)) {
         const free = slots.filter((slot) => this.#mayCorrect(slot, surroundedBy, 'island'));
         if (shard.table.hostedCount - free.length >= floor) tidy(free, surroundedBy, 'island');
       }
     }
-    for (const [peer, shore] of shores) {
+    for (const [peer, shore] of tidying ? shores : []) {
       const strays = shore.filter((slot) => this.#mayCorrect(slot, peer, 'majority') && this.#belongsTo(slot, peer));
       tidy(strays.slice(0, Math.max(0, Math.floor(shard.table.hostedCount - floor))), peer, 'majority');
     }
     this.#level(shores, model, gained);
+  }
+
+  #outweighsAPeer(model: LoadModel): boolean {
+    const { table, pace, peers } = this.#shard;
+    const ownLoad = model.load({ hosted: table.hostedCount, busy: pace.busy });
+    const isLighter = ({ status }: Peer): boolean =>
+      !!status?.hosted && ownLoad - model.load(status) > model.tolerance(ownLoad);
+    return [...peers.values()].some((peer) => peer.bordering && isLighter(peer));
   }
 
   /** Diffusion: each lighter neighbor gets a share of the difference, small enough that several givers cannot overfill it. */

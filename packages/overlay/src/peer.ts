@@ -64,10 +64,22 @@ export class Peer {
     return this.inBorder.size > 0 || this.handles.size > 0;
   }
 
+  /** Whether an avatar's input, or a question about one or its answer, waits to be sent. */
+  get isAwaited(): boolean {
+    const outbox = this.#outbox;
+    return this.pins.size > 0 || (!!outbox && outbox.wants.length + outbox.news.length + outbox.forwarded.length > 0);
+  }
+
   /** The next packet. */
   get outbox(): PeerPacket {
     this.#outbox ??= emptyPacket();
     return this.#outbox;
+  }
+
+  /** Sends this shard's status, with the count of the peer's transfers that it includes. */
+  tell(status: ShardStatus): void {
+    this.outbox.status = status;
+    this.outbox.transfersTaken = this.transfersAcknowledged = this.transfersTaken;
   }
 
   takePacket(): PeerPacket | undefined {

@@ -63,7 +63,7 @@ export class Shard {
     const peer = new Peer(id, index);
     peers.set(id, peer);
     peer.outbox.reach = { proxies: routes.linkedIds() };
-    peer.outbox.status = this.#status();
+    peer.tell(this.#status());
     outBorder.link(peer);
   }
 
@@ -168,8 +168,9 @@ export class Shard {
 
     const status = this.#status();
     state.routes.flush(unixMs, status);
-    this.#announce(status);
-    this.#flushPeers();
+    const urgent = this.#announce(status);
+    // Peers have no use for new border avatars before their next tick, so those can go with the next positions.
+    if (urgent || state.departures.pending || table.anyUnsent || this.#isAwaited()) this.#flushPeers();
     table.freeRemovedSlots();
     output.phaseDone?.('send');
     this.#applyHeldBatches(nowMs);
@@ -293,15 +294,21 @@ export class Shard {
     };
   }
 
-  /** Bordering shards get the status after each round of balancing. All get it with outlines, and when it changes in kind. */
-  #announce(status: ShardStatus): void {
+  /** Bordering shards get the status after each round of balancing. All get it with outlines, and when it changes in kind, which this returns. */
+  #announce(status: ShardStatus): boolean {
     const active = status.hosted > 0;
     const changed = active !== this.#announced.active || status.leaving !== this.#announced.leaving;
     this.#announced = { active, leaving: status.leaving };
     for (const peer of this.#state.peers.values()) {
       const offered = this.#discovery.offer(peer);
-      if (offered || changed || (peer.bordering && this.#balancer.hasNews(peer))) peer.outbox.status = status;
+      if (offered || changed || (peer.bordering && this.#balancer.hasNews(peer))) peer.tell(status);
     }
+    return changed;
+  }
+
+  #isAwaited(): boolean {
+    for (const peer of this.#state.peers.values()) if (peer.isAwaited) return true;
+    return false;
   }
 
   #announceReach(): void {
@@ -316,7 +323,6 @@ export class Shard {
     for (const peer of state.peers.values()) {
       peer.inBorder.flush(state, peer);
       const packet = peer.takePacket();
-      if (packet?.status) packet.transfersTaken = peer.transfersAcknowledged = peer.transfersTaken;
       if (packet) state.output.toPeer(peer.id, packet);
     }
     state.table.markSent();

@@ -1,4 +1,12 @@
-import { FrameKind, type Sighting, type Transfer, type Traveler } from '@kiwano/rpc/messages';
+import { ByteWriter } from '@kiwano/protocol';
+import {
+  FrameKind,
+  readSightings,
+  type Sighting,
+  type Transfer,
+  type Traveler,
+  writeSighting,
+} from '@kiwano/rpc/messages';
 import type { Avatar, Hosting } from './avatar.ts';
 import { Change } from './avatar-table.ts';
 import { startHosting, stopHosting } from './hosting.ts';
@@ -8,8 +16,9 @@ import { ageOf, EXPIRED, slotOf } from './views/entry.ts';
 
 export type TransferReason = 'majority' | 'balance' | 'island' | 'teleport' | 'split' | 'drain';
 
-/** Equal to no `z`, heading or digest, so the new host sends the real one. */
+/** Equal to no `z` or heading, and to no digest, so the new host sends the real one. */
 const UNKNOWN = -Infinity;
+const UNKNOWN_DIGEST = -1;
 
 const encoder = new TextEncoder();
 
@@ -23,13 +32,14 @@ function sightingOf({ table, lens }: ShardState, slot: number): Sighting {
     y: lens.show(table.shownY[slot]),
     z: change & Change.z ? UNKNOWN : z,
     heading: change & Change.heading ? UNKNOWN : heading,
-    stateDigest: change & Change.state ? UNKNOWN : stateDigest,
+    stateDigest: change & Change.state ? UNKNOWN_DIGEST : stateDigest,
   };
 }
 
 /** One transfer in the making. */
 class Convoy {
-  readonly transfer: Transfer = { travelers: [], context: [], sightings: [] };
+  readonly travelers: Traveler[] = [];
+  readonly sightings = new ByteWriter(2048);
   /** Those whom the receiver must know for the travelers' sake. */
   readonly surroundings = new Set<Avatar>();
   readonly #sightingIndex = new Map<number | Sighting, number>();
@@ -62,13 +72,14 @@ class Convoy {
       traveler.ages.push(jumped(avatar.slot) ? EXPIRED : (hosting.inherited?.ages[place] ?? 0));
     }
     for (const other of views.of(avatar)) this.surroundings.add(other);
-    this.transfer.travelers.push(traveler);
+    this.travelers.push(traveler);
   }
 
   #indexOf(shard: ShardState, seen: number | Sighting): number {
     let index = this.#sightingIndex.get(seen);
     if (index === undefined) {
-      index = this.transfer.sightings.push(typeof seen === 'number' ? sightingOf(shard, seen) : seen) - 1;
+      index = this.#sightingIndex.size;
+      writeSighting(this.sightings, typeof seen === 'number' ? sightingOf(shard, seen) : seen);
       this.#sightingIndex.set(seen, index);
     }
     return index;
@@ -121,7 +132,8 @@ export class Departures {
 
   /** Puts the transfers in their outboxes. Borders must be flushed next, to travel in the same packets. */
   seal(): void {
-    for (const [peer, { transfer, surroundings }] of this.#convoys) {
+    for (const [peer, { travelers, sightings, surroundings }] of this.#convoys) {
+      const transfer: Transfer = { travelers, context: [], sightings: sightings.view() };
       for (const avatar of surroundings) {
         if (avatar.hosting) peer.pins.set(avatar, peer.pins.get(avatar) ?? false);
         else if (avatar.host !== peer.id) transfer.context.push(avatar.asRecord());
@@ -133,7 +145,8 @@ export class Departures {
   }
 }
 
-export function adopt(shard: ShardState, from: Peer, { travelers, context, sightings }: Transfer): void {
+export function adopt(shard: ShardState, from: Peer, { travelers, context, sightings: packed }: Transfer): void {
+  const sightings = readSightings(packed);
   const { table, outBorder, nowMs } = shard;
   from.transfersTaken++;
   for (const record of context) {

@@ -3,4 +3,5 @@ export * from './generated/kiwano/v1/operator.ts';
 export * from './generated/kiwano/v1/peer.ts';
 export * from './generated/kiwano/v1/proxy.ts';
 export * from './packed.ts';
+export * from './sightings.ts';
 export * from './timing.ts';

@@ -60,8 +60,8 @@ export interface Transfer {
   travelers: Traveler[];
   /** Other shards' avatars around the travelers, so that their first views are exact. */
   context: AvatarRecord[];
-  /** What the travelers' clients believe about those they see. */
-  sightings: Sighting[];
+  /** What the travelers' clients believe about those they see. Packed; see `writeSighting`. */
+  sightings: Uint8Array;
 }
 
 export interface Traveler {
@@ -78,15 +78,6 @@ export interface Traveler {
   mailMarks: MailMark[];
   /** Transfers made to tidy a border since the avatar last moved. */
   corrections: number;
-}
-
-export interface Sighting {
-  id: string;
-  x: number;
-  y: number;
-  z: number;
-  heading: number;
-  stateDigest: number;
 }
 
 /** The last message of an avatar that went to a proxy. */
@@ -559,7 +550,7 @@ export const Want: MessageFns<Want> = {
 };
 
 function createBaseTransfer(): Transfer {
-  return { travelers: [], context: [], sightings: [] };
+  return { travelers: [], context: [], sightings: new Uint8Array(0) };
 }
 
 export const Transfer: MessageFns<Transfer> = {
@@ -570,8 +561,8 @@ export const Transfer: MessageFns<Transfer> = {
     for (const v of message.context) {
       AvatarRecord.encode(v!, writer.uint32(18).fork()).join();
     }
-    for (const v of message.sightings) {
-      Sighting.encode(v!, writer.uint32(26).fork()).join();
+    if (message.sightings.length !== 0) {
+      writer.uint32(26).bytes(message.sightings);
     }
     return writer;
   },
@@ -610,7 +601,7 @@ export const Transfer: MessageFns<Transfer> = {
               break;
             }
 
-            message.sightings.push(Sighting.decode(reader, reader.uint32()));
+            message.sightings = reader.bytes();
             continue;
           }
         }
@@ -783,107 +774,6 @@ export const Traveler: MessageFns<Traveler> = {
             }
 
             message.corrections = reader.uint32();
-            continue;
-          }
-        }
-        if ((tag & 7) === 4 || tag === 0) {
-          break;
-        }
-        reader.skip(tag & 7);
-      }
-      return message;
-    } finally {
-      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
-    }
-  },
-};
-
-function createBaseSighting(): Sighting {
-  return { id: "", x: 0, y: 0, z: 0, heading: 0, stateDigest: 0 };
-}
-
-export const Sighting: MessageFns<Sighting> = {
-  encode(message: Sighting, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.id !== "") {
-      writer.uint32(10).string(message.id);
-    }
-    if (message.x !== 0) {
-      writer.uint32(17).double(message.x);
-    }
-    if (message.y !== 0) {
-      writer.uint32(25).double(message.y);
-    }
-    if (message.z !== 0) {
-      writer.uint32(33).double(message.z);
-    }
-    if (message.heading !== 0) {
-      writer.uint32(41).double(message.heading);
-    }
-    if (message.stateDigest !== 0) {
-      writer.uint32(49).double(message.stateDigest);
-    }
-    return writer;
-  },
-
-  decode(input: BinaryReader | Uint8Array, length?: number): Sighting {
-    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
-    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
-    if (previousRecursionDepth >= 100) {
-      throw new globalThis.Error("protobuf decode recursion limit exceeded");
-    }
-    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
-    try {
-      const end = length === undefined ? reader.len : reader.pos + length;
-      const message = createBaseSighting();
-      while (reader.pos < end) {
-        const tag = reader.uint32();
-        switch (tag >>> 3) {
-          case 1: {
-            if (tag !== 10) {
-              break;
-            }
-
-            message.id = reader.string();
-            continue;
-          }
-          case 2: {
-            if (tag !== 17) {
-              break;
-            }
-
-            message.x = reader.double();
-            continue;
-          }
-          case 3: {
-            if (tag !== 25) {
-              break;
-            }
-
-            message.y = reader.double();
-            continue;
-          }
-          case 4: {
-            if (tag !== 33) {
-              break;
-            }
-
-            message.z = reader.double();
-            continue;
-          }
-          case 5: {
-            if (tag !== 41) {
-              break;
-            }
-
-            message.heading = reader.double();
-            continue;
-          }
-          case 6: {
-            if (tag !== 49) {
-              break;
-            }
-
-            message.stateDigest = reader.double();
             continue;
           }
         }
