@@ -48,6 +48,13 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     expect(await peers[0].closed).toBe(1000);
   });
 
+  test('a join that is cut off is tried again, also while the cut attempt holds the id', async () => {
+    const turns = [(peer) => peer.socket.terminate(), (peer) => peer.socket.close(4504), (peer) => peer.send(WELCOME)];
+    const { url, peers } = await serve({ join: (peer) => turns.shift()(peer) });
+    await connect(url, { ...HERE, codec });
+    expect(peers).toHaveLength(3);
+  });
+
   test('a fleet that stays full is named as the cause', async () => {
     const { socketUrl } = await serve({ join: (peer) => peer.send(FULL) });
     expect(await failure(socketUrl, { codec, timeoutMs: 1000 })).toMatchObject({
@@ -60,7 +67,7 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
   test.each([
     ['id_taken', (peer) => peer.socket.close(4504)],
     ['unauthorized', (peer) => peer.socket.close(4501)],
-    ['closed', (peer) => peer.socket.terminate()],
+    ['closed', (peer) => peer.socket.close(4503)],
     ['bad_message', (peer) => peer.send({ type: 'error', code: 'bad_message', message: 'no' })],
     ['bad_reply', (peer) => peer.socket.send('hello')],
   ])('%s is final', async (code, join) => {

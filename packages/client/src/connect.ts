@@ -1,9 +1,10 @@
 import { checkId, checkState, LIMITS, type Limits } from '@kiwano/protocol';
 import { badArgument, checked, checkedPose, checkedUrl, snapshot } from './arguments.ts';
 import { CODECS } from './codec.ts';
+import { ABNORMAL_CLOSURE } from './connection.ts';
 import { Dialer } from './dialer.ts';
 import type { KiwanoError } from './error.ts';
-import type { Greeting, Joined } from './join.ts';
+import type { Greeting, JoinError, Joined } from './join.ts';
 import { JoinedAvatar } from './joined-avatar.ts';
 import { retry } from './retry.ts';
 import type { Avatar, ConnectOptions } from './types.ts';
@@ -48,8 +49,15 @@ export async function dialFirst(
 
   const dialer = new Dialer(target, CODECS[codec], token);
   // An address that never answered is likely wrong, but an allocator may name a proxy that has just died.
-  const passing = ({ code }: KiwanoError): boolean =>
-    code === 'overloaded' || (code === 'unreachable' && dialer.allocatorAnswered);
+  let cut = false;
+  const passing = ({ code, ending }: KiwanoError & Partial<JoinError>): boolean => {
+    const broke = code === 'closed' && ending?.code === ABNORMAL_CLOSURE;
+    // A join whose welcome was cut off holds the id for the grace period.
+    cut ||= broke;
+    return (
+      broke || code === 'overloaded' || (code === 'id_taken' ? cut : code === 'unreachable' && dialer.allocatorAnswered)
+    );
+  };
   const first = await retry((deadline) => dialer.dial(() => greeting, deadline), {
     timeoutMs,
     signal,
