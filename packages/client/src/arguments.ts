@@ -30,7 +30,7 @@ export function snapshot(value: unknown): unknown {
 
 /** Copies only the pose, since games pass whole sprites and vectors. */
 export function checkedPose(given: Pose): Pose {
-  if (typeof given !== 'object' || given === null) throw badArgument('the position needs x and y');
+  if (typeof given !== 'object' || given === null) throw badArgument('the position must be an object');
   const pose: Pose = { x: checked('x', given.x, checkCoordinate), y: checked('y', given.y, checkCoordinate) };
   if (given.z !== undefined) pose.z = checked('z', given.z, checkCoordinate);
   if (given.heading !== undefined) pose.heading = checked('heading', given.heading, checkCoordinate);
