@@ -10,12 +10,12 @@ import { scale } from './scale.ts';
 const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, paper, rush };
 
 const { values, positionals } = parseArgs({
-  options: { json: { type: 'boolean' }, capacity: { type: 'boolean' } },
+  options: { json: { type: 'boolean' }, check: { type: 'boolean' }, capacity: { type: 'boolean' } },
   allowPositionals: true,
 });
 const [name] = positionals;
 if (!Object.hasOwn(BENCHMARKS, name)) {
-  console.error(`usage: pnpm bench ${Object.keys(BENCHMARKS).join('|')} [--json] [--capacity]`);
+  console.error(`usage: pnpm bench ${Object.keys(BENCHMARKS).join('|')} [--json] [--check] [--capacity]`);
   process.exit(2);
 }
 
@@ -24,5 +24,6 @@ const missed = Object.keys(targets).filter((target) => !targets[target]);
 for (const target of Object.keys(targets)) console.error(`${targets[target] ? 'met   ' : 'MISSED'} ${target}`);
 const rounded = (_: string, value: unknown) =>
   typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value;
-console.log(JSON.stringify(figures, rounded, values.json ? undefined : 2));
-process.exitCode = missed.length > 0 ? 1 : 0;
+console.log(JSON.stringify({ ...figures, missed }, rounded, values.json ? undefined : 2));
+// After a failure pnpm prints a line of its own, and the figures would not be the last.
+process.exitCode = values.check && missed.length > 0 ? 1 : 0;
