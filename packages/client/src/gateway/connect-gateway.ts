@@ -1,5 +1,5 @@
 import { badArgument, checkedUrl } from '../arguments.ts';
-import { dialFirst } from '../connect.ts';
+import { dialFirst } from '../dial-first.ts';
 import { OpenGateway } from './open-gateway.ts';
 import type { Gateway, GatewayOptions } from './types.ts';
 

@@ -1,0 +1,44 @@
+import { badArgument } from './arguments.ts';
+import { CODECS } from './codec.ts';
+import { ABNORMAL_CLOSURE } from './connection.ts';
+import { Dialer } from './dialer.ts';
+import type { KiwanoError } from './error.ts';
+import type { Greeting, JoinError, Joined } from './join.ts';
+import { retry } from './retry.ts';
+import type { ConnectOptions } from './types.ts';
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+
+/** Checks the options of a connection, and makes the first one. */
+export async function dialFirst(
+  target: URL,
+  options: Omit<ConnectOptions, 'x' | 'y'>,
+  greeting: Greeting,
+): Promise<[dialer: Dialer, first: Joined, reconnectTimeoutMs: number]> {
+  const { token, codec = 'binary', signal } = options;
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, reconnectTimeoutMs = Number.POSITIVE_INFINITY } = options;
+  if (!['undefined', 'string', 'function'].includes(typeof token))
+    throw badArgument('token must be a string, or a function that gives one');
+  if (!Object.hasOwn(CODECS, codec)) throw badArgument('codec must be "binary" or "json"');
+  if (typeof timeoutMs !== 'number' || !(timeoutMs > 0)) throw badArgument('timeoutMs must be a number above 0');
+  if (typeof reconnectTimeoutMs !== 'number' || !(reconnectTimeoutMs >= 0))
+    throw badArgument('reconnectTimeoutMs must be a number, 0 or more');
+
+  const dialer = new Dialer(target, CODECS[codec], token);
+  let cut = false;
+  const passing = ({ code, ending }: KiwanoError & Partial<JoinError>): boolean => {
+    const broke = code === 'closed' && ending?.code === ABNORMAL_CLOSURE;
+    // A join whose welcome was cut off holds the id for the grace period.
+    cut ||= broke;
+    // An address that never answered is likely wrong, but an allocator may name a proxy that has just died.
+    return (
+      broke || code === 'overloaded' || (code === 'id_taken' ? cut : code === 'unreachable' && dialer.allocatorAnswered)
+    );
+  };
+  const first = await retry((deadline) => dialer.dial(() => greeting, deadline), {
+    timeoutMs,
+    signal,
+    passing,
+  });
+  return [dialer, first, reconnectTimeoutMs];
+}
