@@ -16,7 +16,7 @@ export async function dialFirst(
   greeting: Greeting,
 ): Promise<[dialer: Dialer, first: Joined, reconnectTimeoutMs: number]> {
   const { token, codec = 'binary', signal } = options;
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, reconnectTimeoutMs = Number.POSITIVE_INFINITY } = options;
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, reconnectTimeoutMs = Infinity } = options;
   if (!['undefined', 'string', 'function'].includes(typeof token))
     throw badArgument('token must be a string, or a function that gives one');
   if (!Object.hasOwn(CODECS, codec)) throw badArgument('codec must be "binary" or "json"');

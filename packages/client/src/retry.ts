@@ -25,7 +25,7 @@ export function retryDelayMs(failures: number, retryAfterMs: number, random: num
 
 /** Repeats `attempt`, which must reject when its signal aborts, until it succeeds or time is up. */
 export async function retry<T>(attempt: (signal: AbortSignal) => Promise<T>, options: RetryOptions): Promise<T> {
-  const { timeoutMs, attemptTimeoutMs = Number.POSITIVE_INFINITY, delayMs, signal, passing } = options;
+  const { timeoutMs, attemptTimeoutMs = Infinity, delayMs, signal, passing } = options;
   const deadline = limit(signal, timeoutMs);
   let last: KiwanoError | undefined;
   try {
