@@ -16,15 +16,16 @@ describe.skipIf(lacksPrivateRedis())('a fleet of processes', { timeout: 180_000 
     const dispatchers = fleet.running('dispatcher');
     const gathering = await new Gathering().join(fleet.url, 12);
     await expect.poll(() => statuses(fleet), PATIENTLY).toEqual(['active', 'active', 'idle']);
-    const splits = await Promise.all(dispatchers.map(splitsBy));
-    const [leader, follower] = splits[0] > 0 ? dispatchers : dispatchers.toReversed();
-    expect(splits.toSorted()).toEqual([0, 1]);
+    // An order is counted when its answer arrives, which can be after the split shows.
+    const splits = () => Promise.all(dispatchers.map(splitsBy));
+    await expect.poll(async () => (await splits()).toSorted(), PATIENTLY).toEqual([0, 1]);
+    const [leader, follower] = (await splitsBy(dispatchers[0])) > 0 ? dispatchers : dispatchers.toReversed();
     await expect.poll(() => Promise.all([leader, follower].map(leadership)), PATIENTLY).toEqual([1, 0]);
 
     await leader.stop('SIGKILL');
     await gathering.join(fleet.url, 12);
     await expect.poll(() => statuses(fleet), PATIENTLY).toEqual(['active', 'active', 'active']);
-    expect(await splitsBy(follower)).toBe(1);
+    await expect.poll(() => splitsBy(follower), PATIENTLY).toBe(1);
     await gathering.expectExactViews();
 
     // Cut off from Redis, it cannot know who has the lease by now.
@@ -47,7 +48,8 @@ describe.skipIf(lacksPrivateRedis())('a fleet of processes', { timeout: 180_000 
 
     await expect.poll(() => statuses(fleet), PATIENTLY).toEqual(['active', 'idle']);
     const [dispatcher] = fleet.running('dispatcher');
-    expect(await dispatcher.metric('kiwano_dispatcher_orders_total', 'kind="merge",outcome="accepted"')).toBe(1);
+    const merges = () => dispatcher.metric('kiwano_dispatcher_orders_total', 'kind="merge",outcome="accepted"');
+    await expect.poll(merges, PATIENTLY).toBe(1);
     expect(events).toEqual([]);
     gathering.scatter();
     await gathering.expectExactViews();
