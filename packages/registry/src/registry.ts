@@ -18,6 +18,8 @@ export interface ProxyReport {
   id: string;
   url: string;
   connections: number;
+  /** More than its connections if it serves gateways. */
+  avatars?: number;
   accepting: boolean;
 }
 

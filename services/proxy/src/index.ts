@@ -61,6 +61,7 @@ export async function startProxy(
     id,
     url,
     connections: door.connections.size,
+    avatars: relay.avatars,
     accepting: accepting(),
   }));
   let wasAccepting = false;

@@ -34,6 +34,10 @@ export class CarriedAvatar implements GatewayAvatar {
     this.appearance = new Appearance(start.pose, start.state, (message) => this.#show(message));
   }
 
+  get leaving(): boolean {
+    return this.#left !== undefined;
+  }
+
   move(pose: Pose): void {
     this.appearance.move(checkedPose(pose));
   }
