@@ -42,6 +42,9 @@
 {{- if and .Values.publicUrl (not $routed) }}
 {{- fail "publicUrl needs routes: set ingress.enabled or httpRoute.enabled." }}
 {{- end }}
+{{- if and .Values.ingress.enabled .Values.ingress.tlsSecret (hasPrefix "http://" .Values.publicUrl) }}
+{{- fail "With ingress.tlsSecret, publicUrl must start with https://. Otherwise clients are sent to ws://, and a WebSocket follows no redirect." }}
+{{- end }}
 {{- if and .Values.httpRoute.enabled (not .Values.httpRoute.parentRefs) }}
 {{- fail "httpRoute.parentRefs must name a Gateway." }}
 {{- end }}
