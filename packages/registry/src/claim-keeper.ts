@@ -39,7 +39,7 @@ export class ClaimKeeper {
   #newest: string[] = [];
   #newer: string[] = [];
   /** For each id, the releases that the registry has not confirmed. */
-  readonly #owed = new Map<string, Set<() => Promise<void>>>();
+  readonly #owed = new Map<string, Set<() => Promise<unknown>>>();
   readonly #refreshing: Routine;
   readonly #rechecking: Routine;
   readonly #retrying: Routine;
@@ -129,7 +129,7 @@ export class ClaimKeeper {
     }
   }
 
-  #owe(id: string, release: () => Promise<void>): void {
+  #owe(id: string, release: () => Promise<unknown>): void {
     if (this.#owed.size < MAX_OWED) this.#owed.set(id, (this.#owed.get(id) ?? new Set()).add(release));
   }
 

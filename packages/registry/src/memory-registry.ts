@@ -5,6 +5,7 @@ import {
   type Claim,
   type ClaimRequest,
   type ClaimResult,
+  type GrantedClaim,
   MEMBER_TTL_MS,
   type Member,
   type MemberRole,
@@ -17,7 +18,7 @@ interface HeldClaim extends Omit<Claim, 'id'> {
   /** Absent once it is released. */
   proxy?: string;
   /** The request that made it, so that it can be repeated or undone. */
-  made?: { nonce: string; answer: ClaimResult; undo: HeldClaim | undefined };
+  made?: { nonce: string; answer: GrantedClaim; undo: HeldClaim | undefined };
 }
 
 /** The registry of a fleet that lives in one process. */
@@ -82,14 +83,16 @@ export class MemoryRegistry implements Registry {
     this.#lastConnection = connection;
     const { resume, note } = resumed ? held : { resume: freshResume, note: freshNote };
     const undo = held?.proxy === undefined ? undefined : { ...held, made: undefined };
-    const answer: ClaimResult = { taken: false, connection, previous: undo && { resumed, note } };
+    const answer: GrantedClaim = { taken: false, connection, previous: undo && { resumed, note } };
     this.#claims.set(id, { proxy, connection, resume, note, made: { nonce, answer, undo } }, this.#claimTtlMs);
     return answer;
   }
 
-  async release(id: string, connection: number): Promise<void> {
+  async release(id: string, connection: number): Promise<number | undefined> {
     const held = this.#claims.get(id);
-    if (held && held.connection <= connection) this.#claims.set(id, { connection }, this.#claimTtlMs);
+    if (held && held.connection > connection) return held.made?.answer.previous?.resumed ? held.connection : undefined;
+    if (held) this.#claims.set(id, { connection }, this.#claimTtlMs);
+    return undefined;
   }
 
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {

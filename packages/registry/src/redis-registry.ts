@@ -81,8 +81,9 @@ export class RedisRegistry implements Registry {
     return { taken: false, connection: Number(connection), previous };
   }
 
-  async release(id: string, connection: number): Promise<void> {
-    await this.#link.run('releaseClaim', [this.#key('online', id)], [connection]);
+  async release(id: string, connection: number): Promise<number | undefined> {
+    const resumedBy = await this.#link.run<string | null>('releaseClaim', [this.#key('online', id)], [connection]);
+    return resumedBy ? Number(resumedBy) : undefined;
   }
 
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {

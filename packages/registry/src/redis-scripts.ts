@@ -70,10 +70,9 @@ return answer()`,
   // The connection stays behind until the key lapses, to fence off earlier ones.
   releaseClaim: `
 local claim, connection = KEYS[1], ARGV[1]
-local held = redis.call('HGET', claim, 'connection')
-if held and tonumber(held) <= tonumber(connection) then
-  redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'outcome', 'undo')
-end`,
+local held, outcome = unpack(redis.call('HMGET', claim, 'connection', 'outcome'))
+if held and tonumber(held) > tonumber(connection) then return outcome == 'resumed' and held end
+redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'outcome', 'undo')`,
 
   abandonClaim: `
 local claim, nonce = KEYS[1], ARGV[1]

@@ -122,6 +122,19 @@ function behavesAsARegistry(open) {
     }
   });
 
+  test('a release names the connection that has resumed the avatar, but not a fresh login', async () => {
+    const registry = await open();
+    expect(await registry.release('ada', 1)).toBeUndefined();
+    const first = await registry.claim({ ...request('ada'), freshResume: 'r1' });
+    const second = await registry.claim({ ...request('ada', 'p2'), shownResume: 'r1' });
+    expect(await registry.release('ada', first.connection)).toBe(second.connection);
+    expect(await registry.release('ada', second.connection)).toBeUndefined();
+    expect(await registry.release('ada', first.connection)).toBeUndefined();
+    await registry.claim(request('ada'));
+    await registry.claim({ ...request('ada'), mayTake: 'any' });
+    expect(await registry.release('ada', second.connection)).toBeUndefined();
+  });
+
   test('a resume dies with a fresh login or a release, and an old holder cannot revive it', async () => {
     const registry = await open();
     const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });

@@ -113,8 +113,11 @@ export interface Registry {
   releaseLease(name: string, holder: string): Promise<void>;
 
   claim(request: ClaimRequest): Promise<ClaimResult>;
-  /** Frees the id and ends its resume, unless a later connection holds it by now. Earlier ones cannot bring it back. */
-  release(id: string, connection: number): Promise<void>;
+  /**
+   * Frees the id and ends its resume, unless a later connection holds it by now. Earlier ones cannot bring it back.
+   * Returns that later connection if it came by a resume, and so has the same avatar.
+   */
+  release(id: string, connection: number): Promise<number | undefined>;
   /** Undoes a `claim` whose answer never came: the id goes back to whoever held it. */
   abandon(request: ClaimRequest): Promise<void>;
   /** Extends or recreates claims, and returns the ids that a later connection holds. */

@@ -23,10 +23,14 @@ export class Commands {
     const { ticket } = command;
     if (command.announce) return { ticket, avatars: this.#announced.get(ticket) ?? this.#announce(command) };
     const player = this.#parts.roster.find(command.avatar);
-    if (player && command.kick !== undefined) this.#kick(player, command.kick);
-    else if (player && command.teleport) await teleport(this.#parts, player, command.teleport);
-    else return { ticket, avatars: 0 };
-    return { ticket, avatars: 1 };
+    if (player && command.kick !== undefined) {
+      this.#kick(player, command.kick);
+      return { ticket, avatars: 1 };
+    }
+    if (!player || !command.teleport) return { ticket, avatars: 0 };
+    await teleport(this.#parts, player, command.teleport);
+    // The registry may have answered that another proxy has the avatar by now. The allocator then tries there.
+    return { ticket, avatars: this.#parts.roster.find(command.avatar) ? 1 : 0 };
   }
 
   #kick({ session }: Player, reason: string): void {

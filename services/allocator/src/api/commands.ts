@@ -31,15 +31,26 @@ export async function teleport(shards: ShardCaller, id: string, pose: Pose): Pro
   return rounded;
 }
 
+/** A resume can take the avatar up while it is being removed. The registry knows, and the kick then follows it. */
 export async function kick(shards: ShardCaller, registry: Registry, id: string, reason: string): Promise<void> {
-  const endResume = ({ record }: Located): Promise<boolean | undefined> =>
-    registry.release(id, record.connection).then(() => true, ignoreOutage);
-  const kicked = await command(shards, id, { kick: reason }, async (found) => {
-    if (!found.proxyLinked && !(await endResume(found)))
+  const endOrphansResume = async ({ proxyLinked, record }: Located): Promise<void> => {
+    if (!proxyLinked && !(await registry.release(id, record.connection).then(() => true, ignoreOutage)))
       throw new HttpError('unavailable', "neither the avatar's proxy nor the registry answers");
-  });
-  // The proxy does so too, and goes on trying through an outage, but may not have finished.
-  await endResume(kicked);
+  };
+  const remove = async (): Promise<number> =>
+    (await command(shards, id, { kick: reason }, endOrphansResume)).record.connection;
+
+  let connection = await remove();
+  for (const patience = new Patience(); ; ) {
+    // The proxy does so too, and goes on trying through an outage, but may not have finished.
+    const resumedBy = await registry.release(id, connection).catch(ignoreOutage);
+    if (resumedBy === undefined) return;
+    await patience.wait('the avatar keeps resuming');
+    connection = await remove().catch((error: unknown) => {
+      if (error instanceof HttpError && error.code === 'not_found') return resumedBy;
+      throw error;
+    });
+  }
 }
 
 export async function announce(
