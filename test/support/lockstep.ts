@@ -43,7 +43,8 @@ export class Lockstep {
   readonly #options: Options;
   readonly #inputs: ByteWriter[];
   readonly #pose = new ByteWriter();
-  #inFlight: [from: number, to: number, packet: PeerPacket, bytes: Uint8Array][] = [];
+  #inFlight: [from: number, to: number, bytes: Uint8Array][] = [];
+  #packets: [packet: PeerPacket, bytes: number][] = [];
   #batches: FrameBatch[] = [];
 
   constructor(options: Options) {
@@ -55,7 +56,11 @@ export class Lockstep {
           String(from),
           { ...DEFAULT_SETTINGS, ...options.settings },
           {
-            toPeer: (to, packet) => this.#inFlight.push([from, Number(to), packet, encode(PeerPacket, packet)]),
+            toPeer: (to, packet) => {
+              const bytes = encode(PeerPacket, packet);
+              this.#inFlight.push([from, Number(to), bytes]);
+              this.#packets.push([packet, bytes.length]);
+            },
             toProxy: (_proxy, batch) => this.#batches.push(batch),
           },
         ),
@@ -144,19 +149,21 @@ export class Lockstep {
     this.#inputs[avatar.host].raw(payload);
   }
 
-  /** A shard reads its mail and works on it in one go, as a process of its own would. */
+  /**
+   * A shard reads its mail and works on it in one go, as a process of its own would. What it sent is let go of at
+   * once, as there too: kept until all shards are done, it would age in the heap, and the more so the more shards.
+   */
   #step(nowMs: number, send: (shard: Shard, index: number) => void) {
-    const startMs = cpuMs();
-    const sent: [packet: PeerPacket, bytes: number][] = [];
     const round = (step: (shard: Shard, index: number) => void) => {
       const inboxes = this.shards.map(() => []);
-      for (const [from, to, packet, bytes] of this.#inFlight.splice(0)) {
-        inboxes[to].push([from, bytes]);
-        sent.push([packet, bytes.length]);
-      }
+      for (const [from, to, bytes] of this.#inFlight.splice(0)) inboxes[to].push([from, bytes]);
       for (const [index, shard] of this.shards.entries()) {
+        const startMs = cpuMs();
         for (const [from, bytes] of inboxes[index]) shard.fromPeer(String(from), PeerPacket.decode(bytes), nowMs);
         step(shard, index);
+        this.workMs += cpuMs() - startMs;
+        for (const [packet, bytes] of this.#packets.splice(0)) this.#options.onPacket?.(packet, bytes);
+        for (const batch of this.#batches.splice(0)) this.#follow(batch);
       }
     };
     round((shard, index) => {
@@ -165,9 +172,6 @@ export class Lockstep {
     });
     round(send);
     round(() => {});
-    this.workMs += cpuMs() - startMs;
-    for (const [packet, bytes] of sent) this.#options.onPacket?.(packet, bytes);
-    for (const batch of this.#batches.splice(0)) this.#follow(batch);
   }
 
   #follow(batch: FrameBatch) {

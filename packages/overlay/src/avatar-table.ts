@@ -1,4 +1,4 @@
-import { type Points, SLOT_BITS, spatialOrder } from '@kiwano/geometry';
+import { offsetX, offsetY, type Points, SLOT_BITS, spatialOrder } from '@kiwano/geometry';
 import { Field } from '@kiwano/protocol';
 import type { AvatarRecord, StepPose } from '@kiwano/rpc/messages';
 import { Avatar } from './avatar.ts';
@@ -26,6 +26,7 @@ const COLUMNS = {
   shownX: Float64Array,
   shownY: Float64Array,
   owner: Int16Array,
+  feed: Float64Array,
   changes: Uint8Array,
   unsent: Uint8Array,
   entryAt: Int32Array,
@@ -53,6 +54,8 @@ export class AvatarTable implements Points, Columns {
   shownX = new Float64Array(0);
   shownY = new Float64Array(0);
   owner = new Int16Array(0);
+  /** The peer and handle that keep it up to date. One that has none, and is not hosted, is hearsay. */
+  feed = new Float64Array(0);
   /** `Change` bits since the last tick, and since peers were last told. */
   changes = new Uint8Array(0);
   unsent = new Uint8Array(0);
@@ -132,30 +135,24 @@ export class AvatarTable implements Points, Columns {
     avatar.proxy = record.proxy;
     avatar.session = record.session;
     avatar.jumps = record.jumps;
-    this.move(avatar, record, Change.z | Change.heading);
+    this.move(avatar.slot, record, Change.z | Change.heading);
     this.setState(avatar, record.state);
     return avatar;
   }
 
   /** `fields` says whether the pose's `z` and `heading` count. */
-  move(avatar: Avatar, pose: StepPose, fields: number): void {
-    let change = 0;
-    if (pose.x !== avatar.x || pose.y !== avatar.y) {
-      this.#place(avatar, pose);
+  move(slot: number, pose: StepPose, fields: number): void {
+    const dx = pose.x - Math.floor(this.x[slot] + 0.5);
+    const dy = pose.y - Math.floor(this.y[slot] + 0.5);
+    if (dx !== 0 || dy !== 0) {
+      this.x[slot] += dx;
+      this.y[slot] += dy;
+      this.geometryChanged = true;
       // A walker strays from its place in the order within some dozens of steps.
       this.disorder += 1 / 64;
-      change = Change.moved;
+      this.mark(slot, Change.moved);
     }
-    if (fields & Change.z && !Object.is(pose.z, avatar.z)) {
-      avatar.z = pose.z;
-      this.#anyHeight = true;
-      change |= Change.z;
-    }
-    if (fields & Change.heading && !Object.is(pose.heading, avatar.heading)) {
-      avatar.heading = pose.heading;
-      change |= Change.heading;
-    }
-    if (change) this.mark(avatar.slot, change);
+    if (fields & (Change.z | Change.heading)) this.#turn(this.bySlot[slot], pose, fields);
   }
 
   setState(avatar: Avatar, state: Uint8Array): void {
@@ -178,6 +175,7 @@ export class AvatarTable implements Points, Columns {
   remove(avatar: Avatar): void {
     this.#byId.delete(avatar.id);
     this.#removed.push(avatar.slot);
+    avatar.keepPosition();
     this.x[avatar.slot] = Number.NaN;
     this.setOwner(avatar.slot, NOBODY);
     this.mark(avatar.slot, Change.gone);
@@ -232,24 +230,28 @@ export class AvatarTable implements Points, Columns {
   }
 
   #add(record: AvatarRecord): Avatar {
-    const avatar = new Avatar(record.id, this.#free.pop() ?? this.#appendSlot());
+    const avatar = new Avatar(record.id, this.#free.pop() ?? this.#appendSlot(), this);
     const { slot } = avatar;
     this.#byId.set(avatar.id, avatar);
     this.bySlot[slot] = avatar;
-    this.#place(avatar, record);
-    this.shownX[slot] = this.x[slot];
-    this.shownY[slot] = this.y[slot];
+    this.shownX[slot] = this.x[slot] = record.x + offsetX(avatar.id);
+    this.shownY[slot] = this.y[slot] = record.y + offsetY(avatar.id);
+    this.geometryChanged = true;
     this.owner[slot] = NOBODY;
     this.disorder++;
     return avatar;
   }
 
-  #place(avatar: Avatar, { x, y }: StepPose): void {
-    avatar.x = x;
-    avatar.y = y;
-    this.x[avatar.slot] = x + avatar.offsetX;
-    this.y[avatar.slot] = y + avatar.offsetY;
-    this.geometryChanged = true;
+  #turn(avatar: Avatar, { z, heading }: StepPose, fields: number): void {
+    if (fields & Change.z && !Object.is(z, avatar.z)) {
+      avatar.z = z;
+      this.#anyHeight = true;
+      this.mark(avatar.slot, Change.z);
+    }
+    if (fields & Change.heading && !Object.is(heading, avatar.heading)) {
+      avatar.heading = heading;
+      this.mark(avatar.slot, Change.heading);
+    }
   }
 
   #appendSlot(): number {

@@ -1,4 +1,4 @@
-import { offsetX, offsetY } from '@kiwano/geometry';
+import type { Point, Points } from '@kiwano/geometry';
 import type { AvatarRecord, Sighting } from '@kiwano/rpc/messages';
 import type { Epoch } from './epoch.ts';
 import type { Peer } from './peer.ts';
@@ -37,8 +37,6 @@ export interface Hosting {
 /** The parts of an avatar that a tick does not read unless they change. The rest is in `AvatarTable`'s columns. */
 export class Avatar implements Epoch {
   readonly id: string;
-  readonly offsetX: number;
-  readonly offsetY: number;
   slot: number;
   connection = 0;
   insertion = 0;
@@ -47,25 +45,35 @@ export class Avatar implements Epoch {
   host = '';
   proxy = '';
   session = 0;
-  /** In whole steps. */
-  x = 0;
-  y = 0;
   z = Number.NaN;
   heading = Number.NaN;
   jumps = 0;
   hosting: Hosting | undefined;
-  /** The peer that keeps it up to date. With neither this nor `hosting`, it is hearsay. */
-  source: Peer | undefined;
   /** Until then it stays known, even if nobody vouches for it. */
   keepUntilMs = 0;
   #state: Uint8Array = NO_STATE;
   #stateDigest: number | undefined;
+  readonly #positions: Points;
+  #lastPosition: Point | undefined;
 
-  constructor(id: string, slot: number) {
+  constructor(id: string, slot: number, positions: Points) {
     this.id = id;
-    this.offsetX = offsetX(id);
-    this.offsetY = offsetY(id);
     this.slot = slot;
+    this.#positions = positions;
+  }
+
+  /** In whole steps. */
+  get x(): number {
+    return this.#lastPosition?.x ?? Math.floor(this.#positions.x[this.slot] + 0.5);
+  }
+
+  get y(): number {
+    return this.#lastPosition?.y ?? Math.floor(this.#positions.y[this.slot] + 0.5);
+  }
+
+  /** Call before its slot is emptied. */
+  keepPosition(): void {
+    this.#lastPosition = { x: this.x, y: this.y };
   }
 
   /** Tells two shards whether they hold the same state: 52 bits of two multiplicative hashes. */

@@ -93,7 +93,7 @@ export class Inputs {
     switch (input.kind) {
       case InputKind.move: {
         const fields = readPose(input, pose);
-        shard.table.move(avatar, pose, fields);
+        shard.table.move(avatar.slot, pose, fields);
         shard.movers.push(avatar);
         hosting.corrections = 0;
         break;

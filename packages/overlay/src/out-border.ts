@@ -10,6 +10,7 @@ import {
 import type { Avatar } from './avatar.ts';
 import { Change, NOBODY } from './avatar-table.ts';
 import { compareEpochs } from './epoch.ts';
+import { NO_FEED, NO_SLOT } from './handles.ts';
 import { stopHosting } from './hosting.ts';
 import type { Peer } from './peer.ts';
 import { DEPARTURE_MEMORY_MS } from './settings.ts';
@@ -39,19 +40,19 @@ export class OutBorder {
     // News of strangers is of no use: only their own host could keep it true.
     for (const record of news) if (record.host === '' || table.get(record.id)) this.hear(record);
     for (const handle of drops) {
-      const avatar = peer.handles.get(handle);
-      peer.handles.delete(handle);
-      if (avatar?.source === peer) this.#disown(avatar);
+      const slot = peer.handles.slotOf(table, handle);
+      peer.handles.release(handle);
+      if (slot !== NO_SLOT) this.#disown(table.bySlot[slot]);
     }
     for (const { handle, record } of entries) if (record) this.#confirm(peer, handle, record);
     for (const reader = new ByteReader(moves); !reader.done; ) {
-      const avatar = peer.handles.get(reader.varint());
+      const slot = peer.handles.slotOf(table, reader.varint());
       const change = readPose(reader, pose);
-      if (avatar?.source !== peer) continue;
-      table.move(avatar, pose, change);
+      if (slot === NO_SLOT) continue;
+      table.move(slot, pose, change);
       if (!(change & Change.jumped)) continue;
-      avatar.jumps++;
-      table.mark(avatar.slot, Change.jumped);
+      table.bySlot[slot].jumps++;
+      table.mark(slot, Change.jumped);
     }
   }
 
@@ -79,7 +80,7 @@ export class OutBorder {
   /** Makes an avatar hearsay. */
   doubt(avatar: Avatar): void {
     const { table, peers } = this.#shard;
-    avatar.source = undefined;
+    table.feed[avatar.slot] = NO_FEED;
     this.#hearsay.add(avatar);
     table.setOwner(avatar.slot, peers.get(avatar.host)?.index ?? NOBODY);
     this.want(avatar);
@@ -112,7 +113,7 @@ export class OutBorder {
 
   /** The avatar is about to be hosted here. */
   claim(avatar: Avatar): void {
-    avatar.source = undefined;
+    this.#shard.table.feed[avatar.slot] = NO_FEED;
     this.#hearsay.delete(avatar);
   }
 
@@ -123,7 +124,7 @@ export class OutBorder {
   /** Keeps a lost peer's border while its avatars find new hosts. */
   unlink(peer: Peer): void {
     const { table } = this.#shard;
-    for (const avatar of peer.handles.values()) if (avatar.source === peer) this.doubt(avatar);
+    for (const slot of peer.handles.allSlots(table)) this.doubt(table.bySlot[slot]);
     for (const { slot } of this.#hearsay) if (table.owner[slot] === peer.index) table.setOwner(slot, NOBODY);
   }
 
@@ -147,21 +148,20 @@ export class OutBorder {
     const known = table.get(record.id);
     const order = known ? compareEpochs(record, known) : 1;
     if (known && (order < 0 || (order === 0 && known.hosting))) {
-      peer.handles.delete(handle);
+      peer.handles.release(handle);
       peer.outbox.news.push(known.asRecord());
       return;
     }
     if (known?.hosting) this.#yield(known, record);
     const avatar = table.put(record);
     this.#hearsay.delete(avatar);
-    avatar.source = peer;
     avatar.keepUntilMs = 0;
     table.setOwner(avatar.slot, peer.index);
-    peer.handles.set(handle, avatar);
+    peer.handles.bind(table, handle, avatar.slot);
   }
 
   #disown(avatar: Avatar): void {
-    avatar.source = undefined;
+    this.#shard.table.feed[avatar.slot] = NO_FEED;
     // If it was wanted just now, the drop has crossed the want, and the host will send it again.
     if (this.#shard.nowMs < avatar.keepUntilMs) this.#hearsay.add(avatar);
     else this.#forget(avatar);

@@ -1,6 +1,7 @@
 import type { Outline } from '@kiwano/geometry';
 import type { PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
 import type { Avatar } from './avatar.ts';
+import { Handles } from './handles.ts';
 import { InBorder } from './in-border.ts';
 
 const NO_BYTES = new Uint8Array(0);
@@ -36,7 +37,7 @@ export class Peer {
   /** Our avatars that it holds. */
   readonly inBorder = new InBorder();
   /** Its avatars that we hold, by its handles. */
-  readonly handles = new Map<number, Avatar>();
+  readonly handles: Handles;
   /** Slots that it gets, if they are hosted, because its outline met one of their empty regions at the last survey. */
   scouts: number[] = [];
   /** Hosted avatars that it has asked for or needs for a transfer. True if it must be sent them whole. */
@@ -57,6 +58,7 @@ export class Peer {
   constructor(id: string, index: number) {
     this.id = id;
     this.index = index;
+    this.handles = new Handles(index);
   }
 
   /** Whether avatars are exchanged with it, either way. */

@@ -8,13 +8,13 @@ const FAR = -1;
 interface Candidate {
   outline: Outline;
   peer: Peer;
-  scouts: number[];
+  scouts: Set<number>;
 }
 
 /**
  * Finds the shards that may hold a missing neighbor. A triangle within k edges of a hosted avatar is right
  * unless a point lies in its circumcircle, so a shard whose outline meets that circle is sent a scout: the
- * hosted avatar nearest to each corner. If it does hold such a point, its own border rule then sends it back.
+ * hosted corner, or else the hosted avatar nearest to each. If it does hold such a point, its own border rule then sends it back.
  */
 export class Scouting {
   readonly #region = new EmptyRegion();
@@ -24,7 +24,7 @@ export class Scouting {
   run(shard: ShardState, own: Outline): void {
     const { table, graph, peers } = shard;
     const all = [...peers.values()].flatMap((peer): Candidate[] =>
-      peer.outline ? [{ outline: peer.outline, peer, scouts: [] }] : [],
+      peer.outline ? [{ outline: peer.outline, peer, scouts: new Set() }] : [],
     );
     for (const peer of peers.values()) peer.scouts = [];
     if (all.length === 0) return;
@@ -60,7 +60,7 @@ export class Scouting {
     // Points in no triangle have no circles to go by.
     const loose = triangles.length === 0 ? [...table.hostedSlots()] : twins.map((slot) => anchors[slot]);
     for (const { peer, scouts } of all) {
-      const slots = scouts.concat(loose).filter((slot) => slot !== FAR);
+      const slots = [...scouts, ...loose].filter((slot) => slot !== FAR);
       // A search of no hops leaves each slot once.
       peer.scouts = Array.from(shard.search.byEdges(graph, slots, 0));
     }
@@ -69,7 +69,12 @@ export class Scouting {
   #test(candidates: Candidate[], a: number, b: number, c: number): void {
     const anchors = this.#anchors;
     for (let i = 0; i < candidates.length; i++) {
-      if (this.#region.meets(candidates[i].outline)) candidates[i].scouts.push(anchors[a], anchors[b], anchors[c]);
+      const { outline, scouts } = candidates[i];
+      if (!this.#region.meets(outline) || scouts.has(a) || scouts.has(b) || scouts.has(c)) continue;
+      // Any one corner has an edge to some point inside the circle, so triangles can share a scout.
+      const hosted = anchors[a] === a ? a : anchors[b] === b ? b : anchors[c] === c ? c : FAR;
+      if (hosted === FAR) scouts.add(anchors[a]).add(anchors[b]).add(anchors[c]);
+      else scouts.add(hosted);
     }
   }
 

@@ -267,6 +267,7 @@ export class Shard {
         state.views.renumber(newSlots);
         for (const peer of state.peers.values()) {
           peer.inBorder.renumber(newSlots);
+          peer.handles.renumber(newSlots);
           peer.scouts = peer.scouts.map((slot) => newSlots[slot]);
         }
       }

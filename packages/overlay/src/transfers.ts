@@ -9,6 +9,7 @@ import {
 } from '@kiwano/rpc/messages';
 import type { Avatar, Hosting } from './avatar.ts';
 import { Change } from './avatar-table.ts';
+import { NO_FEED } from './handles.ts';
 import { startHosting, stopHosting } from './hosting.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
@@ -152,7 +153,7 @@ export function adopt(shard: ShardState, from: Peer, { travelers, context, sight
   for (const record of context) {
     const avatar = outBorder.hear(record);
     // Its host may be about to drop it, not knowing of the travelers.
-    if (avatar?.source) outBorder.want(avatar);
+    if (avatar && table.feed[avatar.slot] !== NO_FEED) outBorder.want(avatar);
   }
   for (const traveler of travelers) {
     const avatar = traveler.record && startHosting(shard, traveler.record, traveler.lastInput);
