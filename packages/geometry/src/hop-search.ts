@@ -44,7 +44,7 @@ export class HopSearch {
   }
 
   /** The slots within `hops` edges, links or not, of any of `sources`, and the `extras`. Valid until the next run. */
-  byEdges({ start, adjacent }: Adjacency, sources: number[], hops: number, extras: number[] = []): Int32Array {
+  byEdges({ start, adjacent }: Adjacency, sources: ArrayLike<number>, hops: number, extras: number[] = []): Int32Array {
     const stamp = this.#nextStamp();
     const { found, stamps } = this;
     let count = this.#append(sources, 0);
@@ -61,11 +61,12 @@ export class HopSearch {
     return found.subarray(0, this.#append(extras, count));
   }
 
-  #append(slots: number[], from: number): number {
+  #append(slots: ArrayLike<number>, from: number): number {
+    const { found, stamps, stamp } = this;
     let count = from;
-    for (const slot of slots) {
-      if (this.stamps[slot] !== this.stamp) this.found[count++] = slot;
-      this.stamps[slot] = this.stamp;
+    for (let i = 0; i < slots.length; i++) {
+      if (stamps[slots[i]] !== stamp) found[count++] = slots[i];
+      stamps[slots[i]] = stamp;
     }
     return count;
   }

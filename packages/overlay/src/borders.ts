@@ -1,3 +1,4 @@
+import { atLeast } from '@kiwano/geometry';
 import { HOSTED } from './avatar-table.ts';
 import type { ShardState } from './shard-state.ts';
 
@@ -12,13 +13,24 @@ export function refreshBorders(shard: ShardState, changed: boolean): void {
   );
   if (peers.length === 0) return;
 
-  const slotsByOwner: number[][] = [];
-  for (const { index } of peers) slotsByOwner[index] = [];
-  for (let slot = 0; slot < graph.size; slot++)
-    if (table.owner[slot] > HOSTED) slotsByOwner[table.owner[slot]]?.push(slot);
-
+  const slotsOf = groupByOwner(table.owner, graph.size, Math.max(...peers.map(({ index }) => index)));
   for (const peer of peers) {
-    const reached = search.byEdges(graph, slotsByOwner[peer.index], settings.k + 1, peer.scouts);
+    const reached = search.byEdges(graph, slotsOf(peer.index), settings.k + 1, peer.scouts);
     peer.inBorder.refresh(shard, peer, reached);
   }
+}
+
+let grouped: Int32Array = new Int32Array(0);
+
+/** A counting sort of the slots of peers up to `lastIndex`. It holds until the next call. */
+function groupByOwner(owner: Int16Array, size: number, lastIndex: number): (index: number) => Int32Array {
+  grouped = atLeast(grouped, size);
+  const slots = grouped;
+  // Hosted slots and nobody's share the first group, and further peers' the last, which spares the loops a branch.
+  const groupOf = (slot: number): number => Math.min(Math.max(owner[slot], HOSTED), lastIndex + 1);
+  const ends = new Int32Array(lastIndex + 3);
+  for (let slot = 0; slot < size; slot++) ends[groupOf(slot) + 1]++;
+  for (let group = 1; group < ends.length; group++) ends[group] += ends[group - 1];
+  for (let slot = 0; slot < size; slot++) slots[ends[groupOf(slot)]++] = slot;
+  return (index: number) => slots.subarray(ends[index - 1], ends[index]);
 }

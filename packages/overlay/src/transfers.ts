@@ -1,4 +1,4 @@
-import { ByteWriter } from '@kiwano/protocol';
+import { ByteReader, ByteWriter } from '@kiwano/protocol';
 import {
   FrameKind,
   readSightings,
@@ -7,7 +7,7 @@ import {
   type Traveler,
   writeSighting,
 } from '@kiwano/rpc/messages';
-import type { Avatar, Hosting } from './avatar.ts';
+import type { Avatar, Hosting, InheritedView } from './avatar.ts';
 import { Change } from './avatar-table.ts';
 import { NO_FEED } from './handles.ts';
 import { startHosting, stopHosting } from './hosting.ts';
@@ -22,6 +22,7 @@ const UNKNOWN = -Infinity;
 const UNKNOWN_DIGEST = -1;
 
 const encoder = new TextEncoder();
+const packedView = new ByteWriter();
 
 /** What clients believe of the avatar in a slot: how it was at the last tick. */
 function sightingOf({ table, lens }: ShardState, slot: number): Sighting {
@@ -46,13 +47,12 @@ class Convoy {
   readonly #sightingIndex = new Map<number | Sighting, number>();
 
   add(shard: ShardState, avatar: Avatar, hosting: Hosting): void {
-    const { table, views, nowMs } = shard;
-    const traveler: Traveler = {
+    const { table, nowMs } = shard;
+    this.travelers.push({
       record: avatar.asRecord(),
       lastInput: hosting.lastInput,
       lastFrame: table.lastFrame[avatar.slot],
-      view: [],
-      ages: [],
+      view: this.#packView(shard, avatar, hosting),
       reset: hosting.reset,
       asks: hosting.asks ?? [],
       mailMarks: [...(hosting.mailMarks ?? [])].map(([proxy, { number, atMs }]) => ({
@@ -61,30 +61,46 @@ class Convoy {
         ageMs: nowMs - atMs,
       })),
       corrections: hosting.corrections,
-    };
-    const jumped = (slot: number): number => (table.changes[slot] | table.changes[avatar.slot]) & Change.jumped;
-    for (const [place, entry] of views.entriesOf(avatar.slot).entries()) {
-      const other = slotOf(entry);
-      traveler.view.push(this.#indexOf(shard, hosting.beliefs?.sighting(place, table.bySlot[other].id) ?? other));
-      traveler.ages.push(jumped(other) ? EXPIRED : ageOf(entry));
+    });
+  }
+
+  #packView(shard: ShardState, avatar: Avatar, { beliefs, inherited }: Hosting): Uint8Array {
+    const { changes, bySlot } = shard.table;
+    const entries = shard.views.entriesOf(avatar.slot);
+    const jumped = changes[avatar.slot] & Change.jumped;
+    for (let place = 0; place < entries.length; place++) {
+      const other = slotOf(entries[place]);
+      packedView.varint(this.#indexOf(shard, beliefs?.sighting(place, bySlot[other].id) ?? other));
+      packedView.varint(jumped || changes[other] & Change.jumped ? EXPIRED : ageOf(entries[place]));
     }
-    for (const [place, sighting] of hosting.inherited?.sightings.entries() ?? []) {
-      traveler.view.push(this.#indexOf(shard, sighting));
-      traveler.ages.push(jumped(avatar.slot) ? EXPIRED : (hosting.inherited?.ages[place] ?? 0));
+    for (const [place, sighting] of inherited?.sightings.entries() ?? []) {
+      packedView.varint(this.#indexOf(shard, sighting));
+      packedView.varint(jumped ? EXPIRED : (inherited?.ages[place] ?? 0));
     }
-    for (const other of views.of(avatar)) this.surroundings.add(other);
-    this.travelers.push(traveler);
+    return packedView.take();
   }
 
   #indexOf(shard: ShardState, seen: number | Sighting): number {
     let index = this.#sightingIndex.get(seen);
-    if (index === undefined) {
-      index = this.#sightingIndex.size;
-      writeSighting(this.sightings, typeof seen === 'number' ? sightingOf(shard, seen) : seen);
-      this.#sightingIndex.set(seen, index);
-    }
+    if (index !== undefined) return index;
+    const { table } = shard;
+    const bySlot = typeof seen === 'number';
+    const known = bySlot ? table.bySlot[seen] : table.get(seen.id);
+    if (known && !(table.changes[known.slot] & Change.gone)) this.surroundings.add(known);
+    index = this.#sightingIndex.size;
+    writeSighting(this.sightings, bySlot ? sightingOf(shard, seen) : seen);
+    this.#sightingIndex.set(seen, index);
     return index;
   }
+}
+
+function unpackView(packed: Uint8Array, sightings: Sighting[]): InheritedView {
+  const view: InheritedView = { sightings: [], ages: [] };
+  for (const reader = new ByteReader(packed); !reader.done; ) {
+    view.sightings.push(sightings[reader.varint()]);
+    view.ages.push(reader.varint());
+  }
+  return view;
 }
 
 /** The transfers of one moment. They are sealed together, as each may be part of another's surroundings. */
@@ -160,10 +176,7 @@ export function adopt(shard: ShardState, from: Peer, { travelers, context, sight
     if (!avatar?.hosting) continue;
     const { hosting } = avatar;
     table.lastFrame[avatar.slot] = traveler.lastFrame;
-    hosting.inherited = {
-      sightings: traveler.view.map((index) => sightings[index]),
-      ages: traveler.ages,
-    };
+    hosting.inherited = unpackView(traveler.view, sightings);
     hosting.reset = traveler.reset;
     hosting.cameFrom = from;
     hosting.corrections = traveler.corrections;

@@ -1,6 +1,7 @@
-import { FrameKind } from '@kiwano/rpc/messages';
+import { FrameKind, type Sighting } from '@kiwano/rpc/messages';
 import type { Hosting } from '../avatar.ts';
 import { HOSTED } from '../avatar-table.ts';
+import { NO_SLOT } from '../handles.ts';
 import type { ShardState } from '../shard-state.ts';
 import { Beliefs } from './beliefs.ts';
 import { EXPIRED, entryOf } from './entry.ts';
@@ -45,7 +46,9 @@ export class ViewUpdater {
       table.entryAt.fill(0);
       return;
     }
-    for (const slot of changed) if (needsCatchUp[slot] && owner[slot] === HOSTED) this.#inherit(slot);
+    // Those who traveled together share most of their sightings, and finding an id is slow.
+    const found = new Map<Sighting, number>();
+    for (const slot of changed) if (needsCatchUp[slot] && owner[slot] === HOSTED) this.#inherit(slot, found);
     const shared = this.#shared;
     shared.begin();
     this.#rates?.nextBeat();
@@ -65,15 +68,21 @@ export class ViewUpdater {
   }
 
   /** Sets up the view that a client has from an earlier host, or the empty one that a reset leaves. */
-  #inherit(slot: number): void {
+  #inherit(slot: number, found: Map<Sighting, number>): void {
     const { table, views } = this.#shard;
     const hosting = table.bySlot[slot].hosting as Hosting;
     table.viewLength[slot] = 0;
     if (hosting.reset || !hosting.inherited) return;
-    for (const [place, seen] of hosting.inherited.sightings.entries()) {
-      const other = table.get(seen.id);
+    const { sightings, ages } = hosting.inherited;
+    views.reserve(slot, sightings.length);
+    for (let place = 0; place < sightings.length; place++) {
+      let other = found.get(sightings[place]);
+      if (other === undefined) {
+        other = table.get(sightings[place].id)?.slot ?? NO_SLOT;
+        found.set(sightings[place], other);
+      }
       // Nobody is its own neighbor, so the viewer's slot can stand for one who is not known here.
-      views.append(slot, other ? entryOf(other.slot, hosting.inherited.ages[place]) : entryOf(slot, EXPIRED));
+      views.append(slot, other === NO_SLOT ? entryOf(slot, EXPIRED) : entryOf(other, ages[place]));
     }
   }
 

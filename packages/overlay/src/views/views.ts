@@ -6,6 +6,8 @@ import { Kernel } from './kernel.ts';
 /** Views breathe by a dozen entries, and moving one to a larger room should be rare. */
 const roomFor = (length: number): number => length + (length >> 2) + 8;
 
+const USUAL_LENGTH = 64;
+
 /** The views of all hosted avatars in one array, each in its client's order, and each with room to grow in place. */
 export class Views {
   readonly kernel = new Kernel();
@@ -62,9 +64,14 @@ export class Views {
     return ids;
   }
 
+  /** Spares a view that is about to have `length` entries the steps of growing. */
+  reserve(slot: number, length: number): void {
+    if (this.#table.viewRoom[slot] < length) this.#enlarge(slot, length);
+  }
+
   append(slot: number, entry: number): void {
     const { viewStart, viewLength, viewRoom } = this.#table;
-    if (viewLength[slot] === viewRoom[slot]) this.#enlarge(slot);
+    if (viewLength[slot] === viewRoom[slot]) this.#enlarge(slot, viewLength[slot]);
     this.entries[viewStart[slot] + viewLength[slot]++] = entry;
   }
 
@@ -79,9 +86,9 @@ export class Views {
     }
   }
 
-  #enlarge(slot: number): void {
+  #enlarge(slot: number, length: number): void {
     const { viewStart, viewLength, viewRoom } = this.#table;
-    const room = roomFor(viewLength[slot]);
+    const room = roomFor(length);
     if (this.#used + room > this.entries.length) {
       this.#pack();
       return;
@@ -95,14 +102,16 @@ export class Views {
   /** Lays the views out anew in slot order, without the rooms that were left behind. */
   #pack(): void {
     const { owner, viewStart, viewLength, viewRoom, size } = this.#table;
-    let needed = 0;
+    let [needed, empty] = [0, 0];
     for (let slot = 0; slot < size; slot++) {
       if (owner[slot] !== HOSTED) viewLength[slot] = 0;
       viewRoom[slot] = owner[slot] === HOSTED ? roomFor(viewLength[slot]) : 0;
       needed += viewRoom[slot];
+      empty += +(owner[slot] === HOSTED && viewLength[slot] === 0);
     }
-    // Fresh memory is slow at first touch, so the old serves again if its size is about right.
-    const wanted = needed + (needed >> 2) + 1024;
+    // Fresh memory is slow at first touch, so the old serves again if its size is about right. Views that are still
+    // empty will fill at once, and should not cause one packing after another.
+    const wanted = needed + (needed >> 2) + USUAL_LENGTH * empty + 1024;
     const fits = Math.abs(this.entries.length - wanted) < wanted / 10;
     const old = fits ? this.entries.slice(0, this.#used) : this.entries;
     if (!fits) this.kernel.resize('entries', wanted);

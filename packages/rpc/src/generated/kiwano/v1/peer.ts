@@ -68,9 +68,8 @@ export interface Traveler {
   record: AvatarRecord | undefined;
   lastInput: number;
   lastFrame: number;
-  /** The view, in the client's order: indices into `sightings`, and the ticks for which each has lingered. */
-  view: number[];
-  ages: number[];
+  /** The view, in the client's order. Packed: an index into `sightings`, and the ticks for which that one has lingered. */
+  view: Uint8Array;
   /** The client is owed a reset. */
   reset: boolean;
   /** The refs of `neighbors` requests that wait for the next tick. */
@@ -622,8 +621,7 @@ function createBaseTraveler(): Traveler {
     record: undefined,
     lastInput: 0,
     lastFrame: 0,
-    view: [],
-    ages: [],
+    view: new Uint8Array(0),
     reset: false,
     asks: [],
     mailMarks: [],
@@ -643,18 +641,7 @@ export const Traveler: MessageFns<Traveler> = {
       writer.uint32(25).double(message.lastFrame);
     }
     if (message.view.length !== 0) {
-      writer.uint32(34).fork();
-      for (const v of message.view) {
-        writer.uint32(v);
-      }
-      writer.join();
-    }
-    if (message.ages.length !== 0) {
-      writer.uint32(42).fork();
-      for (const v of message.ages) {
-        writer.uint32(v);
-      }
-      writer.join();
+      writer.uint32(34).bytes(message.view);
     }
     if (message.reset !== false) {
       writer.uint32(48).bool(message.reset);
@@ -709,40 +696,12 @@ export const Traveler: MessageFns<Traveler> = {
             continue;
           }
           case 4: {
-            if (tag === 32) {
-              message.view.push(reader.uint32());
-
-              continue;
+            if (tag !== 34) {
+              break;
             }
 
-            if (tag === 34) {
-              const end2 = reader.uint32() + reader.pos;
-              while (reader.pos < end2) {
-                message.view.push(reader.uint32());
-              }
-
-              continue;
-            }
-
-            break;
-          }
-          case 5: {
-            if (tag === 40) {
-              message.ages.push(reader.uint32());
-
-              continue;
-            }
-
-            if (tag === 42) {
-              const end2 = reader.uint32() + reader.pos;
-              while (reader.pos < end2) {
-                message.ages.push(reader.uint32());
-              }
-
-              continue;
-            }
-
-            break;
+            message.view = reader.bytes();
+            continue;
           }
           case 6: {
             if (tag !== 48) {
