@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { findProgram, lacks } from './testing.ts';
+import { findProgram, freePort, lacks } from './testing.ts';
 
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -12,6 +12,13 @@ test('a missing program skips loudly', () => {
   expect(lacks('Node', findProgram('no-such-program', 'node'))).toBe(false);
   expect(lacks('a unicorn', findProgram('no-such-program'))).toBe(true);
   expect(write).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('SKIPPING tests that need a unicorn'));
+});
+
+test('no port is handed out twice', async () => {
+  const ports = new Set();
+  // So many that chance alone would repeat some.
+  for (let count = 0; count < 400; count++) ports.add(await freePort());
+  expect(ports.size).toBe(400);
 });
 
 test('a missing program fails in CI', () => {
