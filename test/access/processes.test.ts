@@ -55,12 +55,14 @@ describe.skipIf(lacksPrivateRedis())('with real processes', { timeout: 120_000 }
     const moving = (await old.metric('kiwano_proxy_connections')) - 1;
     expect(moving).toBeGreaterThan(15);
 
+    const signalledAt = performance.now();
     const exited = old.stop('SIGTERM');
     expect(await late.closed).toBe(4001);
     await expect(Client.open(proxies[0])).rejects.toThrow(/503|ECONN|hang up/);
     expect(await exited).toBe(0);
     await until(() => expect(crowd.filter(({ events }) => String(events) === 'drop 4001,resumed').length).toBe(moving));
-    expect(dropTimes.at(-1) - dropTimes[0]).toBeGreaterThan(50);
+    // 700 ms of notice, and 20 ms a client. It counts from the signal, since a stall bunches the drops up.
+    expect(dropTimes.at(-1) - signalledAt).toBeGreaterThan(700 + 19 * moving);
     const back = await late.resumeAt(proxies[1], 'binary');
     expect(back.welcome.resumed).toBe(true);
     await exact([watcher, back, ...places]);

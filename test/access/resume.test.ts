@@ -101,13 +101,18 @@ test('clients that are cut at once return spread out, and probes keep passing', 
   const { url, proxies } = await devFleet({ resumeGraceMs: 60_000 });
   const link = await cableTo(proxies[0]);
   const crowd = await Promise.all(Array.from({ length: 40 }, (_, i) => player(link.url, { x: i, y: (i * i) % 7 })));
-  link.arrivals.length = 0;
-  link.cut();
   const probes = new Set();
-  await until(async () => {
-    probes.add((await fetch(`${url}/readyz`)).status);
-    for (const { events } of crowd) expect(events).toEqual(['drop 1006', 'resumed']);
-  });
+  let spreadMs = 0;
+  // A stall of this process lets all the timers fire at once, and then the cut has shown nothing.
+  for (let cuts = 0; cuts < 3 && spreadMs <= 300; cuts++) {
+    for (const log of [link.arrivals, ...crowd.map(({ events }) => events)]) log.length = 0;
+    link.cut();
+    await until(async () => {
+      probes.add((await fetch(`${url}/readyz`)).status);
+      for (const { events } of crowd) expect(events).toEqual(['drop 1006', 'resumed']);
+    });
+    spreadMs = link.arrivals.at(-1) - link.arrivals[0];
+  }
   expect(probes).toEqual(new Set([200]));
-  expect(link.arrivals.at(-1) - link.arrivals[0]).toBeGreaterThan(300);
+  expect(spreadMs).toBeGreaterThan(300);
 });

@@ -17,7 +17,7 @@ const BAD_MOVES = {
 
 describe.each(CODECS)('in %s', (codec) => {
   test('an invalid frame, before or after a join, closes that socket alone', async () => {
-    const { proxies } = await devFleet();
+    const { proxies } = await devFleet({ resumeGraceMs: 600_000 });
     const watcher = await Client.join(proxies[0], codec, {});
     for (const frame of INVALID_FRAMES) {
       for (const client of [await Client.open(proxies[0], codec), await Client.join(proxies[0], codec, { x: 1 })]) {
@@ -100,7 +100,12 @@ describe.each(CODECS)('in %s', (codec) => {
   test('a client that only answers pings stays, and one that does not is cut off', async () => {
     const { proxies } = await devFleet({ pingIntervalMs: 500, resumeGraceMs: 0 });
     const dormant = await Client.join(proxies[0], codec, {});
-    const dead = await (await Client.open(proxies[0], codec, { autoPong: false })).join({ x: 1 });
+    const dead = await Client.open(proxies[0], codec, { autoPong: false });
+    // It lives until it has been seen, however long that takes.
+    dead.socket.on('ping', () => dead.socket.pong());
+    await dead.join({ x: 1 });
+    await dormant.sees(dead.id);
+    dead.socket.removeAllListeners('ping');
     expect(await dead.closed).toBe(1006);
     for (let pings = 0; pings < 2; pings++) await once(dormant.socket, 'ping');
     await until(() => expect(dormant.departed).toEqual([dead.id]));

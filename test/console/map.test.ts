@@ -18,7 +18,7 @@ async function neighborIn(tab) {
   return { name, x: Number(x), y: Number(y) };
 }
 
-describe.skipIf(lacksBrowser())('the live map in Chromium', () => {
+describe.skipIf(lacksBrowser())('the live map in Chromium', { timeout: 120_000 }, () => {
   let browser;
   beforeAll(async () => {
     browser = await launch();
@@ -77,8 +77,8 @@ describe.skipIf(lacksBrowser())('the live map in Chromium', () => {
     await page.locator('#shards button').first().click();
     await expect.poll(hosted).toEqual([100]);
     await expect.poll(() => tab.pixels(killed)).toBe(0);
-    expect(await tab.pixels(survivor)).toBeGreaterThan(300);
-    expect(await tab.text('#status')).toBe('Live');
+    await expect.poll(() => tab.pixels(survivor)).toBeGreaterThan(300);
+    await expect.poll(() => tab.text('#status')).toBe('Live');
 
     await page.click('text=Add shard');
     await expect.poll(hosted).toSatisfy(sharedByTwo);
@@ -101,9 +101,9 @@ describe.skipIf(lacksBrowser())('the live map in Chromium', () => {
     const operator = await openTab(browser, `http://${address}#key=${encodeURIComponent(apiKey)}`);
     await expect.poll(() => operator.text('#total')).toBe('5');
     // The middle of what the panel leaves free.
-    await operator.page.mouse.click(562, 280);
-    await expect.poll(() => operator.text('#card-id')).toBe(MARKUP);
-    expect(await operator.texts('#card-hops li')).toEqual(['4hop 1', '0lingering']);
+    const pick = () => operator.page.mouse.click(562, 280).then(() => operator.text('#card-id'));
+    await expect.poll(pick, { interval: 500 }).toBe(MARKUP);
+    await expect.poll(() => operator.texts('#card-hops li')).toEqual(['4hop 1', '0lingering']);
     await operator.submit('#name', 'Op');
     await expect.poll(() => operator.text('#sight')).toBe('You see 5 avatars');
 

@@ -82,7 +82,9 @@ export class ControlPlane {
     const managerFlags = { kubeconfig: this.#kubeconfig, 'leader-elect': false, 'secure-port': 0, controllers };
     workshop.start(['kube-controller-manager', ...flags(managerFlags)]);
     await this.apply('default', ...CUSTOM_KINDS);
-    await this.run('kubectl', ['wait', '--for=condition=Established', 'crd', '--all']);
+    // `kubectl wait` can fail at once on a definition that has no conditions yet.
+    const established = () => this.run('kubectl', ['wait', '--for=condition=Established', 'crd', '--all']);
+    await until(() => established().then(() => true), true);
   }
 
   run(program: string, args: string[], input = '') {

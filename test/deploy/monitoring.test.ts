@@ -95,11 +95,14 @@ describe.skipIf(lacksLocalFleet('prometheus'))('a real Prometheus that scrapes t
         for (const { expr, legendFormat } of targets) {
           // A label that the legend names must be there, too.
           const labels = [...legendFormat.matchAll(/{{(\w+)}}/g)].map(([, label]) => label);
+          const labelsOfData = async () => {
+            if (!(await hasData(interpolate(expr)))) return 'no data';
+            const { data } = await api(`query?query=${encodeURIComponent(interpolate(expr))}`);
+            return { labels: Object.keys(data.result[0].metric) };
+          };
           await expect
-            .poll(() => hasData(interpolate(expr)), { ...PATIENTLY, message: `${title}: ${expr}` })
-            .toBe(true);
-          const { data } = await api(`query?query=${encodeURIComponent(interpolate(expr))}`);
-          expect(Object.keys(data.result[0].metric), title).toEqual(expect.arrayContaining(labels));
+            .poll(labelsOfData, { ...PATIENTLY, message: `${title}: ${expr}` })
+            .toEqual({ labels: expect.arrayContaining(labels) });
         }
       }
       for (const variable of templating.list.filter(({ type }) => type === 'query')) {

@@ -5,6 +5,7 @@ import { freePort } from '@kiwano/runtime/testing';
 import { TestAuthority } from '@kiwano/runtime/testing/certificates';
 import { expect, onTestFinished, test } from 'vitest';
 import { kiwano } from '../replay/run-kiwano.ts';
+import { listingOf } from '../support/role-fleet.ts';
 import { PRODUCTION, render, secret } from './chart.ts';
 import { Edge } from './edge.ts';
 import { LocalFleet, lacksLocalFleet } from './local-fleet.ts';
@@ -54,8 +55,7 @@ test.skipIf(lacksLocalFleet('haproxy', 'openssl'))(
 
     await expect.poll(() => fleet.pods('allocator')[0].metric('kiwano_allocator_proxies{')).toBe(2);
     const token = (await kiwano(['token', 'ada'], { KIWANO_JWT_SECRET: JWT_SECRET })).stdout.trim();
-    const listing = await fetch(`${publicUrl}/v1/fleet`, { headers: { authorization: 'Bearer key' } });
-    const { proxies } = await listing.json();
+    const { proxies } = await listingOf(publicUrl, 'key');
     expect(proxies).toHaveLength(2);
     for (const { id, url } of proxies) {
       const pod = fleet.pods('proxy').find(({ process }) => process.output.includes(`"id":"${id}"`));

@@ -42,7 +42,8 @@ test.skipIf(lacksLocalFleet('haproxy'))(
     await whilePlaying(expect.poll(exactCheckpoints, PATIENTLY).toBeGreaterThan(checked));
 
     // Every proxy is new, so each client came back, and none of them had to start afresh.
-    expect(await total('proxy', 'kiwano_proxy_joins_total{resumed="true"')).toBeGreaterThanOrEqual(AVATARS);
+    const resumes = () => total('proxy', 'kiwano_proxy_joins_total{resumed="true"');
+    await expect.poll(resumes, PATIENTLY).toBeGreaterThanOrEqual(AVATARS);
     expect(await total('proxy', 'kiwano_proxy_joins_total{resumed="false"')).toBe(0);
     await expect.poll(() => total('shard', 'kiwano_shard_hosted{')).toBe(AVATARS);
     expect(Object.entries(edge.cut).filter(([name, count]) => name.includes('proxy') && count > 0)).toEqual([]);

@@ -10,7 +10,7 @@ describe.skipIf(lacksPrivateRedis())('a fleet of processes', { timeout: 120_000 
     await expect.poll(() => allocator.readiness(), PATIENTLY).toBe(503);
     await fleet.redis.start();
     const proxy = await fleet.add('proxy');
-    await expect.poll(async () => (await fleet.listing()).proxies?.length, PATIENTLY).toBe(1);
+    await expect.poll(async () => (await fleet.listing()).proxies.length, PATIENTLY).toBe(1);
     expect(await proxy.readiness()).toBe(503);
     expect((await fetch(`${fleet.url}/v1/connect`)).status).toBe(503);
 

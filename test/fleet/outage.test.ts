@@ -22,7 +22,7 @@ test.skipIf(lacksPrivateRedis())(
     const before = await transfers();
     gathering.scatter();
     await gathering.expectExactViews();
-    expect(await transfers()).toBeGreaterThan(before);
+    await expect.poll(transfers, PATIENTLY).toBeGreaterThan(before);
 
     await fleet.running('shard')[0].stop('SIGKILL');
     gathering.scatter();

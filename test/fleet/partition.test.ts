@@ -61,7 +61,7 @@ test.skipIf(lacksPrivateRedis() || lacksNamespaces())(
     hosts[lost].drop(fromShards, `tcp dport ${shards[lost].port}`, `tcp sport ${redisPort}`);
     gathering.scatter();
     await gathering.expectExactViews();
-    expect(sum(await fleet.hosted())).toBeGreaterThan(PLAYERS);
+    await expect.poll(async () => sum(await fleet.hosted()), PATIENTLY).toBeGreaterThan(PLAYERS);
     hosts[lost].heal();
     await expectHealed();
 

@@ -73,7 +73,8 @@ describe.each(CODECS)('in %s', (codec) => {
     const usurper = await Client.join(proxies[1], codec, { id: 'é0', token: apiKey, x: -5, y: 3 });
     await usurper.sees('é2', { x: 40, y: 40 });
     await until(() => expect([...gateway.neighbors.values()]).toMatchObject([{ id: 'é0', x: -5 }]));
-    expect(gateway.all('remove').map(({ avatar, code }) => `${avatar.id} ${code}`)).toEqual(['é1 4503', 'é0 4502']);
+    const removed = () => gateway.all('remove').map(({ avatar, code }) => `${avatar.id} ${code}`);
+    await until(() => expect(removed()).toEqual(['é1 4503', 'é0 4502']));
     expect(gateway.all('teleport')).toEqual([{ avatar: crowd[2].avatar, x: 40, y: 40 }]);
     expect(gateway.all('announcement')).toEqual([{ data: 'news' }]);
     crowd[2].avatar.move({ x: 41, y: 40 });

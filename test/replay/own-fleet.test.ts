@@ -30,10 +30,12 @@ test('a crowd that never moves is checked once', async () => {
   expect(report).toMatchObject({ moves: 0, latencyMs: null, exact: true, checkpoints: [{ views: 2 }] });
 });
 
-const SHORT = ['--avatars', '60', '--seconds', '2', '--checkpoints', '2', '--linger-ms', '200', '--verify', '--json'];
+const SHORT = ['--avatars', '60', '--seconds', '2', '--linger-ms', '200', '--verify', '--json'];
 
 test.each(MODELS)('a %s swarm is exact', async (model) => {
-  const { code, stdout, stderr, report } = await kiwano(['swarm', '--model', model, '--k', '2', ...SHORT]);
+  // A stall uses up the seconds, but not the checkpoints' ticks, so these leave the fleet time for two splits.
+  const flags = ['--model', model, '--k', '2', '--checkpoints', '8'];
+  const { code, stdout, stderr, report } = await kiwano(['swarm', ...flags, ...SHORT]);
   expect(code, stdout + stderr).toBe(0);
   expect(report).toMatchObject({ swarm: { model }, avatars: 60, exact: true, errors: {} });
   expect(report.moves).toBeGreaterThan(100);
@@ -41,8 +43,8 @@ test.each(MODELS)('a %s swarm is exact', async (model) => {
 });
 
 test('JSON clients reach the same views in more bytes', async () => {
-  const binary = (await kiwano(['swarm', ...SHORT])).report;
-  const json = (await kiwano(['swarm', '--codec', 'json', ...SHORT])).report;
+  const binary = (await kiwano(['swarm', '--checkpoints', '2', ...SHORT])).report;
+  const json = (await kiwano(['swarm', '--codec', 'json', '--checkpoints', '2', ...SHORT])).report;
   expect([binary.exact, json.exact]).toEqual([true, true]);
   expect(json.bytesReceived).toBeGreaterThan(2 * binary.bytesReceived);
 });

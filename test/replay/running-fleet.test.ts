@@ -12,7 +12,14 @@ const SMALL = ['--avatars', '6', '--seconds', '1', '--json'];
 
 let fleet: Awaited<ReturnType<typeof startDevFleet>>;
 beforeEach(async () => {
-  fleet = await startDevFleet({ shards: 2, splitAt: 8, k: 2, lingerMs: 100, logLevel: 'silent' });
+  fleet = await startDevFleet({
+    shards: 2,
+    splitAt: 8,
+    k: 2,
+    lingerMs: 100,
+    resumeGraceMs: 600_000,
+    logLevel: 'silent',
+  });
 });
 afterEach(() => fleet.stop());
 
@@ -98,8 +105,8 @@ test('an interrupted swarm leaves the world before it exits', async () => {
   await vi.waitFor(() => expect(neighbors.size).toBe(2), SOON);
   run.child.kill('SIGINT');
   expect((await run).code).toBe(130);
-  // Well within the 10 s for which a broken connection's avatar would stay.
-  await vi.waitFor(() => expect(neighbors.size).toBe(0), { timeout: 5000 });
+  // Well within the grace period, for which a broken connection's avatar would stay.
+  await vi.waitFor(() => expect(neighbors.size).toBe(0), SOON);
 });
 
 test('bots walk until they are stopped', async () => {

@@ -15,11 +15,12 @@ test.skipIf(lacksPrivateRedis())('the built allocator, in a fleet with a secret,
 
   const headers = { authorization: `Bearer ${API_KEY}` };
   expect(await (await fetch(fleet.url)).text()).toContain('<canvas');
-  const frame = readFrame(new Uint8Array(await (await fetch(`${fleet.url}/map/crowd`, { headers })).arrayBuffer()));
-  expect(frame).toMatchObject({ controls: false, proxies: 2, zones: { length: 2 } });
+  const frame = async () =>
+    readFrame(new Uint8Array(await (await fetch(`${fleet.url}/map/crowd`, { headers })).arrayBuffer()));
+  await expect.poll(frame, PATIENTLY).toMatchObject({ controls: false, proxies: 2, zones: { length: 2 } });
   for (const path of ['bots', 'flash-crowd', 'shards'])
     expect((await fetch(`${fleet.url}/dev/${path}`, { method: 'POST', headers })).status).toBe(404);
-  const kill = await fetch(`${fleet.url}/dev/shards/${frame.shards[0].id}`, { method: 'DELETE', headers });
+  const kill = await fetch(`${fleet.url}/dev/shards/${(await frame()).shards[0].id}`, { method: 'DELETE', headers });
   expect(kill.status).toBe(404);
 
   await api.post('teleport', { id: 'ada', x: 9, y: 9 });
@@ -27,7 +28,7 @@ test.skipIf(lacksPrivateRedis())('the built allocator, in a fleet with a secret,
   const [announced, kicked] = await Promise.all([api.post('announce', { data: 1 }), api.post('kick', { id: 'ada' })]);
   expect([announced, kicked]).toMatchObject([{ status: 200, avatars: 1 }, { status: 200 }]);
   await expect.poll(() => bo.of('update').flatMap(({ leave = [] }) => leave), PATIENTLY).toContain('ada');
-  expect(bo.of('announcement')).toEqual([{ type: 'announcement', data: 1 }]);
+  await expect.poll(() => bo.of('announcement'), PATIENTLY).toEqual([{ type: 'announcement', data: 1 }]);
   const again = await rawJoin(`ws://${lasting.address}`, { id: 'ada', x: 0, y: 0, resume: ada.welcome.resume });
   expect([again.welcome.resumed, again.of('teleport')]).toEqual([false, []]);
 });

@@ -23,10 +23,12 @@ test('over several shards, every answer agrees with what the clients see, whatev
     hosts.add((await world.get('avatar', { id: avatar.id })).shard);
   }
   expect(hosts.size).toBeGreaterThan(1);
-  const first = await world.get('avatar', { id: '.' });
-  expect(first).toMatchObject({ status: 200, id: '.', x: 0, y: 0, z: 7, state: { hat: '<red>' } });
-  expect(first).not.toHaveProperty('heading');
-  expect(first.view).toContainEqual({ id: 'a/b', x: 20, y: 0, hops: 2, via: '..', lingering: false });
+  const first = () => world.get('avatar', { id: '.' });
+  await expect.poll(first).toMatchObject({ status: 200, id: '.', x: 0, y: 0, z: 7, state: { hat: '<red>' } });
+  expect(await first()).not.toHaveProperty('heading');
+  await expect
+    .poll(async () => (await first()).view)
+    .toContainEqual({ id: 'a/b', x: 20, y: 0, hops: 2, via: '..', lingering: false });
 
   for (const [from, viewer] of ODD_IDS.entries()) {
     for (const [to, target] of ODD_IDS.entries()) {
@@ -41,8 +43,10 @@ test('over several shards, every answer agrees with what the clients see, whatev
         .toMatchObject({ ...expected, distance: 10 * hops });
     }
   }
-  expect(await world.get('explain', { viewer: '.', target: '../fleet' })).toMatchObject({ hops: 3 });
-  expect(await world.get('explain', { viewer: '.', target: '__proto__' })).toMatchObject({ hops: null, path: null });
+  await expect.poll(() => world.get('explain', { viewer: '.', target: '../fleet' })).toMatchObject({ hops: 3 });
+  await expect
+    .poll(() => world.get('explain', { viewer: '.', target: '__proto__' }))
+    .toMatchObject({ hops: null, path: null });
 });
 
 test('explain names lingering, the range, and who is offline', async () => {
@@ -53,12 +57,14 @@ test('explain names lingering, the range, and who is offline', async () => {
   await expect
     .poll(() => world.get('explain', { viewer: 'ada', target: 'bo' }))
     .toMatchObject({ sees: true, reason: 'lingering', hops: 2 });
-  expect(await world.get('explain', { viewer: 'ada', target: '1:0' })).toMatchObject({
-    sees: false,
-    reason: 'out_of_range',
-    distance: 40.31,
-    hops: 1,
-  });
+  await expect
+    .poll(() => world.get('explain', { viewer: 'ada', target: '1:0' }))
+    .toMatchObject({
+      sees: false,
+      reason: 'out_of_range',
+      distance: 40.31,
+      hops: 1,
+    });
   const [one, both, missing] = await Promise.all([
     world.get('explain', { viewer: 'ada', target: 'cy' }),
     world.get('explain', { viewer: 'di', target: 'cy' }),

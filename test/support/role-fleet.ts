@@ -31,6 +31,16 @@ function spawnKiwano(args: string[], variables: Variables) {
 
 export const API_KEY = 'test-key';
 
+/** The reply of /v1/fleet. An allocator that has been held up answers 503 until it has read the registry again. */
+export async function listingOf(url: string, apiKey: string) {
+  let reply: Response;
+  await until(async () => {
+    reply = await fetch(`${url}/v1/fleet`, { headers: { authorization: `Bearer ${apiKey}` } });
+    return reply.status === 503 && reply.text();
+  });
+  return reply.json();
+}
+
 export interface RoleOptions {
   args?: (string | number)[];
   variables?: Variables;
@@ -136,7 +146,7 @@ export class RoleFleet {
     if (this.running('allocator').length === 0) return;
     await until(async () => {
       const { shards, proxies } = await this.listing();
-      const listed = shards?.length === this.running('shard').length && proxies.length === this.running('proxy').length;
+      const listed = shards.length === this.running('shard').length && proxies.length === this.running('proxy').length;
       return !listed && `the allocator lists ${JSON.stringify({ shards, proxies })}`;
     });
   }
@@ -146,9 +156,8 @@ export class RoleFleet {
     return `http://${this.running('allocator')[0].address}`;
   }
 
-  /** The reply of /v1/fleet. */
-  async listing() {
-    return (await fetch(`${this.url}/v1/fleet`, { headers: { authorization: `Bearer ${API_KEY}` } })).json();
+  listing() {
+    return listingOf(this.url, API_KEY);
   }
 
   /** What each running shard hosts, by its own metrics, which need neither Redis nor an allocator. */

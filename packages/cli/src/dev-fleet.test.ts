@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { freePort } from '@kiwano/runtime/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { startDevFleet } from './dev-fleet.ts';
 
@@ -48,7 +49,7 @@ test('a WebSocket on an unknown path gets 404', async () => {
 });
 
 test('its port is taken until it stops', async () => {
-  const first = await start({ shards: 1, proxies: 1, bots: 2 });
+  const first = await start({ shards: 1, proxies: 1, bots: 2, port: await freePort() });
   const settings = { shards: 1, proxies: 1, port: Number(new URL(first.url).port) };
   await expect(startDevFleet(settings)).rejects.toThrow('choose another --port');
   await first.stop();

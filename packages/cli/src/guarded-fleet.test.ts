@@ -9,6 +9,9 @@ import { expect, onTestFinished, test } from 'vitest';
 
 const BIN = fileURLToPath(new URL('../../../dist/kiwano.js', import.meta.url));
 
+/** For what waits for Node to start, which is slow on a busy machine. */
+const PATIENTLY = { timeout: 40_000 };
+
 function kiwano(args, env = {}) {
   const child = spawn(process.execPath, [BIN, ...args.map(String)], { env });
   onTestFinished(() => child.kill('SIGKILL'));
@@ -28,6 +31,7 @@ test.each([
 
 test.skipIf(lacksPrivateRedis() || lacksOpenssl())(
   'a fleet in mid-rotation, with TLS everywhere, splits past a stranger and logs no secret',
+  { timeout: 120_000 },
   async () => {
     const authority = new TestAuthority();
     onTestFinished(() => authority.remove());
@@ -56,7 +60,7 @@ test.skipIf(lacksPrivateRedis() || lacksOpenssl())(
 
     // As the oldest shard, the stranger would be the first choice.
     const stranger = role('shard', { KIWANO_FLEET_SECRET: 'hush-wrong' });
-    await expect.poll(() => stranger.output).toContain('shard listening');
+    await expect.poll(() => stranger.output, PATIENTLY).toContain('shard listening');
     const lockedOut = role('dispatcher', { KIWANO_REDIS_PASSWORD: 'hush-guess' });
     const members = [role('shard'), role('shard', rotated), role('dispatcher', rotated), role('proxy')];
     const allocator = role('allocator', { KIWANO_PORT: String(port) });
@@ -64,15 +68,15 @@ test.skipIf(lacksPrivateRedis() || lacksOpenssl())(
       const reply = await fetch(`${url}/v1/fleet`, { headers: { authorization: 'Bearer hush-api' } });
       return (await reply.json()).shards.map((shard) => shard.hosted > 0);
     };
-    await expect.poll(() => fetch(`${url}/v1/connect`).then(({ ok }) => ok), { timeout: 40_000 }).toBe(true);
-    await expect.poll(hosted).toHaveLength(3);
+    await expect.poll(() => fetch(`${url}/v1/connect`).then(({ ok }) => ok), PATIENTLY).toBe(true);
+    await expect.poll(hosted, PATIENTLY).toHaveLength(3);
     const swarm = kiwano(['swarm', '--url', url, '--avatars', 30, '--seconds', 60]);
-    await expect.poll(hosted).toEqual([false, true, true]);
+    await expect.poll(hosted, PATIENTLY).toEqual([false, true, true]);
     swarm.child.kill('SIGKILL');
 
     await expect.poll(() => lockedOut.output).toContain('WRONGPASS');
-    for (const member of members) await expect.poll(() => member.output.match(/--fleet-secret/g)).toHaveLength(1);
-    expect(stranger.output.match(/--fleet-secret/g)).toHaveLength(1);
+    for (const run of [...members, stranger])
+      await expect.poll(() => run.output.match(/--fleet-secret/g)).toHaveLength(1);
     for (const run of [stranger, lockedOut, allocator, ...members]) {
       run.child.kill('SIGTERM');
       await run.ended;

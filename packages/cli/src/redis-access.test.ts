@@ -28,7 +28,8 @@ function open(flags) {
   const registry = new RedisRegistry({ ...access, world: 'test', resumeGraceMs: 0, log });
   onTestFinished(() => registry.close());
   const write = () => registry.holdLease('lease', 'me', 1000);
-  return { registry, warnings, writes: () => expect.poll(write, { timeout: 40_000 }).toBe(true) };
+  // After a stall of 2 s, Sentinel starts no failover for 30 s.
+  return { registry, warnings, writes: () => expect.poll(write, { timeout: 80_000 }).toBe(true) };
 }
 
 const trusting = ({ cert, key, ca }) => ({
@@ -38,7 +39,7 @@ const trusting = ({ cert, key, ca }) => ({
   redisTlsKey: key,
 });
 
-describe.skipIf(lacksPrivateRedis() || lacksOpenssl())('a guarded Redis', () => {
+describe.skipIf(lacksPrivateRedis() || lacksOpenssl())('a guarded Redis', { timeout: 120_000 }, () => {
   test('takes a user, an escaped password and a database from the URL', async () => {
     const { port } = await start(undefined, 'user default off', `user game on >${PASSWORD} ~* +@all`);
     const { writes, warnings } = open({ redis: `redis://game:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}/3` });

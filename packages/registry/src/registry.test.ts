@@ -3,6 +3,9 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { ClaimKeeper, keepAnnounced, MemoryRegistry, RedisRegistry, watchMembers } from './index.ts';
 import { lacksRedis, startRedis } from './testing.ts';
 
+/** For what a timer must renew before it lapses. */
+const OUTLASTS_A_STALL_MS = 4000;
+
 const noRedis = await lacksRedis();
 const dispatcher = (id) => ({ id, address: `${id}:1` });
 const proxy = (id) => ({ id, url: `ws://${id}`, connections: 0, accepting: true });
@@ -46,10 +49,12 @@ function behavesAsARegistry(open) {
     let ids;
     const watch = watchMembers(registry, 'dispatcher', (list) => (ids = list.map(({ id }) => id)));
     const announcement = keepAnnounced(registry, 'dispatcher', () => dispatcher('kept'));
-    await registry.announce('dispatcher', dispatcher('silent'));
-    await expect.poll(() => ids).toEqual(['kept', 'silent']);
+    // It falls silent only once it has been seen, which a stall can put off past its expiry.
+    await expect
+      .poll(() => registry.announce('dispatcher', dispatcher('silent')).then(() => ids))
+      .toEqual(['kept', 'silent']);
     await expect.poll(() => ids).toEqual(['kept']);
-    expect(announcement.announced).toBe(true);
+    await expect.poll(() => announcement.announced).toBe(true);
     await watch.stop();
     await announcement.stop();
     expect(await registry.members('dispatcher')).toEqual([]);
@@ -179,13 +184,13 @@ function behavesAsARegistry(open) {
   });
 
   test("a silent proxy's claims are free after the grace, and an announced one's are not", async () => {
-    const registry = await open({ memberTtlMs: 100, resumeGraceMs: 1000 });
+    const registry = await open({ memberTtlMs: 100, resumeGraceMs: OUTLASTS_A_STALL_MS });
     const announcement = keepAnnounced(registry, 'proxy', () => proxy('alive'));
     await registry.claim(request('bo', 'alive'));
     const claimedAt = performance.now();
     await registry.claim(request('ada', 'silent'));
     await expect.poll(() => registry.claim(request('ada'))).toMatchObject({ taken: false });
-    expect(performance.now() - claimedAt).toBeGreaterThan(990);
+    expect(performance.now() - claimedAt).toBeGreaterThan(OUTLASTS_A_STALL_MS - 10);
     expect(await registry.claim(request('bo'))).toEqual({ taken: true });
     await announcement.stop();
   });
@@ -201,7 +206,7 @@ function behavesAsARegistry(open) {
   });
 
   test('a keeper keeps its claims from lapsing, and frees them when it stops', async () => {
-    const registry = await open({ claimTtlMs: 1000, resumeGraceMs: 60_000 });
+    const registry = await open({ claimTtlMs: OUTLASTS_A_STALL_MS, resumeGraceMs: 60_000 });
     const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable, refreshMs: 50 });
     await keeper.claim('kept');
     await registry.claim(request('forgotten'));

@@ -120,7 +120,7 @@ describe.skipIf(lacksOpenssl())('with TLS', () => {
       await member('b', tls({ ...authority().issue('kiwano'), ca: ours.ca })),
     ];
     await expectDistrust(b, a);
-    expect(a.warnings).toEqual([expect.stringMatching(/^refusing calls from 127.0.0.1: TLS failed/)]);
+    await expect.poll(() => a.warnings).toEqual([expect.stringMatching(/^refusing calls from 127.0.0.1: TLS failed/)]);
   });
 
   test('renewed files serve new connections, in and out', async () => {
