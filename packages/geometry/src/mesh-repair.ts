@@ -14,6 +14,9 @@ const MAX_HOLE = 48;
 /** Triangles that walks may cross, for each point of the mesh, before a fresh triangulation is cheaper. */
 const WALK_BUDGET = 8;
 
+/** A crowd that defeats one repair after another is tried again this many runs later at most. */
+const MAX_REST = 16;
+
 /**
  * Brings a Delaunay mesh up to points that changed, by taking each out and putting it in again. It gives up
  * when that would not pay, and at any exact tie, so that a fresh triangulation alone decides those.
@@ -29,6 +32,9 @@ export class MeshRepair {
   #near = 0;
   #stepsLeft = 0;
   #givenUp = false;
+  /** Runs in a row that gave up, and those that are now left out for that. */
+  #failures = 0;
+  #restsLeft = 0;
 
   constructor(mesh: Mesh) {
     this.#mesh = mesh;
@@ -50,6 +56,8 @@ export class MeshRepair {
     }
     if (present < MIN_POINTS || count > MAX_CHANGED_SHARE * present) return false;
 
+    if (this.#restsLeft-- > 0) return false;
+
     this.#givenUp = false;
     this.#stepsLeft = WALK_BUDGET * present;
     this.#near = edgeFrom[GHOST + 1];
@@ -60,6 +68,8 @@ export class MeshRepair {
       coords[2 * slot + 1] = y[slot];
       if (!Number.isNaN(x[slot]) && !this.#givenUp) this.#insert(slot);
     }
+    this.#failures = this.#givenUp ? this.#failures + 1 : 0;
+    this.#restsLeft = Math.min(2 * (this.#failures - 1), MAX_REST);
     return !this.#givenUp;
   }
 

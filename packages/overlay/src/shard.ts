@@ -16,6 +16,9 @@ import { ViewUpdater } from './views/view-updater.ts';
 /** A longer pause is a stall, and says nothing of the pace to come. */
 const SLOWEST_TICK_MS = 1000;
 
+/** A crowd that loses its order at once, as by teleports, gains less from each sort than it costs. */
+const SORT_REST_MS = 2000;
+
 export interface ShardSummary {
   status: 'idle' | 'active' | 'draining';
   hosted: number;
@@ -42,6 +45,7 @@ export class Shard {
   #leaving: 'drain' | 'merge' | undefined;
   #splitTo: Peer | undefined;
   #lastTickMs = -Infinity;
+  #sortedMs = -Infinity;
   /** What proxies sent after peers were told the positions for the coming tick. */
   #heldBatches: [proxy: string, batch: InputBatch][] | undefined;
   #drainStartMs = Infinity;
@@ -262,7 +266,8 @@ export class Shard {
     if (table.hostedCount === 0) state.graphIsUsable = false;
     else if (table.geometryChanged || !state.graphIsUsable) {
       // Sorting forces a fresh triangulation, and pays once half of the slots are out of place.
-      if (table.disorder > table.count / 2 + 256) {
+      if (table.disorder > table.count / 2 + 256 && state.nowMs - this.#sortedMs >= SORT_REST_MS) {
+        this.#sortedMs = state.nowMs;
         const newSlots = table.sort();
         state.views.renumber(newSlots);
         for (const peer of state.peers.values()) {

@@ -6,11 +6,14 @@ import type { ShardState } from './shard-state.ts';
 import { slotOf } from './views/entry.ts';
 
 /** Whether a move is longer than the way to the farthest in the mover's view. */
-function clearsView({ views }: ShardState, shown: Points, avatar: Avatar, squaredStep: number): boolean {
+function clearsView({ table, views }: ShardState, shown: Points, avatar: Avatar, squaredStep: number): boolean {
   const { slot, hosting } = avatar;
   if (hosting?.inherited)
     return hosting.inherited.sightings.every((seen) => squaredDistanceTo(shown, slot, seen) < squaredStep);
-  return views.entriesOf(slot).every((entry) => squaredDistance(shown, slot, slotOf(entry)) < squaredStep);
+  const { entries } = views;
+  for (let at = table.viewStart[slot], end = at + table.viewLength[slot]; at < end; at++)
+    if (squaredDistance(shown, slot, slotOf(entries[at])) >= squaredStep) return false;
+  return true;
 }
 
 /** Whether the known point nearest to `landing`, and all around that one, belong to other shards. */

@@ -1,18 +1,30 @@
-import { Field, MAX_VARINT_BYTES, poseFields, putVarint, zigzag } from '@kiwano/protocol';
+import { ByteWriter, Field, MAX_VARINT_BYTES, poseFields, putVarint, zigzag } from '@kiwano/protocol';
+import { Change } from '../avatar-table.ts';
 import type { FrameBuffer } from '../frame-buffer.ts';
 import type { ShardState } from '../shard-state.ts';
-import { copyWords, WordPool } from './word-pool.ts';
+import { copyWords } from './word-pool.ts';
 
-/** Past this many words an avatar, the pool is mostly stale runs, and starts again. */
+/** Past this many words an avatar, the pool is mostly stale entries, and starts again. */
 const WORDS_AN_AVATAR = 24;
+
+/** The words ahead of an entry's bytes: its size, negative if the position is stale, and the sizes of its two ends. */
+const [SIZE, ENDS, BYTES] = [0, 1, 2];
+
+/** The part before the position holds an id, and so has under 512 bytes. */
+const HEAD_BITS = 9;
+
+const draft = new ByteWriter();
 
 /**
  * Writes entries as `writeNeighbor` does, without visiting the avatar's object, which is seldom in the processor's
- * cache. What comes before and after the position is kept as two runs, at the table's `entryAt`.
+ * cache. Each is kept whole at the table's `entryAt`, with room to put a new position in its middle.
  */
 export class EntryCache {
   readonly #shard: ShardState;
-  readonly #pool = new WordPool();
+  #words: Int32Array = new Int32Array(256);
+  #bytes: Uint8Array = new Uint8Array(this.#words.buffer);
+  /** Never 0, so that 0 can stand for no entry. */
+  #used = 1;
 
   constructor(shard: ShardState) {
     this.#shard = shard;
@@ -21,39 +33,69 @@ export class EntryCache {
   /** Call once a tick. */
   trim(): void {
     const { table } = this.#shard;
-    if (this.#pool.used <= WORDS_AN_AVATAR * table.size) return;
-    this.#pool.used = 1;
+    if (this.#used <= WORDS_AN_AVATAR * table.size) return;
+    this.#used = 1;
     table.entryAt.fill(0);
+  }
+
+  /** Call for each changed slot, before any is written. */
+  invalidate(slot: number): void {
+    const { changes, entryAt } = this.#shard.table;
+    if (changes[slot] & ~(Change.moved | Change.jumped)) entryAt[slot] = 0;
+    else this.#words[entryAt[slot] + SIZE] = -Math.abs(this.#words[entryAt[slot] + SIZE]);
   }
 
   /** Appends an entry, and leaves room for `spare` bytes behind it. */
   write(slot: number, out: FrameBuffer, spare: number): void {
-    const { table, lens } = this.#shard;
-    const head = table.entryAt[slot] || this.#encode(slot);
-    const { words } = this.#pool;
-    const headSize = words[head] >> 2;
-    const tail = head + 1 + ((headSize + 3) >> 2);
-    const tailSize = words[tail] >> 2;
-    out.reserve(headSize + 2 * MAX_VARINT_BYTES + tailSize + spare);
-    const { bytes, view32 } = out;
-    let offset = copyWords(words, head + 1, headSize, view32, out.length);
-    offset = putVarint(bytes, offset, zigzag(lens.show(table.x[slot])));
-    offset = putVarint(bytes, offset, zigzag(lens.show(table.y[slot])));
-    out.length = copyWords(words, tail + 1, tailSize, view32, offset);
+    const at = this.#shard.table.entryAt[slot] || this.#encode(slot);
+    const words = this.#words;
+    if (words[at + SIZE] < 0) this.#place(slot, at);
+    out.reserve(words[at + SIZE] + spare);
+    out.length = copyWords(words, at + BYTES, words[at + SIZE], out.view32, out.length);
   }
 
+  #place(slot: number, at: number): void {
+    const { table, lens } = this.#shard;
+    const [words, bytes] = [this.#words, this.#bytes];
+    const start = 4 * (at + BYTES);
+    const tailSize = words[at + ENDS] >> HEAD_BITS;
+    const oldTail = start - words[at + SIZE] - tailSize;
+    draft.length = 0;
+    if (tailSize > 0) draft.raw(bytes, oldTail, oldTail + tailSize);
+    let end = start + (words[at + ENDS] & (2 ** HEAD_BITS - 1));
+    end = putVarint(bytes, end, zigzag(lens.show(table.x[slot])));
+    end = putVarint(bytes, end, zigzag(lens.show(table.y[slot])));
+    for (let i = 0; i < tailSize; i++) bytes[end + i] = draft.bytes[i];
+    words[at + SIZE] = end + tailSize - start;
+  }
+
+  /** Stores both ends, with no position between them yet. */
   #encode(slot: number): number {
     const { table } = this.#shard;
     const { id, z, heading, state } = table.bySlot[slot];
-    const { draft } = this.#pool;
     const fields = poseFields(z, heading) | (state.length > 0 ? Field.state : 0);
+    draft.length = 0;
     draft.byte(fields);
     draft.text(id);
-    table.entryAt[slot] = this.#pool.seal();
+    const headSize = draft.length;
     if (fields & Field.z) draft.decimal(z);
     if (fields & Field.heading) draft.decimal(heading);
     if (fields & Field.state) draft.sized(state);
-    this.#pool.seal();
-    return table.entryAt[slot];
+
+    const at = this.#used;
+    this.#used += BYTES + ((draft.length + 2 * MAX_VARINT_BYTES + 3) >> 2);
+    if (this.#used > this.#words.length) this.#grow();
+    this.#words[at + SIZE] = -draft.length;
+    this.#words[at + ENDS] = headSize | ((draft.length - headSize) << HEAD_BITS);
+    this.#bytes.set(draft.view(), 4 * (at + BYTES));
+    table.entryAt[slot] = at;
+    return at;
+  }
+
+  #grow(): void {
+    const old = this.#words;
+    this.#words = new Int32Array(this.#used + (this.#used >> 1));
+    this.#bytes = new Uint8Array(this.#words.buffer);
+    this.#words.set(old);
   }
 }

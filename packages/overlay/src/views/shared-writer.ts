@@ -35,7 +35,7 @@ export class SharedWriter {
   /** Call once for each changed slot. Returns its run in `moves`, or 0 if viewers would see no move. */
   encodeMove(slot: number): number {
     const { table, lens } = this.#shard;
-    if (table.changes[slot] !== Change.moved) table.entryAt[slot] = 0;
+    this.#entries.invalidate(slot);
     if (table.changes[slot] & Change.gone) return 0;
     const dx = lens.show(table.x[slot]) - lens.show(table.shownX[slot]);
     const dy = lens.show(table.y[slot]) - lens.show(table.shownY[slot]);

@@ -112,7 +112,7 @@ export class Views {
     // Fresh memory is slow at first touch, so the old serves again if its size is about right. Views that are still
     // empty will fill at once, and should not cause one packing after another.
     const wanted = needed + (needed >> 2) + USUAL_LENGTH * empty + 1024;
-    const fits = Math.abs(this.entries.length - wanted) < wanted / 10;
+    const fits = this.entries.length > 0.9 * wanted && this.entries.length < 1.3 * wanted;
     const old = fits ? this.entries.slice(0, this.#used) : this.entries;
     if (!fits) this.kernel.resize('entries', wanted);
     const packed = this.entries;
