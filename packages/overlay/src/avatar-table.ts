@@ -36,6 +36,7 @@ const COLUMNS = {
   needsCatchUp: Uint8Array,
   route: Uint16Array,
   session: Uint32Array,
+  carrier: Uint32Array,
   insertion: Uint32Array,
   lastFrame: Uint32Array,
 } as const;
@@ -70,6 +71,8 @@ export class AvatarTable implements Points, Columns {
   needsCatchUp = new Uint8Array(0);
   route = new Uint16Array(0);
   session = new Uint32Array(0);
+  /** 0 unless a gateway carries it. */
+  carrier = new Uint32Array(0);
   insertion = new Uint32Array(0);
   lastFrame = new Uint32Array(0);
 
@@ -85,6 +88,8 @@ export class AvatarTable implements Points, Columns {
   geometryChanged = false;
   /** How far the slots have strayed from spatial order, in avatars that are out of place. */
   disorder = 0;
+  /** Gets each old slot's new one. */
+  onSort: ((newSlots: Int32Array) => void) | undefined;
 
   readonly #byId = new Map<string, Avatar>();
   #free: number[] = [];
@@ -134,6 +139,7 @@ export class AvatarTable implements Points, Columns {
     avatar.host = record.host;
     avatar.proxy = record.proxy;
     avatar.session = record.session;
+    avatar.carrier = record.carrier;
     avatar.jumps = record.jumps;
     this.move(avatar.slot, record, Change.z | Change.heading);
     this.setState(avatar, record.state);
@@ -226,6 +232,7 @@ export class AvatarTable implements Points, Columns {
     this.#free = [];
     this.size = order.length;
     this.disorder = 0;
+    this.onSort?.(newSlots);
     return newSlots;
   }
 

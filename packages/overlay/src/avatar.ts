@@ -45,6 +45,7 @@ export class Avatar implements Epoch {
   host = '';
   proxy = '';
   session = 0;
+  carrier: number | undefined;
   z = Number.NaN;
   heading = Number.NaN;
   jumps = 0;
@@ -103,7 +104,7 @@ export class Avatar implements Epoch {
   }
 
   asRecord(): AvatarRecord {
-    const { id, connection, insertion, transfer, host, proxy, session, x, y, z, heading, state, jumps } = this;
-    return { id, connection, insertion, transfer, host, proxy, session, x, y, z, heading, state, jumps };
+    const { id, connection, insertion, transfer, host, proxy, session, carrier, x, y, z, heading, state, jumps } = this;
+    return { id, connection, insertion, transfer, host, proxy, session, carrier, x, y, z, heading, state, jumps };
   }
 }

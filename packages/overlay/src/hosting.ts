@@ -41,6 +41,7 @@ export function startHosting(shard: ShardState, record: AvatarRecord, lastInput:
   table.setOwner(slot, HOSTED);
   table.route[slot] = route.index;
   table.session[slot] = avatar.session;
+  table.carrier[slot] = avatar.carrier ?? 0;
   table.insertion[slot] = avatar.insertion;
   table.lastFrame[slot] = 0;
   table.viewLength[slot] = 0;
@@ -52,6 +53,7 @@ export function startHosting(shard: ShardState, record: AvatarRecord, lastInput:
 export function stopHosting(shard: ShardState, avatar: Avatar): void {
   (avatar.hosting as Hosting).route.sessions.delete(avatar.session);
   avatar.hosting = undefined;
+  if (avatar.carrier) shard.carriers.deserted = true;
   shard.table.setOwner(avatar.slot, NOBODY);
 }
 

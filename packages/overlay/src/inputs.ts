@@ -25,7 +25,8 @@ export class Inputs {
   receive(route: ProxyRoute, packed: Uint8Array): void {
     for (const input = new PackedReader(packed); input.next(); ) {
       const avatar = route.sessions.get(input.session);
-      if (!avatar) this.forward(route, input.session, input.item());
+      if (input.kind === InputKind.viewers) this.#shard.carriers.askViewers(route, input);
+      else if (!avatar) this.forward(route, input.session, input.item());
       else if (avatar.insertion === input.insertion) this.#order(avatar, avatar.hosting as Hosting, input);
     }
   }
@@ -111,6 +112,9 @@ export class Inputs {
         break;
       case InputKind.neighbors:
         this.ask(avatar, input.text());
+        break;
+      case InputKind.view:
+        shard.carriers.askView(avatar);
         break;
       case InputKind.leave:
         shard.routes.beginFrame(avatar.slot, FrameKind.left, 0);

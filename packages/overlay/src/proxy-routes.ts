@@ -5,6 +5,7 @@ import { FrameBuffer } from './frame-buffer.ts';
 import type { Peer } from './peer.ts';
 import { DEPARTURE_MEMORY_MS } from './settings.ts';
 import type { ShardState } from './shard-state.ts';
+import type { UnionStream } from './views/union-stream.ts';
 
 /** A proxy as a shard sees it. It outlives its link for as long as it has avatars here. */
 export class ProxyRoute {
@@ -15,6 +16,8 @@ export class ProxyRoute {
   readonly sessions = new Map<number, Avatar>();
   /** Where the inputs of transferred avatars go, oldest first. */
   readonly forwards = new Map<number, { to: Peer; atMs: number }>();
+  /** By carrier. */
+  readonly streams = new Map<number, UnionStream>();
   readonly frames = new FrameBuffer();
   mail: Mail[] = [];
 
@@ -37,6 +40,15 @@ export class ProxyRoutes {
 
   find(id: string): ProxyRoute | undefined {
     return this.#byId.get(id);
+  }
+
+  /** The route of a hosted avatar. */
+  of(slot: number): ProxyRoute {
+    return this.#byIndex[this.#shard.table.route[slot]] as ProxyRoute;
+  }
+
+  all(): Iterable<ProxyRoute> {
+    return this.#byId.values();
   }
 
   ensure(id: string): ProxyRoute {
@@ -78,6 +90,7 @@ export class ProxyRoutes {
   link(id: string): void {
     const route = this.ensure(id);
     route.linked = true;
+    route.streams.clear();
     for (const avatar of route.sessions.values()) this.beginFrame(avatar.slot, FrameKind.present, 0);
   }
 

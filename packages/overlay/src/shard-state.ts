@@ -2,6 +2,7 @@ import { DelaunayGraph, HopSearch } from '@kiwano/geometry';
 import type { FrameBatch, PeerPacket } from '@kiwano/rpc/messages';
 import type { Avatar } from './avatar.ts';
 import { AvatarTable } from './avatar-table.ts';
+import { Carriers } from './carriers.ts';
 import { Inputs } from './inputs.ts';
 import { OutBorder } from './out-border.ts';
 import type { Peer } from './peer.ts';
@@ -54,6 +55,7 @@ export class ShardState {
   readonly inputs: Inputs = new Inputs(this);
   readonly departures: Departures = new Departures(this);
   readonly views: Views = new Views(this.table);
+  readonly carriers: Carriers = new Carriers(this);
   readonly lens: Lens;
 
   /** Hosted avatars that moved, and that were inserted, since teleports were last looked for. */

@@ -44,10 +44,6 @@ export class Delivery {
   update(source: Uint8Array, start: number, end: number, unixMs: number, nowMs: number, hold: boolean = false): void {
     if (this.#isStalled(nowMs) || (this.#needsReset && !(source[start] & Section.reset))) return;
     this.#needsReset = false;
-    if (this.outlet.takeUpdate) {
-      this.outlet.takeUpdate(source, start, end, unixMs);
-      return;
-    }
     // Two shards' clocks may differ, and the client's time must not run backwards.
     const elapsedMs = Math.max(0, unixMs - this.outlet.unixMs);
     this.outlet.unixMs += elapsedMs;

@@ -13,7 +13,8 @@ const decoder = new TextDecoder();
 export function receiveFrames(relay: RelayState, from: ShardLink, frames: Uint8Array, unixMs: number): void {
   for (const frame = new PackedReader(frames); frame.next(); ) {
     const session = relay.sessions.get(frame.session);
-    if (!session) {
+    if (frame.kind >= FrameKind.union) relay.carriers.receive(from, frame, unixMs);
+    else if (!session) {
       if (frame.kind !== FrameKind.left && frame.kind !== FrameKind.replaced) relay.dropGone(from, frame.session);
     } else if (frame.kind === FrameKind.replaced) relay.replace(session);
     else if (frame.insertion !== session.insertion) relay.dropStale(from, session);
@@ -72,7 +73,17 @@ function apply(relay: RelayState, session: Session, from: ShardLink, frame: Pack
       break;
     case FrameKind.handover:
       session.nextHost = decoder.decode(frame.payload());
+      session.carriage?.excluded();
       break;
+    case FrameKind.included:
+      session.carriage?.included();
+      break;
+    case FrameKind.view: {
+      const ids: string[] = [];
+      while (frame.offset < frame.payloadEnd) ids.push(frame.text());
+      session.carriage?.takeView(ids);
+      break;
+    }
     case FrameKind.left:
       session.host = undefined;
       relay.end(session);

@@ -1,5 +1,6 @@
 import { CloseCode } from '@kiwano/protocol';
 import type { InputBatch } from '@kiwano/rpc/messages';
+import { Carriers } from './carriers.ts';
 import type { Session } from './session.ts';
 import type { ShardLink } from './shard-link.ts';
 
@@ -35,6 +36,7 @@ export class RelayState {
   behind = false;
   readonly links = new Map<string, ShardLink>();
   readonly sessions = new Map<number, Session>();
+  readonly carriers: Carriers = new Carriers(this);
   /** Those with no host, for which the dispatcher has not been asked yet. */
   readonly unplaced = new Set<Session>();
   /** Those that wait for a frame or the end of a leave, and since when. */
@@ -62,6 +64,7 @@ export class RelayState {
       return;
     }
     this.#fence(session);
+    session.carriage?.excluded();
     this.waitingSinceMs.delete(session);
     this.unplaced.add(session);
     this.resets[cause]++;
@@ -103,7 +106,7 @@ export class RelayState {
 
   enqueue(session: Session, record: Uint8Array): void {
     const { delivery } = session;
-    if (delivery?.outlet.takeRecord) delivery.outlet.takeRecord(record);
+    if (delivery?.outlet.carriage) delivery.outlet.carriage.takeRecord(record);
     else if (delivery) {
       delivery.enqueue(record, this.nowMs);
       this.undelivered.add(session);

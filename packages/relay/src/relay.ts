@@ -1,5 +1,6 @@
 import { ByteWriter, CloseCode, Field, fromSteps, messageRecord, type Pose, type Ref, toSteps } from '@kiwano/protocol';
 import { type FrameBatch, InputKind, type Mail } from '@kiwano/rpc/messages';
+import type { Carriers } from './carriers.ts';
 import { Delivery } from './delivery.ts';
 import { receiveFrames } from './frames.ts';
 import { MailOrder } from './mail-order.ts';
@@ -57,6 +58,10 @@ export class Relay {
     return this.#state.sessions.size;
   }
 
+  get carriers(): Pick<Carriers, 'add' | 'remove' | 'askViewers'> {
+    return this.#state.carriers;
+  }
+
   get resets(): Readonly<Record<ResetCause, number>> {
     return this.#state.resets;
   }
@@ -91,6 +96,7 @@ export class Relay {
     const session = new Session(this.#lastKey, id, connection, state);
     session.setPose(pose);
     session.delivery = new Delivery(outlet, this.#state.settings.maxQueuedBytes ?? MAX_QUEUED_BYTES);
+    session.carrier = outlet.carriage?.carrier;
     session.supersedes = supersedes;
     session.keep = keep;
     if (replaces) {
@@ -129,6 +135,11 @@ export class Relay {
     const payload = new ByteWriter(64);
     payload.text(refText(ref));
     return session.sendInput(InputKind.neighbors, payload.view());
+  }
+
+  /** For a carried avatar. */
+  askView(session: Session): void {
+    if (session.host) session.sendInput(InputKind.view);
   }
 
   /** Sends a record with the tick's write. */
@@ -175,6 +186,7 @@ export class Relay {
       const nextHost = state.links.get(session.nextHost ?? '');
       if (!nextHost) state.reinsert(session, 'shard_lost');
     }
+    state.carriers.shardDown(link);
   }
 
   /** With `behind`, the shard's next tick is here already. The two then share one write, so a late proxy catches up. */

@@ -1,6 +1,7 @@
 import { ByteWriter, Field, type Pose, toSteps } from '@kiwano/protocol';
 import { InputKind, type PackedReader, readPose, type StepPose, writeHeader, writePose } from '@kiwano/rpc/messages';
 import type { Delivery } from './delivery.ts';
+import type { Carriage } from './outlet.ts';
 import type { ShardLink } from './shard-link.ts';
 
 /** Requests that can wait while an avatar has no host. */
@@ -24,6 +25,8 @@ export class Session implements StepPose {
   readonly key: number;
   readonly id: string;
   readonly connection: number;
+  /** It stays when the connection breaks, as shards need not start on updates that nobody reads. */
+  carrier: number | undefined;
   insertion = 0;
   /** In steps. */
   x = 0;
@@ -56,6 +59,10 @@ export class Session implements StepPose {
     this.id = id;
     this.connection = connection;
     this.state = state;
+  }
+
+  get carriage(): Carriage | undefined {
+    return this.delivery?.outlet.carriage;
   }
 
   /** Returns true for the first move since the last was sent. Later ones merge into it. */
@@ -122,6 +129,7 @@ export class Session implements StepPose {
       host: host.id,
       proxy,
       session: this.key,
+      carrier: this.carrier,
       x,
       y,
       z,

@@ -15,6 +15,10 @@ export const InputKind = {
   reset: 5,
   /** Does nothing but show a new host whether earlier inputs are missing. */
   sync: 6,
+  /** Asks for the ids in a carried avatar's view. */
+  view: 7,
+  /** Asks which avatars of a carrier see the id that follows as text. The header has the carrier, 0 and a ticket. */
+  viewers: 8,
 } as const;
 
 /** What a shard tells a proxy about one avatar. Numbered from 1 at each insertion, across transfers. */
@@ -34,6 +38,15 @@ export const FrameKind = {
   replaced: 6,
   /** Answers an insert with `keep`: a pose, as `writePose` lays it out, then the state. */
   kept: 7,
+  /** From now on, this carried avatar's view is part of the sender's `union`. */
+  included: 8,
+  /** Answers `view`: ids as text. */
+  view: 9,
+  // The last two are not numbered, and have a carrier in place of the session.
+  /** As `update`, for the union of the views of the carrier's avatars on this shard. */
+  union: 10,
+  /** Answers `viewers` under its ticket: sessions as varints. */
+  viewers: 11,
 } as const;
 
 /** Inputs and frames share one layout: this header, and `length` bytes. */

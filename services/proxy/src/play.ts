@@ -6,7 +6,11 @@ import type { Player } from './roster.ts';
 
 export type Action = Extract<ClientMessage, { type: 'move' | 'state' | 'send' | 'neighbors' }>;
 
-const NO_HOST: Refusal = { code: 'rate_limited', message: 'too many requests wait for a shard', retryAfterMs: 1000 };
+export const NO_HOST: Refusal = {
+  code: 'rate_limited',
+  message: 'too many requests wait for a shard',
+  retryAfterMs: 1000,
+};
 
 /** Does what an avatar asks, or says why not. Moves cost no allowance, as the relay merges them. */
 export function play(relay: Relay, player: Player, allowance: Allowance, action: Action): Refusal | undefined {

@@ -1,10 +1,9 @@
 import { relaysPerTick } from '@kiwano/rpc/messages';
 import { Change } from '../avatar-table.ts';
 import type { ShardState } from '../shard-state.ts';
-import type { Beliefs } from './beliefs.ts';
 import { ageOf, slotOf } from './entry.ts';
 import type { Fog } from './fog.ts';
-import type { OwnWriter } from './own-writer.ts';
+import type { OwnWriter, SlotTest } from './own-writer.ts';
 
 /**
  * Gives each hop its own rate of positions, in a world that asks for it. Time goes in beats, several to
@@ -13,11 +12,14 @@ import type { OwnWriter } from './own-writer.ts';
 export class HopRates {
   /** The beats between two positions of the slowest hop. */
   readonly slowestBeats: number;
+  /** One who is about to leave a view must not show where it went. */
+  readonly hasLeft: SlotTest;
   readonly #shard: ShardState;
   readonly #writer: OwnWriter;
   /** By hop, from 1 to `k + 1`, which is that of those who linger. */
   readonly #beatsApart: number[];
-  readonly #awaitsTick: (viewer: number, other: number) => boolean;
+  readonly #fog: Fog | undefined;
+  #hops: Uint8Array = new Uint8Array(0);
   #hopOf: Uint8Array = new Uint8Array(0);
   #beat = 0;
 
@@ -30,9 +32,8 @@ export class HopRates {
       Math.max(1, Math.round(beatHz / rates[Math.min(index, rates.length - 1)])),
     );
     this.slowestBeats = Math.max(...this.#beatsApart);
-    // One who is about to leave a view must not show where it went.
-    this.#awaitsTick = (viewer, other) =>
-      (table.changes[other] & (Change.jumped | Change.gone)) !== 0 || (fog?.hides(viewer, other) ?? false);
+    this.#fog = fog;
+    this.hasLeft = (other: number): boolean => (table.changes[other] & (Change.jumped | Change.gone)) !== 0;
   }
 
   nextBeat(): void {
@@ -40,19 +41,21 @@ export class HopRates {
   }
 
   /** The hops that are due, as bits. Each client has its own phase, so that slow hops do not all fall on one beat. */
-  dueFor(slot: number): number {
-    const beat = this.#beat + this.#shard.table.session[slot];
+  dueFor(phase: number): number {
+    const beat = this.#beat + phase;
     let hops = 0;
     for (let index = 0; index < this.#beatsApart.length; index++)
       hops |= +(beat % this.#beatsApart[index] === 0) << (index + 1);
     return hops;
   }
 
-  /** Tells a client the hops that have changed. Call with an up-to-date graph and view. */
-  updateHops(slot: number, { hops, length }: Beliefs): void {
+  /** The hop of each place in a view, valid until the next call. Call with an up-to-date graph and view. */
+  hopsOf(slot: number): Uint8Array {
     const { table, views, graph, search, settings } = this.#shard;
     if (this.#hopOf.length < table.size) this.#hopOf = new Uint8Array(2 * table.size);
-    const hopOf = this.#hopOf;
+    const length = table.viewLength[slot];
+    if (this.#hops.length < length) this.#hops = new Uint8Array(2 * length);
+    const [hopOf, hops] = [this.#hopOf, this.#hops];
     // A neighbor that is not within `k - 1` links is at `k`, so the costliest ring need not be searched.
     search.byLinks(graph, slot, settings.k - 1);
     const { found, stamps, stamp, ringEnds } = search;
@@ -60,21 +63,23 @@ export class HopRates {
     for (let place = 0; place < length; place++) {
       const entry = views.entries[table.viewStart[slot] + place];
       const other = slotOf(entry);
-      const hop = ageOf(entry) > 0 ? settings.k + 1 : stamps[other] === stamp ? hopOf[other] : settings.k;
-      if (hop !== hops[place]) this.#writer.builder.hop(place, hop);
-      hops[place] = hop;
+      hops[place] = ageOf(entry) > 0 ? settings.k + 1 : stamps[other] === stamp ? hopOf[other] : settings.k;
     }
+    return hops;
   }
 
   /** A beat between two ticks: positions alone. */
   relay(): void {
-    const { table } = this.#shard;
+    const { table, views, carriers } = this.#shard;
+    const fog = this.#fog;
     this.nextBeat();
     for (const slot of table.hostedSlots()) {
       const beliefs = table.bySlot[slot].hosting?.beliefs;
       if (!beliefs || table.needsCatchUp[slot]) continue;
-      this.#writer.moves(slot, beliefs, this.dueFor(slot), this.#awaitsTick);
+      const awaitsTick = fog ? (other: number): boolean => this.hasLeft(other) || fog.hides(slot, other) : this.hasLeft;
+      this.#writer.moves(views.entries, table.viewStart[slot], beliefs, this.dueFor(table.session[slot]), awaitsTick);
       this.#writer.finish(slot);
     }
+    carriers.relay(this.#writer, this);
   }
 }

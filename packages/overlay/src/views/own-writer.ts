@@ -3,15 +3,16 @@ import { Change } from '../avatar-table.ts';
 import type { ShardState } from '../shard-state.ts';
 import { Belief, type Beliefs } from './beliefs.ts';
 import { slotOf } from './entry.ts';
-import { Report } from './kernel.ts';
 import { UpdateBuilder } from './update-builder.ts';
 
 /** As a set of hops, where bit `n` is hop `n`. */
 export const EVERY_HOP = -1;
 
+export type SlotTest = (slot: number) => boolean;
+
 /**
  * Writes an update against what one client believes. That is slower than sharing bytes, and is for a client
- * that has just come to this shard, or that gets positions at several rates.
+ * that has just come to this shard, or that gets positions at several rates. A view is a run of `entries`.
  */
 export class OwnWriter {
   readonly builder = new UpdateBuilder();
@@ -21,31 +22,35 @@ export class OwnWriter {
     this.#shard = shard;
   }
 
-  /** Who left and entered. It leaves the beliefs in the order of the new view. */
-  membership(slot: number, beliefs: Beliefs, member: number): void {
-    const { table, views, lens } = this.#shard;
-    const { regions } = views.kernel;
-    const first = regions.reports[Report.size * member + Report.leavesStart];
-    const leaves = regions.leaves.subarray(first, first + regions.reports[Report.size * member + Report.leaveCount]);
+  /** Who left, by their old places, and who entered. It leaves the beliefs in the order of the new view. */
+  membership(entries: Int32Array, start: number, length: number, beliefs: Beliefs, leaves: Int32Array): void {
+    const { table, lens } = this.#shard;
     for (const place of leaves) this.builder.leave(place);
     beliefs.remove(leaves);
-    for (let place = beliefs.length; place < table.viewLength[slot]; place++) {
-      const avatar = table.bySlot[views.entries[table.viewStart[slot] + place]];
+    for (let place = beliefs.length; place < length; place++) {
+      const avatar = table.bySlot[entries[start + place]];
       const neighbor = lens.neighbor(avatar);
       this.builder.enter(neighbor);
       beliefs.push(neighbor, avatar.stateDigest);
     }
   }
 
-  /** The moves of those at one of `hops`, unless `withheld`. */
-  moves(slot: number, beliefs: Beliefs, hops: number, withheld?: (viewer: number, other: number) => boolean): void {
-    const { table, views, lens } = this.#shard;
+  /** Those of `hops`, by place, that have changed. */
+  hops(hops: ArrayLike<number>, beliefs: Beliefs): void {
+    for (let place = 0; place < beliefs.length; place++) {
+      if (hops[place] !== beliefs.hops[place]) this.builder.hop(place, hops[place]);
+      beliefs.hops[place] = hops[place];
+    }
+  }
+
+  /** The moves of those at one of `hops`. */
+  moves(entries: Int32Array, start: number, beliefs: Beliefs, hops: number, skips?: SlotTest): void {
+    const { table, lens } = this.#shard;
     const { values, length } = beliefs;
-    const start = table.viewStart[slot];
     for (let place = 0; place < length; place++) {
       if (((hops >> beliefs.hops[place]) & 1) === 0) continue;
-      const other = slotOf(views.entries[start + place]);
-      if (withheld?.(slot, other)) continue;
+      const other = slotOf(entries[start + place]);
+      if (skips?.(other)) continue;
       const avatar = table.bySlot[other];
       const at = Belief.size * place;
       const dx = lens.show(avatar.x) - values[at + Belief.x];
@@ -62,10 +67,12 @@ export class OwnWriter {
     }
   }
 
-  states(slot: number, { values, length }: Beliefs): void {
-    const { table, views } = this.#shard;
+  states(entries: Int32Array, start: number, { values, length }: Beliefs, skips?: SlotTest): void {
+    const { table } = this.#shard;
     for (let place = 0; place < length; place++) {
-      const avatar = table.bySlot[slotOf(views.entries[table.viewStart[slot] + place])];
+      const other = slotOf(entries[start + place]);
+      if (skips?.(other)) continue;
+      const avatar = table.bySlot[other];
       if (values[Belief.size * place + Belief.stateDigest] === avatar.stateDigest) continue;
       values[Belief.size * place + Belief.stateDigest] = avatar.stateDigest;
       this.builder.state(place, avatar);

@@ -38,14 +38,20 @@ export class ViewUpdater {
   }
 
   tick(elapsedTicks: number): void {
-    const { table, views } = this.#shard;
-    const { changed, needsCatchUp, owner } = table;
-    this.#quietTicks = changed.length > 0 ? 0 : this.#quietTicks + 1;
-    if (this.#quietTicks > this.#settlingTicks) return;
-    if (table.hostedCount === 0) {
-      table.entryAt.fill(0);
-      return;
+    const { table, carriers } = this.#shard;
+    this.#quietTicks = table.changed.length > 0 || carriers.deserted ? 0 : this.#quietTicks + 1;
+    if (this.#quietTicks <= this.#settlingTicks) {
+      carriers.begin();
+      if (table.hostedCount > 0) this.#updateViews(elapsedTicks);
+      else table.entryAt.fill(0);
+      carriers.write(this.#own, this.#rates);
     }
+    carriers.answer();
+  }
+
+  #updateViews(elapsedTicks: number): void {
+    const { table, views, carriers } = this.#shard;
+    const { changed, needsCatchUp, owner, carrier } = table;
     // Those who traveled together share most of their sightings, and finding an id is slow.
     const found = new Map<Sighting, number>();
     for (const slot of changed) if (needsCatchUp[slot] && owner[slot] === HOSTED) this.#inherit(slot, found);
@@ -56,7 +62,8 @@ export class ViewUpdater {
     for (let count = this.#diff.next(elapsedTicks); count > 0; count = this.#diff.next(elapsedTicks)) {
       const { members } = views.kernel.regions;
       for (let member = 0; member < count; member++) {
-        if (this.#rates || needsCatchUp[members[member]]) this.#writeOwn(members[member], member);
+        if (carrier[members[member]] !== 0) carriers.include(members[member]);
+        else if (this.#rates || needsCatchUp[members[member]]) this.#writeOwn(members[member], member);
         else shared.write(members[member], member);
       }
     }
@@ -94,11 +101,14 @@ export class ViewUpdater {
     if (this.#rates) hosting.beliefs ??= new Beliefs();
     const beliefs = hosting.beliefs ?? this.#passingBeliefs;
     if (catchingUp) beliefs.adopt((!hosting.reset && hosting.inherited?.sightings) || []);
-    own.membership(slot, beliefs, member);
-    this.#rates?.updateHops(slot, beliefs);
-    own.moves(slot, beliefs, this.#rates?.dueFor(slot) ?? EVERY_HOP);
-    if (catchingUp || views.kernel.regions.reports[Report.size * member + Report.news] & News.state)
-      own.states(slot, beliefs);
+    const { entries, reports, leaves } = views.kernel.regions;
+    const [start, report] = [table.viewStart[slot], Report.size * member];
+    const firstLeave = reports[report + Report.leavesStart];
+    const left = leaves.subarray(firstLeave, firstLeave + reports[report + Report.leaveCount]);
+    own.membership(entries, start, table.viewLength[slot], beliefs, left);
+    if (this.#rates) own.hops(this.#rates.hopsOf(slot), beliefs);
+    own.moves(entries, start, beliefs, this.#rates?.dueFor(table.session[slot]) ?? EVERY_HOP);
+    if (catchingUp || reports[report + Report.news] & News.state) own.states(entries, start, beliefs);
     if (catchingUp) {
       own.builder.reset = hosting.reset;
       // The proxy learns of a new host from its first frame, so there must be one.

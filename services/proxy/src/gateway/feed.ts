@@ -1,21 +1,27 @@
-import { CloseCode } from '@kiwano/protocol';
-import type { Outlet } from '@kiwano/relay';
+import { type ByteReader, CloseCode } from '@kiwano/protocol';
+import type { Carrier, Outlet } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
 import type { Outbox } from './outbox.ts';
+import { ShardView } from './shard-view.ts';
 import { Union } from './union.ts';
 import { UnionWriter } from './union-writer.ts';
-import type { Viewer } from './viewer.ts';
 
 /** A shard that has had no news for this many ticks is not waited for. */
 const QUIET_TICKS = 3;
+
+/** No leave waits longer for an avatar that is between shards. */
+const MAX_HOLD_MS = 3000;
 
 /**
  * Decides when a gateway gets its update: when every shard of its avatars has had its tick, or half a tick after the
  * first of them. While the gateway is behind it gets none, and the changes merge in the union.
  */
-export class Feed {
+export class Feed implements Carrier {
   readonly union = new Union();
-  readonly viewers = new Set<Viewer>();
+  readonly #views = new Map<string, ShardView>();
+  #lastView = 0;
+  /** The avatars that are between shards, and since when, oldest first. Whoever was lost since may be theirs. */
+  readonly #travelers = new Map<unknown, number>();
   readonly #writer = new UnionWriter(this.union);
   readonly #settings: Settings;
   readonly #outlet: Outlet;
@@ -23,9 +29,8 @@ export class Feed {
   readonly #tickMs: number;
   readonly #timer: NodeJS.Timeout;
   /** When each shard was last heard, and which have been since the last update. */
-  readonly #heardAtMs = new Map<unknown, number>();
-  readonly #heard = new Set<unknown>();
-  #lastShard: unknown;
+  readonly #heardAtMs = new Map<string, number>();
+  readonly #heard = new Set<string>();
   #patience: NodeJS.Timeout | undefined;
   #unixMs = 0;
   #answers: (() => void)[] = [];
@@ -45,16 +50,32 @@ export class Feed {
     this.#timer = setInterval(() => this.#tend(), this.#tickMs);
   }
 
-  /** A viewer has read an update of this shard. */
-  heard(shard: unknown, unixMs: number): void {
+  takeUnion(shard: string, update: ByteReader, unixMs: number): void {
+    // An update, and the answers behind it, are of one tick.
+    if (this.#patience && unixMs - this.#unixMs > this.#tickMs / 2) this.#send();
+    const view = this.#views.get(shard) ?? new ShardView(++this.#lastView, this.union);
+    view.read(update);
+    if (view.length > 0) this.#views.set(shard, view);
+    else this.#views.delete(shard);
     if (unixMs > this.#unixMs) this.#unixMs = unixMs;
-    if (shard === this.#lastShard) return;
-    this.#lastShard = shard;
     this.#heard.add(shard);
     this.#heardAtMs.set(shard, performance.now());
     this.#patience ??= setTimeout(() => this.#send(), this.#tickMs / 2);
     // By then the rest of the shard's batch has been read.
     if (this.#heard.size === this.#heardAtMs.size) queueMicrotask(() => this.#patience && this.#send());
+  }
+
+  loseUnion(shard: string): void {
+    this.#views.get(shard)?.clear();
+    this.#views.delete(shard);
+  }
+
+  departed(seat: unknown): void {
+    if (!this.#travelers.has(seat)) this.#travelers.set(seat, performance.now());
+  }
+
+  arrived(seat: unknown): void {
+    this.#travelers.delete(seat);
   }
 
   /** An avatar has its first view, or will never have one. */
@@ -92,12 +113,14 @@ export class Feed {
   #send(): void {
     const { union } = this;
     clearTimeout(this.#patience);
-    this.#patience = this.#lastShard = undefined;
+    this.#patience = undefined;
     this.#heard.clear();
+    const [travelingSinceMs = Infinity] = this.#travelers.values();
+    union.confirmLosses(Math.max(travelingSinceMs, performance.now() - MAX_HOLD_MS));
     const waiting = this.#awaited > 0 && performance.now() < this.#awaitedUntilMs;
     if (!waiting && this.#outlet.queuedBytes <= this.#settings.maxQueuedBytes) {
       this.#stalledSinceMs = undefined;
-      if (union.needsSources) for (const viewer of this.viewers) viewer.offer(this.#settings.hopHz !== undefined);
+      if (union.needsSources) for (const view of this.#views.values()) view.offer(this.#settings.hopHz !== undefined);
       union.needsSources = false;
       if (union.changed) this.#outbox.sendUpdate((out) => this.#writer.write(out, this.#unixMs));
     }

@@ -15,7 +15,6 @@ import { play } from '../play.ts';
 import type { Venue } from '../venue.ts';
 import { Feed } from './feed.ts';
 import { Outbox } from './outbox.ts';
-import type { Seat } from './seat.ts';
 import { Seats } from './seats.ts';
 
 /** With so many joins at the registry, the socket rests, and further ones wait in the sender's buffers. */
@@ -41,7 +40,7 @@ export const gatewayPace = (settings: Settings): Allowance =>
     sendBytesPerSecond: 0,
   });
 
-/** The conversation on a trusted connection that carries many avatars. Shards cannot tell them from any others. */
+/** The conversation on a trusted connection that carries many avatars. */
 export class Gateway {
   readonly #venue: Venue;
   readonly #outlet: Outlet;
@@ -109,7 +108,7 @@ export class Gateway {
       case 'moves':
         return this.#move(seats, message.moves) ?? this.#acknowledge(ref);
       case 'viewers':
-        return this.#allowance.spend(0) ?? this.#tellViewers(seats.feed, message.id, ref);
+        return this.#allowance.spend(0) ?? seats.askViewers(message.id, ref);
       case 'join':
         if (seats.joining >= MAX_JOINING) this.#reading.pause(JOIN_PAUSE_MS);
         return seats.join(message);
@@ -117,7 +116,7 @@ export class Gateway {
     const seat = seats.find(message.avatar);
     if (!seat?.player) return NO_SUCH_AVATAR;
     if (message.type === 'leave') return seats.leave(seat) ?? this.#acknowledge(ref);
-    if (message.type === 'view') return seat.allowance.spend(0) ?? this.#tellView(seats.feed, seat, ref);
+    if (message.type === 'view') return seat.allowance.spend(0) ?? seat.askView(ref);
     return play(this.#venue.relay, seat.player, seat.allowance, message);
   }
 
@@ -130,22 +129,6 @@ export class Gateway {
       const refusal = seat?.player ? play(this.#venue.relay, seat.player, seat.allowance, move) : NO_SUCH_AVATAR;
       if (refusal && (refusal !== NO_SUCH_AVATAR || unknown++ === 0)) this.refuse(refusal, undefined, avatar);
     }
-  }
-
-  #tellView(feed: Feed, seat: Seat, ref: Ref | undefined): undefined {
-    feed.afterUpdate(() => {
-      const ids = seat.slots.map((slot) => feed.union.ids.textOf(slot));
-      this.#outbox.add(replyRecord({ type: 'view', ref, avatar: seat.number, ids }));
-    });
-  }
-
-  #tellViewers(feed: Feed, id: string, ref: Ref | undefined): undefined {
-    feed.afterUpdate(() => {
-      const bytes = Buffer.from(id);
-      const slot = feed.union.ids.find(bytes, 0, bytes.length);
-      const avatars = [...feed.viewers].filter((viewer) => viewer.sees(slot)).map(({ number }) => number);
-      this.#outbox.add(replyRecord({ type: 'viewers', ref, id, avatars }));
-    });
   }
 
   #acknowledge(ref: Ref | undefined): undefined {

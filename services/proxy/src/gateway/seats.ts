@@ -1,18 +1,21 @@
 import { type GatewayMessage, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
+import type { Relay } from '@kiwano/relay';
 import { admit } from '../admission.ts';
 import { Allowance } from '../allowance.ts';
 import type { Pass } from '../tokens.ts';
 import type { Venue } from '../venue.ts';
 import type { Feed } from './feed.ts';
 import type { Outbox } from './outbox.ts';
-import { type Carrier, Seat } from './seat.ts';
+import { Seat, type Vehicle } from './seat.ts';
 
 const NUMBER_IN_USE: Refusal = { code: 'already_joined', message: 'this number names another avatar: leave first' };
 
 export type Refuse = (refusal: Refusal, ref?: Ref, avatar?: number) => void;
 
 /** The avatars of one gateway by their numbers, from join to leave. */
-export class Seats implements Carrier {
+export class Seats implements Vehicle {
+  readonly number: number;
+  readonly relay: Relay;
   readonly feed: Feed;
   readonly outbox: Outbox;
   /** Joins that the registry has not answered. */
@@ -27,6 +30,8 @@ export class Seats implements Carrier {
     this.#venue = venue;
     // The token names the gateway, whose avatars may have any id.
     this.#pass = { ...pass, id: undefined };
+    this.relay = venue.relay;
+    this.number = venue.relay.carriers.add(feed);
     this.feed = feed;
     this.outbox = outbox;
     this.#refuse = refuse;
@@ -49,6 +54,13 @@ export class Seats implements Carrier {
     return undefined;
   }
 
+  askViewers(id: string, ref: Ref | undefined): undefined {
+    this.relay.carriers.askViewers(this.number, id, (viewers) => {
+      const avatars = viewers.flatMap(({ carriage }) => (carriage instanceof Seat ? carriage.number : []));
+      this.feed.afterUpdate(() => this.outbox.add(replyRecord({ type: 'viewers', ref, id, avatars })));
+    });
+  }
+
   leave(seat: Seat): undefined {
     if (seat.player) this.#venue.relay.leave(seat.player.session);
     this.#vacate(seat);
@@ -63,6 +75,7 @@ export class Seats implements Carrier {
   end(final: boolean): void {
     this.#ended ??= final ? 'for good' : 'for now';
     this.feed.stop();
+    this.relay.carriers.remove(this.number);
     for (const { player } of this.#seats.values()) {
       if (player && final) this.#venue.relay.leave(player.session);
       else if (player) this.#venue.relay.detach(player.session);

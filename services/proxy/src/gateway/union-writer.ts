@@ -1,5 +1,5 @@
 import { ByteWriter, Field, Section, ServerRecord, writeNeighbor } from '@kiwano/protocol';
-import { grown } from './pool.ts';
+import { grown } from './grown.ts';
 import { News, type Union } from './union.ts';
 
 class SectionWriter extends ByteWriter {
@@ -39,7 +39,7 @@ export class UnionWriter {
     this.#union = union;
   }
 
-  /** Appends the record, unless it would say nothing. Everybody in the union must have a source. */
+  /** Appends the record, unless it would say nothing. */
   write(out: ByteWriter, unixMs: number): void {
     this.#writeKnown();
     this.#writeArrivals();
@@ -119,7 +119,7 @@ export class UnionWriter {
       union.shown[slot] = 1;
       union.news[slot] = 0;
       enters.count++;
-      writeNeighbor(enters, { id: union.ids.textOf(slot), x, y, z, heading, state: union.states[slot] });
+      writeNeighbor(enters, { id: union.ids[slot], x, y, z, heading, state: union.states[slot] });
     }
     union.arrivals.clear();
   }

@@ -1,7 +1,7 @@
 import { Field } from '@kiwano/protocol';
-import { IdTable, NONE } from './id-table.ts';
-import { grown, Pool } from './pool.ts';
+import { grown } from './grown.ts';
 
+export const NONE = -1;
 export const NO_STATE: Uint8Array = new Uint8Array(0);
 
 /** Beside the `Field` bits. `anew` is for a `z` or `heading` that is gone, which no move can say. */
@@ -12,14 +12,13 @@ const Owner = { other: 0, gateway: 1, justLeft: 2 } as const;
 
 /**
  * Everybody whom some avatar of a gateway sees, by slot. Shards can be a tick apart, so each is described by one
- * viewer at a time, its source. It holds only the latest values, so its size does not depend on who reads them.
+ * of them at a time, its source. It holds only the latest values, so its size does not depend on who reads them.
  */
 export class Union {
-  readonly ids = new IdTable();
-  /** Holds the views of its viewers. */
-  readonly entries = new Pool();
+  readonly ids: string[] = [];
+  /** How many shards list it, with those whose loss of it is not yet confirmed. */
   viewers = new Int32Array(0);
-  /** The number of the avatar whose stream is followed, or `NONE`. */
+  /** The number of the `ShardView` that is followed, or `NONE`. */
   source = new Int32Array(0);
   sourceHop = new Uint8Array(0);
   /** In steps: x and y. */
@@ -37,27 +36,42 @@ export class Union {
   /** Whether somebody has no source, or may have a better one. */
   needsSources = false;
   #owner = new Uint8Array(0);
+  readonly #slots = new Map<string, number>();
+  readonly #free: number[] = [];
+  /** Oldest first. */
+  readonly #losses: { atMs: number; slots: number[] }[] = [];
   readonly #hiddenUntilMs = new Map<number, number>();
 
   isWanted(slot: number): boolean {
     return this.viewers[slot] > 0 && this.#owner[slot] === Owner.other;
   }
 
-  /** One more viewer sees the avatar with this id. Returns its slot. */
-  gain(bytes: Uint8Array, start: number, end: number): number {
-    const slot = this.#slotFor(bytes, start, end);
+  /** One more shard lists the avatar with this id. Returns its slot. */
+  gain(id: string): number {
+    const slot = this.#slotFor(id);
     if (this.viewers[slot]++ === 0) this.#review(slot);
     return slot;
   }
 
-  lose(slot: number, viewer: number): void {
-    if (this.source[slot] === viewer) {
+  /** A shard lists these no more. They stay until `confirmLosses`, as their viewers may be on the way to another. */
+  lose(slots: number[], source: number): void {
+    if (slots.length === 0) return;
+    this.#losses.push({ atMs: performance.now(), slots });
+    for (const slot of slots) {
+      if (this.source[slot] !== source) continue;
       this.source[slot] = NONE;
-      this.needsSources = true;
+      if (this.viewers[slot] > 1) this.needsSources = true;
     }
-    if (--this.viewers[slot] > 0) return;
-    if (this.#owner[slot] === Owner.justLeft) this.#setOwner(slot, Owner.other);
-    else this.#review(slot);
+  }
+
+  confirmLosses(beforeMs: number): void {
+    while (this.#losses.length > 0 && this.#losses[0].atMs < beforeMs) {
+      for (const slot of this.#losses.shift()?.slots ?? []) {
+        if (--this.viewers[slot] > 0) continue;
+        if (this.#owner[slot] === Owner.justLeft) this.#setOwner(slot, Owner.other);
+        else this.#review(slot);
+      }
+    }
   }
 
   place(slot: number, x: number, y: number): void {
@@ -82,8 +96,7 @@ export class Union {
 
   /** Marks an avatar as the gateway's own, and returns its slot. */
   own(id: string): number {
-    const bytes = Buffer.from(id);
-    const slot = this.#slotFor(bytes, 0, bytes.length);
+    const slot = this.#slotFor(id);
     this.#setOwner(slot, Owner.gateway);
     return slot;
   }
@@ -101,7 +114,8 @@ export class Union {
   /** Gives the slot up if nothing holds it. */
   release(slot: number): void {
     if (this.viewers[slot] > 0 || this.shown[slot] || this.#owner[slot] !== Owner.other) return;
-    this.ids.remove(slot);
+    this.#slots.delete(this.ids[slot]);
+    this.#free.push(slot);
     this.states[slot] = NO_STATE;
   }
 
@@ -122,10 +136,12 @@ export class Union {
     this.changed = true;
   }
 
-  #slotFor(bytes: Uint8Array, start: number, end: number): number {
-    const known = this.ids.find(bytes, start, end);
-    if (known !== NONE) return known;
-    const slot = this.ids.add(bytes, start, end);
+  #slotFor(id: string): number {
+    const known = this.#slots.get(id);
+    if (known !== undefined) return known;
+    const slot = this.#free.pop() ?? this.ids.length;
+    this.#slots.set(id, slot);
+    this.ids[slot] = id;
     if (slot === this.viewers.length) this.#grow(2 * slot + 64);
     this.source[slot] = NONE;
     this.states[slot] = NO_STATE;

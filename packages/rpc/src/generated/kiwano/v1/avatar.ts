@@ -26,6 +26,8 @@ export interface AvatarRecord {
   state: Uint8Array;
   /** Teleports since the insertion. */
   jumps: number;
+  /** That proxy's number for the gateway that carries the avatar, if one does. */
+  carrier?: number | undefined;
 }
 
 export interface ShardStatus {
@@ -58,6 +60,7 @@ function createBaseAvatarRecord(): AvatarRecord {
     heading: 0,
     state: new Uint8Array(0),
     jumps: 0,
+    carrier: undefined,
   };
 }
 
@@ -101,6 +104,9 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
     }
     if (message.jumps !== 0) {
       writer.uint32(104).uint32(message.jumps);
+    }
+    if (message.carrier !== undefined) {
+      writer.uint32(112).uint32(message.carrier);
     }
     return writer;
   },
@@ -220,6 +226,14 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
             }
 
             message.jumps = reader.uint32();
+            continue;
+          }
+          case 14: {
+            if (tag !== 112) {
+              break;
+            }
+
+            message.carrier = reader.uint32();
             continue;
           }
         }

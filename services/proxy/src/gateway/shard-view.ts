@@ -1,0 +1,133 @@
+import { type ByteReader, Field, Section } from '@kiwano/protocol';
+import { grown } from './grown.ts';
+import { NO_STATE, NONE, type Union } from './union.ts';
+
+/** The values of a place. */
+const [X, Y, Z, HEADING, HOP, WIDTH] = [0, 1, 2, 3, 4, 5];
+
+/** The part of a gateway's union that one shard describes. It passes on what it is the union's source for. */
+export class ShardView {
+  readonly #number: number;
+  readonly #union: Union;
+  /** By place in the shard's list. */
+  #slots = new Int32Array(64);
+  #values = new Float64Array(64 * WIDTH);
+  readonly #states: Uint8Array[] = [];
+
+  constructor(number: number, union: Union) {
+    this.#number = number;
+    this.#union = union;
+  }
+
+  get length(): number {
+    return this.#states.length;
+  }
+
+  /** Takes an update's payload after the time. */
+  read(update: ByteReader): void {
+    const sections = update.varint();
+    if (sections & Section.reset) this.clear();
+    if (sections & Section.leave) this.#leave(update);
+    if (sections & Section.enter) for (let left = update.varint(); left > 0; left--) this.#enter(update);
+    if (sections & Section.move) this.#move(update);
+    if (sections & Section.state) this.#state(update);
+    if (sections & Section.hop) this.#hop(update);
+  }
+
+  clear(): void {
+    this.#union.lose(Array.from(this.#slots.subarray(0, this.length)), this.#number);
+    this.#states.length = 0;
+  }
+
+  /** Becomes the source of those who have none, or one that is more hops away and so hears less often. */
+  offer(byHop: boolean): void {
+    const { source, sourceHop } = this.#union;
+    for (let place = 0, slots = this.#slots, { length } = this; place < length; place++) {
+      const slot = slots[place];
+      if (source[slot] === NONE || (byHop && this.#values[WIDTH * place + HOP] < sourceHop[slot])) this.#lead(place);
+    }
+  }
+
+  #lead(place: number): void {
+    const [union, values, slot, at] = [this.#union, this.#values, this.#slots[place], WIDTH * place];
+    union.source[slot] = this.#number;
+    union.sourceHop[slot] = values[at + HOP];
+    union.place(slot, values[at + X], values[at + Y]);
+    union.turn(slot, values[at + Z], values[at + HEADING]);
+    union.setState(slot, this.#states[place]);
+  }
+
+  #leads(place: number): boolean {
+    return this.#union.source[this.#slots[place]] === this.#number;
+  }
+
+  #leave(update: ByteReader): void {
+    const [slots, states] = [this.#slots, this.#states];
+    const lost: number[] = [];
+    let left = update.varint();
+    let from = update.varint();
+    let to = from;
+    for (; left > 0; left--) {
+      lost.push(slots[from++]);
+      const end = left > 1 ? from + update.varint() : states.length;
+      slots.copyWithin(to, from, end);
+      this.#values.copyWithin(WIDTH * to, WIDTH * from, WIDTH * end);
+      while (from < end) states[to++] = states[from++];
+    }
+    states.length = to;
+    this.#union.lose(lost, this.#number);
+  }
+
+  #enter(update: ByteReader): void {
+    const place = this.length;
+    if (place === this.#slots.length) {
+      this.#slots = grown(this.#slots, 2 * place);
+      this.#values = grown(this.#values, 2 * WIDTH * place);
+    }
+    const fields = update.varint();
+    const slot = this.#union.gain(update.text());
+    this.#slots[place] = slot;
+    this.#values.set([update.signed(), update.signed(), Number.NaN, Number.NaN, 0], WIDTH * place);
+    this.#readPose(update, place, fields);
+    this.#states.push(fields & Field.state ? new Uint8Array(update.sized()) : NO_STATE);
+    if (this.#union.source[slot] === NONE) this.#lead(place);
+  }
+
+  #move(update: ByteReader): void {
+    const values = this.#values;
+    for (let left = update.varint(), place = 0; left > 0; left--, place++) {
+      const head = update.varint();
+      place += head >> 2;
+      const at = WIDTH * place;
+      values[at + X] += update.signed();
+      values[at + Y] += update.signed();
+      if (head & 3) this.#readPose(update, place, head);
+      if (!this.#leads(place)) continue;
+      if (head & 3) this.#lead(place);
+      else this.#union.place(this.#slots[place], values[at + X], values[at + Y]);
+    }
+  }
+
+  #readPose(update: ByteReader, place: number, fields: number): void {
+    if (fields & Field.z) this.#values[WIDTH * place + Z] = update.decimal();
+    if (fields & Field.heading) this.#values[WIDTH * place + HEADING] = update.decimal();
+  }
+
+  #state(update: ByteReader): void {
+    for (let left = update.varint(), place = 0; left > 0; left--, place++) {
+      place += update.varint();
+      this.#states[place] = new Uint8Array(update.sized());
+      if (this.#leads(place)) this.#lead(place);
+    }
+  }
+
+  #hop(update: ByteReader): void {
+    for (let left = update.varint(), place = 0; left > 0; left--, place++) {
+      const head = update.varint();
+      place += head >> 3;
+      this.#values[WIDTH * place + HOP] = head & 7;
+      if (this.#leads(place)) this.#lead(place);
+    }
+    this.#union.needsSources = true;
+  }
+}
