@@ -4,7 +4,8 @@ import { Lockstep } from '../support/lockstep.ts';
 import { type Benchmark, exactShare, mean, median, sum, TICK_MS, Walkers } from './measure.ts';
 
 const AVATARS_A_SHARD = 2000;
-const WARM_UP_TICKS = 60;
+const SPLIT_TICKS = 20;
+const WARM_UP_TICKS = 60 + SPLIT_TICKS;
 const ROUNDS = 5;
 const TICKS_A_ROUND = 15;
 const CHECKED_TICKS = 10;
@@ -36,7 +37,7 @@ class Fleet {
     });
     for (let index = 0; index < this.#count; index++) this.overlay.insert(this.#walkers.at(index), 0);
     for (let active = 1; active < shards; active *= 2) {
-      this.walk(2);
+      this.walk(active === 1 ? 2 : SPLIT_TICKS);
       for (let index = 0; index < active; index++) this.overlay.shards[index].split(String(active + index));
     }
     this.walk(WARM_UP_TICKS);

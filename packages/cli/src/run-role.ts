@@ -5,6 +5,7 @@ import { RedisRegistry, type Registry } from '@kiwano/registry';
 import {
   addProcessMetrics,
   createRoleContext,
+  favorEventLoop,
   type Role,
   type RoleContext,
   type RoleName,
@@ -33,6 +34,7 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
   const context = createRoleContext(settings, { role: name });
   const { log, metrics } = context;
   addProcessMetrics(metrics);
+  favorEventLoop();
   // A bad file stops every role alike, before it binds or announces anything.
   if (settings.fleetTlsCert !== undefined) new TlsFiles('fleet', settings, log);
   const redis = redisAccess(context);

@@ -1,6 +1,6 @@
 import { barycenterOf, type Points } from './points.ts';
 
-/** Half of `slots`: those on one side of a straight cut across the direction in which they spread most. */
+/** Half of `slots`: those on one side of a straight cut across the direction in which they spread most, farthest first. */
 export function compactHalf(points: Points, slots: Int32Array): number[] {
   const { x, y } = points;
   const center = barycenterOf(points, slots);

@@ -5,6 +5,7 @@ import type { Hosting } from './avatar.ts';
 import { HOSTED } from './avatar-table.ts';
 import { LoadModel } from './load.ts';
 import type { Peer } from './peer.ts';
+import { handoverLimit } from './resizing.ts';
 import type { ShardState } from './shard-state.ts';
 import { ageOf, slotOf } from './views/entry.ts';
 import { findIslands, findShores } from './zone-shape.ts';
@@ -109,7 +110,7 @@ export class Balancer {
       const slots = this.#nearestTo(
         peer,
         shores.get(peer) as number[],
-        Math.min(Math.ceil(share), table.hostedCount >> 1),
+        Math.min(Math.ceil(share), table.hostedCount >> 1, handoverLimit(table.hostedCount)),
       );
       const avatars = slots.map((slot) => table.bySlot[slot]);
       for (const { hosting } of avatars as { hosting: Hosting }[])

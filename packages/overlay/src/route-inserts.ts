@@ -5,9 +5,11 @@ export function routeInserts(shards: readonly ShardListing[], coordinates: numbe
   const zones = shards.flatMap(({ id, status, barycenter }) =>
     status === 'active' && barycenter ? [{ id, ...barycenter }] : [],
   );
-  const firstIdle = shards.find(({ status }) => status === 'idle')?.id ?? '';
+  // A shard that has only just got its first avatar has no barycenter yet.
+  const first = (shards.find(({ status }) => status === 'active') ?? shards.find(({ status }) => status === 'idle'))
+    ?.id;
   return Array.from({ length: coordinates.length >> 1 }, (_, index) => {
-    let [nearest, least] = [firstIdle, Infinity];
+    let [nearest, least] = [first ?? '', Infinity];
     for (const { id, x, y } of zones) {
       const distance = (coordinates[2 * index] - x) ** 2 + (coordinates[2 * index + 1] - y) ** 2;
       if (distance < least) [nearest, least] = [id, distance];

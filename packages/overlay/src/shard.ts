@@ -6,7 +6,7 @@ import { Discovery } from './discovery.ts';
 import { drop, insert } from './hosting.ts';
 import { Inspector } from './inspect/inspector.ts';
 import { Peer } from './peer.ts';
-import { evacuate, split } from './resizing.ts';
+import { evacuate, Split } from './resizing.ts';
 import type { OverlaySettings } from './settings.ts';
 import { type Pace, type ShardCounts, type ShardOutput, ShardState } from './shard-state.ts';
 import { settleArrivals } from './teleports.ts';
@@ -43,7 +43,7 @@ export class Shard {
   readonly #balancer: Balancer;
   readonly #viewUpdater: ViewUpdater;
   #leaving: 'drain' | 'merge' | undefined;
-  #splitTo: Peer | undefined;
+  #split: Split | undefined;
   #lastTickMs = -Infinity;
   #sortedMs = -Infinity;
   /** What proxies sent after peers were told the positions for the coming tick. */
@@ -159,9 +159,9 @@ export class Shard {
     table.markShown();
     output.phaseDone?.('views');
 
+    if (table.hostedCount === 0 || this.#leaving) this.#split = undefined;
     if (table.hostedCount > 0) this.#reshape();
     if (this.#leaving === 'merge') this.#leaving = undefined;
-    this.#splitTo = undefined;
     output.phaseDone?.('transfers');
 
     const zoneChanged = anyChange || state.lastHandoverMs === nowMs;
@@ -180,11 +180,11 @@ export class Shard {
     this.#applyHeldBatches(nowMs);
   }
 
-  /** Gives half of the zone to an idle shard at the next tick. Returns false if that cannot be done now. */
+  /** Gives half of the zone to an idle shard from the next tick on. Returns false if that cannot be done now. */
   split(to: string): boolean {
     const peer = this.#state.receivers().find(({ id, status }) => id === to && status?.hosted === 0);
-    if (!peer || this.#leaving || this.#state.table.hostedCount < 2) return false;
-    this.#splitTo = peer;
+    if (!peer || this.#leaving || this.#split || this.#state.table.hostedCount < 2) return false;
+    this.#split = new Split(peer);
     return true;
   }
 
@@ -284,8 +284,8 @@ export class Shard {
 
   #reshape(): void {
     if (this.#leaving) evacuate(this.#state, this.#leaving);
-    else if (this.#splitTo?.linked) split(this.#state, this.#splitTo);
-    else this.#balancer.run();
+    else if (!this.#split) this.#balancer.run();
+    else if (!this.#split.step(this.#state)) this.#split = undefined;
   }
 
   #status(): ShardStatus {

@@ -3,6 +3,7 @@ import { BINARY_PROTOCOL, type ClientMessage, parseClientMessage } from '@kiwano
 import type { WebSocket } from 'ws';
 import { Allowance } from './allowance.ts';
 import { Gateway, gatewayPace } from './gateway/gateway.ts';
+import type { Rush } from './rush.ts';
 import { SocketOutlet } from './socket-outlet.ts';
 import type { Venue } from './venue.ts';
 import { Visit } from './visit.ts';
@@ -22,7 +23,7 @@ export class Connection {
   #heard = true;
   #pause: NodeJS.Timeout | undefined;
 
-  constructor(venue: Venue, webSocket: WebSocket, socket: Duplex) {
+  constructor(venue: Venue, webSocket: WebSocket, socket: Duplex, rush?: Rush) {
     this.#venue = venue;
     this.#webSocket = webSocket;
     this.#binary = webSocket.protocol === BINARY_PROTOCOL;
@@ -30,6 +31,7 @@ export class Connection {
       this.close(code, reason),
     );
     this.#outlet.witness = venue.metrics.watch(socket);
+    if (rush) this.#outlet.waitIn(rush);
     this.#allowance = new Allowance(venue.settings);
     this.#visit = new Visit(venue, this.#outlet, this.#allowance);
     webSocket.on('message', (data: Buffer, isBinary) => this.#receive(data, isBinary));
@@ -51,6 +53,7 @@ export class Connection {
   /** The avatar stays for the grace period. */
   close(code: number, reason: string): void {
     this.#visit.end(false);
+    this.#outlet.stopWaiting();
     this.#webSocket.close(code, reason);
   }
 
@@ -88,6 +91,7 @@ export class Connection {
     this.#visit.end(true);
     // A witness would decode thousands of moves a tick to time one.
     this.#outlet.witness = undefined;
+    this.#outlet.stopWaiting();
     this.#visit = new Gateway(this.#venue, this.#outlet, greeting, {
       trusted: () => {
         this.#allowance = gatewayPace(this.#venue.settings);

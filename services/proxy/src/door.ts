@@ -1,10 +1,12 @@
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { BINARY_PROTOCOL, JSON_PROTOCOL } from '@kiwano/protocol';
-import { type WebSocket, WebSocketServer } from 'ws';
+import { WebSocketServer } from 'ws';
 import { AddressLimit } from './address-limit.ts';
 import { Connection } from './connection.ts';
 import { originCheck } from './origins.ts';
+import { Pulses } from './pulses.ts';
+import { Rush } from './rush.ts';
 import type { Venue } from './venue.ts';
 
 const REFUSALS = {
@@ -22,7 +24,10 @@ export class Door {
   readonly #server: WebSocketServer;
   readonly #allowsOrigin: ReturnType<typeof originCheck>;
   readonly #addressLimit: AddressLimit | undefined;
-  readonly #timer: NodeJS.Timeout;
+  readonly #pulses: Pulses;
+  readonly #rush = new Rush();
+  /** Upgrades that wait for their turn. */
+  readonly #waiting = new Set<Duplex>();
 
   constructor(venue: Venue) {
     const { allowedOrigins, maxConnectionsPerAddress, trustedIngress, maxFrameBytes, pingIntervalMs } = venue.settings;
@@ -38,31 +43,51 @@ export class Door {
       handleProtocols: (offered) =>
         [...offered].find((name) => name === BINARY_PROTOCOL || name === JSON_PROTOCOL) ?? false,
     });
-    // After a stall of our own, the pongs that wait in the sockets must be read first.
-    this.#timer = setInterval(() => setImmediate(() => this.#checkPulses()), pingIntervalMs);
+    this.#pulses = new Pulses(pingIntervalMs);
   }
 
   get full(): boolean {
-    return this.connections.size >= this.#venue.settings.maxConnections;
+    return this.connections.size + this.#waiting.size >= this.#venue.settings.maxConnections;
   }
 
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     const cause = this.#refusal(request);
     if (cause) this.#refuse(socket, cause);
-    else this.#server.handleUpgrade(request, socket, head, (webSocket) => this.#accept(webSocket, socket));
+    else if (this.#rush.noteUpgrade()) this.#defer(request, socket, head);
+    else this.#accept(request, socket, head);
   }
 
   /** Cuts off whoever is left. */
   shut(): void {
     this.open = false;
-    clearInterval(this.#timer);
+    this.#pulses.stop();
     for (const connection of this.connections) connection.terminate();
+    for (const socket of this.#waiting) socket.destroy();
   }
 
-  #accept(webSocket: WebSocket, socket: Duplex): void {
-    const connection = new Connection(this.#venue, webSocket, socket);
-    this.connections.add(connection);
-    webSocket.on('close', () => this.connections.delete(connection));
+  #defer(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    const giveUp = (): void => void socket.destroy();
+    socket.on('error', giveUp);
+    this.#waiting.add(socket);
+    this.#rush.defer(() => {
+      this.#waiting.delete(socket);
+      if (socket.destroyed) return;
+      socket.off('error', giveUp);
+      if (this.open) this.#accept(request, socket, head, this.#rush);
+      else this.#refuse(socket, 'draining');
+    });
+  }
+
+  #accept(request: IncomingMessage, socket: Duplex, head: Buffer, rush?: Rush): void {
+    this.#server.handleUpgrade(request, socket, head, (webSocket) => {
+      const connection = new Connection(this.#venue, webSocket, socket, rush);
+      this.connections.add(connection);
+      const forget = this.#pulses.add(connection);
+      webSocket.on('close', () => {
+        this.connections.delete(connection);
+        forget();
+      });
+    });
   }
 
   #refusal({ headers, socket }: IncomingMessage): keyof typeof REFUSALS | undefined {
@@ -88,9 +113,5 @@ export class Door {
     ];
     socket.on('error', () => socket.destroy());
     socket.end(`${head.join('\r\n')}\r\n\r\n${text}\n`, () => socket.destroy());
-  }
-
-  #checkPulses(): void {
-    for (const connection of this.connections) connection.checkPulse();
   }
 }

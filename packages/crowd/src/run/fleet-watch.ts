@@ -47,7 +47,7 @@ export class FleetWatch {
 
   /** Throws if the first look fails, so that a wrong key shows before the run. */
   async start(): Promise<void> {
-    for (const { id, hosted, transfers } of await this.#fetch()) {
+    for (const { id, hosted, transfers } of await this.#fetch(performance.now() + 2 * FRESH_WITHIN_MS)) {
       this.#before.set(id, transfers);
       this.#hostedBefore += hosted;
     }
@@ -84,7 +84,7 @@ export class FleetWatch {
     this.#shardsAtOnce = Math.max(this.#shardsAtOnce, hosts.length);
   }
 
-  async #fetch(): Promise<ShardRow[]> {
+  async #fetch(deadlineMs: number = 0): Promise<ShardRow[]> {
     const headers = { authorization: `Bearer ${this.#apiKey}` };
     const response = await fetch(this.#url, { headers, signal: AbortSignal.timeout(2 * FRESH_WITHIN_MS) }).catch(
       ({ message, cause }: Error) => {
@@ -94,6 +94,9 @@ export class FleetWatch {
     const body = (await response.json().catch(() => undefined)) as { shards?: unknown } | undefined;
     if (response.status === 401) throw new CrowdError(`${this.#url} refuses the key: check --api-key`);
     if (Array.isArray(body?.shards)) return body.shards;
+    // The allocator's own list is stale for a moment.
+    if (response.status === 503 && performance.now() < deadlineMs)
+      return sleep(POLL_MS).then(() => this.#fetch(deadlineMs));
     throw new CrowdError(`${this.#url} answered ${response.status} and listed no shards; is it an allocator?`);
   }
 }

@@ -1,0 +1,64 @@
+/** More upgrades than this in a second are a rush. */
+const RUSH_UPGRADES = 100;
+
+/** It lasts until those who linger in the newcomers' views are gone too. */
+const AFTERMATH_MS = 3000;
+
+/** However long it lasts, nobody is a newcomer for longer than this. */
+const NEWCOMER_MS = 30_000;
+
+/** Newcomers are served in pieces that delay nobody, with a rest after each. */
+const SLICE_MS = 2;
+
+/** The rest is long while the process has lately been this busy, which counts its waits for a processor too. */
+const REST_MS = { short: 2, long: 18 };
+const BUSY = 0.3;
+const LATELY_MS = 100;
+
+/**
+ * Keeps a rush of joins from slowing those who play already. The newcomers' handshakes and writes wait in line for
+ * spare time, and each connection has at most one place in it.
+ */
+export class Rush {
+  #line: (() => void)[] = [];
+  #served = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #lastUse = performance.eventLoopUtilization();
+  #restMs = REST_MS.short;
+  #secondStartMs = -Infinity;
+  #upgrades = 0;
+  #untilMs = -Infinity;
+
+  /** Counts an upgrade, and returns whether it is part of a rush. */
+  noteUpgrade(): boolean {
+    const nowMs = performance.now();
+    if (nowMs - this.#secondStartMs >= 1000) [this.#secondStartMs, this.#upgrades] = [nowMs, 0];
+    if (++this.#upgrades > RUSH_UPGRADES) this.#untilMs = nowMs + AFTERMATH_MS;
+    return nowMs < this.#untilMs;
+  }
+
+  isNewcomer(arrivedMs: number): boolean {
+    return performance.now() < Math.min(this.#untilMs, arrivedMs + NEWCOMER_MS);
+  }
+
+  defer(job: () => void): void {
+    this.#line.push(job);
+    this.#timer ??= setTimeout(() => this.#serve(), 0);
+  }
+
+  #serve(): void {
+    const endMs = performance.now() + SLICE_MS;
+    while (this.#served < this.#line.length && performance.now() < endMs) this.#line[this.#served++]();
+    if (2 * this.#served >= this.#line.length) [this.#line, this.#served] = [this.#line.slice(this.#served), 0];
+    this.#timer = this.#line.length > 0 ? setTimeout(() => this.#serve(), this.#chooseRest()) : undefined;
+  }
+
+  #chooseRest(): number {
+    const { idle, active, utilization } = performance.eventLoopUtilization(this.#lastUse);
+    if (idle + active >= LATELY_MS) {
+      this.#lastUse = performance.eventLoopUtilization();
+      this.#restMs = utilization > BUSY ? REST_MS.long : REST_MS.short;
+    }
+    return this.#restMs;
+  }
+}
