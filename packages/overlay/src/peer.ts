@@ -1,10 +1,13 @@
 import type { Outline } from '@kiwano/geometry';
-import type { PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
+import type { PeerPacket, Publication, ShardStatus } from '@kiwano/rpc/messages';
 import type { Avatar } from './avatar.ts';
 import { Handles } from './handles.ts';
 import { InBorder } from './in-border.ts';
 
 const NO_BYTES = new Uint8Array(0);
+
+/** About eight moves a tick. A calmer border is not worth a packet of its own to say that nobody moved. */
+const LIVELY_BYTES = 64;
 
 function emptyPacket(): PeerPacket {
   return {
@@ -19,6 +22,7 @@ function emptyPacket(): PeerPacket {
     transfer: undefined,
     wants: [],
     forwarded: [],
+    publication: undefined,
   };
 }
 
@@ -53,7 +57,11 @@ export class Peer {
   offerAtMs = 0;
   sentOutline: { of: Outline | undefined; corners: number; atMs: number } = { of: undefined, corners: 0, atMs: 0 };
 
+  /** The last that it sent. */
+  publication: Publication | undefined;
+
   #outbox: PeerPacket | undefined;
+  #wasLively = false;
 
   constructor(id: string, index: number) {
     this.id = id;
@@ -82,6 +90,13 @@ export class Peer {
   tell(status: ShardStatus): void {
     this.outbox.status = status;
     this.outbox.transfersTaken = this.transfersAcknowledged = this.transfersTaken;
+  }
+
+  /** Says that the positions for a tick are complete, if the peer waits for that or should from now on. */
+  markPublished(dueMs: number): void {
+    const lively = (this.#outbox?.moves.length ?? 0) >= LIVELY_BYTES;
+    if (lively || this.#wasLively) this.outbox.publication = { dueMs, lively };
+    this.#wasLively = lively;
   }
 
   takePacket(): PeerPacket | undefined {

@@ -96,6 +96,7 @@ export class Shard {
     const peer = state.peers.get(id) as Peer;
     if (packet.status) [peer.status, peer.transfersConfirmed] = [packet.status, packet.transfersTaken];
     if (packet.reach) peer.reach = new Set(packet.reach.proxies);
+    if (packet.publication) peer.publication = packet.publication;
     if (packet.outline) this.#discovery.receive(peer, packet.outline);
     state.outBorder.applyBorder(peer, packet);
     if (packet.transfer) adopt(state, peer, packet.transfer);
@@ -115,14 +116,23 @@ export class Shard {
     for (const request of batch.drops) drop(state, route, request);
   }
 
-  /** Call shortly before each tick: peers then compute theirs from the same positions. */
-  publish(nowMs: number): void {
+  /** Call shortly before each tick, which is due at `dueMs` on every shard: peers then compute theirs from the same positions. */
+  publish(nowMs: number, dueMs?: number): void {
     const state = this.#at(nowMs);
     this.#applyHeldBatches(nowMs);
     settleArrivals(state);
-    this.#flushPeers();
+    this.#flushPeers(dueMs);
     state.routes.flush(0);
     if ([...state.peers.values()].some(({ bordering }) => bordering)) this.#heldBatches = [];
+  }
+
+  /** Whether a lively border's positions for this tick are still to come. A tick without them has some views wrong. */
+  awaitsPositions(dueMs: number): boolean {
+    const { peers, settings } = this.#state;
+    const recentMs = dueMs - 1500 / settings.tickHz;
+    for (const { publication } of peers.values())
+      if (publication?.lively && publication.dueMs < dueMs && publication.dueMs > recentMs) return true;
+    return false;
   }
 
   /** Call between ticks, each time after `publish`, as often as `relaysPerTick` leaves room for. */
@@ -322,12 +332,13 @@ export class Shard {
     for (const peer of this.#state.peers.values()) peer.outbox.reach = { proxies };
   }
 
-  #flushPeers(): void {
+  #flushPeers(dueMs?: number): void {
     const state = this.#state;
     state.outBorder.answerEarlyWants();
     state.departures.seal();
     for (const peer of state.peers.values()) {
       peer.inBorder.flush(state, peer);
+      if (dueMs !== undefined) peer.markPublished(dueMs);
       const packet = peer.takePacket();
       if (packet) state.output.toPeer(peer.id, packet);
     }

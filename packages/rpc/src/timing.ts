@@ -1,13 +1,16 @@
 // Ticks fall on multiples of their period on the wall clock, so members can time what they send without agreeing on it.
 
 /** Shards send border positions this share of a period ahead of the tick: time enough to cross a data center. */
-export const PUBLISH_LEAD = 0.07;
+export const PUBLISH_LEAD = 0.03;
+
+/** A tick waits no longer than this share of a period for positions that are late. */
+export const PUBLISH_PATIENCE = 0.2;
 
 /**
- * Proxies send inputs this far ahead: just in time, a little earlier in case that one is late or clocks differ,
- * and once in between. Each costs both ends a gRPC message, so they are few.
+ * Proxies send inputs this far ahead: just in time, and a little earlier in case that one is late or clocks differ.
+ * Each costs both ends a gRPC message, so they are few.
  */
-export const FLUSH_LEADS: readonly number[] = [0.6, 0.25, PUBLISH_LEAD + 0.03];
+export const FLUSH_LEADS: readonly number[] = [0.22, PUBLISH_LEAD + 0.03];
 
 /** How many times positions go out from one tick to the next, the tick's own included. */
 export function relaysPerTick({ tickHz, hopHz = [] }: { tickHz: number; hopHz?: readonly number[] }): number {

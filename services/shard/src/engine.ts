@@ -1,6 +1,6 @@
 import { Shard, type ShardOutput, type TickPhase } from '@kiwano/overlay';
 import { SILENCE_MS } from '@kiwano/rpc';
-import { PUBLISH_LEAD, relaysPerTick } from '@kiwano/rpc/messages';
+import { PUBLISH_LEAD, PUBLISH_PATIENCE, relaysPerTick } from '@kiwano/rpc/messages';
 import type { Settings } from '@kiwano/runtime';
 import { Pacer } from './pacer.ts';
 
@@ -24,6 +24,8 @@ export class Engine {
   #workMs = 0;
   #draining = false;
   #startingOver = false;
+  /** The tick that is due, while it waits for the peers' positions. */
+  #waitingDueMs: number | undefined;
 
   constructor(id: string, settings: Settings, events: EngineEvents) {
     const phaseDone = (phase: TickPhase): void => {
@@ -51,6 +53,11 @@ export class Engine {
       step(this.shard, startMs);
       this.#workMs += performance.now() - startMs;
     }
+    const dueMs = this.#waitingDueMs;
+    if (dueMs === undefined || this.shard.awaitsPositions(dueMs)) return;
+    this.#waitingDueMs = undefined;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#tick(dueMs), 0);
   }
 
   drain(): void {
@@ -59,6 +66,7 @@ export class Engine {
   }
 
   stop(): void {
+    this.#waitingDueMs = undefined;
     clearTimeout(this.#timer);
   }
 
@@ -79,9 +87,9 @@ export class Engine {
     const beatMs = periodMs / this.#relaysPerTick;
     const relaysLeft = stride > 1 ? 0 : Math.min(Math.ceil((tickMs - afterUnixMs) / beatMs), this.#relaysPerTick) - 1;
     const dueMs = tickMs - relaysLeft * beatMs;
-    const step = (): void => (relaysLeft > 0 ? this.#relay(dueMs) : this.#tick(dueMs));
+    const step = (): void => (relaysLeft > 0 ? this.#relay(dueMs) : this.#tickWhenReady(dueMs));
     const publish = (): void => {
-      this.run((shard, nowMs) => shard.publish(nowMs));
+      this.run((shard, nowMs) => shard.publish(nowMs, dueMs));
       // The wall clock may have been set back meanwhile.
       this.#timer = setTimeout(step, Math.max(1, Math.min(dueMs - Date.now(), periodMs)));
     };
@@ -102,7 +110,15 @@ export class Engine {
     else this.#scheduleAfter(dueMs);
   }
 
+  #tickWhenReady(dueMs: number): void {
+    if (this.shard.awaitsPositions(dueMs)) {
+      this.#waitingDueMs = dueMs;
+      this.#timer = setTimeout(() => this.#tick(dueMs), PUBLISH_PATIENCE * this.pacer.periodMs);
+    } else this.#tick(dueMs);
+  }
+
   #tick(dueMs: number): void {
+    this.#waitingDueMs = undefined;
     const unixMs = Date.now();
     this.run((shard, nowMs) => {
       this.#phaseStartMs = nowMs;

@@ -26,6 +26,15 @@ export interface PeerPacket {
   transfer: Transfer | undefined;
   wants: Want[];
   forwarded: ForwardedInputs[];
+  publication: Publication | undefined;
+}
+
+/** Lets the receiver's tick wait for a lively border. */
+export interface Publication {
+  /** The tick, in Unix time, for which all positions have now been sent. */
+  dueMs: number;
+  /** The next tick will have a publication too. */
+  lively: boolean;
 }
 
 /** The proxies that a shard has a link to. */
@@ -104,6 +113,7 @@ function createBasePeerPacket(): PeerPacket {
     transfer: undefined,
     wants: [],
     forwarded: [],
+    publication: undefined,
   };
 }
 
@@ -145,6 +155,9 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     }
     for (const v of message.forwarded) {
       ForwardedInputs.encode(v!, writer.uint32(90).fork()).join();
+    }
+    if (message.publication !== undefined) {
+      Publication.encode(message.publication, writer.uint32(98).fork()).join();
     }
     return writer;
   },
@@ -258,6 +271,71 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             }
 
             message.forwarded.push(ForwardedInputs.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 12: {
+            if (tag !== 98) {
+              break;
+            }
+
+            message.publication = Publication.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBasePublication(): Publication {
+  return { dueMs: 0, lively: false };
+}
+
+export const Publication: MessageFns<Publication> = {
+  encode(message: Publication, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.dueMs !== 0) {
+      writer.uint32(9).double(message.dueMs);
+    }
+    if (message.lively !== false) {
+      writer.uint32(16).bool(message.lively);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Publication {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePublication();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.dueMs = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.lively = reader.bool();
             continue;
           }
         }
