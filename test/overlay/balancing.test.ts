@@ -38,6 +38,18 @@ test.each(LAYOUT_NAMES)('an uneven start evens out, and then nobody is transferr
   expectExact(overlay);
 });
 
+test('a large zone splits over several ticks, and every view is exact in each of them', () => {
+  const overlay = inStrips(crowdOf('uniform', 900), [900, 0, 0]);
+  overlay.tick(SECOND);
+  expect(overlay.shards[0].split('1')).toBe(true);
+  for (const given of [100, 200, 300, 400, 450]) {
+    expect(overlay.shards[0].split('2')).toBe(false);
+    overlay.tick();
+    expect(overlay.loads()).toEqual([900 - given, given, 0]);
+    expectExact(overlay);
+  }
+});
+
 test('a crowd on one spot splits in halves', () => {
   const overlay = inStrips(crowdOf('spot', 300), [300, 0]);
   overlay.tick(SECOND);

@@ -168,7 +168,7 @@ export class Lockstep {
     };
     round((shard, index) => {
       shard.fromProxy(this.#proxyOf(index), { inserts: [], inputs: this.#inputs[index].take(), drops: [] }, nowMs);
-      shard.publish(nowMs);
+      shard.publish(nowMs, nowMs);
     });
     round(send);
     round(() => {});

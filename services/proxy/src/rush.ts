@@ -1,3 +1,5 @@
+import { performance } from 'node:perf_hooks';
+
 /** More upgrades than this in a second are a rush. */
 const RUSH_UPGRADES = 100;
 

@@ -1,4 +1,5 @@
 import { SILENCE_MS } from '@kiwano/rpc';
+import { PeerPacket } from '@kiwano/rpc/messages';
 import { defaultSettings } from '@kiwano/runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Engine } from './engine.ts';
@@ -17,4 +18,34 @@ test('a shard whose first news after a freeze is a new link starts over', () => 
   vi.advanceTimersByTime(SILENCE_MS + 1);
   engine.run((shard, nowMs) => shard.peerUp('new', nowMs));
   expect(engine.shard).not.toBe(frozen);
+});
+
+test("a tick waits for a lively peer's positions, but not for long, and not for a calm or lost one", () => {
+  vi.useFakeTimers({ now: 10_000 });
+  const ignore = () => {};
+  const ticks = [];
+  const events = {
+    toPeer: ignore,
+    toProxy: ignore,
+    phase: ignore,
+    tick: () => ticks.push(Date.now()),
+    stalled: ignore,
+  };
+  const engine = new Engine('me', defaultSettings('shard'), events);
+  onTestFinished(() => {
+    engine.stop();
+    vi.useRealTimers();
+  });
+  const hear = (atMs, dueMs, lively) => {
+    vi.advanceTimersByTime(atMs - Date.now());
+    const packet = { ...PeerPacket.decode(new Uint8Array(0)), publication: { dueMs, lively } };
+    engine.run((shard, nowMs) => shard.fromPeer('peer', packet, nowMs));
+  };
+  engine.run((shard, nowMs) => shard.peerUp('peer', nowMs));
+  hear(10_098, 10_100, true);
+  hear(10_208, 10_200, true);
+  hear(10_299, 10_300, false);
+  hear(10_499, 10_500, true);
+  vi.advanceTimersByTime(250);
+  expect(ticks).toEqual([10_100, 10_208, 10_300, 10_400, 10_500, 10_620, 10_700]);
 });
