@@ -29,7 +29,7 @@ export class Carriers {
     for (const stream of this.#streams()) stream.viewers.length = 0;
   }
 
-  include(slot: number): void {
+  include(slot: number, rates: HopRates | undefined): void {
     const { table, routes } = this.#shard;
     const route = routes.of(slot);
     const carrier = table.carrier[slot];
@@ -38,7 +38,7 @@ export class Carriers {
       stream = new UnionStream(this.#shard, route, carrier);
       route.streams.set(carrier, stream);
     }
-    stream.viewers.push(slot);
+    stream.include(slot, rates);
     if (!table.needsCatchUp[slot]) return;
     const hosting = table.bySlot[slot].hosting as Hosting;
     hosting.reset = false;

@@ -5,12 +5,13 @@ import type { ShardState } from '../shard-state.ts';
 import { Beliefs } from './beliefs.ts';
 import { SLOT_MASK } from './entry.ts';
 import type { HopRates } from './hop-rates.ts';
-import { EVERY_HOP, type OwnWriter } from './own-writer.ts';
+import type { OwnWriter } from './own-writer.ts';
+import type { UpdateBuilder } from './update-builder.ts';
 
-/** By slot: 0, or the hop at which some viewer sees it (1 if hops do not matter). All 0 between two uses. */
-let seen = new Uint8Array(0);
-/** The slots that are set in `seen`. */
-let listed = new Int32Array(0);
+/** The marks of a slot. Between them lie the hops: in this tick, the nearest viewer has it at that one. */
+const [UNLISTED, UNSEEN] = [0, 255];
+
+const FIELDS = Change.z | Change.heading;
 
 /**
  * All whom a gateway's avatars on this shard see, sent as the view of one client. The union is formed anew
@@ -22,9 +23,13 @@ export class UnionStream {
   readonly #shard: ShardState;
   readonly #route: ProxyRoute;
   readonly #carrier: number;
+  /** Used only where positions go out at several rates. */
   readonly #beliefs = new Beliefs();
-  /** In the order of the beliefs. */
-  #slots = new Int32Array(0);
+  /** The proxy's list, and behind it those who have entered in this tick. */
+  #slots: Int32Array = new Int32Array(64);
+  #length = 0;
+  #toldLength = 0;
+  #marks = new Uint8Array(0);
   #begun = false;
 
   constructor(shard: ShardState, route: ProxyRoute, carrier: number) {
@@ -33,83 +38,121 @@ export class UnionStream {
     this.#carrier = carrier;
   }
 
+  /** Call right after the viewer's view was updated, while that is in the processor's cache. */
+  include(viewer: number, rates: HopRates | undefined): void {
+    const { table, views } = this.#shard;
+    if (this.#marks.length < table.size) this.#markAnew();
+    const [start, length] = [table.viewStart[viewer], table.viewLength[viewer]];
+    this.viewers.push(viewer);
+    if (rates) this.#markHops(views.entriesOf(viewer), rates.hopsOf(viewer));
+    else this.#mark(views.entries, start, start + length, SLOT_MASK | 0);
+  }
+
+  /** Call when all viewers are included. */
   tick(writer: OwnWriter, rates: HopRates | undefined): void {
-    const { changes, size } = this.#shard.table;
-    const beliefs = this.#beliefs;
-    if (seen.length <= size) [seen, listed] = [new Uint8Array(2 * size + 1), new Int32Array(2 * size + 1)];
-    const count = rates ? this.#gatherByHop(rates) : this.#gather();
-    this.#writeMembership(writer, count, rates !== undefined);
-    if (rates) writer.moves(this.#slots, 0, beliefs, rates.dueFor(this.#carrier));
-    else writer.moves(this.#slots, 0, beliefs, EVERY_HOP, (other) => changes[other] === 0);
-    writer.states(this.#slots, 0, beliefs, (other) => !(changes[other] & Change.state));
-    this.#send(writer);
+    const hops = rates && Array.from(this.#slots.subarray(0, this.#length), (slot) => this.#marks[slot]);
+    const leaves = this.#dropUnseen();
+    if (rates && hops) {
+      const { changes } = this.#shard.table;
+      const [slots, beliefs] = [this.#slots, this.#beliefs];
+      writer.membership(slots, 0, this.#length, beliefs, Int32Array.from(leaves));
+      writer.hops(
+        hops.filter((hop) => hop !== UNSEEN),
+        beliefs,
+      );
+      writer.moves(slots, 0, beliefs, rates.dueFor(this.#carrier));
+      writer.states(slots, 0, beliefs, (other) => !(changes[other] & Change.state));
+    } else this.#writeTick(writer.builder, leaves);
+    this.#toldLength = this.#length;
+    this.#send(writer.builder);
   }
 
   /** A beat between two ticks: positions alone. */
   relay(writer: OwnWriter, rates: HopRates): void {
     writer.moves(this.#slots, 0, this.#beliefs, rates.dueFor(this.#carrier), rates.hasLeft);
-    this.#send(writer);
+    this.#send(writer.builder);
   }
 
   renumber(newSlots: Int32Array): void {
-    for (let place = 0; place < this.#beliefs.length; place++) this.#slots[place] = newSlots[this.#slots[place]];
+    for (let place = 0; place < this.#length; place++) this.#slots[place] = newSlots[this.#slots[place]];
     this.viewers = this.viewers.map((slot) => newSlots[slot]);
+    this.#markAnew();
   }
 
-  #gather(): number {
-    const { entries } = this.#shard.views;
-    const { viewStart, viewLength } = this.#shard.table;
-    const [marks, list] = [seen, listed];
-    let count = 0;
-    for (const viewer of this.viewers) {
-      for (let at = viewStart[viewer], end = at + viewLength[viewer]; at < end; at++) {
-        const slot = entries[at] & SLOT_MASK;
-        list[count] = slot;
-        count += 1 - marks[slot];
-        marks[slot] = 1;
-      }
+  /** The hot loop. It names no constant of a module, which a bundle would load anew in every round. */
+  #mark(entries: Int32Array, start: number, end: number, slotMask: number): void {
+    const marks = this.#marks;
+    for (let at = start; at < end; at++) {
+      const slot = entries[at] & slotMask;
+      if (!marks[slot]) this.#append(slot);
+      marks[slot] = 1;
     }
-    return count;
   }
 
-  #gatherByHop(rates: HopRates): number {
-    let count = 0;
-    for (const viewer of this.viewers) {
-      const hops = rates.hopsOf(viewer);
-      const entries = this.#shard.views.entriesOf(viewer);
-      for (let place = 0; place < entries.length; place++) {
-        const slot = entries[place] & SLOT_MASK;
-        if (seen[slot] === 0) listed[count++] = slot;
-        if (seen[slot] === 0 || hops[place] < seen[slot]) seen[slot] = hops[place];
-      }
+  #markHops(entries: Int32Array, hops: Uint8Array): void {
+    const marks = this.#marks;
+    for (let place = 0; place < entries.length; place++) {
+      const slot = entries[place] & SLOT_MASK;
+      if (marks[slot] === UNLISTED) this.#append(slot);
+      marks[slot] = Math.min(marks[slot], hops[place]);
     }
-    return count;
   }
 
-  #writeMembership(writer: OwnWriter, count: number, withHops: boolean): void {
-    const beliefs = this.#beliefs;
-    const [marks, list, old] = [seen, listed, this.#slots];
-    if (old.length < count) this.#slots = new Int32Array(count + (count >> 2));
-    const slots = this.#slots;
+  #markAnew(): void {
+    this.#marks = new Uint8Array(this.#shard.table.x.length);
+    for (let place = 0; place < this.#length; place++) this.#marks[this.#slots[place]] = UNSEEN;
+  }
+
+  #append(slot: number): void {
+    if (this.#length === this.#slots.length) {
+      const slots = new Int32Array(2 * this.#length);
+      slots.set(this.#slots);
+      this.#slots = slots;
+    }
+    this.#slots[this.#length++] = slot;
+    this.#marks[slot] = UNSEEN;
+  }
+
+  /** Returns the places that they had, and readies the marks for the next tick. */
+  #dropUnseen(): number[] {
+    const [slots, marks, length] = [this.#slots, this.#marks, this.#length];
     const leaves: number[] = [];
-    const hops: number[] = [];
-    let length = 0;
-    const keep = (slot: number): void => {
-      if (withHops) hops.push(marks[slot]);
-      marks[slot] = 0;
-      slots[length++] = slot;
-    };
-    for (let place = 0; place < beliefs.length; place++) {
-      if (marks[old[place]] === 0) leaves.push(place);
-      else keep(old[place]);
+    let kept = 0;
+    for (let place = 0; place < length; place++) {
+      const slot = slots[place];
+      if (marks[slot] === UNSEEN) {
+        leaves.push(place);
+        marks[slot] = UNLISTED;
+      } else {
+        slots[kept++] = slot;
+        marks[slot] = UNSEEN;
+      }
     }
-    for (let i = 0; length < count; i++) if (marks[list[i]] !== 0) keep(list[i]);
-    writer.membership(slots, 0, count, beliefs, Int32Array.from(leaves));
-    if (withHops) writer.hops(hops, beliefs);
+    this.#length = kept;
+    return leaves;
+  }
+
+  /** For a proxy that holds every position as of the last tick. */
+  #writeTick(builder: UpdateBuilder, leaves: number[]): void {
+    const { table, lens } = this.#shard;
+    const { changes, x, y, shownX, shownY, bySlot } = table;
+    const slots = this.#slots;
+    const stayers = this.#toldLength - leaves.length;
+    for (const place of leaves) builder.leave(place);
+    for (let place = stayers; place < this.#length; place++) builder.enter(lens.neighbor(bySlot[slots[place]]));
+    for (let place = 0; place < stayers; place++) {
+      const slot = slots[place];
+      const change = changes[slot];
+      if (change === 0) continue;
+      const dx = lens.show(x[slot]) - lens.show(shownX[slot]);
+      const dy = lens.show(y[slot]) - lens.show(shownY[slot]);
+      if (dx !== 0 || dy !== 0 || change & FIELDS) builder.move(place, dx, dy, change & FIELDS, bySlot[slot]);
+      if (change & Change.state) builder.state(place, bySlot[slot]);
+    }
   }
 
   /** Even one that says nothing is sent, as the proxy waits for each shard's. */
-  #send({ builder }: OwnWriter): void {
+  #send(builder: UpdateBuilder): void {
     const { frames } = this.#route;
     builder.reset = !this.#begun;
     this.#begun = true;

@@ -62,7 +62,7 @@ export class ViewUpdater {
     for (let count = this.#diff.next(elapsedTicks); count > 0; count = this.#diff.next(elapsedTicks)) {
       const { members } = views.kernel.regions;
       for (let member = 0; member < count; member++) {
-        if (carrier[members[member]] !== 0) carriers.include(members[member]);
+        if (carrier[members[member]] !== 0) carriers.include(members[member], this.#rates);
         else if (this.#rates || needsCatchUp[members[member]]) this.#writeOwn(members[member], member);
         else shared.write(members[member], member);
       }
