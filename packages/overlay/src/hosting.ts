@@ -13,13 +13,13 @@ export function startHosting(shard: ShardState, record: AvatarRecord, lastInput:
   const known = table.get(record.id);
   const order = known ? compareEpochs(record, known) : 1;
   if (known && (order < 0 || (order === 0 && known.hosting))) {
-    if (known.connection > record.connection) writeHeader(route.frames, record.session, 0, 0, FrameKind.replaced, 0);
+    if (known.connection > record.connection) {
+      writeHeader(route.frames, record.session, 0, 0, FrameKind.replaced, 0);
+      bequeath(shard, record, known);
+    }
     return undefined;
   }
-  if (known?.hosting) {
-    if (record.connection > known.connection) routes.beginFrame(known.slot, FrameKind.replaced, 0);
-    stopHosting(shard, known);
-  }
+  if (known?.hosting) yieldTo(shard, known, record);
 
   const avatar = table.put({ ...record, host: shard.id });
   const { slot } = avatar;
@@ -57,6 +57,15 @@ export function stopHosting(shard: ShardState, avatar: Avatar): void {
   shard.table.setOwner(avatar.slot, NOBODY);
 }
 
+/** Stops hosting an avatar of which there is a higher epoch. */
+export function yieldTo(shard: ShardState, avatar: Avatar, newer: AvatarRecord): void {
+  if (newer.connection > avatar.connection) {
+    shard.routes.beginFrame(avatar.slot, FrameKind.replaced, 0);
+    bequeath(shard, avatar, newer);
+  }
+  stopHosting(shard, avatar);
+}
+
 export function insert(shard: ShardState, { record, lastInput, supersedes, keep = 0 }: Insert): void {
   if (!record) return;
   const known = keep === 0 ? undefined : shard.table.get(record.id);
@@ -64,7 +73,7 @@ export function insert(shard: ShardState, { record, lastInput, supersedes, keep 
   if (!avatar) return;
   shard.counts.inserts++;
   shard.newcomers.push(avatar);
-  if (known) reportKept(shard, avatar);
+  if (known) bequeath(shard, avatar, avatar);
   if (!supersedes) return;
   // The old host, wherever it is, yields to the higher epoch and tells the old proxy.
   const news = avatar.asRecord();
@@ -76,12 +85,18 @@ function keeping(record: AvatarRecord, known: Avatar, fields: number): AvatarRec
   return { ...record, z: from(Field.z).z, heading: from(Field.heading).heading, state: from(Field.state).state };
 }
 
-/** The proxy must know the whole avatar, to insert it again if this shard is lost. */
-function reportKept(shard: ShardState, avatar: Avatar): void {
+/**
+ * Tells the newer connection's proxy what a resume may have left out. Its host may never have known the avatar, and the
+ * proxy must know all of it, to insert it again if that host is lost.
+ */
+function bequeath({ routes }: ShardState, old: AvatarRecord | Avatar, heir: AvatarRecord | Avatar): void {
+  const frames = routes.find(heir.proxy)?.frames;
+  if (!frames) return;
   const payload = new ByteWriter();
-  writePose(payload, poseFields(avatar.z, avatar.heading), avatar);
-  payload.raw(avatar.state);
-  shard.routes.sendFrame(avatar, FrameKind.kept, payload.view());
+  writePose(payload, poseFields(old.z, old.heading), old);
+  payload.raw(old.state);
+  writeHeader(frames, heir.session, 0, 0, FrameKind.kept, payload.length);
+  frames.raw(payload.view());
 }
 
 export function drop(shard: ShardState, route: ProxyRoute, { session, successor, successorInsertion }: Drop): void {

@@ -1,17 +1,10 @@
 import { ByteReader } from '@kiwano/protocol';
-import {
-  type AvatarRecord,
-  FrameKind,
-  type PeerPacket,
-  readPose,
-  type StepPose,
-  type Want,
-} from '@kiwano/rpc/messages';
+import { type AvatarRecord, type PeerPacket, readPose, type StepPose, type Want } from '@kiwano/rpc/messages';
 import type { Avatar } from './avatar.ts';
 import { Change, NOBODY } from './avatar-table.ts';
 import { compareEpochs } from './epoch.ts';
 import { NO_FEED, NO_SLOT } from './handles.ts';
-import { stopHosting } from './hosting.ts';
+import { stopHosting, yieldTo } from './hosting.ts';
 import type { Peer } from './peer.ts';
 import { DEPARTURE_MEMORY_MS } from './settings.ts';
 import type { ShardState } from './shard-state.ts';
@@ -71,7 +64,7 @@ export class OutBorder {
       if (known?.hosting) this.#replace(known, departed.record);
       return undefined;
     }
-    if (known?.hosting) this.#yield(known, record);
+    if (known?.hosting) yieldTo(this.#shard, known, record);
     const avatar = this.#shard.table.put(record);
     this.doubt(avatar);
     return avatar;
@@ -152,7 +145,7 @@ export class OutBorder {
       peer.outbox.news.push(known.asRecord());
       return;
     }
-    if (known?.hosting) this.#yield(known, record);
+    if (known?.hosting) yieldTo(this.#shard, known, record);
     const avatar = table.put(record);
     this.#hearsay.delete(avatar);
     avatar.keepUntilMs = 0;
@@ -168,13 +161,8 @@ export class OutBorder {
   }
 
   #replace(known: Avatar, departure: AvatarRecord): void {
-    if (known.hosting) this.#yield(known, departure);
+    if (known.hosting) yieldTo(this.#shard, known, departure);
     this.bury(this.#shard.table.put(departure));
-  }
-
-  #yield(avatar: Avatar, newer: AvatarRecord): void {
-    if (newer.connection > avatar.connection) this.#shard.routes.beginFrame(avatar.slot, FrameKind.replaced, 0);
-    stopHosting(this.#shard, avatar);
   }
 
   #forget(avatar: Avatar): void {

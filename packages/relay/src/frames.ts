@@ -14,6 +14,7 @@ export function receiveFrames(relay: RelayState, from: ShardLink, frames: Uint8A
   for (const frame = new PackedReader(frames); frame.next(); ) {
     const session = relay.sessions.get(frame.session);
     if (frame.kind >= FrameKind.union) relay.carriers.receive(from, frame, unixMs);
+    else if (frame.kind === FrameKind.kept) session?.inheritFromFrame(frame);
     else if (!session) {
       if (frame.kind !== FrameKind.left && frame.kind !== FrameKind.replaced) relay.dropGone(from, frame.session);
     } else if (frame.kind === FrameKind.replaced) relay.replace(session);
@@ -59,9 +60,7 @@ function apply(relay: RelayState, session: Session, from: ShardLink, frame: Pack
     // If the last inputs were lost on their way through the old host, only a later one can show it.
     session.sendInput(InputKind.sync);
   }
-  if (frame.kind === FrameKind.kept) session.inheritFromFrame(frame);
   session.supersedes = false;
-  session.keep = 0;
   switch (frame.kind) {
     case FrameKind.update:
       session.delivery?.update(frame.bytes, frame.offset, frame.payloadEnd, unixMs, relay.nowMs, relay.behind);

@@ -47,7 +47,7 @@ export class Session implements StepPose {
   leaving = false;
   /** Until the first frame: whether an older connection's avatar must make way. */
   supersedes = false;
-  /** Until the first frame: the `Field` bits of what is to stay as an older connection left it. */
+  /** The `Field` bits of what is to stay as an older connection left it, until a shard has said how that was. */
   keep = 0;
 
   #lastInput = 0;
@@ -85,10 +85,15 @@ export class Session implements StepPose {
     if (this.keep & Field.state) this.state = state;
   }
 
+  /** The host is told too, as it may not be the shard that knew. */
   inheritFromFrame(frame: PackedReader): void {
     const pose: StepPose = { x: 0, y: 0, z: 0, heading: 0 };
-    readPose(frame, pose);
+    const turned = readPose(frame, pose) & this.keep;
     this.inherit(pose, frame.payload());
+    if (turned) this.#unsentMove |= MOVED | turned;
+    this.sendMove();
+    if (this.host && this.keep & Field.state) this.sendInput(InputKind.state, this.state);
+    this.keep = 0;
   }
 
   sendMove(): void {

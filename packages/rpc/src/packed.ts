@@ -36,7 +36,7 @@ export const FrameKind = {
   lost: 5,
   /** A newer connection has the avatar. */
   replaced: 6,
-  /** Answers an insert with `keep`: a pose, as `writePose` lays it out, then the state. */
+  /** What an older connection left of the avatar: a pose, as `writePose` lays it out, then the state. Not numbered. */
   kept: 7,
   /** From now on, this carried avatar's view is part of the sender's `union`. */
   included: 8,

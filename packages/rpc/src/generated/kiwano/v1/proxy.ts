@@ -23,7 +23,7 @@ export interface Insert {
   supersedes?:
     | boolean
     | undefined;
-  /** The protocol's `Field` bits of what a resume left out, and the avatar keeps if the shard knows it. */
+  /** The protocol's `Field` bits of what a resume left out, and the avatar keeps. See `FrameKind.kept`. */
   keep?: number | undefined;
 }
 
