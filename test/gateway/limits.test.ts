@@ -89,6 +89,15 @@ describe.each(CODECS)('in %s', (codec) => {
     expect(await player.request({ type: 'gateway', token: apiKey })).toMatchObject({ code: 'already_joined' });
   });
 
+  test('the first update does not wait for joins that were refused', async () => {
+    const { proxies, apiKey } = await devFleet({ maxGatewayAvatars: 1, resumeGraceMs: 600_000 });
+    await Client.join(proxies[0], codec, { id: 'ada', x: 5, y: 5 });
+    const gateway = await Client.open(proxies[0], codec);
+    await gateway.request({ type: 'gateway', token: apiKey, resuming: 3 });
+    for (const avatar of [1, 1, 2]) await gateway.request({ type: 'join', avatar, x: 0, y: 0 });
+    await gateway.sees('ada');
+  });
+
   test('a gateway that stalls delays nobody, loses no message, and gets merged updates', async () => {
     const { slow, updates } = await stall(codec, { maxStallMs: 600_000 });
     await slow.sees('talker', { y: ROUNDS / 100, state: ROUNDS });

@@ -30,6 +30,26 @@ test.skipIf(lacksPrivateRedis())('gateways of both codecs move off a draining pr
   expect(leaves()).toEqual(before);
 });
 
+test.skipIf(lacksPrivateRedis())('unions outlast a shard that drains and one that dies', async () => {
+  const fleet = await ProcessFleet.start({ shard: 3 }, { KIWANO_LINGER_MS: '0', KIWANO_SPLIT_AT: '100' });
+  const gateways = await Promise.all(CODECS.map((codec) => gatewayTo(fleet.url, API_KEY, codec)));
+  const crowd = await deal(gateways, 600);
+  await until(async () => expect((await fleet.hosted()).filter(Boolean)).toHaveLength(3));
+  await exactUnions(crowd);
+  const leaves = () => gateways.map(({ all }) => all('leave').length);
+  const before = leaves();
+  const [drained, killed] = fleet.running('shard');
+  expect(await drained.stop('SIGTERM')).toBe(0);
+  await exactUnions(crowd);
+  expect(leaves()).toEqual(before);
+
+  killed.child.kill('SIGSTOP');
+  const answers = Promise.all([gateways[0].viewers('é1'), ...crowd.map(({ avatar }) => avatar.view())]);
+  await killed.stop('SIGKILL');
+  await answers;
+  await exactUnions(crowd);
+});
+
 test.each([
   ['swarm', async () => ['--avatars', '300', '--seconds', '1', '--connections', '3']],
   ['replay', async () => [await traceFile(crossingTrace()), '--speed', '3', '--codec', 'json']],

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { cableTo } from '../access/cable.ts';
 import { devFleet, until } from '../access/client.ts';
-import { deal, gatewayTo } from './support.ts';
+import { bareGateway, deal, gatewayTo } from './support.ts';
 
 test("the allocator counts a gateway's avatars against its proxy", async () => {
   const { url, apiKey, proxies } = await devFleet();
@@ -13,21 +12,34 @@ test("the allocator counts a gateway's avatars against its proxy", async () => {
   );
 });
 
-test('an avatar that left during a long outage does not evict its successor', async () => {
-  const resumeGraceMs = 100;
-  const { apiKey, proxies } = await devFleet({ resumeGraceMs });
+test.each([
+  ['stayed', () => {}, [{ code: 4502 }]],
+  ['left', (ada) => ada.leave(), []],
+])('an avatar that %s during an outage does not evict its successor', async (_, meanwhile, removals) => {
+  const { apiKey, proxies } = await devFleet({ resumeGraceMs: 60_000 });
   const cable = await cableTo(proxies[0]);
   const [cut, other] = await Promise.all([cable.url, proxies[1]].map((url) => gatewayTo(url, apiKey, 'binary')));
   const [ada] = await Promise.all(['ada', 'bo'].map((id, x) => cut.join({ id, x, y: 0 })));
   cable.refusing = true;
   cable.cut();
   await until(() => expect(cut.connected).toBe(false));
-  await ada.leave();
+  await meanwhile(ada);
   const successor = await other.join({ id: 'ada', x: 5, y: 0 });
-  await sleep(2 * resumeGraceMs);
   cable.refusing = false;
   await until(() => expect(cut.all('reconnect')).toHaveLength(1));
   await until(() => expect(cut.neighbors.get('ada')).toMatchObject({ x: 5 }));
   await until(async () => expect(await successor.view()).toEqual(['bo']));
+  expect(cut.all('remove')).toMatchObject(removals);
   expect(other.all('remove')).toEqual([]);
+});
+
+test('a dead resume joins a free id, unless it is only to resume', async () => {
+  const { apiKey, proxies } = await devFleet();
+  const gateway = await bareGateway(proxies[0], apiKey, 'json');
+  const join = (more) => gateway.request({ type: 'join', avatar: 1, id: 'ada', x: 0, y: 0, resume: 'dead', ...more });
+  expect(await join({ resumeOnly: 'yes' })).toMatchObject({ code: 'bad_message' });
+  expect(await join({ resumeOnly: true })).toMatchObject({ type: 'removed', code: 4502 });
+  expect(await join()).toMatchObject({ type: 'joined', resumed: false });
+  // As a gateway does that missed the answer.
+  expect(await join({ avatar: 2 })).toMatchObject({ type: 'joined', resumed: true });
 });

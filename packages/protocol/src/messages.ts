@@ -56,7 +56,8 @@ export interface GatewayMove extends Pose {
 
 /** What a gateway may send after its welcome. */
 export type GatewayMessage = { ref?: Ref } & (
-  | (Exclude<ClientMessage, { type: 'ping' | 'gateway' }> & { avatar: number })
+  | (Exclude<ClientMessage, { type: 'ping' | 'gateway' | 'join' }> & { avatar: number })
+  | (Extract<ClientMessage, { type: 'join' }> & { avatar: number; resumeOnly?: boolean })
   | { type: 'moves'; moves: GatewayMove[] }
   | { type: 'view'; avatar: number }
   | { type: 'viewers'; id: string }

@@ -34,7 +34,10 @@ function check(value: Record<string, unknown>, limits: Limits): GatewayMessage |
   if (problem) return problem;
   if (type === 'view') return { type, avatar };
   const parsed = checkClientMessage(value, limits);
-  return 'problem' in parsed ? parsed.problem : (Object.assign(parsed.message, { avatar }) as GatewayMessage);
+  if ('problem' in parsed) return parsed.problem;
+  const resumeOnly = type === 'join' ? value.resumeOnly : undefined;
+  if (resumeOnly !== undefined && typeof resumeOnly !== 'boolean') return 'resumeOnly must be true or false';
+  return Object.assign(parsed.message, resumeOnly ? { avatar, resumeOnly } : { avatar }) as GatewayMessage;
 }
 
 function movesProblem(moves: unknown, limits: Limits): string | undefined {

@@ -11,7 +11,7 @@ import type { Venue } from './venue.ts';
 const RETRY_AFTER_MS = 1000;
 const NO_STATE = new Uint8Array(0);
 
-export type Join = Extract<ClientMessage, { type: 'join' }>;
+export type Join = Extract<ClientMessage, { type: 'join' }> & { resumeOnly?: boolean };
 
 export interface Admitted {
   player: Player;
@@ -59,16 +59,21 @@ export async function admit(venue: Venue, join: Join, pass: Pass | undefined, ou
   const full = relay.refusal(join);
   if (full && !join.resume) return overloaded(full);
 
-  const freshResume = randomBytes(16).toString('base64url');
+  // A gateway that returns takes no id from whoever has it by now. Its resume is used again even if it has lapsed, or
+  // a gateway that missed the answer would be kept out by its own avatar.
+  const returning = outlet.carriage ? join.resume : undefined;
+  const freshResume = returning || randomBytes(16).toString('base64url');
   const claim = await roster.claims
     .claim(id, {
       shownResume: join.resume ? digest(join.resume) : undefined,
       freshResume: digest(freshResume),
       freshNote: maxSpeed === undefined ? undefined : new SpeedLimit(maxSpeed, join).note,
-      mayTake: full ? 'none' : pass ? 'any' : 'free',
+      mayTake: full || join.resumeOnly ? 'none' : pass && !returning ? 'any' : 'free',
     })
     .catch(ignoreOutage);
   if (!claim) return overloaded('the registry is unreachable');
+  if (claim.taken && (join.resumeOnly || (returning && !full)))
+    return { close: CloseCode.replaced, reason: 'the avatar has lapsed, or a newer connection has it' };
   if (claim.taken) return full ? overloaded(full) : { close: CloseCode.idTaken, reason: 'this id is in use' };
 
   // Others may have taken the last places meanwhile.

@@ -58,7 +58,8 @@ export class Boarding {
       const { number, id, resume, appearance } = avatar;
       this.#waiting.delete(avatar);
       this.#sent.add(avatar);
-      this.#outgoing.send({ type: 'join', avatar: number, id, resume, ...appearance.forJoin() });
+      const resumeOnly = avatar.leaving || undefined;
+      this.#outgoing.send({ type: 'join', avatar: number, id, resume, resumeOnly, ...appearance.forJoin() });
       if (this.#sent.size === MAX_JOINING) return;
     }
   }

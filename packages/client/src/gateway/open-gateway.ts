@@ -25,17 +25,13 @@ export class OpenGateway implements Gateway {
   /** Numbers are not used again, so a late message cannot reach a newcomer. */
   readonly #avatars = new Map<number | undefined, CarriedAvatar>();
   #lastNumber = 0;
-  #droppedAtMs = 0;
   /** Present from a new connection until all avatars are back. */
   #return: { resumed: boolean } | undefined;
   #closed: Promise<void> | undefined;
 
   constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number) {
     this.#link = new Link(dialer, first, reconnectTimeoutMs, {
-      greeting: () => {
-        this.#forgetLapsed();
-        return { type: 'gateway', resuming: this.#avatars.size };
-      },
+      greeting: () => ({ type: 'gateway', resuming: this.#avatars.size }),
       message: (message: ServerMessage) => this.#receive(message),
       drop: (ending: Ending) => this.#lose(ending, 'drop'),
       reconnect: () => {
@@ -103,13 +99,6 @@ export class OpenGateway implements Gateway {
     return this.#closed;
   }
 
-  /** Past the grace period, a join only to leave would show the avatar again, and evict whoever has its id by now. */
-  #forgetLapsed(): void {
-    if (performance.now() - this.#droppedAtMs < this.world.resumeGraceMs) return;
-    for (const avatar of this.#avatars.values())
-      if (avatar.leaving) avatar.end(new KiwanoError('closed', 'the avatar has left'));
-  }
-
   #named(numbers: number[] = []): CarriedAvatar[] {
     return numbers.flatMap((number) => this.#avatars.get(number) ?? []);
   }
@@ -133,7 +122,8 @@ export class OpenGateway implements Gateway {
     } else if (message.type === 'removed' && avatar) {
       this.#boarding.answered(avatar);
       avatar.end(new KiwanoError('closed', message.reason));
-      if (!avatar.arrival) this.#events.emit('remove', { avatar, code: message.code, reason: message.reason });
+      if (!avatar.arrival && !avatar.leaving)
+        this.#events.emit('remove', { avatar, code: message.code, reason: message.reason });
     } else if (message.type === 'teleport' && avatar) {
       const { type: _, avatar: __, ...pose } = message;
       // The server ignores moves until this one confirms the teleport, so it must not merge with the next.
@@ -176,7 +166,6 @@ export class OpenGateway implements Gateway {
   #lose(ending: Ending, event: 'drop' | 'close'): void {
     const error = unanswered(ending);
     this.#return = undefined;
-    this.#droppedAtMs = performance.now();
     this.#boarding.stop();
     this.#outgoing.abandon(error);
     for (const avatar of this.#avatars.values()) avatar.seated = false;

@@ -42,13 +42,12 @@ export class Seats implements Vehicle {
   }
 
   join(join: Extract<GatewayMessage, { type: 'join' }>): Refusal | undefined {
-    const { settings } = this.#venue;
-    if (this.#seats.has(join.avatar)) return NUMBER_IN_USE;
-    if (this.#seats.size >= settings.maxGatewayAvatars) {
-      const message = `this gateway has ${settings.maxGatewayAvatars} avatars, which is --max-gateway-avatars`;
-      return { code: 'overloaded', message, retryAfterMs: 1000 };
+    const refusal = this.#refusalOf(join.avatar);
+    if (refusal) {
+      this.feed.settled();
+      return refusal;
     }
-    const seat = new Seat(join.avatar, this, new Allowance(settings));
+    const seat = new Seat(join.avatar, this, new Allowance(this.#venue.settings));
     this.#seats.set(seat.number, seat);
     void this.#admit(seat, join);
     return undefined;
@@ -81,6 +80,14 @@ export class Seats implements Vehicle {
       else if (player) this.#venue.relay.detach(player.session);
     }
     this.#seats.clear();
+  }
+
+  #refusalOf(number: number): Refusal | undefined {
+    const { maxGatewayAvatars } = this.#venue.settings;
+    if (this.#seats.has(number)) return NUMBER_IN_USE;
+    if (this.#seats.size < maxGatewayAvatars) return undefined;
+    const message = `this gateway has ${maxGatewayAvatars} avatars, which is --max-gateway-avatars`;
+    return { code: 'overloaded', message, retryAfterMs: 1000 };
   }
 
   async #admit(seat: Seat, join: Extract<GatewayMessage, { type: 'join' }>): Promise<void> {
