@@ -16,6 +16,9 @@ const REFUSALS = {
   draining: [503, 'This proxy is shutting down.'],
 } as const;
 
+/** About what follows a handshake: the join, its claim in the registry, and the first view. */
+const JOIN_WORK_MS = 0.3;
+
 /** Takes or refuses WebSocket upgrades, and keeps the open connections. */
 export class Door {
   open = true;
@@ -69,13 +72,14 @@ export class Door {
     const giveUp = (): void => void socket.destroy();
     socket.on('error', giveUp);
     this.#waiting.add(socket);
-    this.#rush.defer(() => {
+    const handshake = (): void => {
       this.#waiting.delete(socket);
       if (socket.destroyed) return;
       socket.off('error', giveUp);
       if (this.open) this.#accept(request, socket, head, this.#rush);
       else this.#refuse(socket, 'draining');
-    });
+    };
+    this.#rush.defer(handshake, JOIN_WORK_MS);
   }
 
   #accept(request: IncomingMessage, socket: Duplex, head: Buffer, rush?: Rush): void {

@@ -22,11 +22,11 @@ const LATELY_MS = 100;
  * spare time, and each connection has at most one place in it.
  */
 export class Rush {
-  #line: (() => void)[] = [];
+  #line: { job: () => void; laterMs: number }[] = [];
   #served = 0;
   #timer: NodeJS.Timeout | undefined;
   #lastUse = performance.eventLoopUtilization();
-  #restMs = REST_MS.short;
+  #restMs = REST_MS.long;
   #secondStartMs = -Infinity;
   #upgrades = 0;
   #untilMs = -Infinity;
@@ -43,14 +43,18 @@ export class Rush {
     return performance.now() < Math.min(this.#untilMs, arrivedMs + NEWCOMER_MS);
   }
 
-  defer(job: () => void): void {
-    this.#line.push(job);
+  /** `laterMs` is the work that the job will cause outside of its turn, which counts against it too. */
+  defer(job: () => void, laterMs: number = 0): void {
+    this.#line.push({ job, laterMs });
     this.#timer ??= setTimeout(() => this.#serve(), 0);
   }
 
   #serve(): void {
-    const endMs = performance.now() + SLICE_MS;
-    while (this.#served < this.#line.length && performance.now() < endMs) this.#line[this.#served++]();
+    for (let endMs = performance.now() + SLICE_MS; this.#served < this.#line.length && performance.now() < endMs; ) {
+      const { job, laterMs } = this.#line[this.#served++];
+      job();
+      endMs -= laterMs;
+    }
     if (2 * this.#served >= this.#line.length) [this.#line, this.#served] = [this.#line.slice(this.#served), 0];
     this.#timer = this.#line.length > 0 ? setTimeout(() => this.#serve(), this.#chooseRest()) : undefined;
   }
@@ -59,7 +63,8 @@ export class Rush {
     const { idle, active, utilization } = performance.eventLoopUtilization(this.#lastUse);
     if (idle + active >= LATELY_MS) {
       this.#lastUse = performance.eventLoopUtilization();
-      this.#restMs = utilization > BUSY ? REST_MS.long : REST_MS.short;
+      // A use measured long ago says nothing of the rush that has just begun.
+      this.#restMs = utilization > BUSY || idle + active > 10 * LATELY_MS ? REST_MS.long : REST_MS.short;
     }
     return this.#restMs;
   }
