@@ -42,8 +42,10 @@ export class UnionStream {
   include(viewer: number, rates: HopRates | undefined): void {
     const { table, views } = this.#shard;
     if (this.#marks.length < table.size) this.#markAnew();
-    const [start, length] = [table.viewStart[viewer], table.viewLength[viewer]];
+    const start = table.viewStart[viewer];
+    const length = table.viewLength[viewer];
     this.viewers.push(viewer);
+    this.#reserve(length);
     if (rates) this.#markHops(views.entriesOf(viewer), rates.hopsOf(viewer));
     else this.#mark(views.entries, start, start + length, SLOT_MASK | 0);
   }
@@ -82,19 +84,22 @@ export class UnionStream {
   /** The hot loop. It names no constant of a module, which a bundle would load anew in every round. */
   #mark(entries: Int32Array, start: number, end: number, slotMask: number): void {
     const marks = this.#marks;
+    const slots = this.#slots;
+    let length = this.#length;
     for (let at = start; at < end; at++) {
       const slot = entries[at] & slotMask;
-      if (!marks[slot]) this.#append(slot);
+      if (!marks[slot]) slots[length++] = slot;
       marks[slot] = 1;
     }
+    this.#length = length;
   }
 
   #markHops(entries: Int32Array, hops: Uint8Array): void {
     const marks = this.#marks;
     for (let place = 0; place < entries.length; place++) {
       const slot = entries[place] & SLOT_MASK;
-      if (marks[slot] === UNLISTED) this.#append(slot);
-      marks[slot] = Math.min(marks[slot], hops[place]);
+      if (marks[slot] === UNLISTED) this.#slots[this.#length++] = slot;
+      marks[slot] = Math.min(marks[slot] || UNSEEN, hops[place]);
     }
   }
 
@@ -103,14 +108,11 @@ export class UnionStream {
     for (let place = 0; place < this.#length; place++) this.#marks[this.#slots[place]] = UNSEEN;
   }
 
-  #append(slot: number): void {
-    if (this.#length === this.#slots.length) {
-      const slots = new Int32Array(2 * this.#length);
-      slots.set(this.#slots);
-      this.#slots = slots;
-    }
-    this.#slots[this.#length++] = slot;
-    this.#marks[slot] = UNSEEN;
+  #reserve(extra: number): void {
+    if (this.#length + extra <= this.#slots.length) return;
+    const slots = new Int32Array(2 * (this.#length + extra));
+    slots.set(this.#slots);
+    this.#slots = slots;
   }
 
   /** Returns the places that they had, and readies the marks for the next tick. */
