@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { memoryOf } from '../support/memory.ts';
+import { API_KEY } from '../support/role-fleet.ts';
 import { capacity } from './capacity.ts';
 import { startBare } from './live/bare-side.ts';
 import { startColyseus } from './live/colyseus-side.ts';
@@ -23,6 +24,28 @@ async function round(crowd: LiveCrowd) {
   const costs = await crowd.walkFor(MEASURE_MS);
   await sleep(REST_MS);
   return costs;
+}
+
+/** Each avatar's shard. About one in a hundred changes shards in a round. */
+async function hostsOf(url: string, { avatars }: LiveCrowd) {
+  const hosts: string[] = [];
+  for (const { id } of avatars) {
+    const reply = await fetch(`${url}/v1/avatar?id=${id}`, { headers: { authorization: `Bearer ${API_KEY}` } });
+    hosts.push((await reply.json()).shard);
+  }
+  return hosts;
+}
+
+/** Of moves whose mover and viewer were on different shards at the end of the last round. */
+function acrossShards(crowd: LiveCrowd, lastRound, hosts: string[]) {
+  const samples = latencies(crowd, [lastRound], 1).filter(({ viewer, mover }) => hosts[viewer] !== hosts[mover]);
+  return {
+    samples: samples.length,
+    latencyP99Ms: percentile(
+      samples.map(({ ms }) => ms),
+      0.99,
+    ),
+  };
 }
 
 function summarize(crowd: LiveCrowd, rounds) {
@@ -58,6 +81,7 @@ async function compare(crowds: LiveCrowd[], progress: (line: string) => void) {
   }
   const full = await memoryOf(proxy);
   const hosted = await kiwano.fleet.hosted();
+  const hosts = await hostsOf(kiwano.fleet.url, ours);
   for (const { side } of crowds) await side.stop();
 
   progress('reading the tapes');
@@ -72,6 +96,7 @@ async function compare(crowds: LiveCrowd[], progress: (line: string) => void) {
     kiwano: {
       ...summarize(ours, spans),
       hosted,
+      acrossShards: acrossShards(ours, spans.at(-1), hosts),
       exactAtTicks: exactAtTicks(ours, spans),
       exactAtEnd: exactAtEnd(ours, ours.avatars),
     },
@@ -97,6 +122,7 @@ export const peer: Benchmark = async (progress, options) => {
     'proxyOverBareWrites <= 1.6': figures.proxyOverBareWrites <= 1.6,
     'proxyBytesPerConnection <= 20000': figures.proxyBytesPerConnection <= 20_000,
     'latencyP99Ms <= 1.5 ticks': kiwano.latencyP99Ms <= 1.5 * TICK_MS,
+    'acrossShards.latencyP99Ms <= 1.5 ticks': kiwano.acrossShards.latencyP99Ms <= 1.5 * TICK_MS,
     'both shards host avatars': kiwano.hosted.every((count) => count > 0),
     'exactAtTicks >= 0.99': kiwano.exactAtTicks >= 0.99,
     'all views are exact at the end, on both sides': kiwano.exactAtEnd === 1 && colyseus.exactAtEnd === 1,
