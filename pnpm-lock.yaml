@@ -227,6 +227,9 @@ importers:
 
   packages/relay:
     dependencies:
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../geometry
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -269,6 +272,9 @@ importers:
       '@kiwano/console':
         specifier: workspace:*
         version: link:../../packages/console
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../../packages/geometry
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -314,6 +320,9 @@ importers:
 
   services/proxy:
     dependencies:
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../../packages/geometry
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol

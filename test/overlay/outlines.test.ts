@@ -1,5 +1,5 @@
 import { seededRandom } from '@kiwano/crowd/models';
-import { DelaunayGraph, EmptyRegion, Outline, offsetPoints } from '@kiwano/geometry';
+import { DelaunayGraph, Outline, offsetPoints, spaceOf } from '@kiwano/geometry';
 import { describe, expect, test } from 'vitest';
 import { LAYOUT_NAMES, layOut } from '../support/layouts.ts';
 import { Lockstep } from '../support/lockstep.ts';
@@ -71,7 +71,7 @@ describe('an empty region', () => {
     const graph = new DelaunayGraph();
     graph.update({ ...points, x: points.x.map((x, slot) => (slot % 2 ? Number.NaN : x)) });
     const [triangles, hull] = [graph.triangles(), graph.hull];
-    const region = new EmptyRegion();
+    const region = spaceOf('plane').createRegion();
     for (let first = 0; first < triangles.length; first += 3) {
       const corners = [...triangles.slice(first, first + 3)];
       region.setCircle(points, ...corners);

@@ -21,11 +21,11 @@ export function transfersFor(reason: string, { shards }: Lockstep) {
   return shards.reduce((sum, shard) => sum + shard.summary().counts.transfers[reason], 0);
 }
 
-export function expectExact(overlay: Lockstep, k = 3) {
+export function expectExact(overlay: Lockstep, k = 3, geometry = 'plane') {
   const { avatars, shards } = overlay;
   const ids = avatars.map(({ id }) => id);
   expect(shards.flatMap((shard) => shard.hostedIds()).sort()).toEqual(ids.toSorted());
   expect(avatars.map((_, index) => overlay.neighborsOf(index).sort())).toEqual(
-    globalNeighbors(avatars, k).map((set) => set.map((index) => ids[index]).sort()),
+    globalNeighbors(avatars, k, Infinity, geometry).map((set) => set.map((index) => ids[index]).sort()),
   );
 }

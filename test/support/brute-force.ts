@@ -25,20 +25,30 @@ function isDelaunayEdge(points: Exact[], a: Exact, b: Exact) {
 export function bruteForceNeighbors(avatars: Placed[], k: number) {
   const { x, y } = offsetPoints(avatars);
   const points = avatars.map((_, i): Exact => [BigInt(x[i] * 2 ** 19), BigInt(y[i] * 2 ** 19)]);
-  const stars = points.map((): number[] => []);
-  for (let a = 0; a < points.length; a++) {
+  const length = (a: number, b: number) => dot(points[b], points[b], points[a]);
+  return neighborsOfStars(points.length, (a, b) => isDelaunayEdge(points, points[a], points[b]), length, k);
+}
+
+/** The 16-edge rule, and then `k` links. */
+export function neighborsOfStars(
+  count: number,
+  isEdge: (a: number, b: number) => boolean,
+  length: (a: number, b: number) => bigint,
+  k: number,
+) {
+  const stars = Array.from({ length: count }, (): number[] => []);
+  for (let a = 0; a < count; a++) {
     for (let b = 0; b < a; b++) {
-      if (!isDelaunayEdge(points, points[a], points[b])) continue;
+      if (!isEdge(a, b)) continue;
       stars[a].push(b);
       stars[b].push(a);
     }
   }
-  const length = (a: number, b: number) => dot(points[b], points[b], points[a]);
   const rank = (a: number, b: number) => stars[a].filter((c) => length(a, c) < length(a, b)).length;
   const links = stars.map((star, a) =>
     star.filter((b) => Math.max(rank(a, b), rank(b, a)) < 16 || Math.min(rank(a, b), rank(b, a)) === 0),
   );
-  return points.map((_, a) => {
+  return stars.map((_, a) => {
     let reached = new Set([a]);
     for (let hop = 0; hop < k; hop++) reached = new Set([...reached].flatMap((b) => [b, ...links[b]]));
     reached.delete(a);

@@ -83,6 +83,8 @@ test('the greedy walk ends at the nearest point', () => {
   const points = pointsOf(Array.from({ length: 200 }, (_, i) => [(i * 7919) % 1009, (i * i * 31) % 997]));
   const graph = graphOf(points);
   for (let slot = 0; slot < 200; slot++) {
-    expect(graph.nearest(points, { x: points.x[slot] + 0.1, y: points.y[slot] }, 0)).toBe(slot);
+    expect(
+      graph.nearest((other) => Math.hypot(points.x[other] - points.x[slot] - 0.1, points.y[other] - points.y[slot])),
+    ).toBe(slot);
   }
 });

@@ -2,7 +2,9 @@ import { ExactDelaunator } from './exact-delaunator.ts';
 import { cutLongEdges } from './long-edges.ts';
 import { GHOST, Mesh } from './mesh.ts';
 import { MeshRepair } from './mesh-repair.ts';
-import { atLeast, type Point, type Points, squaredDistanceTo } from './points.ts';
+import { atLeast, type Points, squaredDistance } from './points.ts';
+
+const NO_POINTS: Points = { x: new Float64Array(0), y: new Float64Array(0), size: 0 };
 
 /**
  * The Delaunay triangulation of a table of points, as adjacency lists by slot. The edges of slot `v` are
@@ -14,8 +16,13 @@ export class DelaunayGraph {
   adjacent: Int32Array = new Int32Array(0);
   /** Slots at the last update. */
   size = 0;
-  /** The slots on the convex hull, clockwise when y points up. */
+  /** The slots on the convex hull, clockwise when y points up. A sphere has none. */
   hull: Int32Array = new Int32Array(0);
+  /** One of the slots that are in it. */
+  anySlot = 0;
+  /** The points as they are triangulated, and as outlines must cover them. On the plane both are the points themselves. */
+  plane: Points = NO_POINTS;
+  surface: Points = NO_POINTS;
   /** Pairs of slots with equal coordinates: one that is in no triangle, then the one that stands for it. */
   twins: number[] = [];
   /** Updates that could not repair the last triangulation. */
@@ -27,15 +34,40 @@ export class DelaunayGraph {
   #slotOf: Int32Array = new Int32Array(0);
 
   update(points: Points): void {
+    this.follow(points);
+    const { plane } = this;
     const mesh = this.#mesh;
-    const repaired = mesh.edgeCount > 0 && this.twins.length === 0 && this.#repair.run(points, this.size);
+    const repaired = mesh.edgeCount > 0 && this.twins.length === 0 && this.#repair.run(plane, this.size);
     // Its arrays are worth keeping only from one rebuild to the next.
     if (repaired) this.#sweep = undefined;
-    this.size = points.size;
-    this.#connect(repaired ? [] : this.#rebuild(points));
-    if (this.twins.length > 0) this.#connect(this.#twinEdges());
+    this.size = plane.size;
+    let looseEdges = repaired ? [] : this.#rebuild(plane);
     if (mesh.edgeCount > 0) this.hull = mesh.hull();
-    cutLongEdges(this, points);
+    this.anySlot = this.hull[0];
+    if (mesh.edgeCount > 0) looseEdges = this.close(mesh.coords);
+    this.#connect(looseEdges);
+    if (this.twins.length > 0) this.#connect(looseEdges.concat(this.#twinEdges()));
+    cutLongEdges(this);
+  }
+
+  /** Brings lengths and range tests up to the points, and leaves the edges as they are. */
+  follow(points: Points): void {
+    this.plane = this.surface = points;
+  }
+
+  /** Good for comparing one pair of slots with another. */
+  squaredLength(a: number, b: number): number {
+    return squaredDistance(this.plane, a, b);
+  }
+
+  /** Whether two slots are more than `range` apart. By whole steps, so that one at exactly the range is within it. */
+  rangeTest(range: number): (a: number, b: number) => boolean {
+    return (a: number, b: number): boolean => {
+      const { x, y } = this.plane;
+      const dx = Math.floor(x[a] - x[b] + 0.5);
+      const dy = Math.floor(y[a] - y[b] + 0.5);
+      return dx * dx + dy * dy > range * range;
+    };
   }
 
   /** Three slots a triangle, in the same sense as the hull. Empty if the points lie on one line. */
@@ -43,14 +75,14 @@ export class DelaunayGraph {
     return this.#mesh.triangles();
   }
 
-  /** The slot nearest to `target`, by a greedy walk from `from`, which cannot get stuck on a Delaunay graph. */
-  nearest(points: Points, target: Point, from: number): number {
+  /** The slot nearest to some place, by a greedy walk from `from`, which cannot get stuck on a Delaunay graph. */
+  nearest(distanceOf: (slot: number) => number, from: number = this.anySlot): number {
     let best = from;
-    let least = squaredDistanceTo(points, best, target);
+    let least = distanceOf(best);
     for (let at = -1; at !== best; ) {
       at = best;
       for (let edge = this.start[at]; edge < this.start[at + 1]; edge++) {
-        const distance = squaredDistanceTo(points, this.adjacent[edge], target);
+        const distance = distanceOf(this.adjacent[edge]);
         if (distance < least) {
           best = this.adjacent[edge];
           least = distance;
@@ -58,6 +90,11 @@ export class DelaunayGraph {
       }
     }
     return best;
+  }
+
+  /** The edges beyond the hull, as pairs of slots. */
+  protected close(_coords: Float64Array): number[] {
+    return [];
   }
 
   /** Returns the edges that no triangle has, as pairs of slots. */

@@ -4,12 +4,23 @@ import type { Points } from './points.ts';
 /** Well above the rounding error of the test, so that it may answer a needless yes but never a wrong no. */
 const SLACK = 1e-14;
 
+/** Where a triangulation claims that there is no point. It is set from the graph's `plane`. */
+export interface Region {
+  /** The circle through a triangle. */
+  setCircle(plane: Points, a: number, b: number, c: number): void;
+  /** All beyond an edge of the hull. */
+  setHalfPlane(plane: Points, from: number, to: number): void;
+  /** Whether it surely lies inside a box. */
+  isWithin(box: readonly number[]): boolean;
+  meets(outline: Outline): boolean;
+}
+
 /**
  * Where a Delaunay triangulation claims that there is no point: inside a triangle's circumcircle, or beyond
  * a hull edge. Both are `curvature·|p|² - pull·p <= 0`, with `p` measured from a corner. That form stays
  * accurate for the nearly flat triangles of a queue, whose centers are too far away to be of use.
  */
-export class EmptyRegion {
+export class EmptyRegion implements Region {
   #originX = 0.5;
   #originY = 0.5;
   #curvature = 0.5;
@@ -55,7 +66,6 @@ export class EmptyRegion {
     this.#locateCenter();
   }
 
-  /** Whether the region surely lies inside a box. */
   isWithin(box: readonly number[]): boolean {
     return this.#minX > box[0] && this.#minY > box[1] && this.#maxX < box[2] && this.#maxY < box[3];
   }

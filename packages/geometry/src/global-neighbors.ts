@@ -1,6 +1,6 @@
-import { DelaunayGraph } from './delaunay-graph.ts';
 import { HopSearch } from './hop-search.ts';
 import type { Points } from './points.ts';
+import { type Geometry, spaceOf } from './space.ts';
 import { offsetX, offsetY } from './tie-break.ts';
 
 /** An avatar at a position in whole steps. */
@@ -18,15 +18,19 @@ export function offsetPoints(avatars: readonly Placed[]): Points {
   };
 }
 
-/** For each avatar, the indices of its neighbors, from one triangulation of them all. `range` is in steps. */
-export function globalNeighbors(avatars: readonly Placed[], k: number, range: number = Infinity): number[][] {
-  const graph = new DelaunayGraph();
+/** For each avatar, the indices of its neighbors, from one triangulation of them all. `range` is in hundredths. */
+export function globalNeighbors(
+  avatars: readonly Placed[],
+  k: number,
+  range: number = Infinity,
+  geometry: Geometry = 'plane',
+): number[][] {
+  const graph = spaceOf(geometry).createGraph();
   graph.update(offsetPoints(avatars));
   const search = new HopSearch();
   search.reserve(avatars.length);
-  return avatars.map(({ x, y }, index) =>
-    Array.from(search.found.subarray(1, search.byLinks(graph, index, k))).filter(
-      (other) => (avatars[other].x - x) ** 2 + (avatars[other].y - y) ** 2 <= range ** 2,
-    ),
+  const isBeyond = graph.rangeTest(range);
+  return avatars.map((_, index) =>
+    Array.from(search.found.subarray(1, search.byLinks(graph, index, k))).filter((other) => !isBeyond(index, other)),
   );
 }

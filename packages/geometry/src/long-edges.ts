@@ -1,5 +1,3 @@
-import { type Points, squaredDistance } from './points.ts';
-
 /** Without a cap, one avatar in the middle of a ring would make everyone a neighbor of everyone. */
 const MAX_KEPT_EDGES = 16;
 
@@ -10,9 +8,14 @@ export interface Adjacency {
   readonly adjacent: Int32Array;
 }
 
-function isShortestEdge({ start, adjacent }: Adjacency, points: Points, slot: number, length: number): boolean {
+interface Measured extends Adjacency {
+  squaredLength(a: number, b: number): number;
+}
+
+function isShortestEdge(graph: Measured, slot: number, length: number): boolean {
+  const { start, adjacent } = graph;
   for (let edge = start[slot]; edge < start[slot + 1]; edge++) {
-    if (squaredDistance(points, slot, adjacent[edge]) < length) return false;
+    if (graph.squaredLength(slot, adjacent[edge]) < length) return false;
   }
   return true;
 }
@@ -29,18 +32,16 @@ function demote({ linkEnd, adjacent }: Adjacency, slot: number, edge: number): v
  * Leaves as links the edges that both ends count among their 16 shortest, or either end as its shortest.
  * Edges of equal length share their fate, so the result does not depend on the order of slots.
  */
-export function cutLongEdges(graph: Adjacency, points: Points): void {
+export function cutLongEdges(graph: Measured): void {
   const { size, start, linkEnd, adjacent } = graph;
   for (let slot = 0; slot < size; slot++) {
     if (start[slot + 1] - start[slot] <= MAX_KEPT_EDGES) continue;
     const star = adjacent.subarray(start[slot], start[slot + 1]);
-    const longestKept = Float64Array.from(star, (other) => squaredDistance(points, slot, other)).sort()[
-      MAX_KEPT_EDGES - 1
-    ];
+    const longestKept = Float64Array.from(star, (other) => graph.squaredLength(slot, other)).sort()[MAX_KEPT_EDGES - 1];
     for (let edge = linkEnd[slot] - 1; edge >= start[slot]; edge--) {
       const other = adjacent[edge];
-      const length = squaredDistance(points, slot, other);
-      if (length <= longestKept || isShortestEdge(graph, points, other, length)) continue;
+      const length = graph.squaredLength(slot, other);
+      if (length <= longestKept || isShortestEdge(graph, other, length)) continue;
       demote(graph, slot, edge);
       demote(graph, other, adjacent.indexOf(slot, start[other]));
     }

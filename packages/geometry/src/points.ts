@@ -15,10 +15,6 @@ export function squaredDistance({ x, y }: Points, a: number, b: number): number 
   return (x[a] - x[b]) * (x[a] - x[b]) + (y[a] - y[b]) * (y[a] - y[b]);
 }
 
-export function squaredDistanceTo({ x, y }: Points, slot: number, to: Point): number {
-  return (x[slot] - to.x) * (x[slot] - to.x) + (y[slot] - to.y) * (y[slot] - to.y);
-}
-
 export function barycenterOf({ x, y }: Points, slots: Int32Array): Point {
   // Summing differences keeps the precision of a tight crowd far from the origin.
   const [originX, originY] = [x[slots[0]], y[slots[0]]];

@@ -1,4 +1,3 @@
-import { squaredDistanceTo } from '@kiwano/geometry';
 import type { ShardStatus } from '@kiwano/rpc/messages';
 import FlatQueue from 'flatqueue';
 import type { Hosting } from './avatar.ts';
@@ -121,13 +120,14 @@ export class Balancer {
 
   /** Grows a patch inwards from the shore, nearest to the receiver's barycenter first, so that it stays in one piece. */
   #nearestTo(peer: Peer, shore: number[], count: number): number[] {
-    const { table, graph } = this.#shard;
+    const { table, graph, space } = this.#shard;
+    const { x, y } = peer.status as ShardStatus;
     const queue = new FlatQueue<number>();
     const offered = new Set<number>();
     const offer = (slot: number): void => {
       if (offered.has(slot) || !this.#maySend(slot, peer)) return;
       offered.add(slot);
-      queue.push(slot, squaredDistanceTo(table, slot, peer.status as ShardStatus));
+      queue.push(slot, space.squaredDistance(table.x[slot], table.y[slot], x, y));
     };
     shore.forEach(offer);
     const patch: number[] = [];

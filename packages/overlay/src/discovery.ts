@@ -1,4 +1,4 @@
-import { barycenterOf, Outline, type Point } from '@kiwano/geometry';
+import { Outline, type Point } from '@kiwano/geometry';
 import type { ZoneOutline } from '@kiwano/rpc/messages';
 import type { Peer } from './peer.ts';
 import { Scouting } from './scouting.ts';
@@ -32,7 +32,7 @@ export class Discovery {
   /** In steps. */
   barycenter: Point = { x: 0, y: 0 };
   readonly #shard: ShardState;
-  readonly #scouting = new Scouting();
+  readonly #scouting: Scouting;
   #surveyedMs = -Infinity;
   #outlinedCount = 0;
   #alertUntilMs = -Infinity;
@@ -41,6 +41,7 @@ export class Discovery {
 
   constructor(shard: ShardState) {
     this.#shard = shard;
+    this.#scouting = new Scouting(shard.space.createRegion());
   }
 
   noteLoss(): void {
@@ -98,11 +99,11 @@ export class Discovery {
   }
 
   #drawOutline(): void {
-    const { table, settings } = this.#shard;
+    const { table, graph, space, settings } = this.#shard;
     const slots = table.hostedSlots();
     this.#outlinedCount = slots.length;
-    this.outline = slots.length > 0 ? Outline.of(table, slots, settings.outlineResolution) : undefined;
-    if (slots.length > 0) this.barycenter = barycenterOf(table, slots);
+    this.outline = slots.length > 0 ? Outline.of(graph.surface, slots, settings.outlineResolution) : undefined;
+    if (slots.length > 0) this.barycenter = space.barycenterOf(table, slots);
     this.heights = table.heightsOf(slots);
   }
 }

@@ -1,4 +1,3 @@
-import { compactHalf } from '@kiwano/geometry';
 import type { Avatar } from './avatar.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
@@ -24,7 +23,7 @@ export class Split {
     const { table, departures } = shard;
     if (!this.#to.linked || this.#to.status?.leaving) return false;
     if (!this.#toGo) {
-      this.#toGo = compactHalf(table, table.hostedSlots()).map((slot) => table.bySlot[slot]);
+      this.#toGo = shard.space.compactHalf(table, table.hostedSlots()).map((slot) => table.bySlot[slot]);
       this.#perTick = handoverLimit(table.hostedCount);
       shard.counts.splits++;
     }

@@ -1,9 +1,12 @@
+import { type Geometry, spaceOf } from '@kiwano/geometry';
+import { toSteps } from '@kiwano/protocol';
 import type { ShardListing } from './shard-listing.ts';
 
 /** For each x and y, the active shard with the nearest barycenter. In an empty world, always the same idle one. */
-export function routeInserts(shards: readonly ShardListing[], coordinates: number[]): string[] {
+export function routeInserts(shards: readonly ShardListing[], coordinates: number[], geometry?: Geometry): string[] {
+  const space = spaceOf(geometry);
   const zones = shards.flatMap(({ id, status, barycenter }) =>
-    status === 'active' && barycenter ? [{ id, ...barycenter }] : [],
+    status === 'active' && barycenter ? [{ id, x: toSteps(barycenter.x), y: toSteps(barycenter.y) }] : [],
   );
   // A shard that has only just got its first avatar has no barycenter yet.
   const first = (shards.find(({ status }) => status === 'active') ?? shards.find(({ status }) => status === 'idle'))
@@ -11,7 +14,12 @@ export function routeInserts(shards: readonly ShardListing[], coordinates: numbe
   return Array.from({ length: coordinates.length >> 1 }, (_, index) => {
     let [nearest, least] = [first ?? '', Infinity];
     for (const { id, x, y } of zones) {
-      const distance = (coordinates[2 * index] - x) ** 2 + (coordinates[2 * index + 1] - y) ** 2;
+      const distance = space.squaredDistance(
+        toSteps(coordinates[2 * index]),
+        toSteps(coordinates[2 * index + 1]),
+        x,
+        y,
+      );
       if (distance < least) [nearest, least] = [id, distance];
     }
     return nearest;

@@ -1,4 +1,4 @@
-import { atLeast, EmptyRegion, type Outline } from '@kiwano/geometry';
+import { atLeast, type Outline, type Region } from '@kiwano/geometry';
 import { HOSTED } from './avatar-table.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
@@ -17,9 +17,13 @@ interface Candidate {
  * hosted corner, or else the hosted avatar nearest to each. If it does hold such a point, its own border rule then sends it back.
  */
 export class Scouting {
-  readonly #region = new EmptyRegion();
+  readonly #region: Region;
   /** For each slot within k edges of the zone, the hosted slot that is the fewest edges away. */
   #anchors: Int32Array = new Int32Array(0);
+
+  constructor(region: Region) {
+    this.#region = region;
+  }
 
   run(shard: ShardState, own: Outline): void {
     const { table, graph, peers } = shard;
@@ -38,7 +42,7 @@ export class Scouting {
       ({ outline: { bounds: b } }) => b[0] <= home[2] && b[1] <= home[3] && b[2] >= home[0] && b[3] >= home[1],
     );
 
-    const { hull, twins } = graph;
+    const { hull, twins, plane } = graph;
     const triangles = graph.triangles();
     const anchors = this.#anchors;
     const region = this.#region;
@@ -47,13 +51,13 @@ export class Scouting {
       const b = triangles[first + 1];
       const c = triangles[first + 2];
       if ((anchors[a] & anchors[b] & anchors[c]) === FAR) continue;
-      region.setCircle(table, a, b, c);
+      region.setCircle(plane, a, b, c);
       this.#test(region.isWithin(home) ? near : all, a, b, c);
     }
     for (let i = 0; i < hull.length; i++) {
       const [from, to] = [hull[i], hull[(i + 1) % hull.length]];
       if ((anchors[from] & anchors[to]) === FAR) continue;
-      region.setHalfPlane(table, from, to);
+      region.setHalfPlane(plane, from, to);
       this.#test(all, from, to, to);
     }
 

@@ -1,4 +1,8 @@
+import type { Geometry } from '@kiwano/geometry';
+
 export interface OverlaySettings {
+  /** The plane unless given. */
+  geometry?: Geometry;
   k: number;
   tickHz: number;
   lingerMs: number;

@@ -1,4 +1,4 @@
-import { DelaunayGraph, HopSearch } from '@kiwano/geometry';
+import { type DelaunayGraph, HopSearch, type Space, spaceOf } from '@kiwano/geometry';
 import type { FrameBatch, PeerPacket } from '@kiwano/rpc/messages';
 import type { Avatar } from './avatar.ts';
 import { AvatarTable } from './avatar-table.ts';
@@ -45,7 +45,8 @@ export class ShardState {
   pace: Pace = { busy: 0, lateForMs: 0 };
 
   readonly table = new AvatarTable();
-  readonly graph = new DelaunayGraph();
+  readonly space: Space;
+  readonly graph: DelaunayGraph;
   /** False while the graph's slots mean nothing: before the first avatar, and on an idle shard. */
   graphIsUsable = false;
   readonly search = new HopSearch();
@@ -74,6 +75,8 @@ export class ShardState {
     this.settings = settings;
     this.output = output;
     this.tickMs = 1000 / settings.tickHz;
+    this.space = spaceOf(settings.geometry);
+    this.graph = this.space.createGraph();
     this.lens = new Lens(settings);
   }
 

@@ -3,8 +3,10 @@ import type { InputBatch, PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
 import { Balancer } from './balancer.ts';
 import { refreshBorders } from './borders.ts';
 import { Discovery } from './discovery.ts';
+import type { Extension } from './extension.ts';
 import { drop, insert } from './hosting.ts';
 import { Inspector } from './inspect/inspector.ts';
+import { createLookouts } from './lookout/index.ts';
 import { Peer } from './peer.ts';
 import { evacuate, Split } from './resizing.ts';
 import type { OverlaySettings } from './settings.ts';
@@ -42,6 +44,7 @@ export class Shard {
   readonly #discovery: Discovery;
   readonly #balancer: Balancer;
   readonly #viewUpdater: ViewUpdater;
+  readonly #extensions: Extension[];
   #leaving: 'drain' | 'merge' | undefined;
   #split: Split | undefined;
   #lastTickMs = -Infinity;
@@ -57,6 +60,7 @@ export class Shard {
     this.#discovery = new Discovery(this.#state);
     this.#balancer = new Balancer(this.#state);
     this.#viewUpdater = new ViewUpdater(this.#state);
+    this.#extensions = createLookouts(this.#state, this.#discovery);
   }
 
   peerUp(id: string, nowMs: number): void {
@@ -82,12 +86,14 @@ export class Shard {
 
   proxyUp(id: string, nowMs: number): void {
     this.#at(nowMs).routes.link(id);
+    for (const extension of this.#extensions) extension.proxyUp?.(id);
     this.#announceReach();
   }
 
   proxyDown(id: string, nowMs: number): void {
     this.#applyHeldBatches(nowMs);
     this.#state.routes.unlink(id);
+    for (const extension of this.#extensions) extension.proxyDown?.(id);
     this.#announceReach();
   }
 
@@ -102,6 +108,7 @@ export class Shard {
     if (packet.transfer) adopt(state, peer, packet.transfer);
     for (const want of packet.wants) state.outBorder.answer(peer, want);
     for (const { proxy, inputs } of packet.forwarded) state.inputs.receive(state.routes.ensure(proxy), inputs);
+    for (const extension of this.#extensions) extension.fromPeer?.(peer, packet);
   }
 
   fromProxy(id: string, batch: InputBatch, nowMs: number): void {
@@ -114,6 +121,7 @@ export class Shard {
     for (const request of batch.inserts) insert(state, request);
     state.inputs.receive(route, batch.inputs);
     for (const request of batch.drops) drop(state, route, request);
+    for (const extension of this.#extensions) extension.fromProxy?.(id, batch);
   }
 
   /** Call shortly before each tick, which is due at `dueMs` on every shard: peers then compute theirs from the same positions. */
@@ -166,6 +174,7 @@ export class Shard {
     const anyChange = table.changed.length > 0;
     this.#viewUpdater.tick(elapsedTicks);
     state.inputs.answerAsks();
+    for (const extension of this.#extensions) extension.tick?.(unixMs);
     table.markShown();
     output.phaseDone?.('views');
 
@@ -280,6 +289,7 @@ export class Shard {
         this.#sortedMs = state.nowMs;
         const newSlots = table.sort();
         state.views.renumber(newSlots);
+        for (const extension of this.#extensions) extension.renumber?.(newSlots);
         for (const peer of state.peers.values()) {
           peer.inBorder.renumber(newSlots);
           peer.handles.renumber(newSlots);

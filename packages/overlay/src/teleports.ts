@@ -1,24 +1,32 @@
-import { type Point, type Points, squaredDistance, squaredDistanceTo } from '@kiwano/geometry';
+import type { Point, Space } from '@kiwano/geometry';
 import type { Avatar } from './avatar.ts';
 import { Change, HOSTED, NOBODY } from './avatar-table.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
 import { slotOf } from './views/entry.ts';
 
+/** From where a slot was at the last tick. */
+function squaredWay({ table, space }: ShardState, slot: number, x: number, y: number): number {
+  return space.squaredDistance(table.shownX[slot], table.shownY[slot], x, y);
+}
+
 /** Whether a move is longer than the way to the farthest in the mover's view. */
-function clearsView({ table, views }: ShardState, shown: Points, avatar: Avatar, squaredStep: number): boolean {
-  const { slot, hosting } = avatar;
+function clearsView(shard: ShardState, { slot, hosting }: Avatar, squaredStep: number): boolean {
   if (hosting?.inherited)
-    return hosting.inherited.sightings.every((seen) => squaredDistanceTo(shown, slot, seen) < squaredStep);
-  const { entries } = views;
-  for (let at = table.viewStart[slot], end = at + table.viewLength[slot]; at < end; at++)
-    if (squaredDistance(shown, slot, slotOf(entries[at])) >= squaredStep) return false;
+    return hosting.inherited.sightings.every(({ x, y }) => squaredWay(shard, slot, x, y) < squaredStep);
+  const { entries } = shard.views;
+  const { viewStart, viewLength, shownX, shownY } = shard.table;
+  for (let at = viewStart[slot], end = at + viewLength[slot]; at < end; at++) {
+    const other = slotOf(entries[at]);
+    if (squaredWay(shard, slot, shownX[other], shownY[other]) >= squaredStep) return false;
+  }
   return true;
 }
 
 /** Whether the known point nearest to `landing`, and all around that one, belong to other shards. */
-function landsAbroad({ graph, table }: ShardState, shown: Points, landing: Point, from: number): boolean {
-  const nearest = graph.nearest(shown, landing, from);
+function landsAbroad(shard: ShardState, landing: Point, from: number): boolean {
+  const { graph, table } = shard;
+  const nearest = graph.nearest((slot) => squaredWay(shard, slot, landing.x, landing.y), from);
   // A lost shard's zone is nobody's yet.
   if (table.owner[nearest] === HOSTED || table.owner[nearest] === NOBODY) return false;
   return graph.adjacent
@@ -27,12 +35,12 @@ function landsAbroad({ graph, table }: ShardState, shown: Points, landing: Point
 }
 
 /** The shard whose outline is nearest, or the tightest of those that cover the point. */
-function aim(receivers: Peer[], landing: Point): Peer | undefined {
+function aim(space: Space, receivers: Peer[], landing: Point): Peer | undefined {
   let best: Peer | undefined;
   let least = Infinity;
   for (const peer of receivers) {
     if (!peer.outline) continue;
-    const score = peer.outline.distanceTo(landing) || -1 / (1 + peer.outline.area());
+    const score = space.distanceToOutline(peer.outline, landing) || -1 / (1 + peer.outline.area());
     if (score < least) [best, least] = [peer, score];
   }
   return best;
@@ -45,33 +53,36 @@ function aim(receivers: Peer[], landing: Point): Peer | undefined {
  */
 export function settleArrivals(shard: ShardState): void {
   const { table, graph, views, movers, newcomers } = shard;
-  const shown: Points = { x: table.shownX, y: table.shownY, size: table.size };
   const mayRoute = shard.peers.size > 0 && shard.graphIsUsable;
   let receivers: Peer[] | undefined;
   const route = (avatar: Avatar, from: number): void => {
     const landing = { x: table.x[avatar.slot], y: table.y[avatar.slot] };
-    if (!landsAbroad(shard, shown, landing, from)) return;
+    if (!landsAbroad(shard, landing, from)) return;
     receivers ??= shard.receivers();
-    const peer = aim(receivers, landing);
+    const peer = aim(shard.space, receivers, landing);
     if (peer) shard.departures.send([avatar], peer, 'teleport');
   };
 
   for (const avatar of movers) {
     if (!avatar.hosting) continue;
     const { slot } = avatar;
-    const squaredStep = (table.x[slot] - shown.x[slot]) ** 2 + (table.y[slot] - shown.y[slot]) ** 2;
+    const squaredStep = squaredWay(shard, slot, table.x[slot], table.y[slot]);
     // Nearly every step is shorter than the way to any one neighbor.
     const first = views.firstOf(slot);
-    if (squaredStep === 0 || (first >= 0 && squaredStep <= squaredDistance(shown, slot, first))) continue;
-    if (!(table.changes[slot] & Change.jumped) && clearsView(shard, shown, avatar, squaredStep)) {
+    if (
+      squaredStep === 0 ||
+      (first >= 0 && squaredStep <= squaredWay(shard, slot, table.shownX[first], table.shownY[first]))
+    )
+      continue;
+    if (!(table.changes[slot] & Change.jumped) && clearsView(shard, avatar, squaredStep)) {
       avatar.jumps++;
       table.mark(slot, Change.jumped);
       if (first >= 0) table.disorder++;
     }
     // One who has just been handed over is not in the graph as hosted yet, and would seem to stand abroad.
     if (avatar.hosting.inherited && !(table.changes[slot] & Change.jumped)) continue;
-    if (mayRoute) route(avatar, table.needsCatchUp[slot] ? graph.hull[0] : slot);
+    if (mayRoute) route(avatar, table.needsCatchUp[slot] ? graph.anySlot : slot);
   }
-  if (mayRoute) for (const avatar of newcomers) if (avatar.hosting) route(avatar, graph.hull[0]);
+  if (mayRoute) for (const avatar of newcomers) if (avatar.hosting) route(avatar, graph.anySlot);
   movers.length = newcomers.length = 0;
 }

@@ -17,7 +17,7 @@ export interface Neighbor<State = unknown> extends Pose {
 
 /** The settings of a world that a client needs. */
 export interface WorldSettings {
-  geometry: 'plane';
+  geometry: 'plane' | 'sphere';
   k: number;
   tickHz: number;
   lingerMs: number;

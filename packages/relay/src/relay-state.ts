@@ -1,3 +1,4 @@
+import type { Geometry } from '@kiwano/geometry';
 import { CloseCode } from '@kiwano/protocol';
 import type { InputBatch } from '@kiwano/rpc/messages';
 import { Carriers } from './carriers.ts';
@@ -5,6 +6,7 @@ import type { Session } from './session.ts';
 import type { ShardLink } from './shard-link.ts';
 
 export interface RelaySettings {
+  geometry?: Geometry;
   tickHz: number;
   resumeGraceMs: number;
   maxHosted?: number;

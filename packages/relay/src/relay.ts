@@ -88,6 +88,7 @@ export class Relay {
       { x: toSteps(x), y: toSteps(y) },
       this.#unreported.size,
       settings.maxHosted,
+      settings.geometry,
     );
   }
 
@@ -205,11 +206,14 @@ export class Relay {
 
   /** The dispatcher's answer. Where it names no usable shard, the barycenters last seen decide. */
   routed(ticket: number, shards: string[]): void {
-    const { links, sessions, unplaced } = this.#state;
+    const { links, sessions, unplaced, settings } = this.#state;
     for (const [index, session] of (this.#routing.get(ticket) ?? []).entries()) {
       if (!sessions.has(session.key)) continue;
       const named = links.get(shards[index]);
-      const host = named?.status && !named.status.leaving ? named : nearestShard(links.values(), session.x, session.y);
+      const host =
+        named?.status && !named.status.leaving
+          ? named
+          : nearestShard(links.values(), session.x, session.y, settings.geometry);
       if (host) session.insertAt(host, this.#id);
       else unplaced.add(session);
     }

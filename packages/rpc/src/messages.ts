@@ -1,4 +1,5 @@
 export * from './generated/kiwano/v1/avatar.ts';
+export * from './generated/kiwano/v1/lookout.ts';
 export * from './generated/kiwano/v1/operator.ts';
 export * from './generated/kiwano/v1/peer.ts';
 export * from './generated/kiwano/v1/proxy.ts';

@@ -28,7 +28,7 @@ test.each([
   ['shard', { tickHz: '0' }, '--tick-hz must be'],
   ['shard', { lingerMs: '-1' }, '--linger-ms must be'],
   ['shard', { host: 'two\nlines' }, '--host must be an IP address or a host name, not "two\\nlines"'],
-  ['shard', { geometry: 'sphere' }, '--geometry cannot be sphere: this version supports only plane'],
+  ['shard', { geometry: 'torus' }, '--geometry must be plane or sphere, not "torus"'],
   ['shard', { advertise: 'ws://example.com' }, '--advertise must be host:port for a shard'],
   ['proxy', { advertise: 'example.com' }, '--advertise must be'],
   ['proxy', { advertise: 'example.com:70000' }, '--advertise must be'],

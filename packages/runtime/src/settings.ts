@@ -1,10 +1,18 @@
 import { ACCESS_SETTINGS } from './access-settings.ts';
+import { LOOKOUT_SETTINGS } from './lookout-settings.ts';
 import { PROCESS_SETTINGS } from './process-settings.ts';
+import { REACH_SETTINGS } from './reach-settings.ts';
 import type { ValueKind } from './value-kinds.ts';
 import { WORLD_SETTINGS } from './world-settings.ts';
 
 /** The one declaration of each setting: flag, variable, default, validation, help and reference row come from it. */
-export const SETTINGS = { ...PROCESS_SETTINGS, ...WORLD_SETTINGS, ...ACCESS_SETTINGS } as const;
+export const SETTINGS = {
+  ...PROCESS_SETTINGS,
+  ...WORLD_SETTINGS,
+  ...REACH_SETTINGS,
+  ...LOOKOUT_SETTINGS,
+  ...ACCESS_SETTINGS,
+} as const;
 
 type Declared = typeof SETTINGS;
 export type SettingKey = keyof Declared;

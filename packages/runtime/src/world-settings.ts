@@ -14,7 +14,7 @@ const rates: ValueKind<number[]> = {
   },
 };
 
-const distance: ValueKind<number> = {
+export const distance: ValueKind<number> = {
   placeholder: 'n',
   expected: 'a distance from 0.01 to 1000000000',
   parse: (text) => (Number(text) >= 0.01 ? positive(1e9).parse(text) : undefined),
@@ -23,11 +23,10 @@ const distance: ValueKind<number> = {
 /** Who sees whom, and how the world is shared among shards. */
 export const WORLD_SETTINGS = {
   geometry: {
-    kind: oneOf('plane'),
+    kind: oneOf('plane', 'sphere'),
     default: 'plane',
     roles: ['dev', 'proxy', 'dispatcher', 'shard'],
-    help: 'The shape of the world. A plane takes x and y',
-    refuse: (given) => (given === 'sphere' ? 'cannot be sphere: this version supports only plane' : undefined),
+    help: 'The shape of the world. A plane takes x and y. A sphere takes lat and lng in degrees, and measures in meters',
   },
   k: {
     kind: integer(1, 6),

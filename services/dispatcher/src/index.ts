@@ -53,7 +53,7 @@ export async function startDispatcher({
   const handlers: DispatcherServiceServer = {
     route: ({ request }, reply) => {
       routed.inc(request.coordinates.length >> 1);
-      reply(null, { shards: routeInserts(shards ?? [], request.coordinates) });
+      reply(null, { shards: routeInserts(shards ?? [], request.coordinates, settings.geometry) });
     },
   };
   const server = await serve(joinHostPort(settings.host, settings.port), DISPATCHER_SERVICE, handlers, security).catch(

@@ -1,5 +1,6 @@
 import { toSteps } from '@kiwano/protocol';
 import type { AvatarTable } from '../avatar-table.ts';
+import type { ShardState } from '../shard-state.ts';
 import { EXPIRED, entryOf, slotOf } from './entry.ts';
 import type { Views } from './views.ts';
 
@@ -7,20 +8,13 @@ import type { Views } from './views.ts';
 export class Fog {
   readonly #table: AvatarTable;
   readonly #views: Views;
-  readonly #squaredRange: number;
+  /** Goes by the positions that the graph last followed. */
+  readonly hides: (a: number, b: number) => boolean;
 
-  constructor(table: AvatarTable, views: Views, range: number) {
+  constructor({ table, views, graph }: ShardState, range: number) {
     this.#table = table;
     this.#views = views;
-    this.#squaredRange = toSteps(range) ** 2;
-  }
-
-  /** Goes by whole steps, so that one at exactly the range is seen whatever its offset. */
-  hides(a: number, b: number): boolean {
-    const { x, y } = this.#table;
-    const dx = Math.floor(x[a] - x[b] + 0.5);
-    const dy = Math.floor(y[a] - y[b] + 0.5);
-    return dx * dx + dy * dy > this.#squaredRange;
+    this.hides = graph.rangeTest(toSteps(range));
   }
 
   /** Takes those out of range from what a search found, and ends their lingering. */

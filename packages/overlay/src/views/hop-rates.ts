@@ -72,6 +72,7 @@ export class HopRates {
   relay(): void {
     const { table, views, carriers } = this.#shard;
     const fog = this.#fog;
+    if (fog) this.#shard.graph.follow(table);
     this.nextBeat();
     for (const slot of table.hostedSlots()) {
       const beliefs = table.bySlot[slot].hosting?.beliefs;

@@ -1,3 +1,4 @@
+import { spaceOf } from '@kiwano/geometry';
 import { type PackedNeighbor, toSteps } from '@kiwano/protocol';
 import type { Avatar } from '../avatar.ts';
 import type { OverlaySettings } from '../settings.ts';
@@ -6,8 +7,8 @@ import type { OverlaySettings } from '../settings.ts';
 export class Lens {
   readonly #grid: number;
 
-  constructor({ positionGrid = 0 }: OverlaySettings) {
-    this.#grid = toSteps(positionGrid);
+  constructor({ geometry, positionGrid }: OverlaySettings) {
+    this.#grid = positionGrid ? spaceOf(geometry).gridSteps(toSteps(positionGrid)) : 0;
   }
 
   show(steps: number): number {

@@ -26,10 +26,10 @@ export class ViewUpdater {
   #quietTicks = Infinity;
 
   constructor(shard: ShardState) {
-    const { table, views, settings } = shard;
+    const { settings } = shard;
     const lingerTicks = Math.round((settings.lingerMs * settings.tickHz) / 1000);
     this.#shard = shard;
-    const fog = settings.range === undefined ? undefined : new Fog(table, views, settings.range);
+    const fog = settings.range === undefined ? undefined : new Fog(shard, settings.range);
     this.#diff = new GroupDiff(shard, fog, lingerTicks);
     this.#shared = new SharedWriter(shard);
     this.#own = new OwnWriter(shard);

@@ -4,6 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.ts";
+import { LookoutReport, LookoutRequest } from "./lookout.ts";
 import { Command, Receipt } from "./operator.ts";
 
 /** From proxy to shard. The shard applies the fields in this order. */
@@ -12,6 +13,10 @@ export interface InputBatch {
   /** Packed; see `InputKind`. */
   inputs: Uint8Array;
   drops: Drop[];
+  /** In a batch of its own. */
+  lookout?:
+    | LookoutRequest
+    | undefined;
   /** Answers a `command`, in a batch of its own. */
   receipt?: Receipt | undefined;
 }
@@ -43,6 +48,10 @@ export interface FrameBatch {
   /** Packed; see `FrameKind`. */
   frames: Uint8Array;
   mail: Mail[];
+  /** In a batch of its own. */
+  lookout?:
+    | LookoutReport
+    | undefined;
   /** From the server API, in a batch of its own. */
   command?: Command | undefined;
 }
@@ -60,7 +69,7 @@ export interface Mail {
 }
 
 function createBaseInputBatch(): InputBatch {
-  return { inserts: [], inputs: new Uint8Array(0), drops: [], receipt: undefined };
+  return { inserts: [], inputs: new Uint8Array(0), drops: [], lookout: undefined, receipt: undefined };
 }
 
 export const InputBatch: MessageFns<InputBatch> = {
@@ -73,6 +82,9 @@ export const InputBatch: MessageFns<InputBatch> = {
     }
     for (const v of message.drops) {
       Drop.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.lookout !== undefined) {
+      LookoutRequest.encode(message.lookout, writer.uint32(114).fork()).join();
     }
     if (message.receipt !== undefined) {
       Receipt.encode(message.receipt, writer.uint32(122).fork()).join();
@@ -115,6 +127,14 @@ export const InputBatch: MessageFns<InputBatch> = {
             }
 
             message.drops.push(Drop.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 14: {
+            if (tag !== 114) {
+              break;
+            }
+
+            message.lookout = LookoutRequest.decode(reader, reader.uint32());
             continue;
           }
           case 15: {
@@ -286,7 +306,7 @@ export const Drop: MessageFns<Drop> = {
 };
 
 function createBaseFrameBatch(): FrameBatch {
-  return { status: undefined, unixMs: 0, frames: new Uint8Array(0), mail: [], command: undefined };
+  return { status: undefined, unixMs: 0, frames: new Uint8Array(0), mail: [], lookout: undefined, command: undefined };
 }
 
 export const FrameBatch: MessageFns<FrameBatch> = {
@@ -302,6 +322,9 @@ export const FrameBatch: MessageFns<FrameBatch> = {
     }
     for (const v of message.mail) {
       Mail.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.lookout !== undefined) {
+      LookoutReport.encode(message.lookout, writer.uint32(114).fork()).join();
     }
     if (message.command !== undefined) {
       Command.encode(message.command, writer.uint32(122).fork()).join();
@@ -352,6 +375,14 @@ export const FrameBatch: MessageFns<FrameBatch> = {
             }
 
             message.mail.push(Mail.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 14: {
+            if (tag !== 114) {
+              break;
+            }
+
+            message.lookout = LookoutReport.decode(reader, reader.uint32());
             continue;
           }
           case 15: {

@@ -1,0 +1,70 @@
+import { compactHalf } from './compact-half.ts';
+import { EmptyCap } from './empty-cap.ts';
+import {
+  angleBetween,
+  angleToBox,
+  fromVector,
+  QUARTER_TURN,
+  RADIANS_A_STEP,
+  RADIUS,
+  toVector,
+  type Vector,
+} from './globe.ts';
+import type { Outline } from './outline.ts';
+import type { Point, Points } from './points.ts';
+import type { Space } from './space.ts';
+import { SphereGraph } from './sphere-graph.ts';
+
+const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
+function barycenterOf({ x, y }: Points, slots: Int32Array): Point {
+  const sum: Vector = [0, 0, 0];
+  for (let i = 0; i < slots.length; i++) {
+    const vector = toVector(x[slots[i]], y[slots[i]]);
+    for (let axis = 0; axis < 3; axis++) sum[axis] += vector[axis];
+  }
+  return fromVector(...sum);
+}
+
+/** A map on which each of `slots` has its true distance and direction from their barycenter. */
+function mapAround(points: Points, slots: Int32Array): Points {
+  const center = barycenterOf(points, slots);
+  const up = toVector(center.x, center.y);
+  const east = toVector(center.x + QUARTER_TURN, 0);
+  const north: Vector = [-up[2] * east[1], up[2] * east[0], up[0] * east[1] - up[1] * east[0]];
+  const map = { x: new Float64Array(points.size), y: new Float64Array(points.size), size: points.size };
+  for (const slot of slots) {
+    const vector = toVector(points.x[slot], points.y[slot]);
+    const [x, y] = [dot(vector, east), dot(vector, north)];
+    const scale = Math.atan2(Math.hypot(x, y), dot(vector, up)) / (Math.hypot(x, y) || 1);
+    map.x[slot] = x * scale;
+    map.y[slot] = y * scale;
+  }
+  return map;
+}
+
+export const SPHERE: Space = {
+  createGraph: (): SphereGraph => new SphereGraph(),
+  createRegion: (): EmptyCap => new EmptyCap(),
+  squaredDistance: (ax: number, ay: number, bx: number, by: number): number =>
+    (RADIUS * angleBetween(ax, ay, bx, by)) ** 2,
+  barycenterOf,
+  compactHalf: (points: Points, slots: Int32Array): number[] => compactHalf(mapAround(points, slots), slots),
+
+  distanceToOutline({ boxes }: Outline, { x, y }: Point): number {
+    let least = Infinity;
+    for (let at = 0; at < boxes.length; at += 4) least = Math.min(least, angleToBox(x, y, boxes, at));
+    return RADIUS * least;
+  },
+
+  /** It divides a quarter turn, so that the grid has no seam, and nothing is rounded past a pole. */
+  gridSteps(length: number): number {
+    const least = length / (RADIUS * RADIANS_A_STEP);
+    let best = QUARTER_TURN;
+    for (let divisor = 1; divisor * divisor <= QUARTER_TURN; divisor++) {
+      if (QUARTER_TURN % divisor !== 0) continue;
+      for (const steps of [divisor, QUARTER_TURN / divisor]) if (steps >= least) best = Math.min(best, steps);
+    }
+    return best;
+  },
+};
