@@ -21,6 +21,9 @@ const RECHECK_MS = 500;
 const MAX_OWED = 100_000;
 const RETRY_BATCH = 500;
 
+/** Refreshing so many takes a proxy a few milliseconds. All at once would hold up a tick. */
+const REFRESH_SLICE = 250;
+
 export interface ClaimKeeperOptions {
   proxy: string;
   /** A later connection has the id, and the shards have not said so yet. The claim is already forgotten. */
@@ -48,7 +51,7 @@ export class ClaimKeeper {
     this.#registry = registry;
     this.#options = options;
     this.#retrying = new Routine(registry, RETRY_MS, () => this.#settleAll());
-    this.#refreshing = new Routine(registry, options.refreshMs ?? REFRESH_MS, () => this.#refresh(this.#held.keys()));
+    this.#refreshing = new Routine(registry, options.refreshMs ?? REFRESH_MS, () => this.#refreshAll());
     this.#rechecking = new Routine(registry, RECHECK_MS, () => this.#recheck());
   }
 
@@ -113,6 +116,12 @@ export class ClaimKeeper {
     this.#newer = this.#newest;
     this.#newest = [];
     if (due.length > 0) await this.#refresh(new Set(due));
+  }
+
+  async #refreshAll(): Promise<void> {
+    const ids = [...this.#held.keys()];
+    for (let start = 0; start < ids.length; start += REFRESH_SLICE)
+      await this.#refresh(ids.slice(start, start + REFRESH_SLICE));
   }
 
   async #refresh(ids: Iterable<string>): Promise<void> {

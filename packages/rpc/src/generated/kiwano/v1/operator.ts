@@ -83,7 +83,18 @@ export interface Command {
     | Destination
     | undefined;
   /** JSON text. */
-  announce?: Uint8Array | undefined;
+  announce?:
+    | Uint8Array
+    | undefined;
+  /** Limits an announcement to those who are in it. */
+  place?: Circle | undefined;
+}
+
+/** In world units. */
+export interface Circle {
+  x: number;
+  y: number;
+  radius: number;
 }
 
 /** In world units. */
@@ -694,7 +705,15 @@ export const IdentifyReply: MessageFns<IdentifyReply> = {
 };
 
 function createBaseCommand(): Command {
-  return { ticket: "", proxy: "", avatar: "", kick: undefined, teleport: undefined, announce: undefined };
+  return {
+    ticket: "",
+    proxy: "",
+    avatar: "",
+    kick: undefined,
+    teleport: undefined,
+    announce: undefined,
+    place: undefined,
+  };
 }
 
 export const Command: MessageFns<Command> = {
@@ -716,6 +735,9 @@ export const Command: MessageFns<Command> = {
     }
     if (message.announce !== undefined) {
       writer.uint32(50).bytes(message.announce);
+    }
+    if (message.place !== undefined) {
+      Circle.encode(message.place, writer.uint32(58).fork()).join();
     }
     return writer;
   },
@@ -779,6 +801,82 @@ export const Command: MessageFns<Command> = {
             }
 
             message.announce = reader.bytes();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.place = Circle.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseCircle(): Circle {
+  return { x: 0, y: 0, radius: 0 };
+}
+
+export const Circle: MessageFns<Circle> = {
+  encode(message: Circle, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.x !== 0) {
+      writer.uint32(9).double(message.x);
+    }
+    if (message.y !== 0) {
+      writer.uint32(17).double(message.y);
+    }
+    if (message.radius !== 0) {
+      writer.uint32(25).double(message.radius);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Circle {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCircle();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.x = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.y = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.radius = reader.double();
             continue;
           }
         }
