@@ -18,9 +18,21 @@ function fits(text: string, codePoints: number): boolean {
   return text.length <= codePoints || (text.length <= 2 * codePoints && [...text].length <= codePoints);
 }
 
-export function checkCoordinate(value: unknown, limits: Limits): string | undefined {
+/** Makes a sentence of a problem, if there is one. */
+export const about = (field: string, problem: string | undefined): string | undefined =>
+  problem && `${field} ${problem}`;
+
+export function checkMagnitude(value: unknown, most: number): string | undefined {
   if (typeof value !== 'number' || !Number.isFinite(value)) return expected('a finite number', value);
-  return Math.abs(value) > limits.coordinate ? expected(`within ±${limits.coordinate}`, value) : undefined;
+  return Math.abs(value) > most ? expected(`within ±${most}`, value) : undefined;
+}
+
+export function checkCoordinate(value: unknown, limits: Limits): string | undefined {
+  return checkMagnitude(value, limits.coordinate);
+}
+
+export function checkFlag(value: unknown): string | undefined {
+  return typeof value === 'boolean' ? undefined : 'must be true or false';
 }
 
 /** The number of a gateway's avatar, or a count of them. */
@@ -38,6 +50,20 @@ export function checkId(value: unknown, limits: Limits): string | undefined {
   if (value === '' || !fits(value, limits.idCharacters)) return `must have 1 to ${limits.idCharacters} characters`;
   // UTF-8 would turn a stray half into U+FFFD, and so two ids into one.
   return LONE_SURROGATE.test(value) ? 'must be well-formed Unicode' : undefined;
+}
+
+/** The groups of a gateway's avatar. */
+export function checkGroups(value: unknown, limits: Limits): string | undefined {
+  if (!Array.isArray(value)) return expected('an array', value);
+  if (value.length > limits.groups) return `must have at most ${limits.groups} names`;
+  const bad = value.findIndex((name) => checkId(name, limits));
+  return bad < 0 ? undefined : `has a name that ${checkId(value[bad], limits)}`;
+}
+
+/** Whom a `send` is for. It returns a whole sentence. */
+export function checkAudience({ to, group, place }: Record<string, unknown>): string | undefined {
+  const named = [to, group, place].filter((value) => value !== undefined);
+  return named.length > 1 ? 'only one of to, group and place may be given' : undefined;
 }
 
 export function checkRef(value: unknown, limits: Limits): string | undefined {

@@ -2,6 +2,7 @@ import { ByteReader, DecodeError } from './byte-reader.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { encodeJson, parseJson } from './json.ts';
 import type { ClientMessage, GatewayMessage, GatewayMove, Pose } from './messages.ts';
+import { degreesToSteps, type LatLng, type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
 import { Field, fromSteps, toSteps } from './wire.ts';
 
 /**
@@ -16,43 +17,52 @@ export const ClientFrame = { json: 0, move: 1, moves: 2 } as const;
 
 /** Past this, steps no longer fit a varint. Such a move goes as JSON, for the server to refuse. */
 const MAX_COMPACT_COORDINATE = 1e13;
+const MAX_COMPACT_DEGREES = 1e8;
 
 const out = new ByteWriter();
 
-function isCompact({ x, y }: Pose): boolean {
+function isCompact(position: Position): boolean {
+  const { x, y, lat, lng } = position as Point & LatLng;
+  if (x === undefined) return Math.abs(lat) <= MAX_COMPACT_DEGREES && Math.abs(lng) <= MAX_COMPACT_DEGREES;
   return Math.abs(x) <= MAX_COMPACT_COORDINATE && Math.abs(y) <= MAX_COMPACT_COORDINATE;
 }
 
-function writeMove({ x, y, z, heading }: Pose): void {
+function writeMove(pose: Pose<Position>): void {
+  const { x, y, lat, lng, z, heading } = pose as Pose<Point & LatLng>;
   out.varint((z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading));
-  out.signed(toSteps(x));
-  out.signed(toSteps(y));
+  out.signed(x === undefined ? degreesToSteps(lng) : toSteps(x));
+  out.signed(x === undefined ? degreesToSteps(lat) : toSteps(y));
   if (z !== undefined) out.decimal(z);
   if (heading !== undefined) out.decimal(heading);
 }
 
-function readMove<Move extends Pose>(reader: ByteReader, fields: number, move: Move): Move {
-  move.x = fromSteps(reader.signed());
-  move.y = fromSteps(reader.signed());
+function readMove<Move extends Pose<Position>>(reader: ByteReader, fields: number, move: Move): Move {
+  if ('x' in move) {
+    move.x = fromSteps(reader.signed());
+    move.y = fromSteps(reader.signed());
+  } else {
+    move.lng = reader.signed() / STEPS_PER_DEGREE;
+    move.lat = reader.signed() / STEPS_PER_DEGREE;
+  }
   if (fields & Field.z) move.z = reader.decimal();
   if (fields & Field.heading) move.heading = reader.decimal();
   return move;
 }
 
-function readMoves(reader: ByteReader): GatewayMessage {
-  const moves: GatewayMove[] = [];
+function readMoves(reader: ByteReader, sphere: boolean): GatewayMessage<Position> {
+  const moves: GatewayMove<Position>[] = [];
   while (!reader.done) {
     const avatar = reader.varint();
     const fields = reader.varint();
     // Entries have no length, so there is no way past a field of unknown size.
     if (fields > (Field.z | Field.heading)) throw new DecodeError('a move has an unknown field');
-    moves.push(readMove(reader, fields, { avatar, x: 0, y: 0 }));
+    moves.push(readMove(reader, fields, sphere ? { avatar, lat: 0, lng: 0 } : { avatar, x: 0, y: 0 }));
   }
   return { type: 'moves', moves };
 }
 
-/** The binary frame of a message. It does not check the limits. */
-export function encodeClientMessage(message: ClientMessage | GatewayMessage): Uint8Array {
+/** The binary frame of a message in the public form. It does not check the limits. */
+export function encodeClientMessage(message: ClientMessage<Position> | GatewayMessage<Position>): Uint8Array {
   if (message.type === 'move' && message.ref === undefined && !('avatar' in message) && isCompact(message)) {
     out.byte(ClientFrame.move);
     writeMove(message);
@@ -70,12 +80,12 @@ export function encodeClientMessage(message: ClientMessage | GatewayMessage): Ui
   return out.take();
 }
 
-/** What a frame of either codec says, not yet validated. Throws `DecodeError`. */
-export function readClientFrame(frame: Uint8Array, binary: boolean, gateway: boolean): unknown {
+/** What a frame of either codec says, in the public form and not yet validated. Throws `DecodeError`. */
+export function readClientFrame(frame: Uint8Array, binary: boolean, gateway: boolean, sphere: boolean): unknown {
   const reader = new ByteReader(frame);
   const kind = binary ? reader.byte() : ClientFrame.json;
   if (kind === ClientFrame.json) return parseJson(reader.rest());
-  if (kind === ClientFrame.moves && gateway) return readMoves(reader);
+  if (kind === ClientFrame.moves && gateway) return readMoves(reader, sphere);
   if (kind !== ClientFrame.move) throw new DecodeError(`no binary message starts with the byte ${kind}`);
-  return readMove(reader, reader.varint(), { type: 'move', x: 0, y: 0 });
+  return readMove(reader, reader.varint(), sphere ? { type: 'move', lat: 0, lng: 0 } : { type: 'move', x: 0, y: 0 });
 }

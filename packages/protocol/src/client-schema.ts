@@ -1,10 +1,22 @@
 import { z } from 'zod';
-import { checkAvatarNumber, checkCoordinate, checkData, checkId, checkRef, checkState, checkText } from './checks.ts';
+import {
+  checkAvatarNumber,
+  checkCoordinate,
+  checkData,
+  checkFlag,
+  checkId,
+  checkRef,
+  checkState,
+  checkText,
+} from './checks.ts';
 import type { Limits } from './limits.ts';
 import type { ClientMessage, Ref } from './messages.ts';
 
-/** Every client message under the given limits. An issue's path and message, joined, read as one sentence. */
-export function clientSchema(limits: Limits): z.ZodType<ClientMessage> {
+/**
+ * Every client message under the given limits, but for its position, place or area. An issue's path and message,
+ * joined, read as one sentence.
+ */
+export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'type' | 'ref'>> {
   function field<T>(check: (value: unknown, limits: Limits) => string | undefined): z.ZodType<T, T> {
     return z.custom<T>().superRefine((value, context) => {
       const problem = check(value, limits);
@@ -17,17 +29,30 @@ export function clientSchema(limits: Limits): z.ZodType<ClientMessage> {
   const text = field<string>(checkText).optional();
   const state = field<unknown>(checkState);
   const ref = field<Ref>(checkRef).optional();
-  const pose = { x: coordinate, y: coordinate, z: coordinate.optional(), heading: coordinate.optional() };
+  const featured = field<boolean>(checkFlag).optional();
+  const pose = { z: coordinate.optional(), heading: coordinate.optional() };
 
   const messages = [
-    z.object({ type: z.literal('join'), ref, id, ...pose, state: state.optional(), token: text, resume: text }),
+    z.object({
+      type: z.literal('join'),
+      ref,
+      id,
+      ...pose,
+      state: state.optional(),
+      token: text,
+      resume: text,
+      featured,
+    }),
     z.object({ type: z.literal('move'), ref, ...pose }),
     z.object({ type: z.literal('state'), ref, state }),
-    z.object({ type: z.literal('send'), ref, data: field<unknown>(checkData), to: id }),
+    z.object({ type: z.literal('send'), ref, data: field<unknown>(checkData), to: id, group: id }),
     z.object({ type: z.literal('neighbors'), ref }),
     z.object({ type: z.literal('leave'), ref }),
     z.object({ type: z.literal('ping'), ref }),
     z.object({ type: z.literal('gateway'), ref, token: text, resuming: field<number>(checkAvatarNumber).optional() }),
+    z.object({ type: z.literal('presence'), ref, group: field<string>(checkId) }),
+    z.object({ type: z.literal('watch'), ref, token: text }),
+    z.object({ type: z.literal('density'), ref }),
   ] as const;
   const types = messages.map(({ shape }) => shape.type.value);
   return z.discriminatedUnion('type', messages, { error: `must be one of ${types.join(', ')}` });

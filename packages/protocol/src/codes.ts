@@ -7,7 +7,7 @@ export const ERROR_CODES = [
   'already_joined',
   /** The avatar in `to` is not in the sender's view. */
   'not_neighbor',
-  /** The request needs a grant that the token does not hold. */
+  /** The request needs a grant or a group that the token does not hold, or its place is out of reach. */
   'forbidden',
   /** Too many messages or bytes. Try again after `retryAfterMs`. */
   'rate_limited',

@@ -8,6 +8,8 @@ export * from './limits.ts';
 export * from './messages.ts';
 export { type ParsedClientMessage, parseClientMessage } from './parse-client-message.ts';
 export * from './parse-gateway-message.ts';
+export * from './position-checks.ts';
+export * from './positions.ts';
 export * from './records.ts';
 export * from './server-decoder.ts';
 export * from './wire.ts';

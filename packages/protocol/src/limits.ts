@@ -1,7 +1,10 @@
 import type { WorldSettings } from './messages.ts';
+import type { Geometry } from './positions.ts';
 
 /** What a client may send. */
 export interface Limits {
+  /** It decides between `x`, `y` and `lat`, `lng`. */
+  readonly geometry: Geometry;
   /** One WebSocket message. */
   readonly frameBytes: number;
   /** An avatar's `state`, as UTF-8 JSON. */
@@ -10,8 +13,10 @@ export interface Limits {
   readonly dataBytes: number;
   /** Arrays and objects inside one another, in `state` or `data`. */
   readonly nesting: number;
-  /** An avatar's id, in code points. */
+  /** An avatar's id or a group's name, in code points. */
   readonly idCharacters: number;
+  /** The groups in a gateway's `join`. */
+  readonly groups: number;
   /** A `ref` that is a string, in code points. */
   readonly refCharacters: number;
   /** The magnitude of `x`, `y`, `z` and `heading`. */
@@ -20,11 +25,13 @@ export interface Limits {
 
 /** The defaults. */
 export const LIMITS: Limits = {
+  geometry: 'plane',
   frameBytes: 65_536,
   stateBytes: 1024,
   dataBytes: 8192,
   nesting: 32,
   idCharacters: 64,
+  groups: 64,
   refCharacters: 64,
   coordinate: 1e8,
 };
@@ -33,6 +40,7 @@ export const LIMITS: Limits = {
 export function limitsOf(world: Partial<WorldSettings>): Limits {
   return {
     ...LIMITS,
+    geometry: world.geometry ?? LIMITS.geometry,
     frameBytes: world.maxFrameBytes ?? LIMITS.frameBytes,
     stateBytes: world.maxStateBytes ?? LIMITS.stateBytes,
     dataBytes: world.maxDataBytes ?? LIMITS.dataBytes,

@@ -1,23 +1,20 @@
+// `At` is the form of positions. By default it is the internal one, which on the plane is the public one too.
 import type { ErrorCode } from './codes.ts';
+import type { AreaOf, Geometry, LatLng, Point } from './positions.ts';
 
 /** Chosen by the client, and repeated by the reply. */
 export type Ref = number | string;
 
-export interface Pose {
-  x: number;
-  y: number;
-  z?: number;
-  heading?: number;
-}
+export type Pose<At = Point> = At & { z?: number; heading?: number };
 
-export interface Neighbor<State = unknown> extends Pose {
-  id: string;
-  state: State;
-}
+export type Neighbor<State = unknown, At = Point> = Pose<At> & { id: string; state: State };
+
+/** A disc. Its radius is in units, or in meters on the sphere. */
+export type Place<At = Point> = At & { radius: number };
 
 /** The settings of a world that a client needs. */
 export interface WorldSettings {
-  geometry: 'plane' | 'sphere';
+  geometry: Geometry;
   k: number;
   tickHz: number;
   lingerMs: number;
@@ -38,11 +35,14 @@ export interface WorldSettings {
   maxGatewayAvatars?: number;
 }
 
-export type ClientMessage = { ref?: Ref } & (
-  | ({ type: 'join'; id?: string; state?: unknown; token?: string; resume?: string } & Pose)
-  | ({ type: 'move' } & Pose)
+export type ClientMessage<At = Point> = { ref?: Ref } & (
+  | ({ type: 'join'; id?: string; state?: unknown; token?: string; resume?: string; featured?: boolean } & Pose<At>)
+  | ({ type: 'move' } & Pose<At>)
   | { type: 'state'; state: unknown }
-  | { type: 'send'; data: unknown; to?: string }
+  | { type: 'send'; data: unknown; to?: string; group?: string; place?: Place<At> }
+  | { type: 'presence'; group: string }
+  | { type: 'watch'; area: AreaOf<At>; token?: string }
+  | { type: 'density'; area: AreaOf<At> | null }
   | { type: 'neighbors' }
   | { type: 'leave' }
   | { type: 'ping' }
@@ -50,48 +50,49 @@ export type ClientMessage = { ref?: Ref } & (
 );
 
 /** `avatar` is the number that a gateway gave one of its avatars in the join. */
-export interface GatewayMove extends Pose {
-  avatar: number;
-}
+export type GatewayMove<At = Point> = Pose<At> & { avatar: number };
 
 /** What a gateway may send after its welcome. */
-export type GatewayMessage = { ref?: Ref } & (
-  | (Exclude<ClientMessage, { type: 'ping' | 'gateway' | 'join' }> & { avatar: number })
-  | (Extract<ClientMessage, { type: 'join' }> & { avatar: number; resumeOnly?: boolean })
-  | { type: 'moves'; moves: GatewayMove[] }
+export type GatewayMessage<At = Point> = { ref?: Ref } & (
+  | (Extract<ClientMessage<At>, { type: 'move' | 'state' | 'send' | 'presence' | 'neighbors' | 'leave' }> & {
+      avatar: number;
+    })
+  | (Extract<ClientMessage<At>, { type: 'join' }> & { avatar: number; resumeOnly?: boolean; groups?: string[] })
+  | { type: 'density'; area: AreaOf<At> | null }
+  | { type: 'moves'; moves: GatewayMove<At>[] }
   | { type: 'view'; avatar: number }
   | { type: 'viewers'; id: string }
   | { type: 'ping' }
 );
 
-export interface Update {
+export interface Update<At = Point> {
   type: 'update';
   time: number;
   reset?: true;
   leave?: string[];
-  enter?: Neighbor[];
-  move?: (Pose & { id: string })[];
+  enter?: Neighbor<unknown, At>[];
+  move?: (Pose<At> & { id: string })[];
   state?: { id: string; state: unknown }[];
   /** Only in a world with rates by hop. */
   hop?: { id: string; hop: number }[];
 }
 
-/** Why a request failed. */
-export interface Refusal {
+/** Why a request failed. With `too_fast` it says where the avatar is, in the public form. */
+export interface Refusal extends Partial<Point & LatLng> {
   code: ErrorCode;
   message: string;
   retryAfterMs?: number;
-  /** With `too_fast`: where the avatar is. */
-  x?: number;
-  y?: number;
 }
 
-export type ServerMessage =
+export type ServerMessage<At = Point> =
   | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; world: WorldSettings }
-  | Update
-  | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor[] }
-  | { type: 'message'; from: string; data: unknown; to?: number[] }
-  | ({ type: 'teleport'; avatar?: number } & Pose)
+  | Update<At>
+  | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor<unknown, At>[] }
+  | { type: 'message'; from: string; data: unknown; group?: string; to?: number[] }
+  | { type: 'presence'; avatar?: number; group: string; reset?: true; online?: string[]; offline?: string[] }
+  | { type: 'sample'; share: number; total: number }
+  | { type: 'density'; time: number; area: AreaOf<At>; columns: number; rows: number; counts: number[] }
+  | ({ type: 'teleport'; avatar?: number } & Pose<At>)
   | { type: 'announcement'; data: unknown }
   | { type: 'ack'; ref: Ref }
   | ({ type: 'error'; ref?: Ref; avatar?: number } & Refusal)

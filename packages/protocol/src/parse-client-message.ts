@@ -1,17 +1,19 @@
-import { checkCoordinate, checkRef } from './checks.ts';
+import { checkAudience, checkCoordinate, checkRef } from './checks.ts';
 import { readClientFrame } from './client-frame.ts';
 import { clientSchema } from './client-schema.ts';
 import { isJsonObject } from './json.ts';
 import { LIMITS, type Limits } from './limits.ts';
-import type { ClientMessage, Ref } from './messages.ts';
+import type { ClientMessage, Place, Ref } from './messages.ts';
+import { checkArea, checkPlace, checkPosition } from './position-checks.ts';
+import { type Area, internalArea, internalPoint, type Point } from './positions.ts';
 
 export type ParsedClientMessage = { message: ClientMessage } | { problem: string; ref?: Ref };
 
 const schemas = new WeakMap<Limits, ReturnType<typeof clientSchema>>();
 
 /**
- * Reads and validates one frame from a client, and never throws. Pass the same `limits` object each
- * time, since a schema is built for each one.
+ * Reads and validates one frame from a client, and never throws. The result is in the internal form.
+ * Pass the same `limits` object each time, since a schema is built for each one.
  */
 export function parseClientMessage(data: Uint8Array, binary: boolean, limits: Limits = LIMITS): ParsedClientMessage {
   const read = readObject(data, binary, limits, false);
@@ -29,7 +31,7 @@ export function readObject(
   }
   let value: unknown;
   try {
-    value = readClientFrame(data, binary, gateway);
+    value = readClientFrame(data, binary, gateway, limits.geometry === 'sphere');
   } catch (error) {
     return { problem: `the frame cannot be read: ${(error as Error).message}` };
   }
@@ -43,8 +45,11 @@ export function checkClientMessage(value: Record<string, unknown>, limits: Limit
 
 /** Nearly all traffic is valid moves without a `ref`, so they skip the schema. */
 function plainMove(value: Record<string, unknown>, limits: Limits): ClientMessage | undefined {
-  const { type, ref, x, y, z, heading } = value;
-  if (type !== 'move' || ref !== undefined || !isCoordinate(x, limits) || !isCoordinate(y, limits)) return undefined;
+  const { type, ref, z, heading } = value;
+  const sphere = limits.geometry === 'sphere';
+  if (type !== 'move' || ref !== undefined || (sphere && checkPosition(value, limits))) return undefined;
+  const { x, y } = sphere ? pointIn(value, limits) : value;
+  if (!isCoordinate(x, limits) || !isCoordinate(y, limits)) return undefined;
   const move: ClientMessage = { type, x, y };
   if (isCoordinate(z, limits)) move.z = z;
   if (isCoordinate(heading, limits)) move.heading = heading;
@@ -62,8 +67,33 @@ function validate(value: Record<string, unknown>, limits: Limits): ParsedClientM
     schemas.set(limits, schema);
   }
   const result = schema.safeParse(value);
-  if (result.success) return { message: result.data };
-  const [{ path, message }] = result.error.issues;
-  const problem = `${path.join('.')} ${message}`;
+  const issue = result.error?.issues[0];
+  const message = result.data as ClientMessage;
+  const problem = issue ? `${issue.path.join('.')} ${issue.message}` : locate(message, value, limits);
+  if (!problem) return { message };
   return checkRef(value.ref, limits) ? { problem } : { problem, ref: value.ref as Ref };
+}
+
+/** Of a value that has passed `checkPosition`. */
+export function pointIn(value: unknown, limits: Limits): Point {
+  return internalPoint(value as Point, limits.geometry);
+}
+
+/** Gives a message the position, place or area of the value that it was read from, or says what is wrong with that. */
+function locate(message: ClientMessage, value: Record<string, unknown>, limits: Limits): string | undefined {
+  const { place, area } = value;
+  let problem: string | undefined;
+  if (message.type === 'join' || message.type === 'move') {
+    problem = checkPosition(value, limits);
+    if (!problem) Object.assign(message, pointIn(value, limits));
+  } else if (message.type === 'send') {
+    problem = checkAudience(value) ?? (place === undefined ? undefined : checkPlace(place, limits));
+    if (!problem && place) message.place = { ...pointIn(place, limits), radius: (place as Place).radius };
+  } else if (message.type === 'density' && area === null) {
+    message.area = null;
+  } else if (message.type === 'watch' || message.type === 'density') {
+    problem = checkArea(area, limits);
+    if (!problem) message.area = internalArea(area as Area, limits.geometry);
+  }
+  return problem;
 }

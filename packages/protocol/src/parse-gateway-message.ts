@@ -1,15 +1,14 @@
-import { checkAvatarNumber, checkCoordinate, checkId, checkRef } from './checks.ts';
+import { about, checkAvatarNumber, checkCoordinate, checkFlag, checkGroups, checkId, checkRef } from './checks.ts';
 import { isJsonObject } from './json.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import type { GatewayMessage, GatewayMove, Ref } from './messages.ts';
-import { checkClientMessage, readObject } from './parse-client-message.ts';
+import { checkClientMessage, pointIn, readObject } from './parse-client-message.ts';
+import { checkPosition } from './position-checks.ts';
 
 export type ParsedGatewayMessage = { message: GatewayMessage } | { problem: string; ref?: Ref; avatar?: number };
 
-const OF_AN_AVATAR: unknown[] = ['join', 'move', 'state', 'send', 'neighbors', 'leave'];
-const TYPES = [...OF_AN_AVATAR, 'moves', 'view', 'viewers', 'ping'].join(', ');
-
-const about = (field: string, problem: string | undefined): string | undefined => problem && `${field} ${problem}`;
+const OF_AN_AVATAR: unknown[] = ['join', 'move', 'state', 'send', 'presence', 'neighbors', 'leave'];
+const TYPES = [...OF_AN_AVATAR, 'moves', 'view', 'viewers', 'density', 'ping'].join(', ');
 
 /** As `parseClientMessage`, for a connection that has become a gateway. */
 export function parseGatewayMessage(data: Uint8Array, binary: boolean, limits: Limits = LIMITS): ParsedGatewayMessage {
@@ -27,17 +26,40 @@ function check(value: Record<string, unknown>, limits: Limits): GatewayMessage |
   const { type } = value;
   const avatar = value.avatar as number;
   if (type === 'ping') return { type };
-  if (type === 'moves') return movesProblem(value.moves, limits) ?? { type, moves: value.moves as GatewayMove[] };
+  if (type === 'moves')
+    return movesProblem(value.moves, limits) ?? { type, moves: internalMoves(value.moves as GatewayMove[], limits) };
   if (type === 'viewers') return about('id', checkId(value.id, limits)) ?? { type, id: value.id as string };
-  if (type !== 'view' && !OF_AN_AVATAR.includes(type)) return `type must be one of ${TYPES}`;
-  const problem = about('avatar', checkAvatarNumber(avatar));
+  if (type !== 'view' && type !== 'density' && !OF_AN_AVATAR.includes(type)) return `type must be one of ${TYPES}`;
+  const problem = type === 'density' ? undefined : about('avatar', checkAvatarNumber(avatar));
   if (problem) return problem;
   if (type === 'view') return { type, avatar };
   const parsed = checkClientMessage(value, limits);
   if ('problem' in parsed) return parsed.problem;
-  const resumeOnly = type === 'join' ? value.resumeOnly : undefined;
-  if (resumeOnly !== undefined && typeof resumeOnly !== 'boolean') return 'resumeOnly must be true or false';
-  return Object.assign(parsed.message, resumeOnly ? { avatar, resumeOnly } : { avatar }) as GatewayMessage;
+  if (parsed.message.type === 'density') return parsed.message;
+  const extra = type === 'join' ? joinFields(value, limits) : undefined;
+  return typeof extra === 'string' ? extra : (Object.assign(parsed.message, { avatar }, extra) as GatewayMessage);
+}
+
+/** What only a gateway's join has. */
+function joinFields({ resumeOnly, groups }: Record<string, unknown>, limits: Limits): object | string {
+  return (
+    (resumeOnly === undefined ? undefined : about('resumeOnly', checkFlag(resumeOnly))) ??
+    (groups === undefined ? undefined : about('groups', checkGroups(groups, limits))) ?? {
+      ...(resumeOnly ? { resumeOnly } : undefined),
+      ...(groups ? { groups: [...new Set(groups as string[])] } : undefined),
+    }
+  );
+}
+
+function internalMoves(moves: GatewayMove[], limits: Limits): GatewayMove[] {
+  if (limits.geometry === 'plane') return moves;
+  return moves.map((given) => {
+    const { x, y } = pointIn(given, limits);
+    const move: GatewayMove = { avatar: given.avatar, x, y };
+    if (given.z !== undefined) move.z = given.z;
+    if (given.heading !== undefined) move.heading = given.heading;
+    return move;
+  });
 }
 
 function movesProblem(moves: unknown, limits: Limits): string | undefined {
@@ -47,8 +69,7 @@ function movesProblem(moves: unknown, limits: Limits): string | undefined {
     if (!isJsonObject(move)) return `moves.${index} must be an object`;
     const problem =
       about('avatar', checkAvatarNumber(move.avatar)) ??
-      about('x', checkCoordinate(move.x, limits)) ??
-      about('y', checkCoordinate(move.y, limits)) ??
+      checkPosition(move, limits) ??
       (move.z === undefined ? undefined : about('z', checkCoordinate(move.z, limits))) ??
       (move.heading === undefined ? undefined : about('heading', checkCoordinate(move.heading, limits)));
     if (problem) return `moves.${index}.${problem}`;

@@ -1,5 +1,6 @@
 import { ByteWriter } from './byte-writer.ts';
 import type { Ref, ServerMessage } from './messages.ts';
+import type { Position } from './positions.ts';
 import { Field, ServerRecord } from './wire.ts';
 
 const payload = new ByteWriter();
@@ -39,8 +40,10 @@ export function writeNeighbor(out: ByteWriter, { id, x, y, z, heading, state }: 
   if (fields & Field.state) out.sized(state);
 }
 
-/** Rare replies travel as their JSON text, without `type`, so that they can gain fields. */
-export function replyRecord(message: Exclude<ServerMessage, { type: 'update' | 'neighbors' | 'message' }>): Uint8Array {
+/** Rare replies travel as their JSON text, without `type`, so that they can gain fields. Positions are public. */
+export function replyRecord(
+  message: Exclude<ServerMessage<Position>, { type: 'update' | 'neighbors' | 'message' }>,
+): Uint8Array {
   const { type, ...fields } = message;
   payload.raw(new TextEncoder().encode(JSON.stringify(fields)));
   return record(ServerRecord[type]);
@@ -54,9 +57,10 @@ export function neighborsRecord(ref: Ref | undefined, neighbors: PackedNeighbor[
   return record(ServerRecord.neighbors);
 }
 
-/** The sender's id as text, and `data` as JSON text. */
-export function messageRecord(from: string, data: Uint8Array): Uint8Array {
+/** The group as text if there is one, the sender's id as text, and `data` as JSON text. */
+export function messageRecord(from: string, data: Uint8Array, group?: string): Uint8Array {
+  if (group !== undefined) payload.text(group);
   payload.text(from);
   payload.sized(data);
-  return record(ServerRecord.message);
+  return record(group === undefined ? ServerRecord.message : ServerRecord.groupMessage);
 }

@@ -1,13 +1,14 @@
 import { ByteReader, DecodeError } from './byte-reader.ts';
 import { isJsonObject, parseJson } from './json.ts';
 import type { Neighbor, Pose, Ref, ServerMessage, Update } from './messages.ts';
-import { Field, fromSteps, Section, ServerRecord, toSteps } from './wire.ts';
+import { type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
+import { Field, fromSteps, Section, ServerRecord } from './wire.ts';
 
 /** Records count from 1. Those without a form of their own are JSON. */
 const RECORD_NAMES = Object.keys(ServerRecord);
 
 /** An avatar in the ordered view. Its position is in steps, so that adding differences never drifts. */
-interface Place {
+interface Seen {
   id: string;
   x: number;
   y: number;
@@ -15,14 +16,16 @@ interface Place {
 
 /**
  * Turns the binary frames of one connection into the messages of the JSON protocol. Updates name avatars
- * by their place in the view and carry differences, so it must see every frame, in order.
+ * by their place in the view and carry differences, so it must see every frame, in order. Positions come out
+ * in the public form of the geometry that the welcome names, which a caller that knows it can state as `At`.
  */
-export class ServerDecoder {
-  readonly #view: Place[] = [];
+export class ServerDecoder<At extends Position = Point> {
+  readonly #view: Seen[] = [];
   #time = 0;
+  #sphere = false;
 
   /** Throws `DecodeError` on a malformed frame, after which the connection cannot go on. */
-  decode(frame: Uint8Array): ServerMessage[] {
+  decode(frame: Uint8Array): ServerMessage<At>[] {
     const messages: ServerMessage[] = [];
     const records = new ByteReader(frame);
     while (!records.done) {
@@ -31,7 +34,7 @@ export class ServerDecoder {
       const message = this.#record(type, new ByteReader(frame, start, records.offset));
       if (message) messages.push(message);
     }
-    return messages;
+    return messages as ServerMessage<At>[];
   }
 
   #record(type: number, reader: ByteReader): ServerMessage | undefined {
@@ -41,12 +44,24 @@ export class ServerDecoder {
       case ServerRecord.message:
         return readMessage(reader);
       case ServerRecord.neighbors:
-        return readNeighbors(reader);
+        return this.#neighbors(reader);
       case ServerRecord.messageToMany:
         return readMessageToMany(reader);
-      default:
-        return readReply(RECORD_NAMES[type - 1], reader);
+      case ServerRecord.groupMessage:
+      case ServerRecord.groupMessageToMany: {
+        const group = reader.text();
+        return { ...(type === ServerRecord.groupMessage ? readMessage : readMessageToMany)(reader), group };
+      }
     }
+    const reply = readReply(RECORD_NAMES[type - 1], reader);
+    if (reply?.type === 'welcome') this.#sphere = reply.world?.geometry === 'sphere';
+    return reply;
+  }
+
+  #neighbors(reader: ByteReader): ServerMessage {
+    const ref = parseJson(reader.text()) as Ref | null;
+    const neighbors = this.#entries(reader, reader.varint(), []);
+    return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
   }
 
   #update(reader: ByteReader): Update {
@@ -60,7 +75,7 @@ export class ServerDecoder {
     const leaves = sections & Section.leave && reader.varint();
     if (leaves) update.leave = this.#leave(reader, leaves);
     const enters = sections & Section.enter && reader.varint();
-    if (enters) update.enter = this.#enter(reader, enters);
+    if (enters) update.enter = this.#entries(reader, enters, this.#view);
     const moves = sections & Section.move && reader.varint();
     if (moves) update.move = this.#move(reader, moves);
     const states = sections & Section.state && reader.varint();
@@ -86,9 +101,24 @@ export class ServerDecoder {
     return ids;
   }
 
-  #enter(reader: ByteReader, count: number): Neighbor[] {
-    const entries = readEntries(reader, count);
-    for (const { id, x, y } of entries) this.#view.push({ id, x: toSteps(x), y: toSteps(y) });
+  #entries(reader: ByteReader, count: number, view: Seen[]): Neighbor[] {
+    const entries: Neighbor[] = [];
+    while (entries.length < count) {
+      const fields = reader.varint();
+      // Entries have no length, so there is no way past a field of unknown size.
+      if (fields > (Field.z | Field.heading | Field.state)) throw new DecodeError('an entry has an unknown field');
+      const seen = { id: reader.text(), x: reader.signed(), y: reader.signed() };
+      const { id, x, y } = seen;
+      const entry = (
+        this.#sphere
+          ? { id, lat: y / STEPS_PER_DEGREE, lng: x / STEPS_PER_DEGREE, state: null }
+          : { id, x: fromSteps(x), y: fromSteps(y), state: null }
+      ) as Neighbor;
+      readPoseFields(reader, fields, entry);
+      if (fields & Field.state) entry.state = parseJson(reader.text());
+      view.push(seen);
+      entries.push(entry);
+    }
     return entries;
   }
 
@@ -97,10 +127,14 @@ export class ServerDecoder {
     for (let index = 0; entries.length < count; index++) {
       const head = reader.varint();
       index += Math.floor(head / 4);
-      const place = this.#at(index);
-      place.x += reader.signed();
-      place.y += reader.signed();
-      const entry = { id: place.id, x: fromSteps(place.x), y: fromSteps(place.y) };
+      const seen = this.#at(index);
+      seen.x += reader.signed();
+      seen.y += reader.signed();
+      const entry = (
+        this.#sphere
+          ? { id: seen.id, lat: seen.y / STEPS_PER_DEGREE, lng: seen.x / STEPS_PER_DEGREE }
+          : { id: seen.id, x: fromSteps(seen.x), y: fromSteps(seen.y) }
+      ) as Pose & { id: string };
       readPoseFields(reader, head & 3, entry);
       entries.push(entry);
     }
@@ -126,7 +160,7 @@ export class ServerDecoder {
     return entries;
   }
 
-  #at(index: number): Place {
+  #at(index: number): Seen {
     if (index >= this.#view.length) throw new DecodeError('an entry points past the end of the view');
     return this.#view[index];
   }
@@ -137,32 +171,11 @@ function readPoseFields(reader: ByteReader, fields: number, pose: Pose): void {
   if (fields & Field.heading) pose.heading = reader.decimal();
 }
 
-function readEntries(reader: ByteReader, count: number): Neighbor[] {
-  const entries: Neighbor[] = [];
-  while (entries.length < count) {
-    const fields = reader.varint();
-    // Entries have no length, so there is no way past a field of unknown size.
-    if (fields > (Field.z | Field.heading | Field.state)) throw new DecodeError('an entry has an unknown field');
-    const id = reader.text();
-    const entry: Neighbor = { id, x: fromSteps(reader.signed()), y: fromSteps(reader.signed()), state: null };
-    readPoseFields(reader, fields, entry);
-    if (fields & Field.state) entry.state = parseJson(reader.text());
-    entries.push(entry);
-  }
-  return entries;
-}
-
-function readNeighbors(reader: ByteReader): ServerMessage {
-  const ref = parseJson(reader.text()) as Ref | null;
-  const neighbors = readEntries(reader, reader.varint());
-  return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
-}
-
 function readMessage(reader: ByteReader): Extract<ServerMessage, { type: 'message' }> {
   return { type: 'message', from: reader.text(), data: parseJson(reader.text()) };
 }
 
-function readMessageToMany(reader: ByteReader): ServerMessage {
+function readMessageToMany(reader: ByteReader): Extract<ServerMessage, { type: 'message' }> {
   const to: number[] = [];
   const message = { ...readMessage(reader), to };
   for (let left = reader.varint(); left > 0; left--) to.push(reader.varint());

@@ -1,7 +1,7 @@
 export const JSON_PROTOCOL = 'kiwano.v1.json';
 export const BINARY_PROTOCOL = 'kiwano.v1.bin';
 
-/** Positions travel as whole steps of 0.01. */
+/** Positions travel as whole steps of 0.01, which on the sphere are 1e-7 degrees, the longitude first. */
 export const STEPS_PER_UNIT = 100;
 
 /** `z` and `heading` are short on the wire when they are whole thousandths. */
@@ -32,6 +32,12 @@ export const ServerRecord = {
   view: 11,
   viewers: 12,
   messageToMany: 13,
+  // The group's name as text, and then the payload of `message` or `messageToMany`.
+  groupMessage: 14,
+  groupMessageToMany: 15,
+  presence: 16,
+  sample: 17,
+  density: 18,
 } as const;
 
 /**

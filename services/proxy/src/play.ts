@@ -4,7 +4,7 @@ import { packState } from './admission.ts';
 import type { Allowance } from './allowance.ts';
 import type { Player } from './roster.ts';
 
-export type Action = Extract<ClientMessage, { type: 'move' | 'state' | 'send' | 'neighbors' }>;
+export type Action = Extract<ClientMessage, { type: 'move' | 'state' | 'send' | 'presence' | 'neighbors' }>;
 
 export const NO_HOST: Refusal = {
   code: 'rate_limited',
@@ -21,6 +21,8 @@ export function play(relay: Relay, player: Player, allowance: Allowance, action:
       const data = encodeJson(action.data);
       return allowance.spend(data.length) ?? (relay.send(session, data, action.to, ref) ? undefined : NO_HOST);
     }
+    case 'presence':
+      return { code: 'forbidden', message: 'this avatar is not in the group' };
     case 'neighbors':
       return allowance.spend(0) ?? (relay.askNeighbors(session, ref) ? undefined : NO_HOST);
     case 'move': {

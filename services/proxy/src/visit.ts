@@ -65,6 +65,8 @@ export class Visit {
     }
     if (message.type === 'gateway') return ALREADY_JOINED;
     if (message.type === 'ping') return this.#allowance.spend(0) ?? this.#acknowledge(message.ref);
+    if (message.type === 'watch' || message.type === 'density')
+      return { code: 'bad_message', message: `this proxy does not take ${message.type}` };
     if (!this.#player) return NOT_JOINED;
     if (message.type !== 'leave') return play(this.#venue.relay, this.#player, this.#allowance, message);
     this.#letGo(true);

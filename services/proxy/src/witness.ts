@@ -1,4 +1,5 @@
-import { ServerDecoder, toSteps, type Update } from '@kiwano/protocol';
+import { spaceOf } from '@kiwano/geometry';
+import { type Geometry, internalPoint, type Position, ServerDecoder, toSteps, type Update } from '@kiwano/protocol';
 
 /** How long one neighbor's moves are noted, before another gets its turn. */
 const TURN_MS = 5000;
@@ -19,6 +20,7 @@ export interface Mover {
 export interface WitnessOptions {
   find(id: string): Mover | undefined;
   positionGrid: number | undefined;
+  geometry?: Geometry;
   nowMs(): number;
   observe(seconds: number): void;
 }
@@ -36,12 +38,16 @@ interface Turn {
  */
 export class Witness {
   readonly #options: WitnessOptions;
-  readonly #decoder = new ServerDecoder();
+  readonly #decoder = new ServerDecoder<Position>();
+  /** In steps. */
+  readonly #grid: number;
   #turn: Turn | undefined;
   #turns = 0;
 
   constructor(options: WitnessOptions) {
+    const { geometry, positionGrid } = options;
     this.#options = options;
+    this.#grid = positionGrid ? Math.max(1, spaceOf(geometry).gridSteps(toSteps(positionGrid))) : 1;
   }
 
   /** Takes all that is written to the client, in order. */
@@ -49,7 +55,7 @@ export class Witness {
     for (const message of this.#decoder.decode(records)) if (message.type === 'update') this.see(message);
   }
 
-  see(update: Update): void {
+  see(update: Update<Position>): void {
     if (this.#turn) this.#follow(this.#turn, update);
     if (!this.#turn && update.move) this.#choose(update.move);
   }
@@ -59,12 +65,13 @@ export class Witness {
     this.#turn = undefined;
   }
 
-  #follow({ mover, startMs, trail }: Turn, { reset, leave, move }: Update): void {
+  #follow({ mover, startMs, trail }: Turn, { reset, leave, move }: Update<Position>): void {
     const nowMs = this.#options.nowMs();
     const { id } = mover.session;
     const seen = move?.find((moved) => moved.id === id);
     if (seen) {
-      const place = this.#placeOf(toSteps(seen.x), toSteps(seen.y));
+      const { x, y } = internalPoint(seen);
+      const place = this.#placeOf(toSteps(x), toSteps(y));
       const arrived = trail.splice(0, trail.findIndex((noted) => noted.place === place) + 1);
       for (const { atMs } of arrived) this.#options.observe((nowMs - atMs) / 1000);
     }
@@ -91,7 +98,7 @@ export class Witness {
 
   /** A position in steps, as others see it. */
   #placeOf(x: number, y: number): string {
-    const grid = Math.max(1, toSteps(this.#options.positionGrid ?? 0));
+    const grid = this.#grid;
     return `${Math.round(x / grid)},${Math.round(y / grid)}`;
   }
 }

@@ -107,6 +107,8 @@ export class Gateway {
         return this.#acknowledge(ref);
       case 'moves':
         return this.#move(seats, message.moves) ?? this.#acknowledge(ref);
+      case 'density':
+        return { code: 'bad_message', message: 'this proxy does not take density' };
       case 'viewers':
         return this.#allowance.spend(0) ?? seats.askViewers(message.id, ref);
       case 'join':
