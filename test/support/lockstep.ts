@@ -72,7 +72,7 @@ export class Lockstep {
     this.tick();
   }
 
-  insert({ id, x, y }: Placed, host: number, z = Number.NaN) {
+  insert({ id, x, y, featured }: Placed & { featured?: boolean }, host: number, z = Number.NaN) {
     const session = this.avatars.push({ id, x, y, host, lastInput: 0 }) - 1;
     const proxy = this.#proxyOf(host);
     const record = {
@@ -89,6 +89,7 @@ export class Lockstep {
       heading: Number.NaN,
       state: NO_BYTES,
       jumps: 0,
+      featured,
     };
     this.shards[host].fromProxy(
       proxy,

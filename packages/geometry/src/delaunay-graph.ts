@@ -18,8 +18,8 @@ export class DelaunayGraph {
   size = 0;
   /** The slots on the convex hull, clockwise when y points up. A sphere has none. */
   hull: Int32Array = new Int32Array(0);
-  /** One of the slots that are in it. */
-  anySlot = 0;
+  /** One of the slots that are in it, unless it is empty. */
+  anySlot = -1;
   /** The points as they are triangulated, and as outlines must cover them. On the plane both are the points themselves. */
   plane: Points = NO_POINTS;
   surface: Points = NO_POINTS;
@@ -43,11 +43,19 @@ export class DelaunayGraph {
     this.size = plane.size;
     let looseEdges = repaired ? [] : this.#rebuild(plane);
     if (mesh.edgeCount > 0) this.hull = mesh.hull();
-    this.anySlot = this.hull[0];
+    this.anySlot = this.hull[0] ?? -1;
     if (mesh.edgeCount > 0) looseEdges = this.close(mesh.coords);
     this.#connect(looseEdges);
     if (this.twins.length > 0) this.#connect(looseEdges.concat(this.#twinEdges()));
     cutLongEdges(this);
+  }
+
+  get isEmpty(): boolean {
+    return this.anySlot < 0;
+  }
+
+  hasEdges(slot: number): boolean {
+    return this.start[slot + 1] > this.start[slot];
   }
 
   /** Brings lengths and range tests up to the points, and leaves the edges as they are. */

@@ -5,7 +5,7 @@ const OFFSET_GRID = 2 ** -19;
 const OFFSET_BITS = 14;
 
 /** FNV-1a over UTF-16 code units, then MurmurHash3's finalizer. */
-function hash(id: string, seed: number): number {
+export function hashText(id: string, seed: number): number {
   let value = seed;
   for (let i = 0; i < id.length; i++) value = Math.imul(value ^ id.charCodeAt(i), 0x01000193);
   value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
@@ -14,7 +14,7 @@ function hash(id: string, seed: number): number {
 }
 
 function offset(id: string, seed: number): number {
-  return ((hash(id, seed) >>> (32 - OFFSET_BITS)) - 2 ** (OFFSET_BITS - 1)) * OFFSET_GRID;
+  return ((hashText(id, seed) >>> (32 - OFFSET_BITS)) - 2 ** (OFFSET_BITS - 1)) * OFFSET_GRID;
 }
 
 /** What is added to an avatar's x, in steps, before it is triangulated. It parts avatars on one spot, line or grid. */

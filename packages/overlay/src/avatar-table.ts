@@ -91,6 +91,8 @@ export class AvatarTable implements Points, Columns {
   /** Gets each old slot's new one. */
   onSort: ((newSlots: Int32Array) => void) | undefined;
 
+  readonly featured = new Set<Avatar>();
+
   readonly #byId = new Map<string, Avatar>();
   #free: number[] = [];
   #removed: number[] = [];
@@ -141,6 +143,7 @@ export class AvatarTable implements Points, Columns {
     avatar.session = record.session;
     avatar.carrier = record.carrier;
     avatar.jumps = record.jumps;
+    if (avatar.featured !== record.featured) this.#feature(avatar, record.featured);
     this.move(avatar.slot, record, Change.z | Change.heading);
     this.setState(avatar, record.state);
     return avatar;
@@ -180,6 +183,7 @@ export class AvatarTable implements Points, Columns {
 
   remove(avatar: Avatar): void {
     this.#byId.delete(avatar.id);
+    if (avatar.featured) this.featured.delete(avatar);
     this.#removed.push(avatar.slot);
     avatar.keepPosition();
     this.x[avatar.slot] = Number.NaN;
@@ -247,6 +251,13 @@ export class AvatarTable implements Points, Columns {
     this.owner[slot] = NOBODY;
     this.disorder++;
     return avatar;
+  }
+
+  #feature(avatar: Avatar, featured: boolean | undefined): void {
+    avatar.featured = featured;
+    if (featured) this.featured.add(avatar);
+    else this.featured.delete(avatar);
+    this.geometryChanged = true;
   }
 
   #turn(avatar: Avatar, { z, heading }: StepPose, fields: number): void {

@@ -46,6 +46,7 @@ export class Avatar implements Epoch {
   proxy = '';
   session = 0;
   carrier: number | undefined;
+  featured: boolean | undefined;
   z = Number.NaN;
   heading = Number.NaN;
   jumps = 0;
@@ -104,7 +105,24 @@ export class Avatar implements Epoch {
   }
 
   asRecord(): AvatarRecord {
-    const { id, connection, insertion, transfer, host, proxy, session, carrier, x, y, z, heading, state, jumps } = this;
-    return { id, connection, insertion, transfer, host, proxy, session, carrier, x, y, z, heading, state, jumps };
+    const { id, connection, insertion, transfer, host, proxy, session, carrier, featured } = this;
+    const { x, y, z, heading, state, jumps } = this;
+    return {
+      id,
+      connection,
+      insertion,
+      transfer,
+      host,
+      proxy,
+      session,
+      carrier,
+      featured,
+      x,
+      y,
+      z,
+      heading,
+      state,
+      jumps,
+    };
   }
 }

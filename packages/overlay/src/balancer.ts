@@ -141,11 +141,11 @@ export class Balancer {
 
   /** Whether the peer hosts over two thirds of the avatar's neighbors. */
   #belongsTo(slot: number, peer: Peer): boolean {
-    const { table, views } = this.#shard;
+    const { table, graph, views } = this.#shard;
     const entries = views.entriesOf(slot);
     let [neighbors, theirs] = [0, 0];
     for (let i = 0; i < entries.length; i++) {
-      if (ageOf(entries[i]) > 0) continue;
+      if (ageOf(entries[i]) > 0 || !graph.hasEdges(slotOf(entries[i]))) continue;
       neighbors++;
       if (table.owner[slotOf(entries[i])] === peer.index) theirs++;
     }

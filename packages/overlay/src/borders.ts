@@ -3,19 +3,22 @@ import { HOSTED } from './avatar-table.ts';
 import type { ShardState } from './shard-state.ts';
 
 /**
- * Chooses what each peer is sent: the hosted avatars within k + 1 edges of its own, and the scouts. The extra
+ * Chooses what each peer is sent: the hosted avatars within k + 1 edges of its own, the scouts, and the performers. The extra
  * edge completes the stars that the 16-edge rule reads, and is a margin for one step of movement.
  */
 export function refreshBorders(shard: ShardState, changed: boolean): void {
-  const { table, graph, search, settings } = shard;
+  const { table, graph, search, stage, settings } = shard;
+  const performers = stage.occupied ? stage.hostedSlots() : [];
   const peers = [...shard.peers.values()].filter(
-    (peer) => (changed && (peer.bordering || peer.scouts.length > 0)) || peer.inBorder.waiting > 0,
+    (peer) =>
+      (peer.bordering ? changed : performers.length > 0 || (changed && peer.scouts.length > 0)) ||
+      peer.inBorder.waiting > 0,
   );
   if (peers.length === 0) return;
 
   const slotsOf = groupByOwner(table.owner, graph.size, Math.max(...peers.map(({ index }) => index)));
   for (const peer of peers) {
-    const reached = search.byEdges(graph, slotsOf(peer.index), settings.k + 1, peer.scouts);
+    const reached = search.byEdges(graph, slotsOf(peer.index), settings.k + 1, peer.scouts.concat(performers));
     peer.inBorder.refresh(shard, peer, reached);
   }
 }

@@ -1,8 +1,8 @@
-import { neighborsRecord, type Ref } from '@kiwano/protocol';
+import { neighborsRecord } from '@kiwano/protocol';
 import { FrameKind, InputKind, PackedReader, readPose, type StepPose } from '@kiwano/rpc/messages';
 import type { Avatar, Hosting } from './avatar.ts';
 import { Change } from './avatar-table.ts';
-import { sendMail } from './mail.ts';
+import { parseRef, sendMail } from './mail.ts';
 import type { ProxyRoute } from './proxy-routes.ts';
 import type { ShardState } from './shard-state.ts';
 
@@ -103,12 +103,9 @@ export class Inputs {
         shard.table.setState(avatar, input.payload());
         break;
       case InputKind.send:
-        sendMail(shard, avatar, {
-          number: input.sequence,
-          ref: parseRef(input.text()),
-          to: input.text(),
-          data: input.payload(),
-        });
+      case InputKind.broadcast:
+      case InputKind.sendToListed:
+        sendMail(shard, avatar, input);
         break;
       case InputKind.neighbors:
         this.ask(avatar, input.text());
@@ -127,8 +124,4 @@ export class Inputs {
         break;
     }
   }
-}
-
-function parseRef(json: string): Ref | undefined {
-  return json === '' ? undefined : (JSON.parse(json) as Ref);
 }

@@ -9,7 +9,7 @@ const NO_BYTES = new Uint8Array(0);
 /** About eight moves a tick. A calmer border is not worth a packet of its own to say that nobody moved. */
 const LIVELY_BYTES = 64;
 
-function emptyPacket(): PeerPacket {
+export function emptyPacket(): PeerPacket {
   return {
     status: undefined,
     transfersTaken: 0,

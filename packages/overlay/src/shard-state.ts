@@ -7,6 +7,7 @@ import { Inputs } from './inputs.ts';
 import { OutBorder } from './out-border.ts';
 import type { Peer } from './peer.ts';
 import { ProxyRoutes } from './proxy-routes.ts';
+import { Stage } from './reach/stage.ts';
 import type { OverlaySettings } from './settings.ts';
 import { Departures, type TransferReason } from './transfers.ts';
 import { Lens } from './views/lens.ts';
@@ -57,6 +58,7 @@ export class ShardState {
   readonly departures: Departures = new Departures(this);
   readonly views: Views = new Views(this.table);
   readonly carriers: Carriers = new Carriers(this);
+  readonly stage: Stage = new Stage(this);
   readonly lens: Lens;
 
   /** Hosted avatars that moved, and that were inserted, since teleports were last looked for. */

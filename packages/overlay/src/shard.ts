@@ -8,6 +8,8 @@ import { drop, insert } from './hosting.ts';
 import { Inspector } from './inspect/inspector.ts';
 import { createLookouts } from './lookout/index.ts';
 import { Peer } from './peer.ts';
+import { GroupKeeper } from './reach/group-keeper.ts';
+import { PlaceFinder } from './reach/place-finder.ts';
 import { evacuate, Split } from './resizing.ts';
 import type { OverlaySettings } from './settings.ts';
 import { type Pace, type ShardCounts, type ShardOutput, ShardState } from './shard-state.ts';
@@ -60,7 +62,11 @@ export class Shard {
     this.#discovery = new Discovery(this.#state);
     this.#balancer = new Balancer(this.#state);
     this.#viewUpdater = new ViewUpdater(this.#state);
-    this.#extensions = createLookouts(this.#state, this.#discovery);
+    this.#extensions = [
+      new GroupKeeper(this.#state),
+      new PlaceFinder(this.#state),
+      ...createLookouts(this.#state, this.#discovery),
+    ];
   }
 
   peerUp(id: string, nowMs: number): void {
@@ -296,13 +302,16 @@ export class Shard {
           peer.scouts = peer.scouts.map((slot) => newSlots[slot]);
         }
       }
-      graph.update(table);
+      if (state.stage.occupied) state.stage.triangulateOthers();
+      else graph.update(table);
       state.search.reserve(table.size);
       state.graphIsUsable = true;
     }
   }
 
   #reshape(): void {
+    if (this.#state.stage.occupied) this.#state.stage.follow();
+    if (this.#state.table.hostedCount === 0) return;
     if (this.#leaving) evacuate(this.#state, this.#leaving);
     else if (!this.#split) this.#balancer.run();
     else if (!this.#split.step(this.#state)) this.#split = undefined;
@@ -317,6 +326,7 @@ export class Shard {
       ...this.#discovery.barycenter,
       ...pace,
       adjacentZones,
+      featured: table.featured.size || undefined,
     };
   }
 

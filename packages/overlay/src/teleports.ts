@@ -10,15 +10,22 @@ function squaredWay({ table, space }: ShardState, slot: number, x: number, y: nu
   return space.squaredDistance(table.shownX[slot], table.shownY[slot], x, y);
 }
 
-/** Whether a move is longer than the way to the farthest in the mover's view. */
+function isPerformer({ table, stage }: ShardState, slot: number): boolean {
+  return stage.occupied && table.bySlot[slot].featured === true;
+}
+
+/** Whether a move is longer than the way to the farthest in the mover's view. Performers do not count. */
 function clearsView(shard: ShardState, { slot, hosting }: Avatar, squaredStep: number): boolean {
   if (hosting?.inherited)
-    return hosting.inherited.sightings.every(({ x, y }) => squaredWay(shard, slot, x, y) < squaredStep);
+    return hosting.inherited.sightings.every(
+      ({ id, x, y }) => squaredWay(shard, slot, x, y) < squaredStep || shard.table.get(id)?.featured,
+    );
   const { entries } = shard.views;
   const { viewStart, viewLength, shownX, shownY } = shard.table;
   for (let at = viewStart[slot], end = at + viewLength[slot]; at < end; at++) {
     const other = slotOf(entries[at]);
-    if (squaredWay(shard, slot, shownX[other], shownY[other]) >= squaredStep) return false;
+    if (squaredWay(shard, slot, shownX[other], shownY[other]) >= squaredStep && !isPerformer(shard, other))
+      return false;
   }
   return true;
 }
@@ -53,7 +60,7 @@ function aim(space: Space, receivers: Peer[], landing: Point): Peer | undefined 
  */
 export function settleArrivals(shard: ShardState): void {
   const { table, graph, views, movers, newcomers } = shard;
-  const mayRoute = shard.peers.size > 0 && shard.graphIsUsable;
+  const mayRoute = shard.peers.size > 0 && shard.graphIsUsable && !graph.isEmpty;
   let receivers: Peer[] | undefined;
   const route = (avatar: Avatar, from: number): void => {
     const landing = { x: table.x[avatar.slot], y: table.y[avatar.slot] };
@@ -71,7 +78,9 @@ export function settleArrivals(shard: ShardState): void {
     const first = views.firstOf(slot);
     if (
       squaredStep === 0 ||
-      (first >= 0 && squaredStep <= squaredWay(shard, slot, table.shownX[first], table.shownY[first]))
+      (first >= 0 &&
+        !isPerformer(shard, first) &&
+        squaredStep <= squaredWay(shard, slot, table.shownX[first], table.shownY[first]))
     )
       continue;
     if (!(table.changes[slot] & Change.jumped) && clearsView(shard, avatar, squaredStep)) {

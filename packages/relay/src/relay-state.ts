@@ -2,6 +2,7 @@ import type { Geometry } from '@kiwano/geometry';
 import { CloseCode } from '@kiwano/protocol';
 import type { InputBatch } from '@kiwano/rpc/messages';
 import { Carriers } from './carriers.ts';
+import { Groups } from './reach/groups.ts';
 import type { Session } from './session.ts';
 import type { ShardLink } from './shard-link.ts';
 
@@ -37,6 +38,7 @@ export class RelayState {
   /** Whether the batch in hand has a later one waiting behind it. */
   behind = false;
   readonly links = new Map<string, ShardLink>();
+  readonly groups: Groups = new Groups(this);
   readonly sessions = new Map<number, Session>();
   readonly carriers: Carriers = new Carriers(this);
   /** Those with no host, for which the dispatcher has not been asked yet. */
@@ -103,6 +105,7 @@ export class RelayState {
     if (session.leaving) return;
     session.leaving = true;
     session.delivery = undefined;
+    this.groups.remove(session);
     this.output.released(session);
   }
 

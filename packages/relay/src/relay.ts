@@ -1,11 +1,12 @@
-import { ByteWriter, CloseCode, Field, fromSteps, messageRecord, type Pose, type Ref, toSteps } from '@kiwano/protocol';
-import { type FrameBatch, InputKind, type Mail } from '@kiwano/rpc/messages';
+import type { Geometry } from '@kiwano/geometry';
+import { ByteWriter, CloseCode, Field, fromSteps, type Pose, type Ref, toSteps } from '@kiwano/protocol';
+import { type FrameBatch, InputKind } from '@kiwano/rpc/messages';
 import type { Carriers } from './carriers.ts';
 import { Delivery } from './delivery.ts';
 import { receiveFrames } from './frames.ts';
-import { MailOrder } from './mail-order.ts';
 import type { Outlet } from './outlet.ts';
 import { nearestShard, overloadReason } from './placement.ts';
+import { Post, refText } from './post.ts';
 import { type RelayOutput, type RelaySettings, RelayState, type ResetCause } from './relay-state.ts';
 import { Session } from './session.ts';
 import { ShardLink } from './shard-link.ts';
@@ -28,9 +29,9 @@ export interface Admission {
   replaces?: Session;
   /** The `Field` bits of what is to stay as that avatar has it. */
   keep?: number;
+  featured?: boolean;
+  groups?: readonly string[];
 }
-
-const refText = (ref: Ref | undefined): string => (ref === undefined ? '' : JSON.stringify(ref));
 
 /**
  * A proxy as a state machine, between clients that have joined and the shards. It follows each avatar from
@@ -39,7 +40,7 @@ const refText = (ref: Ref | undefined): string => (ref === undefined ? '' : JSON
 export class Relay {
   readonly #id: string;
   readonly #state: RelayState;
-  readonly #mailOrder = new MailOrder((mail) => this.#deliver(mail));
+  readonly #post: Post;
   readonly #moved: Session[] = [];
   readonly #routing = new Map<number, Session[]>();
   /** Sessions whose connection broke, oldest first, and when. */
@@ -52,6 +53,11 @@ export class Relay {
   constructor(id: string, settings: RelaySettings, output: RelayOutput) {
     this.#id = id;
     this.#state = new RelayState(settings, output);
+    this.#post = new Post(this.#state);
+  }
+
+  get geometry(): Geometry {
+    return this.#state.settings.geometry ?? 'plane';
   }
 
   get avatars(): number {
@@ -60,6 +66,16 @@ export class Relay {
 
   get carriers(): Pick<Carriers, 'add' | 'remove' | 'askViewers'> {
     return this.#state.carriers;
+  }
+
+  get post(): Pick<Post, 'sendToGroup' | 'sendToPlace'> {
+    return this.#post;
+  }
+
+  /** Those that any shard knows of, and those of this proxy that are on their way. */
+  get performers(): number {
+    const known = Array.from(this.#state.links.values(), ({ status }) => status?.featured ?? 0);
+    return Math.max(0, ...known) + this.#countUnreported(({ featured }) => featured === true);
   }
 
   get resets(): Readonly<Record<ResetCause, number>> {
@@ -86,13 +102,14 @@ export class Relay {
     return overloadReason(
       [...links.values()],
       { x: toSteps(x), y: toSteps(y) },
-      this.#unreported.size,
+      settings.maxHosted === undefined ? 0 : this.#countUnreported(() => true),
       settings.maxHosted,
       settings.geometry,
     );
   }
 
-  admit({ id, connection, pose, state, outlet, supersedes = false, replaces, keep = 0 }: Admission): Session {
+  admit(admission: Admission): Session {
+    const { id, connection, pose, state, outlet, supersedes = false, replaces, keep = 0, featured, groups } = admission;
     this.#lastKey = (this.#lastKey + 1) >>> 0;
     const session = new Session(this.#lastKey, id, connection, state);
     session.setPose(pose);
@@ -100,6 +117,8 @@ export class Relay {
     session.carrier = outlet.carriage?.carrier;
     session.supersedes = supersedes;
     session.keep = keep;
+    if (featured) session.featured = true;
+    if (groups?.length) session.groups = [...new Set(groups)];
     if (replaces) {
       session.inherit(replaces, replaces.state);
       session.keep &= replaces.keep;
@@ -107,6 +126,7 @@ export class Relay {
     }
     this.#state.sessions.set(session.key, session);
     this.#state.unplaced.add(session);
+    this.#state.groups.add(session);
     this.#unreported.add(session);
     return session;
   }
@@ -124,11 +144,12 @@ export class Relay {
 
   /** Returns false if the avatar is between hosts, and too many requests wait already. */
   send(session: Session, data: Uint8Array, to?: string, ref?: Ref): boolean {
-    const payload = new ByteWriter(data.length + 64);
-    payload.text(refText(ref));
-    payload.text(to ?? '');
-    payload.raw(data);
-    return session.sendInput(InputKind.send, payload.view());
+    return this.#post.send(session, data, to, ref);
+  }
+
+  /** For a member of the group. */
+  watchPresence(session: Session, group: string): void {
+    this.#state.groups.watch(session, group);
   }
 
   /** Returns false as `send` does. */
@@ -174,6 +195,7 @@ export class Relay {
 
   shardUp(id: string): void {
     this.#state.links.set(id, new ShardLink(id));
+    this.#state.groups.noteLinks();
   }
 
   shardDown(id: string): void {
@@ -188,14 +210,17 @@ export class Relay {
       if (!nextHost) state.reinsert(session, 'shard_lost');
     }
     state.carriers.shardDown(link);
+    state.groups.noteLinks();
   }
 
   /** With `behind`, the shard's next tick is here already. The two then share one write, so a late proxy catches up. */
-  fromShard(id: string, { status, unixMs, frames, mail }: FrameBatch, nowMs: number, behind: boolean = false): void {
+  fromShard(id: string, batch: FrameBatch, nowMs: number, behind: boolean = false): void {
+    const { status, unixMs, frames, presence } = batch;
     const state = this.#state;
     const link = state.links.get(id) as ShardLink;
     state.nowMs = nowMs;
-    for (const letter of mail) this.#mailOrder.accept(letter, nowMs);
+    this.#post.receive(batch);
+    if (presence) state.groups.receive(link, presence);
     if (!status) return;
     link.status = status;
     state.behind = behind;
@@ -235,6 +260,8 @@ export class Relay {
       );
     }
     this.sendInputs();
+    this.#post.flush();
+    state.groups.flush();
   }
 
   sendInputs(): void {
@@ -247,18 +274,15 @@ export class Relay {
     }
   }
 
-  #deliver({ from, data, sessions }: Mail): void {
-    const record = messageRecord(from, data);
-    for (const key of sessions) {
-      const session = this.#state.sessions.get(key);
-      if (session) this.#state.enqueue(session, record);
-    }
+  /** One that has had a frame is in its host's status already. */
+  #countUnreported(counts: (session: Session) => boolean): number {
+    return [...this.#unreported].filter((session) => session.lastFrame === 0 && !session.leaving && counts(session))
+      .length;
   }
 
   #expire(): void {
     const state = this.#state;
     const { nowMs, patienceMs, settings } = state;
-    this.#mailOrder.expire(nowMs, patienceMs);
     for (const [session, sinceMs] of state.waitingSinceMs)
       if (nowMs - sinceMs >= patienceMs) state.reinsert(session, 'gap');
     for (const [session, atMs] of this.#detachedAtMs) {
@@ -282,6 +306,7 @@ export class Relay {
     else if (delivery.caughtUp) {
       delivery.stalledSinceMs = undefined;
       if (session.host) session.sendInput(InputKind.reset);
+      state.groups.retell(session);
       state.resets.slow_reader++;
     } else if (state.nowMs - delivery.stalledSinceMs >= (state.settings.maxStallMs ?? MAX_STALL_MS)) {
       this.detach(session);

@@ -4,12 +4,16 @@ import type { Delivery } from './delivery.ts';
 import type { Carriage } from './outlet.ts';
 import type { ShardLink } from './shard-link.ts';
 
-/** Requests that can wait while an avatar has no host. */
+/** Requests that can wait while an avatar has no host, or behind a message whose receivers are being looked for. */
 const MAX_BACKLOG = 128;
 
 /** Set in `#unsentMove` beside the `Field` bits. */
 const MOVED = 4;
 
+/** These keep their order. Other inputs overtake those that wait. */
+const IN_TURN: readonly number[] = [InputKind.send, InputKind.broadcast, InputKind.sendToListed, InputKind.leave];
+
+const NO_GROUPS: readonly string[] = [];
 const NO_BYTES = new Uint8Array(0);
 const posePayload = new ByteWriter(64);
 
@@ -27,6 +31,8 @@ export class Session implements StepPose {
   readonly connection: number;
   /** It stays when the connection breaks, as shards need not start on updates that nobody reads. */
   carrier: number | undefined;
+  featured: boolean | undefined;
+  groups = NO_GROUPS;
   insertion = 0;
   /** In steps. */
   x = 0;
@@ -52,7 +58,7 @@ export class Session implements StepPose {
 
   #lastInput = 0;
   #unsentMove = 0;
-  #backlog: { kind: number; payload: Uint8Array }[] | undefined;
+  #backlog: { kind: number; payload?: Uint8Array }[] | undefined;
 
   constructor(key: number, id: string, connection: number, state: Uint8Array) {
     this.key = key;
@@ -104,17 +110,28 @@ export class Session implements StepPose {
     this.#write(this.host, InputKind.move, posePayload.bytes, posePayload.length);
   }
 
-  /** Returns false if the avatar has no host, and too much waits already. */
+  /** Returns false if it must wait, and too much waits already. */
   sendInput(kind: number, payload: Uint8Array = NO_BYTES): boolean {
     this.sendMove();
-    if (this.host) {
+    if (this.host && !(this.#backlog && IN_TURN.includes(kind))) {
       this.#write(this.host, kind, payload, payload.length);
       return true;
     }
+    const fill = this.reserveInput(kind);
+    fill?.(payload);
+    return fill !== undefined;
+  }
+
+  /** Keeps a place for an input, and returns how to fill it in. Undefined if too much waits already. */
+  reserveInput(kind: number): ((payload: Uint8Array) => void) | undefined {
     this.#backlog ??= [];
-    if (this.#backlog.length === MAX_BACKLOG) return false;
-    this.#backlog.push({ kind, payload });
-    return true;
+    if (this.#backlog.length === MAX_BACKLOG) return undefined;
+    const waiting: { kind: number; payload?: Uint8Array } = { kind };
+    this.#backlog.push(waiting);
+    return (payload: Uint8Array): void => {
+      waiting.payload = payload;
+      this.#sendBacklog();
+    };
   }
 
   /** Fences off the present host, whatever has become of it. */
@@ -135,6 +152,7 @@ export class Session implements StepPose {
       proxy,
       session: this.key,
       carrier: this.carrier,
+      featured: this.featured,
       x,
       y,
       z,
@@ -145,8 +163,16 @@ export class Session implements StepPose {
     host.inserts.push({ record, lastInput: this.#lastInput, supersedes: this.supersedes, keep: this.keep });
     this.host = host;
     this.#unsentMove = 0;
-    for (const { kind, payload } of this.#backlog ?? []) this.sendInput(kind, payload);
-    this.#backlog = undefined;
+    this.#sendBacklog();
+  }
+
+  #sendBacklog(): void {
+    while (this.host && this.#backlog?.[0].payload) {
+      const { kind, payload } = this.#backlog[0];
+      this.#write(this.host, kind, payload, payload.length);
+      this.#backlog.shift();
+      if (this.#backlog.length === 0) this.#backlog = undefined;
+    }
   }
 
   #write({ inputs }: ShardLink, kind: number, payload: Uint8Array, length: number): void {

@@ -19,6 +19,10 @@ export const InputKind = {
   view: 7,
   /** Asks which avatars of a carrier see the id that follows as text. The header has the carrier, 0 and a ticket. */
   viewers: 8,
+  /** As `send`, with a group for the receiver. An empty one is everybody. */
+  broadcast: 9,
+  /** As `send`, with what `writeReceivers` lays out for the receiver. */
+  sendToListed: 10,
 } as const;
 
 /** What a shard tells a proxy about one avatar. Numbered from 1 at each insertion, across transfers. */

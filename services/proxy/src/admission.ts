@@ -11,7 +11,7 @@ import type { Venue } from './venue.ts';
 const RETRY_AFTER_MS = 1000;
 const NO_STATE = new Uint8Array(0);
 
-export type Join = Extract<ClientMessage, { type: 'join' }> & { resumeOnly?: boolean };
+export type Join = Extract<ClientMessage, { type: 'join' }> & { resumeOnly?: boolean; groups?: string[] };
 
 export interface Admitted {
   player: Player;
@@ -34,6 +34,15 @@ const overloaded = (message: string): Decision => ({
   refusal: { code: 'overloaded', message, retryAfterMs: RETRY_AFTER_MS },
 });
 
+const NOT_A_PERFORMER: Decision = {
+  refusal: { code: 'forbidden', message: 'a featured avatar needs a token with the featured grant, or the API key' },
+};
+
+function whyFull({ relay, settings: { maxFeatured } }: Venue, join: Join): string | undefined {
+  if (!join.featured || relay.performers < maxFeatured) return relay.refusal(join);
+  return `the world has ${maxFeatured} featured avatars, which is --max-featured`;
+}
+
 /** Checks a join's token, and then admits it. */
 export async function logIn(
   venue: Venue,
@@ -51,12 +60,13 @@ export async function logIn(
 /** Claims the id across the fleet, and puts the avatar in the world. Nothing reaches `outlet` before the result. */
 export async function admit(venue: Venue, join: Join, pass: Pass | undefined, outlet: Outlet): Promise<Decision> {
   const { relay, roster } = venue;
-  const { maxSpeed } = venue.settings;
+  const { maxSpeed, geometry } = venue.settings;
   const id = pass?.id ?? join.id ?? randomBytes(9).toString('base64url');
   if (join.id !== undefined && join.id !== id)
     return { close: CloseCode.unauthorized, reason: "the id is not the token's sub" };
+  if (join.featured && !pass?.grants.includes('featured')) return NOT_A_PERFORMER;
   // A resume adds nobody, so it passes even when the world is full.
-  const full = relay.refusal(join);
+  const full = whyFull(venue, join);
   if (full && !join.resume) return overloaded(full);
 
   // A gateway that returns takes no id from whoever has it by now. Its resume is used again even if it has lapsed, or
@@ -67,7 +77,7 @@ export async function admit(venue: Venue, join: Join, pass: Pass | undefined, ou
     .claim(id, {
       shownResume: join.resume ? digest(join.resume) : undefined,
       freshResume: digest(freshResume),
-      freshNote: maxSpeed === undefined ? undefined : new SpeedLimit(maxSpeed, join).note,
+      freshNote: maxSpeed === undefined ? undefined : new SpeedLimit(maxSpeed, join, geometry).note,
       mayTake: full || join.resumeOnly ? 'none' : pass && !returning ? 'any' : 'free',
     })
     .catch(ignoreOutage);
@@ -77,7 +87,7 @@ export async function admit(venue: Venue, join: Join, pass: Pass | undefined, ou
   if (claim.taken) return full ? overloaded(full) : { close: CloseCode.idTaken, reason: 'this id is in use' };
 
   // Others may have taken the last places meanwhile.
-  const fullNow = claim.previous || roster.find(id) ? undefined : relay.refusal(join);
+  const fullNow = claim.previous || roster.find(id) ? undefined : whyFull(venue, join);
   if (fullNow) {
     roster.claims.release(id, claim.connection);
     return overloaded(fullNow);
@@ -99,7 +109,7 @@ function enter(
   outlet: Outlet,
 ): Pick<Admitted, 'player' | 'tooFast'> {
   const old = roster.find(join.id);
-  const speedLimit = speedLimitFor(settings.maxSpeed, join, previous, old);
+  const speedLimit = speedLimitFor(settings, join, previous, old);
   const tooFast = speedLimit?.move(join);
   const session = relay.admit({
     id: join.id,
@@ -111,21 +121,23 @@ function enter(
     supersedes: previous !== undefined || join.resume !== undefined || old !== undefined,
     replaces: old?.session,
     keep: previous?.resumed ? omittedFields(join) : 0,
+    featured: join.featured,
+    groups: outlet.carriage ? join.groups : pass?.groups,
   });
-  const player = { session, pass, speedLimit };
+  const player = { session, pass, speedLimit, reach: outlet.carriage ? Infinity : settings.placeReach };
   roster.add(player);
   return { player, tooFast };
 }
 
 function speedLimitFor(
-  maxSpeed: number | undefined,
+  { maxSpeed, geometry }: Venue['settings'],
   pose: Pose,
   previous: GrantedClaim['previous'],
   old: Player | undefined,
 ): SpeedLimit | undefined {
   if (maxSpeed === undefined) return undefined;
   const note = previous?.resumed ? (old?.speedLimit?.note ?? previous.note) : undefined;
-  return note ? SpeedLimit.fromNote(maxSpeed, note) : new SpeedLimit(maxSpeed, pose);
+  return note ? SpeedLimit.fromNote(maxSpeed, note, geometry) : new SpeedLimit(maxSpeed, pose, geometry);
 }
 
 function omittedFields({ z, heading, state }: Join): number {

@@ -1,6 +1,7 @@
-import { CloseCode, replyRecord } from '@kiwano/protocol';
+import { CloseCode, replyRecord, toSteps } from '@kiwano/protocol';
 import type { Command, Receipt } from '@kiwano/rpc/messages';
 import type { Player } from './roster.ts';
+import { distanceTo } from './send.ts';
 import { teleport } from './teleport.ts';
 import type { Venue } from './venue.ts';
 
@@ -28,7 +29,7 @@ export class Commands {
       return { ticket, avatars: 1 };
     }
     if (!player || !command.teleport) return { ticket, avatars: 0 };
-    await teleport(this.#parts, player, command.teleport);
+    await teleport({ ...this.#parts, settings: { geometry: this.#parts.relay.geometry } }, player, command.teleport);
     // The registry may have answered that another proxy has the avatar by now. The allocator then tries there.
     return { ticket, avatars: this.#parts.roster.find(command.avatar) ? 1 : 0 };
   }
@@ -39,10 +40,13 @@ export class Commands {
     outlet?.close(CloseCode.kicked, reason);
   }
 
-  #announce({ ticket, announce }: Command): number {
+  #announce({ ticket, announce, place }: Command): number {
     const { relay, roster } = this.#parts;
     const record = replyRecord({ type: 'announcement', data: JSON.parse(decoder.decode(announce)) });
-    const connected = [...roster.players].filter(({ session }) => session.delivery);
+    const connected = [...roster.players].filter(
+      ({ session }) =>
+        session.delivery && (!place || distanceTo(place, session, relay.geometry) <= toSteps(place.radius)),
+    );
     for (const { session } of connected) relay.reply(session, record);
     this.#announced.set(ticket, connected.length);
     const [oldest] = this.#announced.keys();

@@ -12,6 +12,8 @@ export interface Player {
   readonly session: Session;
   readonly pass: Pass | undefined;
   readonly speedLimit: SpeedLimit | undefined;
+  /** How far from itself it may address a place, if it may at all. */
+  readonly reach?: number;
   teleport?: Teleport;
   /** Set while a witness times its moves. */
   onMove?: () => void;

@@ -85,6 +85,8 @@ function readClaims({ sub, exp = 0, grants = [], groups = [] }: JWTPayload): Ver
   if (problem) return { refused: `the token's sub ${problem}` };
   if (!isTextList(grants) || !isTextList(groups))
     return { refused: "the token's grants and groups must be arrays of strings" };
+  if (groups.length > LIMITS.groups || groups.some((group) => checkId(group, LIMITS)))
+    return { refused: `the token may have ${LIMITS.groups} groups, of 1 to ${LIMITS.idCharacters} characters each` };
   return { pass: { id: sub, grants: GRANTS.filter((grant) => grants.includes(grant)), groups } };
 }
 

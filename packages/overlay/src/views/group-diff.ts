@@ -57,17 +57,20 @@ export class GroupDiff {
     views.kernel.reserve({ moveRuns: moves.used });
     views.kernel.regions.moveRuns.set(moves.words.subarray(0, moves.used));
     this.#seed = 0;
+    if (this.#shard.stage.occupied) this.#shard.stage.lendLinks();
   }
 
   /** Returns the size of the next group, or 0 at the end. */
   next(elapsedTicks: number): number {
-    const { table, views, settings } = this.#shard;
+    const { table, views, stage, settings } = this.#shard;
     const { kernel } = views;
     const memberCount = kernel.calls.gather(this.#seed, table.size);
     if (memberCount === 0) return 0;
-    const reachedCount = kernel.calls.search(memberCount, settings.k);
+    let reachedCount = kernel.calls.search(memberCount, settings.k);
     this.#seed = kernel.regions.members[0];
-    this.#fog?.cover(memberCount, reachedCount);
+    const cover = (count: number): void => this.#fog?.cover(memberCount, count);
+    if (stage.occupied) reachedCount = stage.join(memberCount, reachedCount, cover);
+    else cover(reachedCount);
     this.#openReports(memberCount);
     kernel.calls.sift(memberCount, Math.min(elapsedTicks, MAX_AGING), this.#lingerTicks);
 

@@ -60,6 +60,7 @@ export class HopRates {
     search.byLinks(graph, slot, settings.k - 1);
     const { found, stamps, stamp, ringEnds } = search;
     for (let hop = 1, i = 1; hop < settings.k; hop++) while (i < ringEnds[hop - 1]) hopOf[found[i++]] = hop;
+    for (const performer of table.featured) [stamps[performer.slot], hopOf[performer.slot]] = [stamp, 1];
     for (let place = 0; place < length; place++) {
       const entry = views.entries[table.viewStart[slot] + place];
       const other = slotOf(entry);
@@ -77,7 +78,9 @@ export class HopRates {
     for (const slot of table.hostedSlots()) {
       const beliefs = table.bySlot[slot].hosting?.beliefs;
       if (!beliefs || table.needsCatchUp[slot]) continue;
-      const awaitsTick = fog ? (other: number): boolean => this.hasLeft(other) || fog.hides(slot, other) : this.hasLeft;
+      const awaitsTick = fog
+        ? (other: number): boolean => this.hasLeft(other) || (fog.hides(slot, other) && !table.bySlot[other].featured)
+        : this.hasLeft;
       this.#writer.moves(views.entries, table.viewStart[slot], beliefs, this.dueFor(table.session[slot]), awaitsTick);
       this.#writer.finish(slot);
     }

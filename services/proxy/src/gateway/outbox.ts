@@ -4,6 +4,12 @@ import type { Outlet } from '@kiwano/relay';
 /** A write of this size has nothing to gain from waiting for more. */
 const FULL_BYTES = 64 * 1024;
 
+/** The record that says the same, and names its receivers. */
+const TO_MANY: Record<number, number> = {
+  [ServerRecord.message]: ServerRecord.messageToMany,
+  [ServerRecord.groupMessage]: ServerRecord.groupMessageToMany,
+};
+
 const payload = new ByteWriter();
 
 /** A gateway's messages and replies. Those of one turn of the event loop share a write, and none is ever dropped. */
@@ -31,11 +37,11 @@ export class Outbox {
   /** Takes a record that the relay has for one avatar. */
   addFor(avatar: number, record: Uint8Array): void {
     const [type] = record;
-    if (type === ServerRecord.message || type === ServerRecord.announcement) {
+    if (type in TO_MANY || type === ServerRecord.announcement) {
       if (record !== this.#shared) this.#makeWay();
       this.#shared = record;
       this.#receivers.push(avatar);
-    } else if (type === ServerRecord.error || type === ServerRecord.teleport) {
+    } else if (type === ServerRecord.error || type === ServerRecord.teleport || type === ServerRecord.presence) {
       this.#makeWay();
       payload.raw(Buffer.from(`{"avatar":${avatar},`));
       payload.raw(new ByteReader(record, 1).sized(), 1);
@@ -62,11 +68,11 @@ export class Outbox {
   #seal(): void {
     const record = this.#shared;
     if (!record) return;
-    if (record[0] === ServerRecord.message) {
+    if (record[0] in TO_MANY) {
       payload.raw(new ByteReader(record, 1).sized());
       payload.varint(this.#receivers.length);
       for (const avatar of this.#receivers) payload.varint(avatar);
-      this.#addPayload(ServerRecord.messageToMany);
+      this.#addPayload(TO_MANY[record[0]]);
     } else this.#records.raw(record);
     this.#shared = undefined;
     this.#receivers = [];

@@ -1,8 +1,8 @@
 import { CloseCode, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
 import type { Carriage, Outlet, Relay } from '@kiwano/relay';
 import type { Allowance } from '../allowance.ts';
-import { NO_HOST } from '../play.ts';
 import type { Player } from '../roster.ts';
+import { NO_HOST } from '../send.ts';
 import type { Feed } from './feed.ts';
 import type { Outbox } from './outbox.ts';
 

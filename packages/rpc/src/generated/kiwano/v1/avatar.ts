@@ -27,7 +27,11 @@ export interface AvatarRecord {
   /** Teleports since the insertion. */
   jumps: number;
   /** That proxy's number for the gateway that carries the avatar, if one does. */
-  carrier?: number | undefined;
+  carrier?:
+    | number
+    | undefined;
+  /** In every view, and in no link. */
+  featured?: boolean | undefined;
 }
 
 export interface ShardStatus {
@@ -43,6 +47,8 @@ export interface ShardStatus {
   lateForMs: number;
   /** The number of zones that touch its own. */
   adjacentZones: number;
+  /** The performers that it knows, which are all in the world. */
+  featured?: number | undefined;
 }
 
 function createBaseAvatarRecord(): AvatarRecord {
@@ -61,6 +67,7 @@ function createBaseAvatarRecord(): AvatarRecord {
     state: new Uint8Array(0),
     jumps: 0,
     carrier: undefined,
+    featured: undefined,
   };
 }
 
@@ -107,6 +114,9 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
     }
     if (message.carrier !== undefined) {
       writer.uint32(112).uint32(message.carrier);
+    }
+    if (message.featured !== undefined) {
+      writer.uint32(120).bool(message.featured);
     }
     return writer;
   },
@@ -236,6 +246,14 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
             message.carrier = reader.uint32();
             continue;
           }
+          case 15: {
+            if (tag !== 120) {
+              break;
+            }
+
+            message.featured = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -250,7 +268,7 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
 };
 
 function createBaseShardStatus(): ShardStatus {
-  return { hosted: 0, leaving: false, x: 0, y: 0, busy: 0, lateForMs: 0, adjacentZones: 0 };
+  return { hosted: 0, leaving: false, x: 0, y: 0, busy: 0, lateForMs: 0, adjacentZones: 0, featured: undefined };
 }
 
 export const ShardStatus: MessageFns<ShardStatus> = {
@@ -275,6 +293,9 @@ export const ShardStatus: MessageFns<ShardStatus> = {
     }
     if (message.adjacentZones !== 0) {
       writer.uint32(56).uint32(message.adjacentZones);
+    }
+    if (message.featured !== undefined) {
+      writer.uint32(64).uint32(message.featured);
     }
     return writer;
   },
@@ -346,6 +367,14 @@ export const ShardStatus: MessageFns<ShardStatus> = {
             }
 
             message.adjacentZones = reader.uint32();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.featured = reader.uint32();
             continue;
           }
         }

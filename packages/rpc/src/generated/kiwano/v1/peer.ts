@@ -4,6 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.ts";
+import { PlaceAnswer, PlaceQuestion } from "./reach.ts";
 
 /** From shard to shard. The receiver applies the fields in this order. */
 export interface PeerPacket {
@@ -26,7 +27,12 @@ export interface PeerPacket {
   transfer: Transfer | undefined;
   wants: Want[];
   forwarded: ForwardedInputs[];
-  publication: Publication | undefined;
+  publication:
+    | Publication
+    | undefined;
+  /** Each in a packet of its own. */
+  placeQuestion?: PlaceQuestion | undefined;
+  placeAnswer?: PlaceAnswer | undefined;
 }
 
 /** Lets the receiver's tick wait for a lively border. */
@@ -114,6 +120,8 @@ function createBasePeerPacket(): PeerPacket {
     wants: [],
     forwarded: [],
     publication: undefined,
+    placeQuestion: undefined,
+    placeAnswer: undefined,
   };
 }
 
@@ -158,6 +166,12 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     }
     if (message.publication !== undefined) {
       Publication.encode(message.publication, writer.uint32(98).fork()).join();
+    }
+    if (message.placeQuestion !== undefined) {
+      PlaceQuestion.encode(message.placeQuestion, writer.uint32(106).fork()).join();
+    }
+    if (message.placeAnswer !== undefined) {
+      PlaceAnswer.encode(message.placeAnswer, writer.uint32(114).fork()).join();
     }
     return writer;
   },
@@ -279,6 +293,22 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             }
 
             message.publication = Publication.decode(reader, reader.uint32());
+            continue;
+          }
+          case 13: {
+            if (tag !== 106) {
+              break;
+            }
+
+            message.placeQuestion = PlaceQuestion.decode(reader, reader.uint32());
+            continue;
+          }
+          case 14: {
+            if (tag !== 114) {
+              break;
+            }
+
+            message.placeAnswer = PlaceAnswer.decode(reader, reader.uint32());
             continue;
           }
         }

@@ -6,6 +6,7 @@ import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.ts";
 import { LookoutReport, LookoutRequest } from "./lookout.ts";
 import { Command, Receipt } from "./operator.ts";
+import { GroupChanges, PlaceAnswer, PlaceQuestion, PresenceNews } from "./reach.ts";
 
 /** From proxy to shard. The shard applies the fields in this order. */
 export interface InputBatch {
@@ -13,7 +14,9 @@ export interface InputBatch {
   /** Packed; see `InputKind`. */
   inputs: Uint8Array;
   drops: Drop[];
-  /** In a batch of its own. */
+  /** Each in a batch of its own. */
+  groups?: GroupChanges | undefined;
+  place?: PlaceQuestion | undefined;
   lookout?:
     | LookoutRequest
     | undefined;
@@ -48,7 +51,9 @@ export interface FrameBatch {
   /** Packed; see `FrameKind`. */
   frames: Uint8Array;
   mail: Mail[];
-  /** In a batch of its own. */
+  /** Each in a batch of its own. */
+  presence?: PresenceNews | undefined;
+  place?: PlaceAnswer | undefined;
   lookout?:
     | LookoutReport
     | undefined;
@@ -66,10 +71,20 @@ export interface Mail {
   previous: number;
   data: Uint8Array;
   sessions: number[];
+  /** In place of `sessions`: the members of this group, or everybody if it is empty. */
+  group?: string | undefined;
 }
 
 function createBaseInputBatch(): InputBatch {
-  return { inserts: [], inputs: new Uint8Array(0), drops: [], lookout: undefined, receipt: undefined };
+  return {
+    inserts: [],
+    inputs: new Uint8Array(0),
+    drops: [],
+    groups: undefined,
+    place: undefined,
+    lookout: undefined,
+    receipt: undefined,
+  };
 }
 
 export const InputBatch: MessageFns<InputBatch> = {
@@ -82,6 +97,12 @@ export const InputBatch: MessageFns<InputBatch> = {
     }
     for (const v of message.drops) {
       Drop.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.groups !== undefined) {
+      GroupChanges.encode(message.groups, writer.uint32(98).fork()).join();
+    }
+    if (message.place !== undefined) {
+      PlaceQuestion.encode(message.place, writer.uint32(106).fork()).join();
     }
     if (message.lookout !== undefined) {
       LookoutRequest.encode(message.lookout, writer.uint32(114).fork()).join();
@@ -127,6 +148,22 @@ export const InputBatch: MessageFns<InputBatch> = {
             }
 
             message.drops.push(Drop.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 12: {
+            if (tag !== 98) {
+              break;
+            }
+
+            message.groups = GroupChanges.decode(reader, reader.uint32());
+            continue;
+          }
+          case 13: {
+            if (tag !== 106) {
+              break;
+            }
+
+            message.place = PlaceQuestion.decode(reader, reader.uint32());
             continue;
           }
           case 14: {
@@ -306,7 +343,16 @@ export const Drop: MessageFns<Drop> = {
 };
 
 function createBaseFrameBatch(): FrameBatch {
-  return { status: undefined, unixMs: 0, frames: new Uint8Array(0), mail: [], lookout: undefined, command: undefined };
+  return {
+    status: undefined,
+    unixMs: 0,
+    frames: new Uint8Array(0),
+    mail: [],
+    presence: undefined,
+    place: undefined,
+    lookout: undefined,
+    command: undefined,
+  };
 }
 
 export const FrameBatch: MessageFns<FrameBatch> = {
@@ -322,6 +368,12 @@ export const FrameBatch: MessageFns<FrameBatch> = {
     }
     for (const v of message.mail) {
       Mail.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.presence !== undefined) {
+      PresenceNews.encode(message.presence, writer.uint32(98).fork()).join();
+    }
+    if (message.place !== undefined) {
+      PlaceAnswer.encode(message.place, writer.uint32(106).fork()).join();
     }
     if (message.lookout !== undefined) {
       LookoutReport.encode(message.lookout, writer.uint32(114).fork()).join();
@@ -377,6 +429,22 @@ export const FrameBatch: MessageFns<FrameBatch> = {
             message.mail.push(Mail.decode(reader, reader.uint32()));
             continue;
           }
+          case 12: {
+            if (tag !== 98) {
+              break;
+            }
+
+            message.presence = PresenceNews.decode(reader, reader.uint32());
+            continue;
+          }
+          case 13: {
+            if (tag !== 106) {
+              break;
+            }
+
+            message.place = PlaceAnswer.decode(reader, reader.uint32());
+            continue;
+          }
           case 14: {
             if (tag !== 114) {
               break;
@@ -407,7 +475,7 @@ export const FrameBatch: MessageFns<FrameBatch> = {
 };
 
 function createBaseMail(): Mail {
-  return { from: "", connection: 0, number: 0, previous: 0, data: new Uint8Array(0), sessions: [] };
+  return { from: "", connection: 0, number: 0, previous: 0, data: new Uint8Array(0), sessions: [], group: undefined };
 }
 
 export const Mail: MessageFns<Mail> = {
@@ -433,6 +501,9 @@ export const Mail: MessageFns<Mail> = {
         writer.uint32(v);
       }
       writer.join();
+    }
+    if (message.group !== undefined) {
+      writer.uint32(58).string(message.group);
     }
     return writer;
   },
@@ -507,6 +578,14 @@ export const Mail: MessageFns<Mail> = {
             }
 
             break;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.group = reader.string();
+            continue;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {
