@@ -1,9 +1,10 @@
-import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/crowd/models';
+import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
 import { ByteWriter, Section, ServerDecoder, ServerRecord } from '@kiwano/protocol';
 import { type FrameBatch, PackedReader } from '@kiwano/rpc/messages';
 import Delaunator from 'delaunator';
-import { type LayoutName, layOut } from '../support/layouts.ts';
+import type { LayoutName } from '../support/layouts.ts';
 import { cpuMs, Lockstep } from '../support/lockstep.ts';
+import { AWKWARD, action, awkward, type Movers, onSphere, still, withPerformers } from './kernel-crowds.ts';
 import { type Benchmark, exactShare, mean, median, TICK_MS, Walkers } from './measure.ts';
 
 /** Long enough for views to fill with those who linger. */
@@ -12,36 +13,7 @@ const ROUNDS = 7;
 const TICKS_A_ROUND = 10;
 
 const STANDARD = 22_000;
-const AWKWARD = 5000;
 const AWKWARD_LAYOUTS: LayoutName[] = ['spot', 'queue', 'grid', 'stage', 'queue and bystander'];
-
-type Movers = Pick<Walkers, 'at' | 'step'>;
-
-const action = (count: number) => new Walkers(count, MOVE_INTERVAL_MS.action);
-
-function still(count: number): Movers {
-  const walkers = action(count);
-  return { at: (index) => walkers.at(index), step() {} };
-}
-
-/** A crowd that stays awkward while a fifth of it moves each tick, as in the action crowd: neighbors in it trade places. */
-function awkward(layout: LayoutName): Movers {
-  const random = seededRandom(1);
-  const spots = layOut(layout, AWKWARD, random);
-  const holders = spots.map((_, index) => index);
-  let ticks = 0;
-  return {
-    at: (index) => spots[index],
-    step(overlay) {
-      for (let spot = 1 + 2 * (ticks++ % 5); spot + 1 < AWKWARD; spot += 10) {
-        [holders[spot], holders[spot + 1]] = [holders[spot + 1], holders[spot]];
-        // On one spot, trading places would be no move, so there they step off it and back.
-        const aside = layout === 'spot' && ticks % 10 < 5 ? 1 : 0;
-        for (const at of [spot, spot + 1]) overlay.move(holders[at], spots[at].x + aside, spots[at].y);
-      }
-    },
-  };
-}
 
 function usedBytes() {
   globalThis.gc();
@@ -63,11 +35,12 @@ class Contest {
   constructor(count: number, walkers: Movers, onBatch?: (batch: FrameBatch) => void) {
     this.#walkers = walkers;
     const before = usedBytes();
-    this.overlay = new Lockstep({ shards: 1, onBatch });
-    for (let index = 0; index < count; index++) this.overlay.insert(this.#walkers.at(index), 0);
+    this.overlay = new Lockstep({ shards: 1, onBatch, settings: { geometry: walkers.geometry } });
+    for (let index = 0; index < count + (walkers.performers ?? 0); index++)
+      this.overlay.insert(this.#walkers.at(index), 0);
     for (let tick = 0; tick < WARM_UP_TICKS; tick++) this.#tick();
     this.bytesAnAvatar = (usedBytes() - before) / count;
-    this.#bare = new Delaunator(new Float64Array(2 * count));
+    this.#bare = new Delaunator(new Float64Array(2 * this.overlay.avatars.length));
     for (let tick = 0; tick < 5; tick++) this.#triangulate();
   }
 
@@ -89,7 +62,7 @@ class Contest {
       microsecondsPerAvatar: (1000 * median(tickMs)) / avatars,
       memoryBytesPerAvatar: this.bytesAnAvatar,
       meanView: overlay.shards[0].summary().viewEntries / avatars,
-      exact: exactShare(overlay),
+      exact: exactShare(overlay, this.#walkers.geometry),
     };
   }
 
@@ -157,13 +130,23 @@ export const kernel: Benchmark = async (progress) => {
   const awkwardOverStandard = Object.fromEntries(
     AWKWARD_LAYOUTS.map((name, i) => [name, odd[i].tickMs / usual.tickMs]),
   );
+  const wire = wireCosts();
+  // Last, since a real shard runs the code of one geometry alone, and the figures above should show that.
+  progress('the sphere, and ten performers');
+  const worlds = [action(STANDARD), onSphere(STANDARD), withPerformers(STANDARD, 10)].map(
+    (movers) => new Contest(STANDARD, movers),
+  );
+  const beyond = play(worlds);
+  const overPlain = ({ tickMs }: Contest) => median(tickMs.map((ms, round) => ms / worlds[0].tickMs[round]));
   const figures = {
     tickOverTriangulation: sizes[1].tickOverTriangulation,
     socialOverTriangulation: social.tickOverTriangulation,
     stillOverTriangulation: motionless.tickOverTriangulation,
     growth: sizes[2].microsecondsPerAvatar / sizes[0].microsecondsPerAvatar,
     memoryBytesPerAvatar: sizes[1].memoryBytesPerAvatar,
-    ...wireCosts(),
+    ...wire,
+    sphereOverPlane: overPlain(worlds[1]),
+    performersOverNone: overPlain(worlds[2]),
     awkwardOverStandard,
     sizes,
     social,
@@ -176,7 +159,11 @@ export const kernel: Benchmark = async (progress) => {
     'growth <= 1.5': figures.growth <= 1.5,
     'memoryBytesPerAvatar < 2000': figures.memoryBytesPerAvatar < 2000,
     'bytesPerMove <= 6': figures.bytesPerMove <= 6,
-    'every neighbor set is exact': [...sizes, social, motionless, usual, ...odd].every(({ exact }) => exact === 1),
+    'sphereOverPlane <= 1.3': figures.sphereOverPlane <= 1.3,
+    'performersOverNone <= 1.15': figures.performersOverNone <= 1.15,
+    'every neighbor set is exact': [...sizes, ...beyond, social, motionless, usual, ...odd].every(
+      ({ exact }) => exact === 1,
+    ),
   };
   return { figures, targets };
 };

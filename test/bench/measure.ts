@@ -1,5 +1,5 @@
 import { createCrowd, MoveSchedule } from '@kiwano/crowd/models';
-import { globalNeighbors } from '@kiwano/geometry';
+import { type Geometry, globalNeighbors } from '@kiwano/geometry';
 import { toSteps } from '@kiwano/protocol';
 import { type Lockstep, sameSet } from '../support/lockstep.ts';
 
@@ -41,14 +41,13 @@ export class Walkers {
   }
 }
 
-/** The share of avatars whose neighbors at the last tick were those of one global triangulation. */
-export function exactShare(overlay: Lockstep) {
-  const { avatars } = overlay;
-  const exact = globalNeighbors(avatars, 3).filter((set, index) =>
-    sameSet(
-      overlay.neighborsOf(index),
-      set.map((other) => avatars[other].id),
-    ),
+/** The share of ordinary avatars whose neighbors at the last tick were those of one global triangulation, and the performers. */
+export function exactShare(overlay: Lockstep, geometry?: Geometry) {
+  // Performers come last.
+  const avatars = overlay.avatars.filter(({ featured }) => !featured);
+  const performers = overlay.avatars.slice(avatars.length).map(({ id }) => id);
+  const exact = globalNeighbors(avatars, 3, Infinity, geometry).filter((set, index) =>
+    sameSet(overlay.neighborsOf(index), [...set.map((other) => avatars[other].id), ...performers]),
   );
   return exact.length / avatars.length;
 }

@@ -34,7 +34,7 @@ interface Options {
 /** Real shards on a perfect network and a common clock, with packets really encoded. Avatars go by their index. */
 export class Lockstep {
   readonly shards: Shard[];
-  readonly avatars: (Placed & { host: number; lastInput: number })[] = [];
+  readonly avatars: (Placed & { featured?: boolean; host: number; lastInput: number })[] = [];
   /** What each shard reports of its tick times. */
   busy = (_shard: number) => 0;
   nowMs = 0;
@@ -73,7 +73,7 @@ export class Lockstep {
   }
 
   insert({ id, x, y, featured }: Placed & { featured?: boolean }, host: number, z = Number.NaN) {
-    const session = this.avatars.push({ id, x, y, host, lastInput: 0 }) - 1;
+    const session = this.avatars.push({ id, x, y, featured, host, lastInput: 0 }) - 1;
     const proxy = this.#proxyOf(host);
     const record = {
       id,

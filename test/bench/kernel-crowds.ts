@@ -1,0 +1,68 @@
+import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/crowd/models';
+import type { Geometry } from '@kiwano/geometry';
+import { type LayoutName, layOut } from '../support/layouts.ts';
+import { Walkers } from './measure.ts';
+
+export const AWKWARD = 5000;
+
+export type Movers = Pick<Walkers, 'at' | 'step'> & { geometry?: Geometry; performers?: number };
+
+export const action = (count: number) => new Walkers(count, MOVE_INTERVAL_MS.action);
+
+export function still(count: number): Movers {
+  const walkers = action(count);
+  return { at: (index) => walkers.at(index), step() {} };
+}
+
+/** A crowd that stays awkward while a fifth of it moves each tick, as in the action crowd: neighbors in it trade places. */
+export function awkward(layout: LayoutName): Movers {
+  const random = seededRandom(1);
+  const spots = layOut(layout, AWKWARD, random);
+  const holders = spots.map((_, index) => index);
+  let ticks = 0;
+  return {
+    at: (index) => spots[index],
+    step(overlay) {
+      for (let spot = 1 + 2 * (ticks++ % 5); spot + 1 < AWKWARD; spot += 10) {
+        [holders[spot], holders[spot + 1]] = [holders[spot + 1], holders[spot]];
+        // On one spot, trading places would be no move, so there they step off it and back.
+        const aside = layout === 'spot' && ticks % 10 < 5 ? 1 : 0;
+        for (const at of [spot, spot + 1]) overlay.move(holders[at], spots[at].x + aside, spots[at].y);
+      }
+    },
+  };
+}
+
+/** The action crowd with a meter for a unit, at 60° north, where a step is 1.112 cm high and half as wide. */
+export function onSphere(count: number): Movers {
+  const walkers = action(count);
+  const place = (x: number, y: number) => ({ x: Math.round(25e7 + x / 0.556), y: Math.round(60e7 + y / 1.112) });
+  return {
+    geometry: 'sphere',
+    at(index) {
+      const { id, x, y } = walkers.at(index);
+      return { id, ...place(x, y) };
+    },
+    step: (overlay) =>
+      walkers.step({
+        move(index, x, y) {
+          const to = place(x, y);
+          overlay.move(index, to.x, to.y);
+        },
+      }),
+  };
+}
+
+/** The action crowd, and after it performers who walk and report as the others do. */
+export function withPerformers(count: number, performers: number): Movers {
+  const [crowd, troupe] = [action(count), action(performers)];
+  return {
+    performers,
+    at: (index) =>
+      index < count ? crowd.at(index) : { ...troupe.at(index - count), id: `star-${index}`, featured: true },
+    step(overlay) {
+      crowd.step(overlay);
+      troupe.step({ move: (index, x, y) => overlay.move(count + index, x, y) });
+    },
+  };
+}
