@@ -1,21 +1,21 @@
-import type { ClientMessage, Pose } from '@kiwano/protocol';
+import type { ClientMessage, Pose, Position } from '@kiwano/protocol';
 
 /** An avatar's own latest pose and state. It sees to it that they reach the server, whatever is lost on the way. */
 export class Appearance {
-  readonly #pose: Pose;
-  readonly #send: (message: ClientMessage) => void;
+  readonly #pose: Pose<Position>;
+  readonly #send: (message: ClientMessage<Position>) => void;
   #state: unknown;
   #movedSinceJoin = false;
   #changedSinceJoin = false;
   #stateRetry: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(pose: Pose, state: unknown, send: (message: ClientMessage) => void) {
+  constructor(pose: Pose<Position>, state: unknown, send: (message: ClientMessage<Position>) => void) {
     this.#pose = pose;
     this.#state = state ?? null;
     this.#send = send;
   }
 
-  move(pose: Pose): void {
+  move(pose: Pose<Position>): void {
     Object.assign(this.#pose, pose);
     this.#movedSinceJoin = true;
     this.#send({ type: 'move', ...pose });
@@ -32,7 +32,7 @@ export class Appearance {
     this.#stateRetry ??= setTimeout(() => this.#sendState(), afterMs);
   }
 
-  forJoin(): Pose & { state: unknown } {
+  forJoin(): Pose<Position> & { state: unknown } {
     this.#movedSinceJoin = this.#changedSinceJoin = false;
     return { ...this.#pose, state: this.#state };
   }

@@ -1,14 +1,22 @@
 import {
+  about,
   type ClientMessage,
+  checkArea,
+  checkAudience,
   checkCoordinate,
   checkData,
+  checkFlag,
   checkId,
+  checkPlace,
+  checkPosition,
+  type Geometry,
   isJsonObject,
   LIMITS,
   type Limits,
+  type Position,
 } from '@kiwano/protocol';
 import { KiwanoError } from './error.ts';
-import type { Pose } from './types.ts';
+import type { Area, LatLng, Point, Pose, SendOptions } from './types.ts';
 
 type Check = (value: unknown, limits: Limits) => string | undefined;
 
@@ -18,9 +26,22 @@ export function badArgument(message: string): KiwanoError {
 
 /** Applies one of the server's own rules, so that a mistake shows at the call that made it. */
 export function checked<T>(name: string, value: T, check: Check, limits: Limits = LIMITS): T {
-  const problem = check(value, limits);
-  if (problem) throw badArgument(`${name} ${problem}`);
+  refuse(about(name, check(value, limits)));
   return value;
+}
+
+function refuse(problem: string | undefined): void {
+  if (problem) throw badArgument(problem);
+}
+
+/** What the caller takes the world for, before it has said what it is. */
+export function geometryOf(given: unknown, x: string, lat: string): Geometry {
+  return isJsonObject(given) && given[x] === undefined && given[lat] !== undefined ? 'sphere' : 'plane';
+}
+
+function positionOf(given: Position, limits: Limits): Position {
+  const { x, y, lat, lng } = given as Point & LatLng;
+  return limits.geometry === 'sphere' ? { lat, lng } : { x, y };
 }
 
 /** For a value that is sent later, since the game may change its object meanwhile. */
@@ -29,21 +50,43 @@ export function snapshot(value: unknown): unknown {
 }
 
 /** Copies only the pose, since games pass whole sprites and vectors. */
-export function checkedPose(given: Pose): Pose {
+export function checkedPose(given: Pose<Position>, limits: Limits): Pose<Position> {
   if (typeof given !== 'object' || given === null) throw badArgument('the position must be an object');
-  const pose: Pose = { x: checked('x', given.x, checkCoordinate), y: checked('y', given.y, checkCoordinate) };
+  refuse(checkPosition(given, limits));
+  const pose: Pose<Position> = positionOf(given, limits);
   if (given.z !== undefined) pose.z = checked('z', given.z, checkCoordinate);
   if (given.heading !== undefined) pose.heading = checked('heading', given.heading, checkCoordinate);
   return pose;
 }
 
-type Send = Extract<ClientMessage, { type: 'send' }>;
+export function checkedArea(area: Area<Position>, limits: Limits): Area<Position> {
+  refuse(checkArea(area, limits));
+  const { minX, minY, maxX, maxY, minLat, minLng, maxLat, maxLng } = area as Area & Area<LatLng>;
+  return limits.geometry === 'sphere' ? { minLat, minLng, maxLat, maxLng } : { minX, minY, maxX, maxY };
+}
 
-export function checkedSend(data: unknown, options: { to?: string }, limits: Limits): Send {
+export function checkedDensity(area: Area<Position> | null, limits: Limits): ClientMessage<Position> {
+  return { type: 'density', area: area === null ? area : checkedArea(area, limits) };
+}
+
+export function checkedFeatured({ featured }: { featured?: boolean }): true | undefined {
+  return checked('featured', featured ?? false, checkFlag) || undefined;
+}
+
+type Send = Extract<ClientMessage<Position>, { type: 'send' }>;
+
+export function checkedSend(data: unknown, options: SendOptions<Position>, limits: Limits): Send {
   // `send(data, id)` would otherwise tell everybody what was meant for one.
   checked('options', options, (value) => (isJsonObject(value) ? undefined : 'must be an object, such as { to }'));
   const message: Send = { type: 'send', data: checked('data', data, checkData, limits) };
-  if (options.to !== undefined) message.to = checked('to', options.to, checkId);
+  const { to, group, place } = options;
+  refuse(checkAudience({ to, group, place }));
+  if (to !== undefined) message.to = checked('to', to, checkId);
+  if (group !== undefined) message.group = checked('group', group, checkId);
+  if (place !== undefined) {
+    refuse(checkPlace(place, limits));
+    message.place = { ...positionOf(place, limits), radius: place.radius };
+  }
   return message;
 }
 

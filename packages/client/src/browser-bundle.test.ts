@@ -17,18 +17,18 @@ const { outputFiles, metafile } = await build({
 });
 const [{ text: bundle }] = outputFiles;
 
-test('the SDK exports three values, since each is a promise for ever', () => {
-  expect(Object.keys(sdk).sort()).toEqual(['KiwanoError', 'connect', 'connectGateway']);
+test('the SDK exports four values, since each is a promise for ever', () => {
+  expect(Object.keys(sdk).sort()).toEqual(['KiwanoError', 'connect', 'connectGateway', 'watch']);
 });
 
 test('the browser bundle is small, and holds neither zod, ws nor any other library', () => {
   const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs);
   expect(inputs).toContainEqual(expect.stringContaining('socket-browser.ts'));
   expect(inputs.filter((path) => path.includes('node_modules'))).toEqual([]);
-  expect(bundle.length).toBeLessThan(32_000);
+  expect(bundle.length).toBeLessThan(38_500);
 });
 
-test('a game that imports only connect does not carry the gateway', async () => {
+test('a game that imports only connect carries neither gateway nor camera', async () => {
   const stdin = {
     contents: "export { connect } from './index.ts'",
     resolveDir: fileURLToPath(new URL('.', import.meta.url)),
@@ -39,9 +39,14 @@ test('a game that imports only connect does not carry the gateway', async () => 
     format: 'esm',
     bundle: true,
     minify: true,
+    metafile: true,
     write: false,
   });
-  expect(game.outputFiles[0].text.length).toBeLessThan(24_000);
+  const [{ inputs }] = Object.values(game.metafile.outputs);
+  const carried = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
+  expect(carried).toContainEqual(expect.stringContaining('joined-avatar.ts'));
+  expect(carried.filter((path) => /\/(gateway|camera)\//.test(path))).toEqual([]);
+  expect(game.outputFiles[0].text.length).toBeLessThan(28_500);
 });
 
 test.each(['binary', 'json'])('the browser bundle runs on a standard WebSocket, in %s', async (codec) => {

@@ -6,6 +6,7 @@ import {
   type GatewayMessage,
   isJsonObject,
   JSON_PROTOCOL,
+  type Position,
   ServerDecoder,
   type ServerMessage,
 } from '@kiwano/protocol';
@@ -14,19 +15,19 @@ export type Frame = string | Uint8Array;
 
 export interface Codec {
   readonly protocol: string;
-  encode(message: ClientMessage | GatewayMessage): Frame;
+  encode(message: ClientMessage<Position> | GatewayMessage<Position>): Frame;
   /** Throws on a malformed frame. */
-  decode(frame: Frame): ServerMessage[];
+  decode(frame: Frame): ServerMessage<Position>[];
 }
 
 /** Each connection needs a codec of its own, because the binary one remembers the view. */
 export const CODECS = {
   binary(): Codec {
-    const decoder = new ServerDecoder();
+    const decoder = new ServerDecoder<Position>();
     return {
       protocol: BINARY_PROTOCOL,
       encode: encodeClientMessage,
-      decode(frame: Frame): ServerMessage[] {
+      decode(frame: Frame): ServerMessage<Position>[] {
         if (typeof frame === 'string') throw new DecodeError('a text frame came on a binary connection');
         return decoder.decode(frame);
       },
@@ -37,11 +38,11 @@ export const CODECS = {
     return {
       protocol: JSON_PROTOCOL,
       encode: JSON.stringify,
-      decode(frame: Frame): ServerMessage[] {
+      decode(frame: Frame): ServerMessage<Position>[] {
         if (typeof frame !== 'string') throw new DecodeError('a binary frame came on a JSON connection');
         const message: unknown = JSON.parse(frame);
         if (!isJsonObject(message)) throw new DecodeError('a message is not a JSON object');
-        return [message as ServerMessage];
+        return [message as ServerMessage<Position>];
       },
     };
   },

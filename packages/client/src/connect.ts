@@ -1,8 +1,8 @@
 import { checkId, checkState, LIMITS, type Limits } from '@kiwano/protocol';
-import { checked, checkedPose, checkedUrl, snapshot } from './arguments.ts';
+import { checked, checkedFeatured, checkedPose, checkedUrl, geometryOf, snapshot } from './arguments.ts';
 import { dialFirst } from './dial-first.ts';
 import { JoinedAvatar } from './joined-avatar.ts';
-import type { Avatar, ConnectOptions } from './types.ts';
+import type { Avatar, ConnectOptions, LatLng, Point } from './types.ts';
 
 /** The most that any world allows. What this one does is not known before its welcome. */
 const WIDEST_LIMITS: Limits = { ...LIMITS, stateBytes: 65_536, nesting: 256 };
@@ -11,16 +11,32 @@ const WIDEST_LIMITS: Limits = { ...LIMITS, stateBytes: 65_536, nesting: 256 };
  * Joins a world through its allocator (`http://`, `https://`) or one proxy (`ws://`, `wss://`). While the
  * fleet is full it tries again, until `timeoutMs`. Rejects with a `KiwanoError`.
  */
-export async function connect<State = unknown, Message = unknown>(
+export function connect<State = unknown, Message = unknown>(
   url: string | URL,
   options: ConnectOptions<State>,
-): Promise<Avatar<State, Message>> {
+): Promise<Avatar<State, Message>>;
+export function connect<State = unknown, Message = unknown>(
+  url: string | URL,
+  options: ConnectOptions<State, LatLng>,
+): Promise<Avatar<State, Message, LatLng>>;
+export function connect<State = unknown, Message = unknown>(
+  url: string | URL,
+  options: ConnectOptions<State, Point | LatLng>,
+): Promise<Avatar<State, Message, Point | LatLng>>;
+export async function connect(url: string | URL, options: ConnectOptions<unknown, Point | LatLng>): Promise<unknown> {
   const target = checkedUrl(url);
-  const pose = checkedPose(options);
+  const pose = checkedPose(options, { ...LIMITS, geometry: geometryOf(options, 'x', 'lat') });
+  const featured = checkedFeatured(options);
   const { id } = options;
   if (id !== undefined) checked('id', id, checkId);
   const state =
     options.state === undefined ? undefined : snapshot(checked('state', options.state, checkState, WIDEST_LIMITS));
-  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'join', id, ...pose, state });
-  return new JoinedAvatar(dialer, first, { pose, state, reconnectTimeoutMs });
+  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, {
+    type: 'join',
+    id,
+    ...pose,
+    state,
+    featured,
+  });
+  return new JoinedAvatar(dialer, first, { pose, state, featured, reconnectTimeoutMs });
 }

@@ -1,4 +1,10 @@
-import { type ClientMessage, CloseCode, type GatewayMessage, type ServerMessage } from '@kiwano/protocol';
+import {
+  type ClientMessage,
+  CloseCode,
+  type GatewayMessage,
+  type Position,
+  type ServerMessage,
+} from '@kiwano/protocol';
 import { openSocket } from '#socket';
 import { type Codec, type Frame, frameBytes } from './codec.ts';
 import { KiwanoError } from './error.ts';
@@ -21,7 +27,7 @@ export interface Ending {
 }
 
 export interface Receiver {
-  message(message: ServerMessage): void;
+  message(message: ServerMessage<Position>): void;
   /** Called once, and last. */
   end(ending: Ending): void;
 }
@@ -36,7 +42,7 @@ export class Connection {
   #ended = false;
 
   /** Sends `greeting` as soon as the socket opens. */
-  constructor(url: string, codec: Codec, greeting: ClientMessage, receiver: Receiver) {
+  constructor(url: string, codec: Codec, greeting: ClientMessage<Position>, receiver: Receiver) {
     this.receiver = receiver;
     this.#codec = codec;
     try {
@@ -67,7 +73,7 @@ export class Connection {
     return this.#socket.bufferedAmount;
   }
 
-  send(message: ClientMessage | GatewayMessage): void {
+  send(message: ClientMessage<Position> | GatewayMessage<Position>): void {
     if (this.#ended) return;
     this.#socket.send(this.#codec.encode(message));
     if (this.#socket.bufferedAmount <= MAX_UNSENT_BYTES) return;
@@ -108,7 +114,7 @@ export class Connection {
     if (this.#held && this.#held.length > MAX_HELD) this.#release();
   }
 
-  #deliver(message: ServerMessage): void {
+  #deliver(message: ServerMessage<Position>): void {
     try {
       this.receiver.message(message);
     } catch (cause) {

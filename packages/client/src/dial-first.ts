@@ -5,14 +5,14 @@ import { Dialer } from './dialer.ts';
 import type { KiwanoError } from './error.ts';
 import type { Greeting, JoinError, Joined } from './join.ts';
 import { retry } from './retry.ts';
-import type { ConnectOptions } from './types.ts';
+import type { DialOptions } from './types.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 
 /** Checks the options of a connection, and makes the first one. */
 export async function dialFirst(
   target: URL,
-  options: Omit<ConnectOptions, 'x' | 'y'>,
+  options: DialOptions,
   greeting: Greeting,
 ): Promise<[dialer: Dialer, first: Joined, reconnectTimeoutMs: number]> {
   const { token, codec = 'binary', signal } = options;

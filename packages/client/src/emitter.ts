@@ -1,36 +1,36 @@
 import { badArgument } from './arguments.ts';
 import { KiwanoError } from './error.ts';
-import type { AvatarEvents } from './types.ts';
 
-type EventName = keyof AvatarEvents;
-
-const AVATAR_EVENTS = [
+const COMMON_EVENTS = [
   'enter',
   'move',
   'state',
   'leave',
-  'message',
-  'announcement',
-  'teleport',
   'update',
+  'density',
   'error',
   'drop',
   'reconnect',
   'close',
 ] as const;
 
+/** What an avatar hears and a camera does not. */
+export const AVATAR_EVENTS = ['message', 'announcement', 'teleport', 'presence'] as const;
+
+type EventName = (typeof COMMON_EVENTS)[number];
+
 /** An object for each call of `on`, so that one function can be added twice and removed once. */
 interface Subscription {
   listener: ((payload: never) => void) | undefined;
 }
 
-/** An avatar's listeners. One that throws stops neither the others nor the code that emitted. */
+/** Listeners. One that throws stops neither the others nor the code that emitted. */
 export class Emitter<Events extends Record<EventName, unknown>> {
   // Lists are replaced, never changed, so a listener may subscribe and unsubscribe during an event.
   readonly #lists = {} as Record<keyof Events, readonly Subscription[]>;
 
   constructor(...more: (keyof Events)[]) {
-    for (const name of [...AVATAR_EVENTS, ...more]) this.#lists[name] = [];
+    for (const name of [...COMMON_EVENTS, ...more]) this.#lists[name] = [];
   }
 
   on<Name extends keyof Events & string>(name: Name, listener: (payload: Events[Name]) => void): () => void {

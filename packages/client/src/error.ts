@@ -12,6 +12,7 @@ export type KiwanoErrorCode =
   | 'listener_failed'
   | 'overloaded'
   | 'not_neighbor'
+  | 'forbidden'
   | 'rate_limited'
   | 'too_fast'
   // The server's other codes pass through, those of later versions too.
@@ -20,7 +21,7 @@ export type KiwanoErrorCode =
 interface Details {
   cause?: unknown;
   retryAfterMs?: number;
-  position?: { x: number; y: number };
+  position?: KiwanoError['position'];
 }
 
 /** Every failure of the SDK. Programs go by `code`; `message` is for people. */
@@ -29,8 +30,8 @@ export class KiwanoError extends Error {
   readonly code: KiwanoErrorCode;
   /** How long the server asked the client to wait, if it did. */
   readonly retryAfterMs: number | undefined;
-  /** With `too_fast`: where the avatar really is. */
-  readonly position: { readonly x: number; readonly y: number } | undefined;
+  /** With `too_fast`: where the avatar really is. It has only the two fields of the world's geometry. */
+  readonly position: Readonly<Record<'x' | 'y' | 'lat' | 'lng', number>> | undefined;
 
   /** In an `error` event of a gateway: the id of the avatar that it is about, if any. */
   declare avatarId?: string;

@@ -1,5 +1,18 @@
+export type { Camera, CameraEvents, WatchOptions } from './camera/types.ts';
+export { watch } from './camera/watch.ts';
 export { connect } from './connect.ts';
 export { KiwanoError, type KiwanoErrorCode } from './error.ts';
 export { connectGateway } from './gateway/connect-gateway.ts';
 export type { Gateway, GatewayAvatar, GatewayEvents, GatewayOptions } from './gateway/types.ts';
-export type { Avatar, AvatarEvents, ConnectOptions, Neighbor, Pose, World } from './types.ts';
+export type {
+  Area,
+  Avatar,
+  AvatarEvents,
+  ConnectOptions,
+  Density,
+  LatLng,
+  Neighbor,
+  Point,
+  Pose,
+  World,
+} from './types.ts';

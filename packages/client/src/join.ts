@@ -1,12 +1,12 @@
-import { type ClientMessage, CloseCode, type Refusal, type ServerMessage } from '@kiwano/protocol';
+import { type ClientMessage, CloseCode, type Position, type Refusal, type ServerMessage } from '@kiwano/protocol';
 import type { Codec } from './codec.ts';
 import { Connection, type Ending } from './connection.ts';
 import { KiwanoError } from './error.ts';
 
-export type Welcome = Extract<ServerMessage, { type: 'welcome' }>;
+export type Welcome = Extract<ServerMessage<Position>, { type: 'welcome' }>;
 
 /** The first message on a socket. */
-export type Greeting = ClientMessage & { token?: string; resume?: string };
+export type Greeting = ClientMessage<Position> & { token?: string; resume?: string };
 
 export interface Joined {
   connection: Connection;
@@ -35,7 +35,7 @@ export function join(url: string, codec: Codec, request: Greeting, signal: Abort
     signal.throwIfAborted();
     const abort = (): void => refuse(signal.reason);
     const connection = new Connection(url, codec, request, {
-      message(message: ServerMessage): void {
+      message(message: ServerMessage<Position>): void {
         if (message.type === 'error') refuse(serverError(message));
         if (message.type !== 'welcome') return;
         signal.removeEventListener('abort', abort);
@@ -56,8 +56,10 @@ export function join(url: string, codec: Codec, request: Greeting, signal: Abort
   });
 }
 
-export function serverError({ code, message, retryAfterMs, x, y }: Refusal): KiwanoError {
-  const position = x === undefined || y === undefined ? undefined : { x, y };
+export function serverError({ code, message, retryAfterMs, x, y, lat, lng }: Refusal): KiwanoError {
+  const position = (
+    x === undefined ? (lat === undefined ? undefined : { lat, lng }) : { x, y }
+  ) as KiwanoError['position'];
   return new KiwanoError(code, message, { retryAfterMs, position });
 }
 

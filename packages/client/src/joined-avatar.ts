@@ -1,39 +1,47 @@
-import { checkState, type Limits, limitsOf, type ServerMessage, type Update } from '@kiwano/protocol';
+import { type ClientMessage, checkState, type Position, type ServerMessage, type Update } from '@kiwano/protocol';
 import { Appearance } from './appearance.ts';
-import { checked, checkedPose, checkedSend, snapshot } from './arguments.ts';
+import { checked, checkedDensity, checkedPose, checkedSend, snapshot } from './arguments.ts';
 import type { Ending } from './connection.ts';
 import type { Dialer } from './dialer.ts';
-import { Emitter } from './emitter.ts';
+import { AVATAR_EVENTS, Emitter } from './emitter.ts';
 import { KiwanoError } from './error.ts';
 import { type Joined, serverError, type Welcome } from './join.ts';
-import { Link } from './link.ts';
+import { Link, unanswered } from './link.ts';
+import { Presence } from './presence.ts';
 import { Requests } from './requests.ts';
 import { Smoother } from './smoother.ts';
-import type { Avatar, AvatarEvents, Neighbor, Pose, World } from './types.ts';
-import { CHANGE_ORDER, type Changes, View } from './view.ts';
+import { StandingRequest } from './standing-request.ts';
+import type { Area, Avatar, AvatarEvents, Neighbor, Pose, SendOptions, World } from './types.ts';
+import { announce, View } from './view.ts';
 
 /** Closing removes the avatar too, so a server that does not answer `leave` is not worth a long wait. */
 export const LEAVE_TIMEOUT_MS = 2000;
 
-export const unanswered = ({ code }: Ending): KiwanoError =>
-  new KiwanoError('closed', `the connection ended before the answer (close code ${code})`);
+type Events = AvatarEvents<unknown, unknown, Position>;
 
 /** The `Avatar` that `connect` returns. It owns the view and the listeners, and the link only feeds them. */
-export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
+export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   readonly id: string;
   readonly #link: Link;
   readonly #appearance: Appearance;
   readonly #requests: Requests;
   readonly #view = new View();
-  readonly #events = new Emitter<AvatarEvents<State, Message>>();
+  readonly #events = new Emitter<Events>(...AVATAR_EVENTS);
+  readonly #presence = new Presence(
+    (message) => this.#ask(message),
+    (change) => this.#events.emit('presence', change),
+  );
+  readonly #density = new StandingRequest((message) => this.#ask(message));
   #smoother: Smoother | undefined;
-  #limits: Limits;
   #phase: 'joined' | 'leaving' | 'closed' = 'joined';
   #left: Promise<void> | undefined;
 
-  constructor(dialer: Dialer, first: Joined, start: { pose: Pose; state: unknown; reconnectTimeoutMs: number }) {
+  constructor(
+    dialer: Dialer,
+    first: Joined,
+    start: { pose: Pose<Position>; state: unknown; featured?: true; reconnectTimeoutMs: number },
+  ) {
     this.id = first.welcome.id;
-    this.#limits = limitsOf(first.welcome.world);
     this.#requests = new Requests((message) => this.#link.send(message));
     // Before its first view, a new or resumed avatar has nobody to send to.
     this.#requests.hold();
@@ -42,8 +50,14 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
       if (this.#phase === 'joined') this.#link.send(message);
     });
     this.#link = new Link(dialer, first, start.reconnectTimeoutMs, {
-      greeting: ({ id, resume }: Welcome) => ({ type: 'join', id, resume, ...this.#appearance.forJoin() }),
-      message: (message: ServerMessage) => this.#receive(message),
+      greeting: ({ id, resume }: Welcome) => ({
+        type: 'join',
+        id,
+        resume,
+        featured: start.featured,
+        ...this.#appearance.forJoin(),
+      }),
+      message: (message: ServerMessage<Position>) => this.#receive(message),
       drop: (ending: Ending) => this.#drop(ending),
       reconnect: (welcome: Welcome) => this.#reconnect(welcome),
       end: (ending: Ending) => this.#end(ending),
@@ -54,8 +68,8 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     return this.#link.welcome.world;
   }
 
-  get neighbors(): ReadonlyMap<string, Neighbor<State>> {
-    return this.#view.neighbors as ReadonlyMap<string, Neighbor<State>>;
+  get neighbors(): ReadonlyMap<string, Neighbor<unknown, Position>> {
+    return this.#view.neighbors;
   }
 
   get connected(): boolean {
@@ -66,16 +80,16 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     return this.#link.bytesReceived;
   }
 
-  move(pose: Pose): void {
-    this.#appearance.move(checkedPose(pose));
+  move(pose: Pose<Position>): void {
+    this.#appearance.move(checkedPose(pose, this.#link.limits));
   }
 
-  setState(state: State | null): void {
-    this.#appearance.setState(snapshot(checked('state', state, checkState, this.#limits)));
+  setState(state: unknown): void {
+    this.#appearance.setState(snapshot(checked('state', state, checkState, this.#link.limits)));
   }
 
-  send(data: Message, options: { to?: string } = {}): Promise<void> {
-    const message = checkedSend(data, options, this.#limits);
+  send(data: unknown, options: SendOptions<Position> = {}): Promise<void> {
+    const message = checkedSend(data, options, this.#link.limits);
     const reply =
       this.#phase === 'joined'
         ? this.#requests.start(message)
@@ -85,15 +99,20 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     return reply;
   }
 
-  smoothed(neighbor: Neighbor<State>): Pose {
+  presence(group: string): Promise<ReadonlySet<string>> {
+    return this.#presence.of(group);
+  }
+
+  watchDensity(area: Area<Position> | null): void {
+    this.#density.set(checkedDensity(area, this.#link.limits));
+  }
+
+  smoothed(neighbor: Neighbor<unknown, Position>): Pose<Position> {
     this.#smoother ??= new Smoother();
     return this.#smoother.at(neighbor, performance.now());
   }
 
-  on<Name extends keyof AvatarEvents>(
-    event: Name,
-    listener: (payload: AvatarEvents<State, Message>[Name]) => void,
-  ): () => void {
+  on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void {
     return this.#events.on(event, listener);
   }
 
@@ -116,7 +135,11 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     return this.#left;
   }
 
-  #receive(message: ServerMessage): void {
+  async #ask(message: ClientMessage<Position>): Promise<void> {
+    if (this.#link.up && this.#phase === 'joined') await this.#requests.start(message);
+  }
+
+  #receive(message: ServerMessage<Position>): void {
     if (this.#phase === 'closed') return;
     if (message.type === 'ack') {
       this.#requests.settle(message.ref);
@@ -127,13 +150,25 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
         this.#appearance.retryState(message.retryAfterMs);
       this.#requests.settle(message.ref, error);
       this.#events.emit('error', error);
-    } else if (message.type === 'update' && this.#phase === 'joined') {
+    } else if (this.#phase === 'joined') {
+      this.#hear(message);
+    }
+  }
+
+  #hear(message: ServerMessage<Position>): void {
+    if (message.type === 'update') {
       this.#update(message);
-    } else if (message.type === 'message' && this.#phase === 'joined') {
-      this.#events.emit('message', { from: message.from, data: message.data as Message });
-    } else if (message.type === 'announcement' && this.#phase === 'joined') {
+    } else if (message.type === 'message') {
+      const { from, data, group } = message;
+      this.#events.emit('message', group === undefined ? { from, data } : { from, data, group });
+    } else if (message.type === 'announcement') {
       this.#events.emit('announcement', { data: message.data });
-    } else if (message.type === 'teleport' && this.#phase === 'joined') {
+    } else if (message.type === 'presence') {
+      this.#presence.receive(message);
+    } else if (message.type === 'density') {
+      const { type: _, ...grid } = message;
+      this.#events.emit('density', grid);
+    } else if (message.type === 'teleport') {
       const { type: _, ...pose } = message;
       // The server ignores moves until this one confirms the teleport.
       this.#appearance.move(pose);
@@ -141,21 +176,15 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     }
   }
 
-  #update(update: Update): void {
+  #update(update: Update<Position>): void {
     const changes = this.#view.apply(update);
     if (this.#smoother) for (const moved of changes.move) this.#smoother.moved(moved, this.world, performance.now());
     if (update.reset) {
       this.#requests.doubt();
       this.#requests.release();
     }
-    this.#announce(changes);
+    announce(changes, this.#events);
     this.#events.emit('update', { time: update.time });
-  }
-
-  #announce(changes: Changes): void {
-    for (const name of CHANGE_ORDER) {
-      for (const neighbor of changes[name]) this.#events.emit(name, neighbor as Neighbor<State>);
-    }
   }
 
   #drop(ending: Ending): void {
@@ -164,19 +193,22 @@ export class JoinedAvatar<State, Message> implements Avatar<State, Message> {
     this.#events.emit('drop', { code: ending.code, reason: ending.reason });
   }
 
-  #reconnect({ resumed, world }: Welcome): void {
-    this.#limits = limitsOf(world);
+  #reconnect({ resumed }: Welcome): void {
     this.#appearance.catchUp();
     if (!resumed) this.#requests.rejectAll(new KiwanoError('closed', 'the avatar was away too long to be resumed'));
+    this.#presence.renew();
+    this.#density.renew();
     this.#events.emit('reconnect', { resumed });
   }
 
   #end(ending: Ending): void {
     this.#phase = 'closed';
     this.#appearance.stop();
+    this.#density.stop();
     this.#requests.rejectAll(unanswered(ending));
     if (ending.error) this.#events.emit('error', ending.error);
-    this.#announce(this.#view.clear());
+    announce(this.#view.clear(), this.#events);
+    this.#presence.end(unanswered(ending));
     this.#events.emit('close', { code: ending.code, reason: ending.reason });
   }
 }

@@ -1,4 +1,12 @@
-import { type ClientMessage, CloseCode, type GatewayMessage, type ServerMessage } from '@kiwano/protocol';
+import {
+  type ClientMessage,
+  CloseCode,
+  type GatewayMessage,
+  type Limits,
+  limitsOf,
+  type Position,
+  type ServerMessage,
+} from '@kiwano/protocol';
 import { type Connection, type Ending, NORMAL_CLOSURE } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import { KiwanoError } from './error.ts';
@@ -15,11 +23,17 @@ const DRAIN_JITTER_MS = 50;
 /** A proxy that is frozen takes a socket and never answers. */
 const ATTEMPT_TIMEOUT_MS = 8000;
 
+/** Refusals of a greeting that would only come again. */
+const HOPELESS = ['bad_message', 'forbidden'];
+
+export const unanswered = ({ code }: Ending): KiwanoError =>
+  new KiwanoError('closed', `the connection ended before the answer (close code ${code})`);
+
 /** What a link carries. */
 export interface Passenger {
   /** The first message of a new connection, which takes up where `welcome` left off. */
   greeting(welcome: Welcome): Greeting;
-  message(message: ServerMessage): void;
+  message(message: ServerMessage<Position>): void;
   drop(ending: Ending): void;
   reconnect(welcome: Welcome): void;
   /** Called once, and last. */
@@ -28,7 +42,8 @@ export interface Passenger {
 
 /** One connection after another, until a final close. It knows nothing of what they carry. */
 export class Link {
-  welcome: Welcome;
+  declare welcome: Welcome;
+  declare limits: Limits;
   readonly #dialer: Dialer;
   readonly #passenger: Passenger;
   readonly #closing = new AbortController();
@@ -40,7 +55,6 @@ export class Link {
     this.#dialer = dialer;
     this.#passenger = passenger;
     this.#reconnectTimeoutMs = reconnectTimeoutMs;
-    this.welcome = first.welcome;
     this.#adopt(first);
   }
 
@@ -57,7 +71,7 @@ export class Link {
   }
 
   /** Does nothing while the link is down. */
-  send(message: ClientMessage | GatewayMessage): void {
+  send(message: ClientMessage<Position> | GatewayMessage<Position>): void {
     this.#connection?.send(message);
   }
 
@@ -75,9 +89,10 @@ export class Link {
   #adopt({ connection, welcome }: Joined): void {
     const stopPulse = watchPulse(connection, welcome.world.pingIntervalMs);
     this.welcome = welcome;
+    this.limits = limitsOf(welcome.world);
     this.#connection = connection;
     connection.receiver = {
-      message: (message: ServerMessage) => {
+      message: (message: ServerMessage<Position>) => {
         if (!('ref' in message && message.ref === PING_REF)) this.#passenger.message(message);
       },
       end: (ending: Ending) => {
@@ -102,7 +117,7 @@ export class Link {
         attemptTimeoutMs: ATTEMPT_TIMEOUT_MS,
         delayMs: Math.random() * (ending.code === CloseCode.draining ? DRAIN_JITTER_MS : JITTER_MS),
         // Even an allocator's nonsense passes: it is what an ingress answers during a deploy.
-        passing: (error) => (error instanceof JoinError ? !isFinal(error.ending) : error.code !== 'bad_message'),
+        passing: (error) => (error instanceof JoinError ? !isFinal(error.ending) : !HOPELESS.includes(error.code)),
       });
     } catch (error) {
       this.#passenger.end(signal.aborted ? { code: NORMAL_CLOSURE, reason: '' } : lastEnding(ending, error));

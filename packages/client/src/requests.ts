@@ -1,4 +1,4 @@
-import type { ClientMessage, Ref } from '@kiwano/protocol';
+import type { ClientMessage, Position, Ref } from '@kiwano/protocol';
 import { snapshot } from './arguments.ts';
 import { KiwanoError } from './error.ts';
 
@@ -12,29 +12,29 @@ interface Waiter {
   resolve(): void;
   reject(error: KiwanoError): void;
   /** Present until it is sent. */
-  unsent: ClientMessage | undefined;
+  unsent: ClientMessage<Position> | undefined;
 }
 
 /** Pairs requests with their `ack` or `error`, and keeps new ones until there is a view. */
 export class Requests {
-  readonly #send: (message: ClientMessage) => void;
+  readonly #send: (message: ClientMessage<Position>) => void;
   readonly #waiting = new Map<Ref | undefined, Waiter>();
   #lastRef = 0;
   #holding = false;
   #doubt: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(send: (message: ClientMessage) => void) {
+  constructor(send: (message: ClientMessage<Position>) => void) {
     this.#send = send;
   }
 
   /** Sends the message with a fresh ref, and settles with the reply. */
-  start(message: ClientMessage): Promise<void> {
+  start(message: ClientMessage<Position>): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.#waiting.size >= MAX_UNANSWERED) {
         throw new KiwanoError('backlog', `${MAX_UNANSWERED} earlier messages still wait for the server's answer`);
       }
       const request = { ...message, ref: ++this.#lastRef };
-      const unsent = this.#holding ? (snapshot(request) as ClientMessage) : undefined;
+      const unsent = this.#holding ? (snapshot(request) as ClientMessage<Position>) : undefined;
       this.#waiting.set(request.ref, { resolve, reject, unsent });
       if (!unsent) this.#send(request);
     });

@@ -1,23 +1,40 @@
-import type { Neighbor, Pose, World } from './types.ts';
+import type { Position } from '@kiwano/protocol';
+import type { LatLng, Neighbor, Point, Pose, World } from './types.ts';
+import { samePlace } from './view.ts';
 
 /** A longer silence means that the avatar stood still, and says nothing of how often it moves. */
 const LONGEST_STRIDE_MS = 600;
 
 interface Glide {
-  from: Pose;
-  to: Pose;
+  from: Pose<Position>;
+  to: Pose<Position>;
   startMs: number;
   durationMs: number;
 }
 
-const poseOf = ({ x, y, z }: Pose): Pose => (z === undefined ? { x, y } : { x, y, z });
+const RADIANS = Math.PI / 180;
 
-function poseAt({ from, to, startMs, durationMs }: Glide, nowMs: number): Pose {
+const withZ = (position: Position, z: number | undefined): Pose<Position> =>
+  z === undefined ? position : { ...position, z };
+
+const poseOf = (pose: Pose<Position>): Pose<Position> =>
+  withZ('x' in pose ? { x: pose.x, y: pose.y } : { lat: pose.lat, lng: pose.lng }, pose.z);
+
+function vectorOf({ lat, lng }: LatLng): number[] {
+  const across = Math.cos(lat * RADIANS);
+  return [across * Math.cos(lng * RADIANS), across * Math.sin(lng * RADIANS), Math.sin(lat * RADIANS)];
+}
+
+function poseAt({ from, to, startMs, durationMs }: Glide, nowMs: number): Pose<Position> {
   const share = Math.max(0, (nowMs - startMs) / durationMs);
   if (share >= 1) return poseOf(to);
   const between = (start: number, end: number): number => start + (end - start) * share;
   const z = to.z === undefined ? undefined : between(from.z ?? to.z, to.z);
-  return poseOf({ x: between(from.x, to.x), y: between(from.y, to.y), z });
+  if ('x' in to) return withZ({ x: between((from as Point).x, to.x), y: between((from as Point).y, to.y) }, z);
+  // Vectors know of no seam, at 180 degrees or at a pole.
+  const end = vectorOf(to);
+  const [a, b, c] = vectorOf(from as LatLng).map((start, axis) => between(start, end[axis]));
+  return withZ({ lat: Math.atan2(c, Math.hypot(a, b)) / RADIANS, lng: Math.atan2(b, a) / RADIANS }, z);
 }
 
 /**
@@ -25,9 +42,9 @@ function poseAt({ from, to, startMs, durationMs }: Glide, nowMs: number): Pose {
  * overshoots. It follows only the neighbors that it has been asked about.
  */
 export class Smoother {
-  readonly #glides = new WeakMap<Neighbor, Glide>();
+  readonly #glides = new WeakMap<Neighbor<unknown, Position>, Glide>();
 
-  at(neighbor: Neighbor, nowMs: number): Pose {
+  at(neighbor: Neighbor<unknown, Position>, nowMs: number): Pose<Position> {
     const glide = this.#glides.get(neighbor);
     if (glide) return poseAt(glide, nowMs);
     const pose = poseOf(neighbor);
@@ -35,9 +52,13 @@ export class Smoother {
     return poseOf(pose);
   }
 
-  moved(neighbor: Neighbor, { tickHz, hopHz = [tickHz] }: World, nowMs: number): void {
+  moved(
+    neighbor: Neighbor<unknown, Position>,
+    { tickHz, hopHz = [tickHz] }: Pick<World, 'tickHz' | 'hopHz'>,
+    nowMs: number,
+  ): void {
     const glide = this.#glides.get(neighbor);
-    if (!glide || (glide.to.x === neighbor.x && glide.to.y === neighbor.y && glide.to.z === neighbor.z)) return;
+    if (!glide || samePlace(glide.to, neighbor)) return;
     const periodMs = 1000 / hopHz[Math.min(neighbor.hop ?? 1, hopHz.length) - 1];
     const gapMs = nowMs - glide.startMs;
     const durationMs = gapMs <= LONGEST_STRIDE_MS ? Math.max(gapMs, periodMs) : periodMs;

@@ -1,25 +1,59 @@
 // The SDK's public types. They stand apart from those of the wire, so that either can grow without the other.
 import type { KiwanoError } from './error.ts';
 
-/** Finite numbers within ±1e8. Only `x` and `y` decide who sees whom, and they are rounded to 0.01. */
-export interface Pose {
+/** A position on the plane: within ±1e8, and rounded to 0.01. `At` is this type or `LatLng` throughout. */
+export interface Point {
   x: number;
   y: number;
-  z?: number;
-  heading?: number;
+}
+
+/** A position on the sphere: degrees within ±90 and ±180, rounded to 1e-7. */
+export interface LatLng {
+  lat: number;
+  lng: number;
+}
+
+/** `z` and `heading` are within ±1e8, and do not affect who sees whom. */
+export type Pose<At = Point> = At & { z?: number; heading?: number };
+
+/** On the sphere, one with `minLng` above `maxLng` crosses 180 degrees. */
+export type Area<At = Point> = At extends LatLng
+  ? { minLat: number; minLng: number; maxLat: number; maxLng: number }
+  : { minX: number; minY: number; maxX: number; maxY: number };
+
+/** The far crowd: how many avatars are in each cell of a grid. */
+export interface Density<At = Point> {
+  /** The server's, in Unix milliseconds. */
+  readonly time: number;
+  /** The grid's bounds, which may be wider than was asked for. */
+  readonly area: Area<At>;
+  readonly columns: number;
+  readonly rows: number;
+  /** Row by row, from the least `y` or latitude. */
+  readonly counts: readonly number[];
+}
+
+/** At most one of these. */
+export interface SendOptions<At = Point> {
+  /** One avatar in the view. */
+  to?: string;
+  /** The other members of one of the sender's groups, anywhere. */
+  group?: string;
+  /** Everybody within `radius` of a point, in units or meters. */
+  place?: At & { radius: number };
 }
 
 /** An avatar in the view. It is one object from `enter` to `leave`, and changes in place. */
-export interface Neighbor<State = unknown> extends Readonly<Pose> {
+export type Neighbor<State = unknown, At = Point> = Readonly<Pose<At>> & {
   readonly id: string;
   /** Null if the avatar has none. */
   readonly state: State | null;
   /** How many links away it is, or `k + 1` while it lingers. Only in a world with `hopHz`. */
   readonly hop?: number;
-}
+};
 
 export interface World {
-  /** `plane`. */
+  /** `plane`, or `sphere`, where lengths are in meters. */
   readonly geometry: string;
   /** How many links away an avatar sees. */
   readonly k: number;
@@ -43,17 +77,23 @@ export interface World {
   readonly messagesPerSecond: number;
   /** How much they may carry. */
   readonly sendBytesPerSecond: number;
-  /** In units a second, if the world has a limit. */
+  /** In units or meters a second, if the world has a limit. */
   readonly maxSpeed?: number;
 }
 
-export interface ConnectOptions<State = unknown> extends Pose {
-  /** 1 to 64 characters. Without one, it is the token's `sub`, or the server makes one up. */
-  id?: string;
+export type ConnectOptions<State = unknown, At = Point> = Pose<At> &
+  DialOptions & {
+    /** 1 to 64 characters. Without one, it is the token's `sub`, or the server makes one up. */
+    id?: string;
+    /** JSON that every neighbor sees: at most 1 KiB, unless the world says otherwise. */
+    state?: State;
+    /** Joins as a performer, whom everybody sees and hears. The token needs the `featured` grant. */
+    featured?: boolean;
+  };
+
+export interface DialOptions {
   /** A function is called for each attempt to connect, so that a reconnect has a token that has not expired. */
   token?: string | (() => string | Promise<string>);
-  /** JSON that every neighbor sees: at most 1 KiB, unless the world says otherwise. */
-  state?: State;
   /** `binary` unless given. `json` is larger, but readable in a browser's network panel. */
   codec?: 'binary' | 'json';
   /** Cancels connecting. It has no effect once the avatar has joined. */
@@ -65,16 +105,20 @@ export interface ConnectOptions<State = unknown> extends Pose {
 }
 
 /** What the listeners of each event receive. */
-export interface AvatarEvents<State = unknown, Message = unknown> {
-  enter: Neighbor<State>;
-  move: Neighbor<State>;
-  state: Neighbor<State>;
-  leave: Neighbor<State>;
-  message: { readonly from: string; readonly data: Message };
+export interface AvatarEvents<State = unknown, Message = unknown, At = Point> {
+  enter: Neighbor<State, At>;
+  move: Neighbor<State, At>;
+  state: Neighbor<State, At>;
+  leave: Neighbor<State, At>;
+  message: { readonly from: string; readonly data: Message; readonly group?: string };
+  /** The set that `presence(group)` gives has gained or lost this id. */
+  presence: { readonly group: string; readonly id: string; readonly online: boolean };
+  /** About once a second, after `watchDensity`. */
+  density: Density<At>;
   /** From the server API, and never from an avatar. */
   announcement: { readonly data: unknown };
   /** The server API has put this avatar here. Put the player here too, or the next `move` takes it back. */
-  teleport: Readonly<Pose>;
+  teleport: Readonly<Pose<At>>;
   /** Follows the other events of one update. `time` is the server's, in Unix milliseconds. */
   update: { readonly time: number };
   error: KiwanoError;
@@ -87,35 +131,41 @@ export interface AvatarEvents<State = unknown, Message = unknown> {
 }
 
 /** The player's own avatar. */
-export interface Avatar<State = unknown, Message = unknown> {
+export interface Avatar<State = unknown, Message = unknown, At = Point> {
   readonly id: string;
   readonly world: World;
   /** The view, by id. The same map stays up to date. */
-  readonly neighbors: ReadonlyMap<string, Neighbor<State>>;
+  readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
   /** False from a `drop` to its `reconnect`, and after `close`. */
   readonly connected: boolean;
   /** The payload of all WebSocket messages so far. */
   readonly bytesReceived: number;
 
   /** A `z` or `heading` that is left out keeps its value. */
-  move(pose: Pose): void;
+  move(pose: Pose<At>): void;
 
   /** Replaces the state with JSON of at most `world.maxStateBytes`. */
   setState(state: State | null): void;
 
   /**
-   * Sends JSON of at most `world.maxDataBytes` to the whole view, or `to` one avatar in it. Resolves when the
+   * Sends JSON of at most `world.maxDataBytes` to the whole view, or as `options` say. Resolves when the
    * server has accepted it, and otherwise rejects with a `KiwanoError`. It is safe to ignore the promise.
    */
-  send(data: Message, options?: { to?: string }): Promise<void>;
+  send(data: Message, options?: SendOptions<At>): Promise<void>;
 
-  /** Where to draw a neighbor in this frame: `x`, `y` and `z` on the way to its latest position. */
-  smoothed(neighbor: Neighbor<State>): Pose;
+  /** The other members of one of its groups who are online. The same set stays up to date. */
+  presence(group: string): Promise<ReadonlySet<string>>;
+
+  /** Asks for `density` events about this area, in place of the last. Null ends them. */
+  watchDensity(area: Area<At> | null): void;
+
+  /** Where to draw a neighbor in this frame: its position and `z`, on the way to the latest. */
+  smoothed(neighbor: Neighbor<State, At>): Pose<At>;
 
   /** Returns a function that removes the listener. */
   on<Name extends keyof AvatarEvents>(
     event: Name,
-    listener: (payload: AvatarEvents<State, Message>[Name]) => void,
+    listener: (payload: AvatarEvents<State, Message, At>[Name]) => void,
   ): () => void;
 
   /** Takes the avatar out of the world and closes the connection. Never rejects. */

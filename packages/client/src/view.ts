@@ -1,17 +1,28 @@
-import type { Neighbor as Entry, Pose, Update } from '@kiwano/protocol';
+import type { Neighbor as Entry, LatLng, Point, Position, Update } from '@kiwano/protocol';
 
-type Neighbor = Entry & { hop?: number };
+type Neighbor = Entry<unknown, Position> & { hop?: number };
+
+/** The fields of both geometries, of which an avatar has those of one. */
+type AnyPose = Partial<Point & LatLng> & { z?: number; heading?: number };
 
 /** Whom an update changed, under the name of the event that tells of it. */
 export type Changes = Record<'leave' | 'enter' | 'move' | 'state', Neighbor[]>;
 
-export const CHANGE_ORDER = ['leave', 'enter', 'move', 'state'] as const;
+const CHANGE_ORDER = ['leave', 'enter', 'move', 'state'] as const;
+
+export function announce(changes: Changes, events: { emit(name: keyof Changes, neighbor: Neighbor): void }): void {
+  for (const name of CHANGE_ORDER) for (const neighbor of changes[name]) events.emit(name, neighbor);
+}
+
+export function samePlace(a: AnyPose, b: AnyPose): boolean {
+  return a.x === b.x && a.y === b.y && a.lat === b.lat && a.lng === b.lng && a.z === b.z;
+}
 
 /** The avatars that a client sees. An update is applied whole before anybody hears of it. */
 export class View {
   readonly neighbors = new Map<string, Neighbor>();
 
-  apply(update: Update): Changes {
+  apply(update: Update<Position>): Changes {
     if (!update.reset) return patch(this.neighbors, update);
     const fresh = new Map<string, Neighbor>();
     patch(fresh, update);
@@ -38,7 +49,7 @@ export class View {
         continue;
       }
       if (entry.hop !== undefined) known.hop = entry.hop;
-      if (known.x !== entry.x || known.y !== entry.y || known.z !== entry.z || known.heading !== entry.heading) {
+      if (!samePlace(known, entry) || known.heading !== entry.heading) {
         // Unlike a move, a whole entry also says what the avatar does not have.
         if (entry.z === undefined) delete known.z;
         if (entry.heading === undefined) delete known.heading;
@@ -57,16 +68,22 @@ function noChanges(): Changes {
   return { leave: [], enter: [], move: [], state: [] };
 }
 
-function place(neighbor: Neighbor, { x, y, z, heading }: Pose): Neighbor {
-  neighbor.x = x;
-  neighbor.y = y;
+function place(neighbor: Neighbor & AnyPose, entry: AnyPose): Neighbor {
+  const { x, z, heading } = entry;
+  if (x === undefined) {
+    neighbor.lat = entry.lat;
+    neighbor.lng = entry.lng;
+  } else {
+    neighbor.x = x;
+    neighbor.y = entry.y;
+  }
   if (z !== undefined) neighbor.z = z;
   if (heading !== undefined) neighbor.heading = heading;
   return neighbor;
 }
 
 /** Throws if the server breaks its promises about the view, rather than go on with a wrong one. */
-function patch(neighbors: Map<string, Neighbor>, update: Update): Changes {
+function patch(neighbors: Map<string, Neighbor>, update: Update<Position>): Changes {
   const { leave = [], enter = [], move = [], state = [], hop = [] } = update;
   const changes = noChanges();
   try {

@@ -55,11 +55,19 @@ export class Boarding {
   #pump(): void {
     if (!this.#open || this.#sent.size === MAX_JOINING) return;
     for (const avatar of this.#waiting) {
-      const { number, id, resume, appearance } = avatar;
+      const { number, id, resume, standing, appearance } = avatar;
       this.#waiting.delete(avatar);
       this.#sent.add(avatar);
       const resumeOnly = avatar.leaving || undefined;
-      this.#outgoing.send({ type: 'join', avatar: number, id, resume, resumeOnly, ...appearance.forJoin() });
+      this.#outgoing.send({
+        type: 'join',
+        avatar: number,
+        id,
+        resume,
+        resumeOnly,
+        ...standing,
+        ...appearance.forJoin(),
+      });
       if (this.#sent.size === MAX_JOINING) return;
     }
   }

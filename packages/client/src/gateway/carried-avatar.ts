@@ -1,36 +1,60 @@
-import { type ClientMessage, checkState, type GatewayMessage, type ServerMessage } from '@kiwano/protocol';
+import {
+  type ClientMessage,
+  checkState,
+  type GatewayMessage,
+  type GatewayMove,
+  type Position,
+  type ServerMessage,
+} from '@kiwano/protocol';
 import { Appearance } from '../appearance.ts';
 import { checked, checkedPose, checkedSend, snapshot } from '../arguments.ts';
 import { KiwanoError } from '../error.ts';
-import type { Pose } from '../types.ts';
+import { Presence } from '../presence.ts';
+import type { AvatarEvents, Pose, SendOptions } from '../types.ts';
 import type { Outgoing } from './outgoing.ts';
 import type { GatewayAvatar } from './types.ts';
 
+/** What each of its joins repeats. */
+interface Standing {
+  featured: true | undefined;
+  groups: string[] | undefined;
+}
+
+/** What it needs of its gateway. */
+export interface Carrier {
+  forget(avatar: CarriedAvatar): void;
+  tell(avatar: CarriedAvatar, change: AvatarEvents['presence']): void;
+}
+
 /** The `GatewayAvatar` that `join` returns. */
-export class CarriedAvatar implements GatewayAvatar {
+export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> {
   readonly id: string;
   readonly number: number;
   readonly appearance: Appearance;
+  readonly standing: Standing;
+  /** Made when it is first needed, as few of a gateway's avatars ask. */
+  subscriptions: Presence | undefined;
   /** Whether the present connection has it. */
   seated = false;
   resume: string | undefined;
   /** Settles the first join. */
   arrival: { resolve(avatar: CarriedAvatar): void; reject(error: KiwanoError): void } | undefined;
   readonly #outgoing: Outgoing;
-  readonly #forget: () => void;
+  readonly #carrier: Carrier;
   #gone = false;
   #left: Promise<void> | undefined;
 
   constructor(
     number: number,
-    start: { id: string; pose: Pose; state: unknown },
+    start: { id: string; pose: Pose<Position>; state: unknown; standing: Standing },
     outgoing: Outgoing,
-    forget: () => void,
+    carrier: Carrier,
   ) {
     this.id = start.id;
     this.number = number;
     this.#outgoing = outgoing;
-    this.#forget = forget;
+    this.#carrier = carrier;
+    this.standing = start.standing;
     this.appearance = new Appearance(start.pose, start.state, (message) => this.#show(message));
   }
 
@@ -38,20 +62,29 @@ export class CarriedAvatar implements GatewayAvatar {
     return this.#left !== undefined;
   }
 
-  move(pose: Pose): void {
-    this.appearance.move(checkedPose(pose));
+  move(pose: Pose<Position>): void {
+    this.appearance.move(checkedPose(pose, this.#outgoing.limits));
   }
 
   setState(state: unknown): void {
     this.appearance.setState(snapshot(checked('state', state, checkState, this.#outgoing.limits)));
   }
 
-  send(data: unknown, options: { to?: string } = {}): Promise<void> {
+  send(data: unknown, options: SendOptions<Position> = {}): Promise<void> {
     const message = { ...checkedSend(data, options, this.#outgoing.limits), avatar: this.number };
     const reply = this.#request(message).then(() => {});
     // Marks a rejection as handled for those who ignore the promise.
     reply.catch(() => {});
     return reply;
+  }
+
+  presence(group: string): Promise<ReadonlySet<string>> {
+    if (this.#gone) return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
+    this.subscriptions ??= new Presence(
+      (message) => this.#request({ ...message, avatar: this.number } as GatewayMessage<Position>),
+      (change) => this.#carrier.tell(this, change),
+    );
+    return this.subscriptions.of(group);
   }
 
   async view(): Promise<string[]> {
@@ -71,6 +104,7 @@ export class CarriedAvatar implements GatewayAvatar {
     this.arrival?.resolve(this);
     this.arrival = undefined;
     if (this.#left) void this.#sendLeave();
+    else this.subscriptions?.renew();
   }
 
   end(error: KiwanoError): void {
@@ -78,7 +112,8 @@ export class CarriedAvatar implements GatewayAvatar {
     this.#gone = true;
     this.appearance.stop();
     this.arrival?.reject(error);
-    this.#forget();
+    this.#carrier.forget(this);
+    this.subscriptions?.end(error);
   }
 
   async #sendLeave(): Promise<void> {
@@ -87,19 +122,21 @@ export class CarriedAvatar implements GatewayAvatar {
     await reply.catch(() => {});
   }
 
-  #request<Type extends ServerMessage['type']>(
-    message: GatewayMessage,
-  ): Promise<Extract<ServerMessage, { type: Type }>> {
+  #request<Type extends ServerMessage<Position>['type']>(
+    message: GatewayMessage<Position>,
+  ): Promise<Extract<ServerMessage<Position>, { type: Type }>> {
     if (this.seated) return this.#outgoing.request<Type>(message);
     const why = this.#gone ? 'is no longer in the world' : 'waits to be resumed';
     return Promise.reject(new KiwanoError('closed', `the avatar ${why}`));
   }
 
-  #show(message: ClientMessage): void {
+  #show(message: ClientMessage<Position>): void {
     if (!this.seated) return;
     if (message.type === 'state') this.#outgoing.send({ ...message, avatar: this.number });
     if (message.type !== 'move') return;
-    const move: Pose & { avatar: number } = { avatar: this.number, x: message.x, y: message.y };
+    const avatar = this.number;
+    const move: GatewayMove<Position> =
+      'x' in message ? { avatar, x: message.x, y: message.y } : { avatar, lat: message.lat, lng: message.lng };
     if (message.z !== undefined) move.z = message.z;
     if (message.heading !== undefined) move.heading = message.heading;
     this.#outgoing.move(move);

@@ -1,27 +1,44 @@
-import { checkId, checkState, type ServerMessage } from '@kiwano/protocol';
-import { checked, checkedPose, snapshot } from '../arguments.ts';
+import {
+  checkGroups,
+  checkId,
+  checkState,
+  type GatewayMessage,
+  type Position,
+  type ServerMessage,
+} from '@kiwano/protocol';
+import { checked, checkedDensity, checkedFeatured, checkedPose, snapshot } from '../arguments.ts';
 import type { Ending } from '../connection.ts';
 import type { Dialer } from '../dialer.ts';
-import { Emitter } from '../emitter.ts';
+import { AVATAR_EVENTS, Emitter } from '../emitter.ts';
 import { KiwanoError } from '../error.ts';
 import { type Joined, serverError } from '../join.ts';
-import { LEAVE_TIMEOUT_MS, unanswered } from '../joined-avatar.ts';
-import { Link } from '../link.ts';
+import { LEAVE_TIMEOUT_MS } from '../joined-avatar.ts';
+import { Link, unanswered } from '../link.ts';
 import { retryDelayMs } from '../retry.ts';
-import type { Neighbor, Pose, World } from '../types.ts';
-import { CHANGE_ORDER, type Changes, View } from '../view.ts';
+import { StandingRequest } from '../standing-request.ts';
+import type { Area, Neighbor, World } from '../types.ts';
+import { announce, View } from '../view.ts';
 import { Boarding } from './boarding.ts';
-import { CarriedAvatar } from './carried-avatar.ts';
+import { CarriedAvatar, type Carrier } from './carried-avatar.ts';
 import { Outgoing } from './outgoing.ts';
-import type { Gateway, GatewayAvatar, GatewayEvents } from './types.ts';
+import type { Gateway, GatewayEvents } from './types.ts';
+
+type Implemented = Gateway<unknown, unknown, Position>;
+type Events = GatewayEvents<unknown, unknown, Position>;
 
 /** The `Gateway` that `connectGateway` returns. */
-export class OpenGateway implements Gateway {
+export class OpenGateway implements Implemented {
   readonly #link: Link;
   readonly #outgoing: Outgoing;
   readonly #boarding: Boarding;
   readonly #view = new View();
-  readonly #events = new Emitter<GatewayEvents>('remove');
+  readonly #events = new Emitter<Events>(...AVATAR_EVENTS, 'remove');
+  readonly #density = new StandingRequest((message) => this.#outgoing.request(message as GatewayMessage<Position>));
+  readonly #carrier: Carrier = {
+    forget: ({ number }: CarriedAvatar) => this.#avatars.delete(number),
+    tell: (avatar: CarriedAvatar, change: Omit<Events['presence'], 'avatar'>) =>
+      this.#events.emit('presence', { ...change, avatar }),
+  };
   /** Numbers are not used again, so a late message cannot reach a newcomer. */
   readonly #avatars = new Map<number | undefined, CarriedAvatar>();
   #lastNumber = 0;
@@ -32,11 +49,12 @@ export class OpenGateway implements Gateway {
   constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number) {
     this.#link = new Link(dialer, first, reconnectTimeoutMs, {
       greeting: () => ({ type: 'gateway', resuming: this.#avatars.size }),
-      message: (message: ServerMessage) => this.#receive(message),
+      message: (message: ServerMessage<Position>) => this.#receive(message),
       drop: (ending: Ending) => this.#lose(ending, 'drop'),
       reconnect: () => {
         this.#return = { resumed: true };
         this.#boarding.restart(this.#avatars.values());
+        this.#density.renew();
         this.#noteReturn();
       },
       end: (ending: Ending) => this.#lose(ending, 'close'),
@@ -49,7 +67,7 @@ export class OpenGateway implements Gateway {
     return this.#link.welcome.world;
   }
 
-  get neighbors(): ReadonlyMap<string, Neighbor> {
+  get neighbors(): ReadonlyMap<string, Neighbor<unknown, Position>> {
     return this.#view.neighbors;
   }
 
@@ -61,26 +79,32 @@ export class OpenGateway implements Gateway {
     return this.#link.bytesReceived;
   }
 
-  join(options: Pose & { id: string; state?: unknown }): Promise<GatewayAvatar> {
+  join(options: Parameters<Implemented['join']>[0]): Promise<CarriedAvatar> {
     return new Promise((resolve, reject) => {
-      const pose = checkedPose(options);
+      const pose = checkedPose(options, this.#link.limits);
       const id = checked('id', options.id, checkId);
       const state = snapshot(checked('state', options.state ?? null, checkState, this.#outgoing.limits));
+      const groups = options.groups === undefined ? undefined : [...checked('groups', options.groups, checkGroups)];
+      const standing = { featured: checkedFeatured(options), groups };
       if (this.#closed) throw new KiwanoError('closed', 'the gateway is closed');
       const number = ++this.#lastNumber;
-      const avatar = new CarriedAvatar(number, { id, pose, state }, this.#outgoing, () => this.#avatars.delete(number));
+      const avatar = new CarriedAvatar(number, { id, pose, state, standing }, this.#outgoing, this.#carrier);
       avatar.arrival = { resolve, reject };
       this.#avatars.set(number, avatar);
       this.#boarding.add(avatar);
     });
   }
 
-  async viewers(id: string): Promise<GatewayAvatar[]> {
+  async viewers(id: string): Promise<CarriedAvatar[]> {
     const reply = await this.#outgoing.request<'viewers'>({ type: 'viewers', id: checked('id', id, checkId) });
     return this.#named(reply.avatars);
   }
 
-  on<Name extends keyof GatewayEvents>(event: Name, listener: (payload: GatewayEvents[Name]) => void): () => void {
+  watchDensity(area: Area<Position> | null): void {
+    this.#density.set(checkedDensity(area, this.#link.limits));
+  }
+
+  on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void {
     return this.#events.on(event, listener);
   }
 
@@ -103,14 +127,21 @@ export class OpenGateway implements Gateway {
     return numbers.flatMap((number) => this.#avatars.get(number) ?? []);
   }
 
-  #receive(message: ServerMessage): void {
+  #receive(message: ServerMessage<Position>): void {
     const avatar = 'avatar' in message ? this.#avatars.get(message.avatar) : undefined;
     if (message.type === 'update') {
-      this.#announce(this.#view.apply(message));
+      announce(this.#view.apply(message), this.#events);
       this.#events.emit('update', { time: message.time });
     } else if (message.type === 'message') {
       const to = this.#named(message.to);
-      if (to.length > 0) this.#events.emit('message', { from: message.from, data: message.data, to });
+      const { from, data, group } = message;
+      if (to.length > 0)
+        this.#events.emit('message', group === undefined ? { from, data, to } : { from, data, group, to });
+    } else if (message.type === 'presence') {
+      avatar?.subscriptions?.receive(message);
+    } else if (message.type === 'density') {
+      const { type: _, ...grid } = message;
+      this.#events.emit('density', grid);
     } else if (message.type === 'announcement') {
       this.#events.emit('announcement', { data: message.data });
     } else if (message.type === 'error') {
@@ -134,7 +165,7 @@ export class OpenGateway implements Gateway {
     this.#noteReturn();
   }
 
-  #refused(refusal: Extract<ServerMessage, { type: 'error' }>, avatar: CarriedAvatar | undefined): void {
+  #refused(refusal: Extract<ServerMessage<Position>, { type: 'error' }>, avatar: CarriedAvatar | undefined): void {
     const { code, ref, retryAfterMs } = refusal;
     const error = serverError(avatar ? { ...refusal, message: `${avatar.id}: ${refusal.message}` } : refusal);
     if (avatar && this.#boarding.answered(avatar)) {
@@ -159,21 +190,18 @@ export class OpenGateway implements Gateway {
     this.#events.emit('reconnect', event);
   }
 
-  #announce(changes: Changes): void {
-    for (const name of CHANGE_ORDER) for (const neighbor of changes[name]) this.#events.emit(name, neighbor);
-  }
-
   #lose(ending: Ending, event: 'drop' | 'close'): void {
     const error = unanswered(ending);
     this.#return = undefined;
     this.#boarding.stop();
+    this.#density.stop();
     this.#outgoing.abandon(error);
     for (const avatar of this.#avatars.values()) avatar.seated = false;
     if (ending.error) this.#events.emit('error', ending.error);
     if (event === 'close') {
       this.#closed ??= Promise.resolve();
       for (const avatar of this.#avatars.values()) avatar.end(error);
-      this.#announce(this.#view.clear());
+      announce(this.#view.clear(), this.#events);
     }
     this.#events.emit(event, { code: ending.code, reason: ending.reason });
   }

@@ -1,11 +1,4 @@
-import {
-  type GatewayMessage,
-  type GatewayMove,
-  type Limits,
-  limitsOf,
-  type Ref,
-  type ServerMessage,
-} from '@kiwano/protocol';
+import type { GatewayMessage, GatewayMove, Limits, Position, Ref, ServerMessage } from '@kiwano/protocol';
 import { KiwanoError } from '../error.ts';
 import type { Link } from '../link.ts';
 
@@ -22,8 +15,11 @@ const MAX_MOVE_BYTES = 160;
 /** What a gateway sends: moves in batches, and requests paired with their answers. */
 export class Outgoing {
   readonly #link: Link;
-  readonly #moves = new Map<number, GatewayMove>();
-  readonly #waiting = new Map<Ref | undefined, { resolve(reply: ServerMessage): void; reject(error: Error): void }>();
+  readonly #moves = new Map<number, GatewayMove<Position>>();
+  readonly #waiting = new Map<
+    Ref | undefined,
+    { resolve(reply: ServerMessage<Position>): void; reject(error: Error): void }
+  >();
   #timer: ReturnType<typeof setTimeout> | undefined;
   #lastRef = 0;
 
@@ -32,10 +28,10 @@ export class Outgoing {
   }
 
   get limits(): Limits {
-    return limitsOf(this.#link.welcome.world);
+    return this.#link.limits;
   }
 
-  move(move: GatewayMove): void {
+  move(move: GatewayMove<Position>): void {
     const earlier = this.#moves.get(move.avatar);
     if (earlier) Object.assign(earlier, move);
     else this.#moves.set(move.avatar, move);
@@ -43,25 +39,25 @@ export class Outgoing {
   }
 
   /** An avatar's move goes ahead of what it sends next. */
-  send(message: GatewayMessage): void {
+  send(message: GatewayMessage<Position>): void {
     if ('avatar' in message && this.#moves.has(message.avatar)) this.flush();
     this.#link.send(message);
   }
 
-  request<Type extends ServerMessage['type']>(
-    message: GatewayMessage,
-  ): Promise<Extract<ServerMessage, { type: Type }>> {
+  request<Type extends ServerMessage<Position>['type']>(
+    message: GatewayMessage<Position>,
+  ): Promise<Extract<ServerMessage<Position>, { type: Type }>> {
     return new Promise((resolve, reject) => {
       if (!this.#link.up) throw new KiwanoError('closed', 'the gateway has no connection');
       const busy = this.#waiting.size >= MAX_UNANSWERED || this.#link.unsentBytes > MAX_UNSENT_BYTES;
       if (busy && message.type !== 'leave')
         throw new KiwanoError('backlog', 'earlier messages still wait for the server');
-      this.#waiting.set(++this.#lastRef, { resolve: resolve as (reply: ServerMessage) => void, reject });
+      this.#waiting.set(++this.#lastRef, { resolve: resolve as (reply: ServerMessage<Position>) => void, reject });
       this.send({ ...message, ref: this.#lastRef });
     });
   }
 
-  settle(ref: Ref | undefined, reply: ServerMessage | KiwanoError): void {
+  settle(ref: Ref | undefined, reply: ServerMessage<Position> | KiwanoError): void {
     const waiter = this.#waiting.get(ref);
     this.#waiting.delete(ref);
     if (reply instanceof KiwanoError) waiter?.reject(reply);

@@ -1,13 +1,13 @@
-import type { Avatar, AvatarEvents, ConnectOptions, Neighbor, Pose, World } from '../types.ts';
+import type { Avatar, AvatarEvents, ConnectOptions, DialOptions, Neighbor, Point, Pose, World } from '../types.ts';
 
-export interface GatewayOptions extends Pick<ConnectOptions, 'codec' | 'signal' | 'timeoutMs' | 'reconnectTimeoutMs'> {
+export interface GatewayOptions extends DialOptions {
   /** A token with the `gateway` grant, or the API key. A function is called for each attempt to connect. */
   token: NonNullable<ConnectOptions['token']>;
 }
 
 /** One of a gateway's own avatars. */
-export interface GatewayAvatar<State = unknown, Message = unknown>
-  extends Pick<Avatar<State, Message>, 'id' | 'move' | 'setState' | 'send'> {
+export interface GatewayAvatar<State = unknown, Message = unknown, At = Point>
+  extends Pick<Avatar<State, Message, At>, 'id' | 'move' | 'setState' | 'send' | 'presence'> {
   /** The ids of those whom it sees, the gateway's own avatars among them. */
   view(): Promise<string[]>;
 
@@ -16,38 +16,48 @@ export interface GatewayAvatar<State = unknown, Message = unknown>
 }
 
 /** `enter`, `move`, `state` and `leave` tell of each remote avatar once, however many of the gateway's own see it. */
-export interface GatewayEvents<State = unknown, Message = unknown>
-  extends Omit<AvatarEvents<State, Message>, 'message' | 'teleport' | 'reconnect'> {
+export interface GatewayEvents<State = unknown, Message = unknown, At = Point>
+  extends Omit<AvatarEvents<State, Message, At>, 'message' | 'teleport' | 'presence' | 'reconnect'> {
   /** Once, for all its receivers on this gateway. The sender may be one of the gateway's own. */
-  message: { readonly from: string; readonly data: Message; readonly to: readonly GatewayAvatar<State, Message>[] };
+  message: {
+    readonly from: string;
+    readonly data: Message;
+    readonly group?: string;
+    readonly to: readonly GatewayAvatar<State, Message, At>[];
+  };
   /** The server API has put this avatar here. */
-  teleport: Readonly<Pose> & { readonly avatar: GatewayAvatar<State, Message> };
+  teleport: Readonly<Pose<At>> & { readonly avatar: GatewayAvatar<State, Message, At> };
+  /** The set that this avatar's `presence(group)` gives has gained or lost this id. */
+  presence: AvatarEvents['presence'] & { readonly avatar: GatewayAvatar<State, Message, At> };
   /** The avatar was kicked (4503) or replaced (4502). The others go on. */
-  remove: { readonly avatar: GatewayAvatar<State, Message>; readonly code: number; readonly reason: string };
+  remove: { readonly avatar: GatewayAvatar<State, Message, At>; readonly code: number; readonly reason: string };
   /** All avatars are back after a `drop`. Unless `resumed`, some joined anew, and others may have seen them go. */
   reconnect: { readonly resumed: boolean };
 }
 
 /** One trusted connection that carries many avatars. */
-export interface Gateway<State = unknown, Message = unknown> {
+export interface Gateway<State = unknown, Message = unknown, At = Point>
+  extends Pick<Avatar<State, Message, At>, 'watchDensity'> {
   readonly world: World;
   /** Everybody whom one of its avatars sees, but for its own, by id. The same map stays up to date. */
-  readonly neighbors: ReadonlyMap<string, Neighbor<State>>;
+  readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
   /** Whether it has a connection. */
   readonly connected: boolean;
   /** The payload of all WebSocket messages so far. */
   readonly bytesReceived: number;
 
   /** Puts an avatar in the world, in place of any that has this id. Rejects with a `KiwanoError`. */
-  join(options: Pose & { id: string; state?: State }): Promise<GatewayAvatar<State, Message>>;
+  join(
+    options: Pose<At> & { id: string; state?: State; featured?: boolean; groups?: readonly string[] },
+  ): Promise<GatewayAvatar<State, Message, At>>;
 
   /** Those of its own avatars that see the one with this id. */
-  viewers(id: string): Promise<GatewayAvatar<State, Message>[]>;
+  viewers(id: string): Promise<GatewayAvatar<State, Message, At>[]>;
 
   /** Returns a function that removes the listener. */
   on<Name extends keyof GatewayEvents>(
     event: Name,
-    listener: (payload: GatewayEvents<State, Message>[Name]) => void,
+    listener: (payload: GatewayEvents<State, Message, At>[Name]) => void,
   ): () => void;
 
   /** Takes all its avatars out of the world and closes the connection. Never rejects. */

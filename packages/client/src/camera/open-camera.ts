@@ -1,0 +1,142 @@
+import type { ClientMessage, Position, ServerMessage, Update } from '@kiwano/protocol';
+import { checkedArea, checkedDensity } from '../arguments.ts';
+import type { Ending } from '../connection.ts';
+import type { Dialer } from '../dialer.ts';
+import { Emitter } from '../emitter.ts';
+import { type Joined, serverError } from '../join.ts';
+import { Link, unanswered } from '../link.ts';
+import { Requests } from '../requests.ts';
+import { Smoother } from '../smoother.ts';
+import { StandingRequest } from '../standing-request.ts';
+import type { Area, Neighbor, Pose, World } from '../types.ts';
+import { announce, View } from '../view.ts';
+import type { Camera, CameraEvents } from './types.ts';
+
+type Events = CameraEvents<unknown, Position>;
+
+/** The `Camera` that `watch` returns. */
+export class OpenCamera implements Camera<unknown, Position> {
+  readonly #link: Link;
+  readonly #view = new View();
+  readonly #smoother = new Smoother();
+  readonly #events = new Emitter<Events>('sample');
+  readonly #requests = new Requests((message) => this.#link.send(message));
+  readonly #aim = new StandingRequest((message) => this.#ask(message));
+  readonly #density = new StandingRequest((message) => this.#ask(message));
+  #area: Area<Position>;
+  #share = 1;
+  /** Whether the share is that of an earlier connection. A new one tells of it only if it samples. */
+  #shareIsOld = false;
+  #closed: Promise<void> | undefined;
+
+  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, area: Area<Position>) {
+    this.#area = area;
+    this.#link = new Link(dialer, first, reconnectTimeoutMs, {
+      greeting: () => ({ type: 'watch', area: this.#area }),
+      message: (message: ServerMessage<Position>) => this.#receive(message),
+      drop: (ending: Ending) => this.#lose(ending, 'drop'),
+      reconnect: () => {
+        this.#shareIsOld = this.#share < 1;
+        this.#aim.renew();
+        this.#density.renew();
+        this.#events.emit('reconnect', undefined);
+      },
+      end: (ending: Ending) => this.#lose(ending, 'close'),
+    });
+  }
+
+  get avatars(): ReadonlyMap<string, Neighbor<unknown, Position>> {
+    return this.#view.neighbors;
+  }
+
+  get world(): World {
+    return this.#link.welcome.world;
+  }
+
+  get share(): number {
+    return this.#share;
+  }
+
+  get connected(): boolean {
+    return this.#link.up;
+  }
+
+  get bytesReceived(): number {
+    return this.#link.bytesReceived;
+  }
+
+  move(area: Area<Position>): void {
+    this.#area = checkedArea(area, this.#link.limits);
+    this.#aim.set({ type: 'watch', area: this.#area });
+  }
+
+  watchDensity(area: Area<Position> | null): void {
+    this.#density.set(checkedDensity(area, this.#link.limits));
+  }
+
+  smoothed(avatar: Neighbor<unknown, Position>): Pose<Position> {
+    return this.#smoother.at(avatar, performance.now());
+  }
+
+  on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void {
+    return this.#events.on(event, listener);
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= new Promise((resolve) => {
+      this.on('close', () => resolve());
+      // The caller may be a listener, whose update must finish before the end is told.
+      queueMicrotask(() => this.#link.close());
+    });
+    return this.#closed;
+  }
+
+  async #ask(message: ClientMessage<Position>): Promise<void> {
+    if (this.#link.up) await this.#requests.start(message);
+  }
+
+  #receive(message: ServerMessage<Position>): void {
+    if (message.type === 'update') {
+      this.#update(message);
+    } else if (message.type === 'sample') {
+      this.#sample(message.share, message.total);
+    } else if (message.type === 'density') {
+      const { type: _, ...grid } = message;
+      this.#events.emit('density', grid);
+    } else if (message.type === 'ack') {
+      this.#requests.settle(message.ref);
+    } else if (message.type === 'error') {
+      const error = serverError(message);
+      this.#requests.settle(message.ref, error);
+      // Moving too often is no mistake, since the last area is sent again.
+      if (error.code !== 'rate_limited') this.#events.emit('error', error);
+    }
+  }
+
+  #update(update: Update<Position>): void {
+    const changes = this.#view.apply(update);
+    const nowMs = performance.now();
+    for (const moved of changes.move) this.#smoother.moved(moved, { tickHz: this.world.tickHz }, nowMs);
+    if (update.reset) this.#requests.doubt();
+    if (this.#shareIsOld) this.#sample(1, this.avatars.size);
+    announce(changes, this.#events);
+    this.#events.emit('update', { time: update.time });
+  }
+
+  #sample(share: number, total: number): void {
+    this.#share = share;
+    this.#shareIsOld = false;
+    this.#events.emit('sample', { share, total });
+  }
+
+  #lose(ending: Ending, event: 'drop' | 'close'): void {
+    const { code, reason, error } = ending;
+    this.#aim.stop();
+    this.#density.stop();
+    this.#requests.rejectAll(unanswered(ending));
+    if (event === 'close') this.#closed ??= Promise.resolve();
+    if (error) this.#events.emit('error', error);
+    if (event === 'close') announce(this.#view.clear(), this.#events);
+    this.#events.emit(event, { code, reason });
+  }
+}

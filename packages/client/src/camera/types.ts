@@ -1,0 +1,36 @@
+import type { Area, Avatar, AvatarEvents, ConnectOptions, DialOptions, Neighbor, Point } from '../types.ts';
+
+export interface WatchOptions<At = Point> extends DialOptions {
+  area: Area<At>;
+  /** A token with the `spectator` grant, or the API key. A function is called for each attempt to connect. */
+  token: NonNullable<ConnectOptions['token']>;
+}
+
+export interface CameraEvents<State = unknown, At = Point>
+  extends Omit<AvatarEvents<State, unknown, At>, 'message' | 'announcement' | 'teleport' | 'presence' | 'reconnect'> {
+  /** The camera now shows this share of about `total` avatars in its area. It is 1 when sampling ends. */
+  sample: { readonly share: number; readonly total: number };
+  /** Follows a `drop`. */
+  reconnect: undefined;
+}
+
+/** A spectator, which sees an area and is seen by nobody. */
+export interface Camera<State = unknown, At = Point>
+  extends Pick<Avatar<State, unknown, At>, 'world' | 'connected' | 'bytesReceived' | 'watchDensity' | 'smoothed'> {
+  /** Those in the area, by id. The same map stays up to date. */
+  readonly avatars: ReadonlyMap<string, Neighbor<State, At>>;
+  /** The part of them that `avatars` holds: 1, unless there are too many. */
+  readonly share: number;
+
+  /** It may be called for every frame. */
+  move(area: Area<At>): void;
+
+  /** Returns a function that removes the listener. */
+  on<Name extends keyof CameraEvents>(
+    event: Name,
+    listener: (payload: CameraEvents<State, At>[Name]) => void,
+  ): () => void;
+
+  /** Never rejects. */
+  close(): Promise<void>;
+}
