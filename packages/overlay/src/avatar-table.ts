@@ -88,8 +88,6 @@ export class AvatarTable implements Points, Columns {
   geometryChanged = false;
   /** How far the slots have strayed from spatial order, in avatars that are out of place. */
   disorder = 0;
-  /** Gets each old slot's new one. */
-  onSort: ((newSlots: Int32Array) => void) | undefined;
 
   readonly featured = new Set<Avatar>();
 
@@ -236,7 +234,6 @@ export class AvatarTable implements Points, Columns {
     this.#free = [];
     this.size = order.length;
     this.disorder = 0;
-    this.onSort?.(newSlots);
     return newSlots;
   }
 

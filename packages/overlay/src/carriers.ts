@@ -18,9 +18,10 @@ export class Carriers {
 
   constructor(shard: ShardState) {
     this.#shard = shard;
-    shard.table.onSort = (newSlots: Int32Array): void => {
-      for (const stream of this.#streams()) stream.renumber(newSlots);
-    };
+  }
+
+  renumber(newSlots: Int32Array): void {
+    for (const stream of this.#streams()) stream.renumber(newSlots);
   }
 
   /** A tick calls this, then `include` for each carried avatar, and then `write`. */

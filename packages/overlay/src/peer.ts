@@ -99,6 +99,12 @@ export class Peer {
     this.#wasLively = lively;
   }
 
+  renumber(newSlots: Int32Array): void {
+    this.inBorder.renumber(newSlots);
+    this.handles.renumber(newSlots);
+    this.scouts = this.scouts.map((slot) => newSlots[slot]);
+  }
+
   takePacket(): PeerPacket | undefined {
     const packet = this.#outbox;
     this.#outbox = undefined;

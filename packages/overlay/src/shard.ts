@@ -1,5 +1,6 @@
 import type { Outline, Point, Points } from '@kiwano/geometry';
 import type { InputBatch, PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
+import { Announcer } from './announcer.ts';
 import { Balancer } from './balancer.ts';
 import { refreshBorders } from './borders.ts';
 import { Discovery } from './discovery.ts';
@@ -15,13 +16,11 @@ import type { OverlaySettings } from './settings.ts';
 import { type Pace, type ShardCounts, type ShardOutput, ShardState } from './shard-state.ts';
 import { settleArrivals } from './teleports.ts';
 import { adopt } from './transfers.ts';
+import { Triangulator } from './triangulator.ts';
 import { ViewUpdater } from './views/view-updater.ts';
 
 /** A longer pause is a stall, and says nothing of the pace to come. */
 const SLOWEST_TICK_MS = 1000;
-
-/** A crowd that loses its order at once, as by teleports, gains less from each sort than it costs. */
-const SORT_REST_MS = 2000;
 
 export interface ShardSummary {
   status: 'idle' | 'active' | 'draining';
@@ -46,16 +45,15 @@ export class Shard {
   readonly #discovery: Discovery;
   readonly #balancer: Balancer;
   readonly #viewUpdater: ViewUpdater;
+  readonly #announcer: Announcer;
   readonly #extensions: Extension[];
+  readonly #triangulator: Triangulator;
   #leaving: 'drain' | 'merge' | undefined;
   #split: Split | undefined;
   #lastTickMs = -Infinity;
-  #sortedMs = -Infinity;
   /** What proxies sent after peers were told the positions for the coming tick. */
   #heldBatches: [proxy: string, batch: InputBatch][] | undefined;
   #drainStartMs = Infinity;
-  /** What every peer was last told, beyond the load. */
-  #announced = { active: false, leaving: false };
 
   constructor(id: string, settings: OverlaySettings, output: ShardOutput) {
     this.#state = new ShardState(id, settings, output);
@@ -67,6 +65,8 @@ export class Shard {
       new PlaceFinder(this.#state),
       ...createLookouts(this.#state, this.#discovery),
     ];
+    this.#announcer = new Announcer(this.#state, this.#discovery, this.#balancer);
+    this.#triangulator = new Triangulator(this.#state, this.#extensions);
   }
 
   peerUp(id: string, nowMs: number): void {
@@ -93,14 +93,14 @@ export class Shard {
   proxyUp(id: string, nowMs: number): void {
     this.#at(nowMs).routes.link(id);
     for (const extension of this.#extensions) extension.proxyUp?.(id);
-    this.#announceReach();
+    this.#announcer.tellReach();
   }
 
   proxyDown(id: string, nowMs: number): void {
     this.#applyHeldBatches(nowMs);
     this.#state.routes.unlink(id);
     for (const extension of this.#extensions) extension.proxyDown?.(id);
-    this.#announceReach();
+    this.#announcer.tellReach();
   }
 
   fromPeer(id: string, packet: PeerPacket, nowMs: number): void {
@@ -135,7 +135,7 @@ export class Shard {
     const state = this.#at(nowMs);
     this.#applyHeldBatches(nowMs);
     settleArrivals(state);
-    this.#flushPeers(dueMs);
+    this.#announcer.flush(dueMs);
     state.routes.flush(0);
     if ([...state.peers.values()].some(({ bordering }) => bordering)) this.#heldBatches = [];
   }
@@ -153,7 +153,7 @@ export class Shard {
   relay(nowMs: number, unixMs: number): void {
     const state = this.#at(nowMs);
     settleArrivals(state);
-    if (state.departures.pending) this.#flushPeers();
+    if (state.departures.pending) this.#announcer.flush();
     this.#viewUpdater.relay();
     state.routes.flush(unixMs, this.#status());
     this.#applyHeldBatches(nowMs);
@@ -171,10 +171,10 @@ export class Shard {
     state.outBorder.expire();
     state.inputs.expire();
     settleArrivals(state);
-    if (state.departures.pending) this.#flushPeers();
+    if (state.departures.pending) this.#announcer.flush();
     output.phaseDone?.('inputs');
 
-    this.#triangulate();
+    this.#triangulator.run();
     output.phaseDone?.('triangulate');
 
     const anyChange = table.changed.length > 0;
@@ -197,9 +197,7 @@ export class Shard {
 
     const status = this.#status();
     state.routes.flush(unixMs, status);
-    const urgent = this.#announce(status);
-    // Peers have no use for new border avatars before their next tick, so those can go with the next positions.
-    if (urgent || state.departures.pending || table.anyUnsent || this.#isAwaited()) this.#flushPeers();
+    this.#announcer.endTick(status);
     table.freeRemovedSlots();
     output.phaseDone?.('send');
     this.#applyHeldBatches(nowMs);
@@ -285,30 +283,6 @@ export class Shard {
     for (const [proxy, batch] of held) this.fromProxy(proxy, batch, nowMs);
   }
 
-  #triangulate(): void {
-    const state = this.#state;
-    const { table, graph } = state;
-    if (table.hostedCount === 0) state.graphIsUsable = false;
-    else if (table.geometryChanged || !state.graphIsUsable) {
-      // Sorting forces a fresh triangulation, and pays once half of the slots are out of place.
-      if (table.disorder > table.count / 2 + 256 && state.nowMs - this.#sortedMs >= SORT_REST_MS) {
-        this.#sortedMs = state.nowMs;
-        const newSlots = table.sort();
-        state.views.renumber(newSlots);
-        for (const extension of this.#extensions) extension.renumber?.(newSlots);
-        for (const peer of state.peers.values()) {
-          peer.inBorder.renumber(newSlots);
-          peer.handles.renumber(newSlots);
-          peer.scouts = peer.scouts.map((slot) => newSlots[slot]);
-        }
-      }
-      if (state.stage.occupied) state.stage.triangulateOthers();
-      else graph.update(table);
-      state.search.reserve(table.size);
-      state.graphIsUsable = true;
-    }
-  }
-
   #reshape(): void {
     if (this.#state.stage.occupied) this.#state.stage.follow();
     if (this.#state.table.hostedCount === 0) return;
@@ -328,40 +302,5 @@ export class Shard {
       adjacentZones,
       featured: table.featured.size || undefined,
     };
-  }
-
-  /** Bordering shards get the status after each round of balancing. All get it with outlines, and when it changes in kind, which this returns. */
-  #announce(status: ShardStatus): boolean {
-    const active = status.hosted > 0;
-    const changed = active !== this.#announced.active || status.leaving !== this.#announced.leaving;
-    this.#announced = { active, leaving: status.leaving };
-    for (const peer of this.#state.peers.values()) {
-      const offered = this.#discovery.offer(peer);
-      if (offered || changed || (peer.bordering && this.#balancer.hasNews(peer))) peer.tell(status);
-    }
-    return changed;
-  }
-
-  #isAwaited(): boolean {
-    for (const peer of this.#state.peers.values()) if (peer.isAwaited) return true;
-    return false;
-  }
-
-  #announceReach(): void {
-    const proxies = this.#state.routes.linkedIds();
-    for (const peer of this.#state.peers.values()) peer.outbox.reach = { proxies };
-  }
-
-  #flushPeers(dueMs?: number): void {
-    const state = this.#state;
-    state.outBorder.answerEarlyWants();
-    state.departures.seal();
-    for (const peer of state.peers.values()) {
-      peer.inBorder.flush(state, peer);
-      if (dueMs !== undefined) peer.markPublished(dueMs);
-      const packet = peer.takePacket();
-      if (packet) state.output.toPeer(peer.id, packet);
-    }
-    state.table.markSent();
   }
 }
