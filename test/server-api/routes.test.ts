@@ -25,7 +25,11 @@ test('the OpenAPI document lists the routes of the manual, and says truly which 
     expect([path, status]).toEqual([path, operation.security?.length === 0 ? 200 : 401]);
   }
   const bodyOf = (path) => paths[path].post.requestBody.content['application/json'].schema;
-  expect(bodyOf('/v1/teleport')).toMatchObject({ required: ['id', 'x', 'y'], properties: { id: { maxLength: 64 } } });
+  expect(bodyOf('/v1/teleport')).toMatchObject({
+    required: ['id'],
+    oneOf: [{ required: ['x', 'y'] }, { required: ['lat', 'lng'] }],
+    properties: { id: { maxLength: 64 } },
+  });
   expect(bodyOf('/v1/announce').required).toEqual(['data']);
 });
 
@@ -36,6 +40,11 @@ test.each([
   ['post', 'teleport', { id: 'a', x: '3', y: 0 }, 'body/x'],
   ['post', 'teleport', { id: 'a', x: 0, y: 2e8 }, 'within'],
   ['post', 'teleport', { id: 'a', x: 0, y: 0, haeding: 1 }, 'haeding'],
+  ['post', 'teleport', { id: 'a', x: 0 }, 'body/y is missing'],
+  ['post', 'teleport', { id: 'a', lat: 0, lng: 0 }, 'send x and y'],
+  ['post', 'teleport', { id: 'a', x: 0, y: 0, lat: 0 }, 'body/lat has no meaning on a plane'],
+  ['post', 'announce', { data: 1, place: { x: 0, y: 0, radius: 0 } }, 'body/place/radius'],
+  ['post', 'announce', { data: 1, place: { lat: 0, lng: 0, radius: 1 } }, 'body/place/x is missing'],
   ['post', 'kick', { id: '\ud83e' }, 'well-formed'],
   ['post', 'kick', { id: 'a', reason: '🥝'.repeat(31) }, '123 bytes'],
   ['post', 'announce', {}, 'data'],

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { encodeJson, fromSteps, type Pose, toSteps } from '@kiwano/protocol';
+import { encodeJson, fromSteps, publicPosition, toSteps } from '@kiwano/protocol';
 import { ignoreOutage, type Registry } from '@kiwano/registry';
 import type { Command } from '@kiwano/rpc/messages';
 import { HttpError } from '../http-error.ts';
 import type { ShardCaller } from '../shard-caller.ts';
 import { type Located, locateOrRefuse, Patience } from './locate.ts';
+import { readPosition, worldGeometry } from './positions.ts';
+import type { Announcement, Teleport } from './schemas.ts';
 
 /** Every shard has a link to every proxy, so a proxy that three cannot reach is gone. */
 const ANNOUNCE_ATTEMPTS = 3;
@@ -25,10 +27,13 @@ async function command(
   }
 }
 
-export async function teleport(shards: ShardCaller, id: string, pose: Pose): Promise<Pose> {
-  const rounded = { ...pose, x: fromSteps(toSteps(pose.x)), y: fromSteps(toSteps(pose.y)) };
+export async function teleport(shards: ShardCaller, request: Teleport): Promise<Teleport> {
+  const { id, z, heading } = request;
+  const geometry = await worldGeometry(shards);
+  const { x, y } = readPosition(request, geometry, 'body');
+  const rounded = { x: fromSteps(toSteps(x)), y: fromSteps(toSteps(y)), z, heading };
   await command(shards, id, { teleport: rounded });
-  return rounded;
+  return { id, ...publicPosition(rounded, geometry) };
 }
 
 /** A resume can take the avatar up while it is being removed. The registry knows, and the kick then follows it. */
@@ -56,14 +61,15 @@ export async function kick(shards: ShardCaller, registry: Registry, id: string, 
 export async function announce(
   shards: ShardCaller,
   proxies: string[],
-  data: unknown,
+  { data, place }: Announcement,
 ): Promise<{ avatars: number; missedProxies: string[] }> {
-  const message = { ticket: randomUUID(), avatar: '', announce: encodeJson(data) };
+  const circle = place && { ...readPosition(place, await worldGeometry(shards), 'body/place'), radius: place.radius };
+  const message = { ticket: randomUUID(), avatar: '', announce: encodeJson(data), place: circle };
   const { list } = shards;
   const receipts = await Promise.all(
-    proxies.map(async (proxy, place) => {
+    proxies.map(async (proxy, index) => {
       for (let attempt = 0; attempt < Math.min(ANNOUNCE_ATTEMPTS, list.length); attempt++) {
-        const receipt = await shards.ask(list[(place + attempt) % list.length], 'pass', { ...message, proxy });
+        const receipt = await shards.ask(list[(index + attempt) % list.length], 'pass', { ...message, proxy });
         if (receipt) return receipt;
       }
       return undefined;
@@ -72,6 +78,6 @@ export async function announce(
   if (!receipts.some(Boolean)) throw new HttpError('unavailable', 'no proxy answers');
   return {
     avatars: receipts.reduce((sum, receipt) => sum + (receipt?.avatars ?? 0), 0),
-    missedProxies: proxies.filter((_, place) => !receipts[place]),
+    missedProxies: proxies.filter((_, index) => !receipts[index]),
   };
 }

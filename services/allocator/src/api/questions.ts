@@ -1,7 +1,9 @@
-import { fromSteps, toSteps } from '@kiwano/protocol';
+import { spaceOf } from '@kiwano/geometry';
+import { fromSteps, type Point, type Position, publicPosition, toSteps } from '@kiwano/protocol';
 import type { Surroundings } from '@kiwano/rpc/messages';
 import type { ShardCaller } from '../shard-caller.ts';
 import { type Located, locate, locateOrRefuse, Patience } from './locate.ts';
+import { geometryOf } from './positions.ts';
 import type { AvatarReport, Explanation } from './schemas.ts';
 
 const decoder = new TextDecoder();
@@ -10,19 +12,20 @@ const links = (count: number): string => (count === 1 ? '1 link' : `${count} lin
 
 export async function describeAvatar(shards: ShardCaller, id: string): Promise<AvatarReport> {
   const { record, shard, surroundings } = await locateOrRefuse(shards, { id, withView: true }, new Patience());
+  const positionOf = ({ x, y }: Point): Position =>
+    publicPosition({ x: fromSteps(x), y: fromSteps(y) }, geometryOf(shard));
   return {
     id,
-    x: fromSteps(record.x),
-    y: fromSteps(record.y),
+    ...positionOf(record),
     z: ifSet(record.z),
     heading: ifSet(record.heading),
     state: JSON.parse(decoder.decode(record.state) || 'null'),
     shard: shard.id,
     proxy: record.proxy,
     view: (surroundings as Surroundings).view.map((seen) => ({
-      ...seen,
-      x: fromSteps(seen.x),
-      y: fromSteps(seen.y),
+      id: seen.id,
+      ...positionOf(seen),
+      lingering: seen.lingering,
       hops: seen.hops || null,
       via: seen.via || null,
     })),
@@ -48,9 +51,9 @@ function offline(ids: string[]): Explanation {
 }
 
 /** Undefined if the target has come into range since the last tick. */
-function judge({ record: from, surroundings }: Located, { record: to }: Located): Explanation | undefined {
+function judge({ record: from, surroundings, shard }: Located, { record: to }: Located): Explanation | undefined {
   const { k, range, view, path, cutPath, cuts } = surroundings as Surroundings;
-  const steps = Math.hypot(to.x - from.x, to.y - from.y);
+  const steps = Math.sqrt(spaceOf(geometryOf(shard)).squaredDistance(from.x, from.y, to.x, to.y));
   const distance = fromSteps(Math.round(steps));
   const hops = path.length > 0 ? path.length - 1 : null;
   const seen = view.find(({ id }) => id === to.id);

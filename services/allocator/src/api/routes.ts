@@ -55,7 +55,7 @@ export function addAvatarRoutes(scope: FastifyInstance, allocator: Allocator): v
       body: schemas.TELEPORT,
       response: { 200: schemas.TELEPORT_REPLY, ...ERRORS, ...OFFLINE },
     },
-    handler: async ({ body: { id, ...pose } }) => ({ id, ...(await limited(() => teleport(shards, id, pose))) }),
+    handler: ({ body }) => limited(() => teleport(shards, body)),
   });
 
   app.post('/v1/kick', {
@@ -74,10 +74,10 @@ export function addAvatarRoutes(scope: FastifyInstance, allocator: Allocator): v
   app.post('/v1/announce', {
     schema: {
       operationId: 'announce',
-      summary: 'Send an announcement to every connected avatar',
+      summary: 'Send an announcement to every connected avatar, or to those in a place',
       body: schemas.ANNOUNCE,
       response: { 200: schemas.ANNOUNCE_REPLY, ...ERRORS },
     },
-    handler: ({ body }) => limited(() => announce(shards, allocator.proxyIds, body.data)),
+    handler: ({ body }) => limited(() => announce(shards, allocator.proxyIds, body)),
   });
 }

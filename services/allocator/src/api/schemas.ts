@@ -1,4 +1,4 @@
-import { checkCoordinate, checkData, checkId, LIMITS, type Limits } from '@kiwano/protocol';
+import { checkCoordinate, checkData, checkId, LIMITS, type Limits, MAX_RADIUS } from '@kiwano/protocol';
 import { z } from 'zod';
 
 /** What a WebSocket close frame holds. */
@@ -20,7 +20,18 @@ const coordinate = obeying(z.number(), checkCoordinate).meta({
   minimum: -LIMITS.coordinate,
   maximum: LIMITS.coordinate,
 });
-const pose = { x: coordinate, y: coordinate, z: coordinate.optional(), heading: coordinate.optional() };
+const position = {
+  x: coordinate.optional(),
+  y: coordinate.optional(),
+  lat: z.number().min(-90).max(90).optional(),
+  lng: z.number().min(-180).max(180).optional(),
+};
+/** Which pair it must be is checked when the geometry is known. */
+const ONE_PAIR = {
+  description: 'With x and y on the plane, and lat and lng in degrees on the sphere',
+  oneOf: [{ required: ['x', 'y'] }, { required: ['lat', 'lng'] }],
+};
+const pose = { ...position, z: coordinate.optional(), heading: coordinate.optional() };
 const count = z.int().min(0);
 const hops = count.nullable().describe('Links on a shortest path. Null if that takes more than k + 1');
 
@@ -44,23 +55,26 @@ export const FLEET_REPLY = z.object({
 
 export const AVATAR_QUERY = z.strictObject({ id });
 
-export const AVATAR_REPLY = z.object({
-  id,
-  ...pose,
-  state: z.unknown().describe('Any JSON. Null if it has none'),
-  shard: z.string().describe("Its host's id"),
-  proxy: z.string().describe("Its proxy's id"),
-  view: z.array(
-    z.object({
-      id,
-      x: coordinate,
-      y: coordinate,
-      hops,
-      via: id.nullable().describe('The avatar before it on that path'),
-      lingering: z.boolean(),
-    }),
-  ),
-});
+export const AVATAR_REPLY = z
+  .object({
+    id,
+    ...pose,
+    state: z.unknown().describe('Any JSON. Null if it has none'),
+    shard: z.string().describe("Its host's id"),
+    proxy: z.string().describe("Its proxy's id"),
+    view: z.array(
+      z
+        .object({
+          id,
+          ...position,
+          hops,
+          via: id.nullable().describe('The avatar before it on that path'),
+          lingering: z.boolean(),
+        })
+        .meta(ONE_PAIR),
+    ),
+  })
+  .meta(ONE_PAIR);
 
 export const EXPLAIN_QUERY = z
   .strictObject({ viewer: id, target: id })
@@ -70,7 +84,7 @@ export const EXPLAIN_REPLY = z.object({
   sees: z.boolean(),
   reason: z.enum(['neighbor', 'lingering', 'out_of_range', 'edge_cut', 'too_many_links', 'offline']),
   message: z.string().describe('The reason as a sentence, whose wording may change'),
-  distance: z.number().nullable().describe('Null if either is offline'),
+  distance: z.number().nullable().describe('In units, or meters on the sphere. Null if either is offline'),
   hops,
   path: z.array(id).nullable().describe('The ids on that path, from the viewer to the target'),
   cutEdges: z
@@ -80,8 +94,8 @@ export const EXPLAIN_REPLY = z.object({
   offline: z.array(id).optional().describe('With offline: the viewer, the target or both'),
 });
 
-export const TELEPORT = z.strictObject({ id, ...pose });
-export const TELEPORT_REPLY = z.object(TELEPORT.shape);
+export const TELEPORT = z.strictObject({ id, ...pose }).meta(ONE_PAIR);
+export const TELEPORT_REPLY = z.object(TELEPORT.shape).meta(ONE_PAIR);
 
 export const KICK = z.strictObject({
   id,
@@ -95,6 +109,13 @@ export const KICK_REPLY = z.object({ id });
 
 export const ANNOUNCE = z.strictObject({
   data: obeying(z.unknown(), checkData).describe(`Any JSON of at most ${LIMITS.dataBytes} bytes`),
+  place: z
+    .strictObject({
+      ...position,
+      radius: z.number().positive().max(MAX_RADIUS).describe('In units, or meters on the sphere'),
+    })
+    .meta({ ...ONE_PAIR, description: `Only for those within the radius. ${ONE_PAIR.description}` })
+    .optional(),
 });
 export const ANNOUNCE_REPLY = z.object({
   avatars: count.describe('The connected avatars that it was sent to'),
@@ -102,4 +123,6 @@ export const ANNOUNCE_REPLY = z.object({
 });
 
 export type AvatarReport = z.infer<typeof AVATAR_REPLY>;
+export type Teleport = z.infer<typeof TELEPORT>;
+export type Announcement = z.infer<typeof ANNOUNCE>;
 export type Explanation = z.infer<typeof EXPLAIN_REPLY>;
