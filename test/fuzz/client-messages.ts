@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { ClientFrame, encodeClientMessage, LIMITS, parseClientMessage } from '@kiwano/protocol';
 import type { Dice } from '../simulation/dice.ts';
-import { mutate, randomBytes, someJson, somePose, someText, type Target, times } from './inputs.ts';
+import { mutate, randomBytes, someCoordinate, someJson, somePose, someText, type Target, times } from './inputs.ts';
 
-const FIELDS = 'type ref id x y z heading state data to token resume __proto__ constructor toJSON'.split(' ');
+const FIELDS =
+  'type ref id x y z heading state data to token resume group place area featured lat lng __proto__ constructor toJSON'.split(
+    ' ',
+  );
 
 /** As JSON text, since some of these cannot be written from a value. */
 export const ODD_VALUES = [
@@ -22,6 +25,10 @@ export function validMessage(dice: Dice) {
     () => ({ type: 'move', ...somePose(dice) }),
     () => ({ type: 'state', state: someJson(dice) }),
     () => ({ type: 'send', data: someJson(dice), ...maybe('to', someText(dice)) }),
+    () => ({ type: 'join', ...somePose(dice), featured: dice.chance(0.5) }),
+    () => ({ type: 'send', data: someJson(dice), group: someText(dice) }),
+    () => ({ type: 'send', data: 1, place: { x: someCoordinate(dice), y: 0, radius: dice.integer(1, 1e9) } }),
+    () => ({ type: 'presence', group: someText(dice) }),
     () => ({ type: dice.pick(['neighbors', 'leave']) }),
   ];
   return { ...dice.pick(bodies)(), ...maybe('ref', dice.chance(0.5) ? dice.integer(0, 1e6) : someText(dice)) };

@@ -1,11 +1,12 @@
 import { Dice } from '../simulation/dice.ts';
 import { CLIENT_TARGETS } from './client-messages.ts';
 import { GATEWAY_TARGETS } from './gateway-messages.ts';
+import { PLACED_TARGETS } from './placed-messages.ts';
 import { SERVER_TARGETS } from './server-frames.ts';
 import { TRACE_TARGETS } from './traces.ts';
 
 // A trace takes ten times as long as a frame, so it gets fewer turns.
-const FRAME_TARGETS = [...CLIENT_TARGETS, ...GATEWAY_TARGETS, ...SERVER_TARGETS];
+const FRAME_TARGETS = [...CLIENT_TARGETS, ...GATEWAY_TARGETS, ...PLACED_TARGETS, ...SERVER_TARGETS];
 const TARGETS = [...FRAME_TARGETS, ...FRAME_TARGETS, ...TRACE_TARGETS];
 
 const MAX_FAILURES = 10;

@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
-import { encodeClientMessage, LIMITS, parseGatewayMessage } from '@kiwano/protocol';
+import { checkId, encodeClientMessage, LIMITS, parseGatewayMessage } from '@kiwano/protocol';
 import type { Dice } from '../simulation/dice.ts';
 import { ODD_VALUES, validMessage } from './client-messages.ts';
 import { mutate, somePose, someText, type Target, times } from './inputs.ts';
 
-const FIELDS = 'type ref avatar moves id x y z heading state __proto__'.split(' ');
+const FIELDS = 'type ref avatar moves id x y z heading state groups group featured place area __proto__'.split(' ');
 
 function gatewayMessage(dice: Dice) {
   const avatar = () => dice.integer(0, dice.pick([9, 2 ** 31 - 1]));
   return dice.pick([
     () => ({ ...validMessage(dice), avatar: avatar() }),
+    () => ({ type: 'join', avatar: avatar(), ...somePose(dice), groups: [someText(dice)] }),
     () => ({ type: 'moves', moves: times(dice.integer(0, 5), () => ({ avatar: avatar(), ...somePose(dice) })) }),
     () =>
       dice.pick([
@@ -34,6 +35,7 @@ function read(frame: Uint8Array, binary: boolean, show) {
     for (const value of [x, y, z, heading])
       assert(typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate, `${value} passed as a coordinate`);
   }
+  for (const name of message.groups ?? []) assert.equal(checkId(name, LIMITS), undefined);
   return message;
 }
 

@@ -22,6 +22,8 @@ function validFrames(dice: Dice): Uint8Array[] {
     change,
     change,
     () => ({ type: 'message', from: gone, data: someJson(dice) }),
+    () => ({ type: 'message', from: gone, data: someJson(dice), group: someText(dice) }),
+    () => ({ type: 'presence', group: someText(dice), reset: true, online: stay }),
     () => ({ type: 'neighbors', ref: 1, neighbors: stay.map(neighbor) }),
     () => ({ type: 'error', code: 'bad_message', message: someText(dice) }),
     () => ({ type: 'ack', ref: someText(dice) }),
@@ -65,7 +67,7 @@ export const SERVER_TARGETS: Target[] = [
     name: 'server frames, random bytes',
     run(dice, show) {
       const bytes = randomBytes(dice, 40);
-      return decode([validFrames(dice)[0], dice.chance(0.7) ? record(dice.integer(1, 7), bytes) : bytes], show);
+      return decode([validFrames(dice)[0], dice.chance(0.7) ? record(dice.integer(1, 19), bytes) : bytes], show);
     },
   },
 ];

@@ -32,3 +32,15 @@ test('a far hop glides at its own rate, and an early move makes no jump', () => 
   move(1500, { x: 20, hop: 1 });
   expect([at(1500).x, at(2000).x]).toEqual([5, 20]);
 });
+
+test.each([
+  ['180 degrees', { lat: 0, lng: 179 }, { lat: 0, lng: -177 }, { lat: 0, lng: -179 }],
+  ['a pole', { lat: 89, lng: 10 }, { lat: 87, lng: -170 }, { lat: 89, lng: -170 }],
+])('a glide over %s takes the short way', (_, from, to, halfway) => {
+  const smoother = new Smoother();
+  const neighbor = { id: 'a', state: null, ...from };
+  smoother.at(neighbor, 0);
+  smoother.moved(Object.assign(neighbor, to), { tickHz: 10 }, 5000);
+  expect(smoother.at(neighbor, 5050)).toEqual({ lat: expect.closeTo(halfway.lat), lng: expect.closeTo(halfway.lng) });
+  expect(smoother.at(neighbor, 5100)).toEqual(to);
+});

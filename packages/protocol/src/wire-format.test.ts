@@ -1,7 +1,16 @@
 // Clients in other languages are built on these bytes. Changing one means a new subprotocol.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CloseCode, ERROR_CODES, encodeClientMessage, LIMITS, parseClientMessage, ServerDecoder } from './index.ts';
+import {
+  CloseCode,
+  ERROR_CODES,
+  encodeClientMessage,
+  LIMITS,
+  parseClientMessage,
+  replyRecord,
+  ServerDecoder,
+  ServerRecord,
+} from './index.ts';
 import { ReferenceEncoder } from './testing/reference-encoder.ts';
 
 const FROM_CLIENT = [
@@ -32,6 +41,31 @@ const FROM_SERVER = [
     '{"type":"error","code":"not_joined","message":""}',
     '06 22 7b 22 63 6f 64 65 22 3a 22 6e 6f 74 5f 6a 6f 69 6e 65 64 22 2c 22 6d 65 73 73 61 67 65 22 3a 22 22 7d',
   ],
+  ['{"type":"message","from":"b","data":[1],"group":"g"}', '0e 08 01 67 01 62 03 5b 31 5d'],
+  [
+    '{"type":"presence","group":"g","online":["b"]}',
+    '10 1c 7b 22 67 72 6f 75 70 22 3a 22 67 22 2c 22 6f 6e 6c 69 6e 65 22 3a 5b 22 62 22 5d 7d',
+  ],
+  [
+    '{"type":"sample","share":0.5,"total":9}',
+    '11 17 7b 22 73 68 61 72 65 22 3a 30 2e 35 2c 22 74 6f 74 61 6c 22 3a 39 7d',
+  ],
+];
+
+const SPHERE_FROM_CLIENT = [
+  ['{"type":"move","lat":0.0000002,"lng":-0.0000001}', '01 00 01 04'],
+  ['{"type":"move","lat":-90,"lng":180}', '01 00 80 c8 ce b4 0d ff a3 a7 da 06'],
+];
+
+const SPHERE_FROM_SERVER = [
+  [
+    '{"type":"update","time":1,"reset":true,"enter":[{"id":"a","lat":48.8584,"lng":179.9999999,"state":null}]}',
+    '02 10 01 12 01 00 01 61 fe c7 ce b4 0d 80 cd f9 d1 03',
+  ],
+  [
+    '{"type":"update","time":2,"move":[{"id":"a","lat":48.8584001,"lng":-179.9999999}]}',
+    '02 0a 01 04 01 00 fb 8f 9d e9 1a 02',
+  ],
 ];
 
 const bytes = (hex) => Uint8Array.from(hex.split(' '), (pair) => Number.parseInt(pair, 16));
@@ -57,7 +91,32 @@ test('a server sends its vectors, in order', () => {
   }
 });
 
+test('on the sphere steps are 1e-7 degrees, the longitude first', () => {
+  const sphere = { ...LIMITS, geometry: 'sphere' };
+  for (const [text, hex] of SPHERE_FROM_CLIENT) expect(encodeClientMessage(JSON.parse(text))).toEqual(bytes(hex));
+  expect(SPHERE_FROM_CLIENT.map(([, hex]) => parseClientMessage(bytes(hex), true, sphere).message)).toEqual([
+    { type: 'move', x: -0.01, y: 0.02 },
+    { type: 'move', x: 18_000_000, y: -9_000_000 },
+  ]);
+  const decoder = new ServerDecoder();
+  decoder.decode(replyRecord({ type: 'welcome', world: { geometry: 'sphere' } }));
+  for (const [text, hex] of SPHERE_FROM_SERVER) expect(decoder.decode(bytes(hex))).toStrictEqual([JSON.parse(text)]);
+});
+
+test("a group's message to a gateway has the group first, and the receivers last", () => {
+  expect(new ServerDecoder().decode(bytes('0f 0b 01 67 01 62 03 5b 31 5d 02 07 09'))).toStrictEqual([
+    { type: 'message', from: 'b', data: [1], group: 'g', to: [7, 9] },
+  ]);
+});
+
+test('each record keeps its number', () => {
+  const names = `welcome update neighbors message ack error teleport announcement joined removed view viewers
+    messageToMany groupMessage groupMessageToMany presence sample density`.split(/\s+/);
+  expect(Object.entries(ServerRecord)).toEqual(names.map((name, index) => [name, index + 1]));
+});
+
 test('the docs give the same vectors', () => {
+  expect(rows('protocol.md', 'Vectors on the sphere')).toEqual([...SPHERE_FROM_CLIENT, ...SPHERE_FROM_SERVER]);
   expect(rows('protocol.md', 'Vectors from the client')).toEqual(FROM_CLIENT);
   expect(rows('protocol.md', 'Vectors from the server')).toEqual(FROM_SERVER);
 });

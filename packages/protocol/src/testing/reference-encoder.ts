@@ -22,7 +22,7 @@ export class ReferenceEncoder {
 
   encode(message: ServerMessage): Uint8Array {
     if (message.type === 'update') return this.#update(message);
-    if (message.type === 'message') return messageRecord(message.from, encodeJson(message.data));
+    if (message.type === 'message') return messageRecord(message.from, encodeJson(message.data), message.group);
     if (message.type === 'neighbors') return neighborsRecord(message.ref, message.neighbors.map(pack));
     return replyRecord(message);
   }
