@@ -245,6 +245,9 @@ importers:
       '@grpc/grpc-js':
         specifier: ^1.14
         version: 1.14.7
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../geometry
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol

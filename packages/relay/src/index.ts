@@ -1,5 +1,12 @@
 export type { Carrier } from './carriers.ts';
+export type { Camera } from './lookout/camera.ts';
+export type { Onlooker } from './lookout/far-crowd.ts';
+export { Lookout } from './lookout/lookout.ts';
+export type { LookoutSettings } from './lookout/settings.ts';
 export type { Carriage, Outlet } from './outlet.ts';
 export { Relay } from './relay.ts';
 export type { RelayOutput, RelaySettings } from './relay-state.ts';
 export type { Session } from './session.ts';
+export { ShardView } from './union/shard-view.ts';
+export { Union } from './union/union.ts';
+export { UnionWriter } from './union/union-writer.ts';

@@ -5,6 +5,7 @@ export * from './generated/kiwano/v1/operator.ts';
 export * from './generated/kiwano/v1/peer.ts';
 export * from './generated/kiwano/v1/proxy.ts';
 export * from './generated/kiwano/v1/reach.ts';
+export * from './lookout.ts';
 export * from './packed.ts';
 export * from './sightings.ts';
 export * from './timing.ts';

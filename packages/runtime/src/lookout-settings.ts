@@ -12,6 +12,12 @@ export const LOOKOUT_SETTINGS = {
     roles,
     help: "Avatars in a camera's view. With more in its area, it gets a stable sample",
   },
+  maxCameras: {
+    kind: integer(1, 100_000),
+    default: 256,
+    roles,
+    help: 'Cameras on one proxy',
+  },
   densityCell: {
     kind: distance,
     default: 10,

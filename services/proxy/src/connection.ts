@@ -3,6 +3,7 @@ import { BINARY_PROTOCOL, type ClientMessage, parseClientMessage } from '@kiwano
 import type { WebSocket } from 'ws';
 import { Allowance } from './allowance.ts';
 import { Gateway, gatewayPace } from './gateway/gateway.ts';
+import { Spectator } from './lookout/spectator.ts';
 import type { Rush } from './rush.ts';
 import { SocketOutlet } from './socket-outlet.ts';
 import type { Venue } from './venue.ts';
@@ -11,14 +12,20 @@ import { Visit } from './visit.ts';
 /** Closes that say that the avatar is done: normal, going away, and no code at all. */
 const FINAL_CLOSES = [1000, 1001, 1005];
 
-/** One client's socket: reads its frames at a bounded pace, and hands the valid messages to its visit or gateway. */
+/** Makes a connection something other than a player's. */
+type Greeting = Extract<ClientMessage, { type: 'gateway' | 'watch' }>;
+
+const isGreeting = (message: ClientMessage): message is Greeting =>
+  message.type === 'gateway' || message.type === 'watch';
+
+/** One client's socket: reads its frames at a bounded pace, and hands the valid messages to its conversation. */
 export class Connection {
   readonly #venue: Venue;
   readonly #webSocket: WebSocket;
   readonly #outlet: SocketOutlet;
   readonly #binary: boolean;
   #allowance: Allowance;
-  #visit: Visit | Gateway;
+  #visit: Visit | Gateway | Spectator;
   /** Whether anything has come since the last ping. */
   #heard = true;
   #pause: NodeJS.Timeout | undefined;
@@ -83,15 +90,20 @@ export class Connection {
     }
     const parsed = parseClientMessage(data, isBinary, this.#venue.limits);
     if ('problem' in parsed) this.#visit.refuse({ code: 'bad_message', message: parsed.problem }, parsed.ref);
-    else if (parsed.message.type === 'gateway' && this.#visit.vacant) this.#becomeGateway(parsed.message);
+    else if (isGreeting(parsed.message) && this.#visit instanceof Visit && this.#visit.vacant)
+      this.#become(parsed.message);
     else this.#visit.handle(parsed.message);
   }
 
-  #becomeGateway(greeting: Extract<ClientMessage, { type: 'gateway' }>): void {
+  #become(greeting: Greeting): void {
     this.#visit.end(true);
     // A witness would decode thousands of moves a tick to time one.
     this.#outlet.witness = undefined;
     this.#outlet.stopWaiting();
+    if (greeting.type === 'watch') {
+      this.#visit = new Spectator(this.#venue, this.#outlet, this.#allowance, greeting);
+      return;
+    }
     this.#visit = new Gateway(this.#venue, this.#outlet, greeting, {
       trusted: () => {
         this.#allowance = gatewayPace(this.#venue.settings);

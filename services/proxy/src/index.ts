@@ -6,6 +6,7 @@ import { advertisedUrl, createHttpServer, listen, newNodeId, type Role, type Rol
 import { Commands } from './commands.ts';
 import { Door } from './door.ts';
 import { drain } from './drain.ts';
+import { measureLookout } from './lookout/metrics.ts';
 import { ProxyMetrics } from './metrics.ts';
 import { Roster } from './roster.ts';
 import { Tokens } from './tokens.ts';
@@ -42,12 +43,14 @@ export async function startProxy(
     (session) => roster.release(session),
     (command) => commands.run(command),
   );
-  const { relay } = uplink;
+  const { relay, lookout } = uplink;
+  measureLookout(context, lookout);
   const commands: Commands = new Commands({ relay, roster });
   const door: Door = new Door({
     settings,
     limits: limitsOf(settings),
     relay,
+    lookout,
     roster,
     tokens: new Tokens(settings, log),
     metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),

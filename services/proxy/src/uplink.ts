@@ -1,5 +1,5 @@
 import { type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry';
-import { Relay, type Session } from '@kiwano/relay';
+import { Lookout, Relay, type Session } from '@kiwano/relay';
 import { Caller, DISPATCHER_SERVICE, FleetSecurity, Links, SHARD_SERVICE } from '@kiwano/rpc';
 import { type Command, FrameBatch, InputBatch, type Receipt } from '@kiwano/rpc/messages';
 import type { RoleContext } from '@kiwano/runtime';
@@ -8,9 +8,10 @@ import { FlushTimer } from './flush-timer.ts';
 /** A join waits no longer than this for a dispatcher. The barycenters last seen are nearly as good. */
 const ROUTE_TIMEOUT_MS = 300;
 
-/** Wires the relay to the shards, the dispatchers and the clock. */
+/** Wires the relay and the lookout to the shards, the dispatchers and the clock. */
 export class Uplink {
   readonly relay: Relay;
+  readonly lookout: Lookout;
   shards: ShardReport[] = [];
   #dispatchers: string[] = [];
   /** What one turn of the event loop has read, which gRPC's flow control bounds. */
@@ -32,6 +33,8 @@ export class Uplink {
       released,
     });
     this.relay = relay;
+    const lookout = new Lookout(settings, (shard, batch) => this.#links.send(shard, batch));
+    this.lookout = lookout;
     const security = new FleetSecurity({ settings, log });
     this.#caller = new Caller(security);
     this.#links = new Links({
@@ -40,15 +43,20 @@ export class Uplink {
       method: SHARD_SERVICE.proxyLink,
       incoming: FrameBatch,
       outgoing: InputBatch,
-      up: (shard) => relay.shardUp(shard),
+      up: (shard) => {
+        relay.shardUp(shard);
+        lookout.shardUp(shard);
+      },
       packet: (shard, batch) => {
         if (batch.command) void run(batch.command).then((receipt) => this.#confirm(shard, receipt));
+        else if (batch.lookout) lookout.fromShard(shard, batch, performance.now());
         else if (this.#arrived.push({ shard, batch }) === 1) setImmediate(() => this.#deliver());
       },
       down: (shard, reason) => {
         log.info({ shard, reason }, 'link to a shard is down');
         this.#deliver();
         relay.shardDown(shard);
+        lookout.shardDown(shard);
       },
       unreachable: (shard, address, reason) => log.info({ shard, address, reason }, 'cannot reach a shard'),
     });
@@ -62,7 +70,10 @@ export class Uplink {
         this.#caller.keepOnly(this.#dispatchers);
       }),
     ];
-    this.#timer = new FlushTimer(settings, () => relay.flush(performance.now()));
+    this.#timer = new FlushTimer(settings, () => {
+      relay.flush(performance.now());
+      lookout.flush(performance.now(), Date.now());
+    });
   }
 
   get queuedBytes(): number {

@@ -1,5 +1,5 @@
 import type { Limits, WorldSettings } from '@kiwano/protocol';
-import type { Relay } from '@kiwano/relay';
+import type { Lookout, Relay } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
 import type { ProxyMetrics } from './metrics.ts';
 import type { Roster } from './roster.ts';
@@ -10,6 +10,7 @@ export interface Venue {
   settings: Settings;
   limits: Limits;
   relay: Relay;
+  lookout: Lookout;
   roster: Roster;
   tokens: Tokens;
   metrics: ProxyMetrics;

@@ -1,21 +1,15 @@
-import { type ClientMessage, CloseCode, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
-import type { Outlet } from '@kiwano/relay';
+import { type Area, type ClientMessage, CloseCode, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
+import type { Onlooker, Outlet } from '@kiwano/relay';
 import { type Admitted, type Join, logIn, packState } from './admission.ts';
 import type { Allowance } from './allowance.ts';
+import { askDensity } from './lookout/density.ts';
+import { pipeline } from './pipeline.ts';
 import { play } from './play.ts';
 import type { Player } from './roster.ts';
 import type { Venue } from './venue.ts';
 
-/** Messages that may follow a `join` before it is answered. */
-const MAX_PIPELINED = 128;
-
 const NOT_JOINED: Refusal = { code: 'not_joined', message: 'send join first' };
 const ALREADY_JOINED: Refusal = { code: 'already_joined', message: 'this connection has an avatar: leave first' };
-const TOO_EAGER: Refusal = {
-  code: 'rate_limited',
-  message: 'too many messages before the welcome',
-  retryAfterMs: 1000,
-};
 
 /** The conversation on a connection that carries one avatar at a time, from `join` to `leave`. */
 export class Visit {
@@ -23,6 +17,7 @@ export class Visit {
   readonly #outlet: Outlet;
   readonly #allowance: Allowance;
   #player: Player | undefined;
+  #onlooker: Onlooker | undefined;
   /** Present while a join is being decided. */
   #pipelined: ClientMessage[] | undefined;
   #joinTimer: NodeJS.Timeout | undefined;
@@ -63,15 +58,20 @@ export class Visit {
       if (!refusal) void this.#join(message);
       return refusal;
     }
-    if (message.type === 'gateway') return ALREADY_JOINED;
+    if (message.type === 'gateway' || message.type === 'watch') return ALREADY_JOINED;
     if (message.type === 'ping') return this.#allowance.spend(0) ?? this.#acknowledge(message.ref);
-    if (message.type === 'watch' || message.type === 'density')
-      return { code: 'bad_message', message: `this proxy does not take ${message.type}` };
     if (!this.#player) return NOT_JOINED;
+    if (message.type === 'density')
+      return this.#askDensity(this.#player, message.area) ?? this.#acknowledge(message.ref);
     if (message.type !== 'leave') return play(this.#venue.relay, this.#player, this.#allowance, message);
     this.#letGo(true);
     this.#awaitJoin();
     return this.#acknowledge(message.ref);
+  }
+
+  #askDensity({ session }: Player, area: Area | null): Refusal | undefined {
+    this.#onlooker ??= { eye: session, show: (record: Uint8Array) => this.#reply(record) };
+    return askDensity(this.#venue, this.#onlooker, this.#allowance, area);
   }
 
   async #join(join: Join): Promise<void> {
@@ -103,7 +103,8 @@ export class Visit {
 
   #letGo(final: boolean): void {
     const session = this.#player?.session;
-    this.#player = undefined;
+    if (this.#onlooker) this.#venue.lookout.farCrowd.end(this.#onlooker);
+    this.#player = this.#onlooker = undefined;
     if (session && final) this.#venue.relay.leave(session);
     else if (session) this.#venue.relay.detach(session);
   }
@@ -123,12 +124,4 @@ export class Visit {
     else if (this.#outlet.queuedBytes < this.#venue.settings.maxQueuedBytes) this.#outlet.write(record);
     else this.#outlet.close(CloseCode.tooSlow, 'the client does not read its replies');
   }
-}
-
-function pipeline(waiting: ClientMessage[], message: ClientMessage): Refusal | undefined {
-  const last = waiting.at(-1);
-  if (message.type === 'move' && last?.type === 'move' && last.ref === undefined) Object.assign(last, message);
-  else if (waiting.length < MAX_PIPELINED) waiting.push(message);
-  else return TOO_EAGER;
-  return undefined;
 }

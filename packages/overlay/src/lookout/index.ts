@@ -1,7 +1,9 @@
 import type { Extension, Zone } from '../extension.ts';
 import type { ShardState } from '../shard-state.ts';
+import { Cameras } from './cameras.ts';
+import { CensusTaker } from './census-taker.ts';
 
 /** Cameras and the far crowd. */
-export function createLookouts(_shard: ShardState, _zone: Zone): Extension[] {
-  return [];
+export function createLookouts(shard: ShardState, _zone?: Zone): Extension[] {
+  return [new Cameras(shard), new CensusTaker(shard)];
 }

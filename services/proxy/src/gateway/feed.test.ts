@@ -2,7 +2,6 @@ import { ByteReader, ByteWriter, Section, ServerDecoder, writeNeighbor } from '@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Feed } from './feed.ts';
 import { Outbox } from './outbox.ts';
-import { NO_STATE } from './union.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -23,7 +22,7 @@ function feedWithAda(x = 0) {
     vi.advanceTimersByTime(100);
     return updates.splice(0);
   };
-  const ada = { id: 'ada', y: 0, z: Number.NaN, heading: Number.NaN, state: NO_STATE };
+  const ada = { id: 'ada', y: 0, z: Number.NaN, heading: Number.NaN, state: new Uint8Array(0) };
   const enter = (shard, at) => tick(shard, Section.enter, (out) => writeNeighbor(out, { ...ada, x: at }));
   const leave = (shard) => tick(shard, Section.leave, (out) => out.varint(0));
   const move = (shard, dx) =>

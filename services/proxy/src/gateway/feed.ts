@@ -1,10 +1,7 @@
 import { type ByteReader, CloseCode } from '@kiwano/protocol';
-import type { Carrier, Outlet } from '@kiwano/relay';
+import { type Carrier, type Outlet, ShardView, Union, UnionWriter } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
 import type { Outbox } from './outbox.ts';
-import { ShardView } from './shard-view.ts';
-import { Union } from './union.ts';
-import { UnionWriter } from './union-writer.ts';
 
 /** A shard that has had no news for this many ticks is not waited for. */
 const QUIET_TICKS = 3;
@@ -17,12 +14,12 @@ const MAX_HOLD_MS = 3000;
  * first of them. While the gateway is behind it gets none, and the changes merge in the union.
  */
 export class Feed implements Carrier {
-  readonly union = new Union();
+  readonly union: Union = new Union(() => performance.now());
   readonly #views = new Map<string, ShardView>();
   #lastView = 0;
   /** The avatars that are between shards, and since when, oldest first. Whoever was lost since may be theirs. */
   readonly #travelers = new Map<unknown, number>();
-  readonly #writer = new UnionWriter(this.union);
+  readonly #writer: UnionWriter;
   readonly #settings: Settings;
   readonly #outlet: Outlet;
   readonly #outbox: Outbox;
@@ -43,6 +40,7 @@ export class Feed implements Carrier {
     this.#settings = settings;
     this.#outlet = outlet;
     this.#outbox = outbox;
+    this.#writer = new UnionWriter(this.union, outlet.unixMs);
     this.#tickMs = 1000 / settings.tickHz;
     this.#awaited = resuming;
     this.#awaitedUntilMs = performance.now() + settings.resumeGraceMs;

@@ -8,9 +8,10 @@ import {
   type Refusal,
   replyRecord,
 } from '@kiwano/protocol';
-import type { Outlet } from '@kiwano/relay';
+import type { Onlooker, Outlet } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
 import { Allowance, READ_FACTOR } from '../allowance.ts';
+import { askDensity, trustedOnlooker } from '../lookout/density.ts';
 import { play } from '../play.ts';
 import type { Venue } from '../venue.ts';
 import { Feed } from './feed.ts';
@@ -48,6 +49,7 @@ export class Gateway {
   readonly #outbox: Outbox;
   /** For the requests that are not an avatar's. */
   readonly #allowance: Allowance;
+  readonly #onlooker: Onlooker;
   /** Present from the welcome on. */
   #seats: Seats | undefined;
   #ended = false;
@@ -58,6 +60,7 @@ export class Gateway {
     this.#reading = reading;
     this.#outbox = new Outbox(outlet, venue.settings.maxGatewayQueuedBytes);
     this.#allowance = new Allowance(venue.settings);
+    this.#onlooker = trustedOnlooker(venue, outlet);
     void this.#open(greeting);
   }
 
@@ -80,6 +83,7 @@ export class Gateway {
   /** The connection is over. Unless that is `final`, the avatars stay for the grace period. */
   end(final: boolean): void {
     this.#ended = true;
+    this.#venue.lookout.farCrowd.end(this.#onlooker);
     this.#seats?.end(final);
   }
 
@@ -108,7 +112,7 @@ export class Gateway {
       case 'moves':
         return this.#move(seats, message.moves) ?? this.#acknowledge(ref);
       case 'density':
-        return { code: 'bad_message', message: 'this proxy does not take density' };
+        return askDensity(this.#venue, this.#onlooker, this.#allowance, message.area) ?? this.#acknowledge(ref);
       case 'viewers':
         return this.#allowance.spend(0) ?? seats.askViewers(message.id, ref);
       case 'join':

@@ -4,20 +4,118 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 
-/** What a proxy asks of a shard for cameras and the far crowd. */
+/** What a proxy asks of a shard for cameras and the far crowd. All of it holds until it is changed or the link ends. */
 export interface LookoutRequest {
+  /** Whether to report the zone, which a proxy needs only while it has cameras. */
+  zone?: boolean | undefined;
+  subscriptions: Subscription[];
+  endedSubscriptions: number[];
+  tiles: Tile[];
+  endedTiles: number[];
+}
+
+/** In steps, edges included. It crosses 180 degrees if min_x > max_x. */
+export interface StepArea {
+  minX: number;
+  minY: number;
+  maxX: number;
+  maxY: number;
+}
+
+/** One camera on one shard. Sent again under its key, it changes. */
+export interface Subscription {
+  key: number;
+  /** Grows with each change. */
+  version: number;
+  area:
+    | StepArea
+    | undefined;
+  /** Only avatars of this rank or higher are wanted, and at most `limit` of them. */
+  leastRank: number;
+  limit: number;
+}
+
+/** A square of cells in which to count. Tile 0, 0 has its least corner at the origin. */
+export interface Tile {
+  /** Higher than that of any earlier tile of the proxy. */
+  key: number;
+  /** In steps. */
+  cellSize: number;
+  column: number;
+  row: number;
 }
 
 /** What a shard tells a proxy for them. */
 export interface LookoutReport {
+  footage: Footage[];
+  /** Of the same tick as the footage. Sent when it changes. */
+  zone?: ZoneCover | undefined;
+  census?: Census | undefined;
+}
+
+/** What changed for a subscription in one tick. */
+export interface Footage {
+  key: number;
+  version: number;
+  /** The payload of an `update` record, after the time. */
+  update: Uint8Array;
+  /** Those who leave in it only because another shard has them now. */
+  handedOver: string[];
+  /** The avatars in the area, by rank. */
+  counts: number[];
+  /** Higher than asked if that would pass the limit. */
+  leastRank: number;
+}
+
+export interface ZoneCover {
+  /** Every hosted avatar is in one of them. */
+  boxes: StepArea[];
+  performers: string[];
+}
+
+/** Replaces the last one. */
+export interface Census {
+  /** The highest key of a tile that was asked for by then. */
+  lastTile: number;
+  /** Those with anybody in them. */
+  tiles: TileCounts[];
+}
+
+export interface TileCounts {
+  key: number;
+  /** For each cell with anybody in it: its index, row by row, and the count. */
+  cells: number[];
 }
 
 function createBaseLookoutRequest(): LookoutRequest {
-  return {};
+  return { zone: undefined, subscriptions: [], endedSubscriptions: [], tiles: [], endedTiles: [] };
 }
 
 export const LookoutRequest: MessageFns<LookoutRequest> = {
-  encode(_: LookoutRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+  encode(message: LookoutRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.zone !== undefined) {
+      writer.uint32(8).bool(message.zone);
+    }
+    for (const v of message.subscriptions) {
+      Subscription.encode(v!, writer.uint32(18).fork()).join();
+    }
+    if (message.endedSubscriptions.length !== 0) {
+      writer.uint32(26).fork();
+      for (const v of message.endedSubscriptions) {
+        writer.uint32(v);
+      }
+      writer.join();
+    }
+    for (const v of message.tiles) {
+      Tile.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.endedTiles.length !== 0) {
+      writer.uint32(42).fork();
+      for (const v of message.endedTiles) {
+        writer.double(v);
+      }
+      writer.join();
+    }
     return writer;
   },
 
@@ -34,6 +132,314 @@ export const LookoutRequest: MessageFns<LookoutRequest> = {
       while (reader.pos < end) {
         const tag = reader.uint32();
         switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.zone = reader.bool();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.subscriptions.push(Subscription.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 3: {
+            if (tag === 24) {
+              message.endedSubscriptions.push(reader.uint32());
+
+              continue;
+            }
+
+            if (tag === 26) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.endedSubscriptions.push(reader.uint32());
+              }
+
+              continue;
+            }
+
+            break;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.tiles.push(Tile.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 5: {
+            if (tag === 41) {
+              message.endedTiles.push(reader.double());
+
+              continue;
+            }
+
+            if (tag === 42) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.endedTiles.push(reader.double());
+              }
+
+              continue;
+            }
+
+            break;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseStepArea(): StepArea {
+  return { minX: 0, minY: 0, maxX: 0, maxY: 0 };
+}
+
+export const StepArea: MessageFns<StepArea> = {
+  encode(message: StepArea, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.minX !== 0) {
+      writer.uint32(9).double(message.minX);
+    }
+    if (message.minY !== 0) {
+      writer.uint32(17).double(message.minY);
+    }
+    if (message.maxX !== 0) {
+      writer.uint32(25).double(message.maxX);
+    }
+    if (message.maxY !== 0) {
+      writer.uint32(33).double(message.maxY);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StepArea {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStepArea();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.minX = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.minY = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.maxX = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.maxY = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSubscription(): Subscription {
+  return { key: 0, version: 0, area: undefined, leastRank: 0, limit: 0 };
+}
+
+export const Subscription: MessageFns<Subscription> = {
+  encode(message: Subscription, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== 0) {
+      writer.uint32(8).uint32(message.key);
+    }
+    if (message.version !== 0) {
+      writer.uint32(16).uint32(message.version);
+    }
+    if (message.area !== undefined) {
+      StepArea.encode(message.area, writer.uint32(26).fork()).join();
+    }
+    if (message.leastRank !== 0) {
+      writer.uint32(32).uint32(message.leastRank);
+    }
+    if (message.limit !== 0) {
+      writer.uint32(40).uint32(message.limit);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Subscription {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSubscription();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.key = reader.uint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.version = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.area = StepArea.decode(reader, reader.uint32());
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.leastRank = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.limit = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseTile(): Tile {
+  return { key: 0, cellSize: 0, column: 0, row: 0 };
+}
+
+export const Tile: MessageFns<Tile> = {
+  encode(message: Tile, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== 0) {
+      writer.uint32(9).double(message.key);
+    }
+    if (message.cellSize !== 0) {
+      writer.uint32(17).double(message.cellSize);
+    }
+    if (message.column !== 0) {
+      writer.uint32(25).double(message.column);
+    }
+    if (message.row !== 0) {
+      writer.uint32(33).double(message.row);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Tile {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTile();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.key = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.cellSize = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.column = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.row = reader.double();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -48,11 +454,20 @@ export const LookoutRequest: MessageFns<LookoutRequest> = {
 };
 
 function createBaseLookoutReport(): LookoutReport {
-  return {};
+  return { footage: [], zone: undefined, census: undefined };
 }
 
 export const LookoutReport: MessageFns<LookoutReport> = {
-  encode(_: LookoutReport, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+  encode(message: LookoutReport, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.footage) {
+      Footage.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.zone !== undefined) {
+      ZoneCover.encode(message.zone, writer.uint32(18).fork()).join();
+    }
+    if (message.census !== undefined) {
+      Census.encode(message.census, writer.uint32(26).fork()).join();
+    }
     return writer;
   },
 
@@ -69,6 +484,330 @@ export const LookoutReport: MessageFns<LookoutReport> = {
       while (reader.pos < end) {
         const tag = reader.uint32();
         switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.footage.push(Footage.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.zone = ZoneCover.decode(reader, reader.uint32());
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.census = Census.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFootage(): Footage {
+  return { key: 0, version: 0, update: new Uint8Array(0), handedOver: [], counts: [], leastRank: 0 };
+}
+
+export const Footage: MessageFns<Footage> = {
+  encode(message: Footage, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== 0) {
+      writer.uint32(8).uint32(message.key);
+    }
+    if (message.version !== 0) {
+      writer.uint32(16).uint32(message.version);
+    }
+    if (message.update.length !== 0) {
+      writer.uint32(26).bytes(message.update);
+    }
+    for (const v of message.handedOver) {
+      writer.uint32(34).string(v!);
+    }
+    if (message.counts.length !== 0) {
+      writer.uint32(42).fork();
+      for (const v of message.counts) {
+        writer.uint32(v);
+      }
+      writer.join();
+    }
+    if (message.leastRank !== 0) {
+      writer.uint32(48).uint32(message.leastRank);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Footage {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFootage();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.key = reader.uint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.version = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.update = reader.bytes();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.handedOver.push(reader.string());
+            continue;
+          }
+          case 5: {
+            if (tag === 40) {
+              message.counts.push(reader.uint32());
+
+              continue;
+            }
+
+            if (tag === 42) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.counts.push(reader.uint32());
+              }
+
+              continue;
+            }
+
+            break;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.leastRank = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseZoneCover(): ZoneCover {
+  return { boxes: [], performers: [] };
+}
+
+export const ZoneCover: MessageFns<ZoneCover> = {
+  encode(message: ZoneCover, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.boxes) {
+      StepArea.encode(v!, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.performers) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ZoneCover {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseZoneCover();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.boxes.push(StepArea.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.performers.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseCensus(): Census {
+  return { lastTile: 0, tiles: [] };
+}
+
+export const Census: MessageFns<Census> = {
+  encode(message: Census, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.lastTile !== 0) {
+      writer.uint32(9).double(message.lastTile);
+    }
+    for (const v of message.tiles) {
+      TileCounts.encode(v!, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Census {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCensus();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.lastTile = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.tiles.push(TileCounts.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseTileCounts(): TileCounts {
+  return { key: 0, cells: [] };
+}
+
+export const TileCounts: MessageFns<TileCounts> = {
+  encode(message: TileCounts, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== 0) {
+      writer.uint32(9).double(message.key);
+    }
+    if (message.cells.length !== 0) {
+      writer.uint32(18).fork();
+      for (const v of message.cells) {
+        writer.uint32(v);
+      }
+      writer.join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): TileCounts {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTileCounts();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.key = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag === 16) {
+              message.cells.push(reader.uint32());
+
+              continue;
+            }
+
+            if (tag === 18) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.cells.push(reader.uint32());
+              }
+
+              continue;
+            }
+
+            break;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;

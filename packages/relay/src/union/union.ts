@@ -11,7 +11,7 @@ export const News = { position: 8, presence: 16, anew: 32 } as const;
 const Owner = { other: 0, gateway: 1, justLeft: 2 } as const;
 
 /**
- * Everybody whom some avatar of a gateway sees, by slot. Shards can be a tick apart, so each is described by one
+ * Everybody whom a camera, or some avatar of a gateway, sees, by slot. Shards can be a tick apart, so each is described by one
  * of them at a time, its source. It holds only the latest values, so its size does not depend on who reads them.
  */
 export class Union {
@@ -28,7 +28,7 @@ export class Union {
   readonly states: Uint8Array[] = [];
   /** What has changed since the last update. */
   news = new Uint8Array(0);
-  /** Whether the gateway has been told of it. */
+  /** Whether the client has been told of it. */
   shown = new Uint8Array(0);
   /** Those that may have to enter. */
   readonly arrivals = new Set<number>();
@@ -41,6 +41,11 @@ export class Union {
   /** Oldest first. */
   readonly #losses: { atMs: number; slots: number[] }[] = [];
   readonly #hiddenUntilMs = new Map<number, number>();
+  readonly #nowMs: () => number;
+
+  constructor(nowMs: () => number) {
+    this.#nowMs = nowMs;
+  }
 
   isWanted(slot: number): boolean {
     return this.viewers[slot] > 0 && this.#owner[slot] === Owner.other;
@@ -49,14 +54,14 @@ export class Union {
   /** One more shard lists the avatar with this id. Returns its slot. */
   gain(id: string): number {
     const slot = this.#slotFor(id);
-    if (this.viewers[slot]++ === 0) this.#review(slot);
+    if (this.viewers[slot]++ === 0) this.review(slot);
     return slot;
   }
 
   /** A shard lists these no more. They stay until `confirmLosses`, as their viewers may be on the way to another. */
   lose(slots: number[], source: number): void {
     if (slots.length === 0) return;
-    this.#losses.push({ atMs: performance.now(), slots });
+    this.#losses.push({ atMs: this.#nowMs(), slots });
     for (const slot of slots) {
       if (this.source[slot] !== source) continue;
       this.source[slot] = NONE;
@@ -69,7 +74,7 @@ export class Union {
       for (const slot of this.#losses.shift()?.slots ?? []) {
         if (--this.viewers[slot] > 0) continue;
         if (this.#owner[slot] === Owner.justLeft) this.#setOwner(slot, Owner.other);
-        else this.#review(slot);
+        else this.review(slot);
       }
     }
   }
@@ -122,10 +127,11 @@ export class Union {
   #setOwner(slot: number, owner: number): void {
     this.#owner[slot] = owner;
     this.#hiddenUntilMs.delete(slot);
-    this.#review(slot);
+    this.review(slot);
   }
 
-  #review(slot: number): void {
+  /** Call when `isWanted` may have changed. */
+  protected review(slot: number): void {
     this.#note(slot, News.presence);
     if (!this.shown[slot] && this.isWanted(slot)) this.arrivals.add(slot);
     else this.release(slot);

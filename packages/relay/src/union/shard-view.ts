@@ -5,7 +5,7 @@ import { NO_STATE, NONE, type Union } from './union.ts';
 /** The values of a place. */
 const [X, Y, Z, HEADING, HOP, WIDTH] = [0, 1, 2, 3, 4, 5];
 
-/** The part of a gateway's union that one shard describes. It passes on what it is the union's source for. */
+/** The part of a union that one shard describes. It passes on what it is the union's source for. */
 export class ShardView {
   readonly #number: number;
   readonly #union: Union;
@@ -21,6 +21,10 @@ export class ShardView {
 
   get length(): number {
     return this.#states.length;
+  }
+
+  get ids(): string[] {
+    return Array.from(this.#slots.subarray(0, this.length), (slot) => this.#union.ids[slot]);
   }
 
   /** Takes an update's payload after the time. */

@@ -25,17 +25,19 @@ const SECTIONS = Array.from({ length: 4 }, () => new SectionWriter());
 const [leaves, enters, moves, states] = SECTIONS;
 const payload = new ByteWriter();
 
-/** Knows what a gateway has been told, and writes the difference to the union as one ordinary update. */
+/** Knows what a client has been told, and writes the difference to the union as one ordinary update. */
 export class UnionWriter {
   readonly #union: Union;
-  /** The gateway's ordered view: slots, and x and y as last sent. */
+  /** The client's ordered view: slots, and x and y as last sent. */
   #slots = new Int32Array(64);
   #sent = new Float64Array(128);
   #length = 0;
-  #unixMs = 0;
+  #unixMs: number;
   #reset: number = Section.reset;
 
-  constructor(union: Union) {
+  /** `unixMs` is the time of the connection's last update. */
+  constructor(union: Union, unixMs: number = 0) {
+    this.#unixMs = unixMs;
     this.#union = union;
   }
 
