@@ -16,6 +16,8 @@ test.each([
   ['swarm --url localhost:7400', "--url must be an allocator's address"],
   ['swarm --url http://127.0.0.1:7400 --shards 3', '--shards has no effect with --url'],
   ['swarm --verfy', '--verfy'],
+  ['swarm --place 1,2', '--place needs a world with --geometry sphere'],
+  ['swarm --geometry sphere --place 139,35', '--place must be planet, or a latitude within ±90'],
   ['replay', 'file'],
   ['replay absent.csv', 'absent.csv: there is no such file'],
   ['replay absent.csv --speed 0', '--speed must be a number'],

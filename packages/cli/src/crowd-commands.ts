@@ -1,6 +1,7 @@
 import {
   DEFAULT_FPS,
   describeTrace,
+  type Geometry,
   MAX_CARRIED,
   readTrace,
   swarmScript,
@@ -8,14 +9,25 @@ import {
   TraceError,
   traceScript,
 } from '@kiwano/crowd';
-import { MODELS, MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
-import { UsageError } from '@kiwano/runtime';
+import { MODELS, MOVE_INTERVAL_MS, ORIGIN, type Place } from '@kiwano/crowd/models';
+import { UsageError, type ValueKind } from '@kiwano/runtime';
 import type { Command } from 'commander';
 import { addFlags, between, choice, type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
 import { addRunFlags, playAndReport, type Source } from './crowd-run.ts';
 
+const PLACE: ValueKind<Place> = {
+  placeholder: 'lat,lng|planet',
+  expected: 'planet, or a latitude within ±90 and a longitude within ±180, such as 48.85,2.35',
+  parse(text: string): Place | undefined {
+    if (text === 'planet') return text;
+    const [, lat, lng] = (/^([-+]?[\d.]+), ?([-+]?[\d.]+)$/.exec(text) ?? []).map(Number);
+    return Math.abs(lat) <= 90 && Math.abs(lng) <= 180 ? { lat, lng } : undefined;
+  },
+};
+
 const SWARM_FLAGS = {
   model: { ...choice(MODELS), default: 'power-law', help: 'How the crowd moves' },
+  place: { ...PLACE, help: 'On the sphere: where it walks, or planet for towns all over. Unset, 0,0' },
   avatars: { ...between(1, MAX_CARRIED), default: 200, help: 'How many avatars' },
   seconds: { ...between(0, 604_800, 'number'), default: 20, help: 'How long they move' },
   intervalMs: {
@@ -35,33 +47,64 @@ const REPLAY_FLAGS = {
     help: `Frames a second. Unset, the rate that the file states, or else ${DEFAULT_FPS}`,
   },
   timeUnit: { ...choice(TIME_UNITS), help: 'The unit of times. Unset, the one that the file shows, or else seconds' },
-  scale: { ...between(0.000001, 1_000_000, 'number'), default: 1, help: 'World units to one unit of the file' },
+  scale: {
+    ...between(0.0000001, 1_000_000, 'number'),
+    default: 1,
+    help: 'World units, or degrees, to one unit of the file',
+  },
   idColumn: { ...COLUMN, help: 'The column of ids, by name or by number from 1' },
   timeColumn: { ...COLUMN, help: 'The column of times' },
   frameColumn: { ...COLUMN, help: 'The column of frames' },
   xColumn: { ...COLUMN, help: 'The column of x' },
   yColumn: { ...COLUMN, help: 'The column of y' },
+  latColumn: { ...COLUMN, help: 'On the sphere: the column of latitudes' },
+  lngColumn: { ...COLUMN, help: 'On the sphere: the column of longitudes' },
 } satisfies Record<string, Flag>;
 
+/** The flags that only the other geometry has. */
+const FOREIGN_FLAGS: Record<Geometry, Record<string, string>> = {
+  plane: {
+    place: '--place needs a world with --geometry sphere',
+    latColumn: '--lat-column needs a world with --geometry sphere',
+    lngColumn: '--lng-column needs a world with --geometry sphere',
+  },
+  sphere: {
+    xColumn: '--x-column is for a plane; a sphere takes --lng-column',
+    yColumn: '--y-column is for a plane; a sphere takes --lat-column',
+  },
+};
+
+function refuseForeignFlags(given: GivenFlags, geometry: Geometry): void {
+  for (const [key, cause] of Object.entries(FOREIGN_FLAGS[geometry])) if (given[key]) throw new UsageError(cause);
+}
+
 function swarm(given: GivenFlags): Promise<void> {
-  const { model, avatars, seconds, intervalMs, seed } = readFlags(SWARM_FLAGS, given);
+  const { model, avatars, seconds, intervalMs, seed, place: wanted = ORIGIN } = readFlags(SWARM_FLAGS, given);
   const crowd = { model, count: avatars, seed, intervalMs, durationMs: seconds * 1000, idPrefix: `swarm-${seed}-` };
-  return playAndReport(given, async () => ({
-    script: swarmScript(crowd),
-    lines: [['Swarm', `${model}, seed ${seed}, each avatar moving every ${intervalMs} ms`]],
-    fields: { swarm: { model, seed, intervalMs } },
-  }));
+  return playAndReport(given, async (geometry): Promise<Source> => {
+    refuseForeignFlags(given, geometry);
+    const place = geometry === 'sphere' ? wanted : undefined;
+    const where = !place ? '' : place === 'planet' ? ' over the planet' : ` around ${place.lat}, ${place.lng}`;
+    return {
+      script: swarmScript({ ...crowd, place }),
+      lines: [['Swarm', `${model}${where}, seed ${seed}, each avatar moving every ${intervalMs} ms`]],
+      fields: { swarm: { model, seed, intervalMs, place } },
+    };
+  });
 }
 
 function replay(file: string, given: GivenFlags): Promise<void> {
   const { speed, ...options } = readFlags(REPLAY_FLAGS, given);
   if (options.timeColumn && options.frameColumn) throw new UsageError('give --time-column or --frame-column, not both');
   const refuse = (cause: string): UsageError => new UsageError(`${file}: ${cause}`);
-  return playAndReport(given, async (): Promise<Source> => {
-    const trace = await readTrace(file, options).catch((error: unknown) => {
+  return playAndReport(given, async (geometry): Promise<Source> => {
+    refuseForeignFlags(given, geometry);
+    const trace = await readTrace(file, { ...options, geometry }).catch((error: unknown) => {
       throw error instanceof TraceError ? refuse(error.message) : error;
     });
     const frames = trace.summary.clock.kind === 'frames';
+    if (trace.summary.clock.kind === 'still' && (given.fps || given.timeUnit))
+      throw refuse('no column has times or frames; give --time-column or --frame-column');
     if (given.fps && !frames) throw refuse('--fps has no effect on a column of times; --speed sets the pace');
     const script = traceScript(trace, speed);
     return {
@@ -83,7 +126,7 @@ export function addCrowdCommands(program: Command): void {
   const replayCommand = program
     .command('replay')
     .description('Move a recorded crowd through a fleet, and report what it saw')
-    .argument('<file>', 'A CSV, TSV or whitespace trace with an id, a time or frame, x and y')
+    .argument('<file>', 'A CSV, TSV or whitespace table of positions, with an id and a time or frame if they move')
     .action(replay);
   addFlags(replayCommand.optionsGroup('Trace:'), REPLAY_FLAGS);
   addRunFlags(replayCommand);

@@ -1,5 +1,6 @@
+import { askGeometry, type Geometry } from '@kiwano/crowd';
 import { defaultFor, defaultSettings, type Settings, settingsOf, UsageError } from '@kiwano/runtime';
-import { type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
+import { choice, type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
 import { startDevFleet } from './dev-fleet.ts';
 
 const OWN_FLEET_SETTINGS = settingsOf('dev').filter(({ key }) =>
@@ -31,6 +32,20 @@ export const RUNNING_FLEET_FLAGS = {
   },
 } satisfies Record<string, Flag>;
 
+export const GEOMETRY_FLAGS = {
+  geometry: { ...choice(['plane', 'sphere']), help: "The shape of the world. Unset, a running fleet's own, or plane" },
+} satisfies Record<string, Flag>;
+
+/** A running fleet has the last word. The flag serves where an ingress does not pass the question on. */
+export async function chooseGeometry(given: GivenFlags): Promise<Geometry> {
+  const { geometry } = readFlags(GEOMETRY_FLAGS, given);
+  const { url } = readFlags(RUNNING_FLEET_FLAGS, given);
+  const actual = url === undefined ? undefined : await askGeometry(url);
+  if (actual && given.geometry && geometry !== actual)
+    throw new UsageError(`--geometry is ${geometry}, but the world at ${url} is a ${actual}`);
+  return actual ?? geometry ?? 'plane';
+}
+
 export interface CrowdFleet {
   url: string;
   apiKey?: string;
@@ -38,7 +53,7 @@ export interface CrowdFleet {
 }
 
 /** Checks the flags now, and gives what opens the fleet once the size of the crowd is known. */
-export function chooseFleet(given: GivenFlags): (peak: number) => Promise<CrowdFleet> {
+export function chooseFleet(given: GivenFlags): (peak: number, geometry: Geometry) => Promise<CrowdFleet> {
   const { url, apiKey } = readFlags(RUNNING_FLEET_FLAGS, given);
   if (url !== undefined) {
     const idle = OWN_FLEET_SETTINGS.find(({ key }) => given[key] !== undefined);
@@ -48,5 +63,6 @@ export function chooseFleet(given: GivenFlags): (peak: number) => Promise<CrowdF
   const settings = readFlags(OWN_FLEET_FLAGS, given) as Partial<Settings>;
   const shards = settings.shards ?? defaultSettings('dev').shards;
   // Half an even share, so that every shard is at work well before a growing crowd is whole.
-  return (peak) => startDevFleet({ ...settings, splitAt: settings.splitAt ?? Math.ceil(peak / shards / 2) });
+  return (peak, geometry) =>
+    startDevFleet({ ...settings, geometry, splitAt: settings.splitAt ?? Math.ceil(peak / shards / 2) });
 }

@@ -1,6 +1,7 @@
 import {
   CrowdError,
   formatReport,
+  type Geometry,
   MAX_CARRIED,
   MAX_PLAYERS,
   Progress,
@@ -11,7 +12,11 @@ import {
 import { StartupError, UsageError } from '@kiwano/runtime';
 import type { Command } from 'commander';
 import { addFlags, between, choice, type Flag, type GivenFlags, readFlags, SWITCH } from './crowd-flags.ts';
-import { chooseFleet, OWN_FLEET_FLAGS, RUNNING_FLEET_FLAGS } from './crowd-fleet.ts';
+import { chooseFleet, chooseGeometry, GEOMETRY_FLAGS, OWN_FLEET_FLAGS, RUNNING_FLEET_FLAGS } from './crowd-fleet.ts';
+
+/** Half of what a proxy lets one connection carry by default, as the crowd is dealt at random. */
+const AVATARS_A_CONNECTION = 5000;
+const MIN_CONNECTIONS = 8;
 
 const RUN_FLAGS = {
   verify: {
@@ -26,8 +31,15 @@ const RUN_FLAGS = {
     help: 'How long --verify waits for exact views after lingering has ended',
   },
   codec: { ...choice(['binary', 'json']), default: 'binary', help: 'What the clients speak' },
-  gateway: { ...SWITCH, default: false, help: 'Carry the crowd on gateway connections, not on a socket each' },
-  connections: { ...between(1, 1000), default: 8, help: 'How many connections --gateway deals the crowd to' },
+  gateway: {
+    ...SWITCH,
+    default: false,
+    help: `Carry the crowd on gateway connections, not on a socket each. A crowd of over ${MAX_PLAYERS} always is`,
+  },
+  connections: {
+    ...between(1, 1000),
+    help: `How many gateway connections the crowd is dealt to. Unset, ${MIN_CONNECTIONS}, or one for every ${AVATARS_A_CONNECTION} avatars`,
+  },
   json: { ...SWITCH, default: false, help: 'Also print the report as JSON, on the last line' },
 } satisfies Record<string, Flag>;
 
@@ -40,27 +52,30 @@ export interface Source {
 
 /** Adds the flags that `swarm` and `replay` share. */
 export function addRunFlags(command: Command): void {
-  addFlags(command.optionsGroup('Run:'), RUN_FLAGS);
+  addFlags(command.optionsGroup('Run:'), { ...GEOMETRY_FLAGS, ...RUN_FLAGS });
   addFlags(command.optionsGroup('A running fleet:'), RUNNING_FLEET_FLAGS);
   addFlags(command.optionsGroup('A fleet of its own:'), OWN_FLEET_FLAGS);
 }
 
 /** Plays a source and prints the report. Every flag is checked before `load`, which may take a while. */
-export async function playAndReport(given: GivenFlags, load: () => Promise<Source>): Promise<void> {
+export async function playAndReport(given: GivenFlags, load: (geometry: Geometry) => Promise<Source>): Promise<void> {
   const { verify, checkpoints, settleMs, codec, gateway, connections, json } = readFlags(RUN_FLAGS, given);
   const openFleet = chooseFleet(given);
-  if (given.connections && !gateway) throw new UsageError('--connections has no effect without --gateway');
   const running = readFlags(RUNNING_FLEET_FLAGS, given);
   if (gateway && running.url && !running.apiKey) throw new UsageError('--gateway with --url needs --api-key');
+  const geometry = await chooseGeometry(given);
   const progress = new Progress(process.stderr);
   // In a log, a file that cannot be read gets its one line and no other.
   if (process.stderr.isTTY) progress.status(() => 'loading the crowd');
-  const { script, lines, fields } = await load().finally(() => progress.clear());
-  if (script.peak > (gateway ? MAX_CARRIED : MAX_PLAYERS))
+  const { script, lines, fields } = await load(geometry).finally(() => progress.clear());
+  if (script.peak > MAX_CARRIED) throw new UsageError(`${script.peak} avatars at once; one run holds ${MAX_CARRIED}`);
+  const carried = gateway || script.peak > MAX_PLAYERS;
+  if (given.connections && !carried) throw new UsageError('--connections has no effect without --gateway');
+  if (carried && running.url && !running.apiKey)
     throw new UsageError(
-      `${script.peak} avatars at once; one run holds ${MAX_PLAYERS}, or ${MAX_CARRIED} with --gateway`,
+      `${script.peak} avatars at once need gateway connections, and with --url those need --api-key`,
     );
-  const { url, apiKey, stop } = await openFleet(script.peak);
+  const { url, apiKey, stop } = await openFleet(script.peak, geometry);
 
   // A crowd that only vanished would haunt a running fleet for its grace period.
   const interruption = new AbortController();
@@ -70,8 +85,11 @@ export async function playAndReport(given: GivenFlags, load: () => Promise<Sourc
     const report = await runCrowd(script, {
       url,
       apiKey,
+      geometry,
       codec,
-      gateways: gateway ? connections : undefined,
+      gateways: carried
+        ? (connections ?? Math.max(MIN_CONNECTIONS, Math.ceil(script.peak / AVATARS_A_CONNECTION)))
+        : undefined,
       verify: verify ? { checkpoints, settleMs } : undefined,
       progress,
       signal: interruption.signal,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HttpError } from '@kiwano/allocator';
-import { Players, type Script, STEP_MS, swarmScript } from '@kiwano/crowd';
+import { type Geometry, Players, type Script, STEP_MS, swarmScript } from '@kiwano/crowd';
+import { ORIGIN } from '@kiwano/crowd/models';
 import type { HttpServer, Logger } from '@kiwano/runtime';
 import type { DevShards } from './dev-shards.ts';
 
@@ -14,16 +15,18 @@ const FLASH_CROWD = { model: 'flash-crowd', count: 300, durationMs: 40_000 } as 
 
 type Swarm = Pick<Parameters<typeof swarmScript>[0], 'model' | 'count' | 'durationMs'>;
 
+type Fleet = { url: string; apiKey: string; geometry: Geometry };
+
 /** What the live map's buttons do. Only `kiwano dev` has these routes. */
 export class DevControls {
   readonly #shards: DevShards;
   readonly #log: Logger;
-  readonly #fleet: () => { url: string; apiKey: string };
+  readonly #fleet: () => Fleet;
   readonly #stopping = new AbortController();
   readonly #runs = new Map<Swarm, Promise<unknown>>();
   #started = 0;
 
-  constructor(shards: DevShards, log: Logger, fleet: () => { url: string; apiKey: string }) {
+  constructor(shards: DevShards, log: Logger, fleet: () => Fleet) {
     this.#shards = shards;
     this.#log = log;
     this.#fleet = fleet;
@@ -58,7 +61,8 @@ export class DevControls {
       throw new HttpError('conflict', `the buttons add at most ${MAX_ADDED_BOTS} bots: use kiwano swarm for more`);
     // The bots of --bots have seed 1.
     const seed = ++this.#started + 1;
-    const script = swarmScript({ ...swarm, seed, intervalMs: MOVE_INTERVAL_MS, idPrefix: `bot-${seed}-` });
+    const place = this.#fleet().geometry === 'sphere' ? ORIGIN : undefined;
+    const script = swarmScript({ ...swarm, seed, place, intervalMs: MOVE_INTERVAL_MS, idPrefix: `bot-${seed}-` });
     this.#runs.set(
       swarm,
       this.#play(script).finally(() => this.#runs.delete(swarm)),
@@ -67,9 +71,8 @@ export class DevControls {
 
   /** Unlike a measured run, it goes on when a bot is kicked. */
   async #play(script: Script): Promise<void> {
-    const { url, apiKey } = this.#fleet();
     const { signal } = this.#stopping;
-    const players = new Players(url, 'binary', apiKey);
+    const players = new Players({ ...this.#fleet(), codec: 'binary' });
     script.play(0, players);
     while (players.busy && !signal.aborted) await sleep(STEP_MS);
     if (players.failure) this.#log.warn(`not all added bots are in the world: ${players.failure.message}`);

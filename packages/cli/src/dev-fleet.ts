@@ -79,7 +79,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   const shards = new DevShards((replica) => contextFor('shard', replica));
   const roles: Role[] = [allocator, shards];
   let url = '';
-  const controls = new DevControls(shards, front.log, () => ({ url, apiKey }));
+  const controls = new DevControls(shards, front.log, () => ({ url, apiKey, geometry: settings.geometry }));
   const upgrades = new Map<string, Upgrade>();
   let started = false;
   const rolesReady = (): boolean => roles.every((role) => role.ready());
@@ -124,7 +124,8 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
       return listed && rolesReady();
     });
     started = true;
-    if (settings.bots > 0) bots = await startBots({ url, apiKey, count: settings.bots, seed: BOT_SEED });
+    if (settings.bots > 0)
+      bots = await startBots({ url, apiKey, geometry: settings.geometry, count: settings.bots, seed: BOT_SEED });
     return { url, apiKey, metricsText, stop };
   } catch (error) {
     await stop();

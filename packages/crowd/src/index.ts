@@ -1,3 +1,5 @@
+export type { Geometry } from '@kiwano/geometry';
+export { askGeometry } from './run/ask-geometry.ts';
 export { startBots } from './run/bots.ts';
 export { CrowdError } from './run/crowd-error.ts';
 export { MAX_CARRIED } from './run/gateways.ts';

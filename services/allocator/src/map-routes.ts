@@ -4,10 +4,15 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { Allocator } from './allocator.ts';
 import { CrowdFeed } from './crowd-feed.ts';
-import { HttpError } from './http-error.ts';
+import { HttpError, refuse } from './http-error.ts';
 
-/** The page holds nothing of the world, so it needs no key. */
-export function addMapPage(app: FastifyInstance): void {
+/** The page holds nothing of the world, and anybody who joins must know its geometry, so these need no key. */
+export function addMapPage(app: FastifyInstance, allocator: Allocator): void {
+  app.get('/map/world', { schema: { hide: true } }, async (_request, reply) => {
+    const [shard] = allocator.shards.list;
+    return shard ? { geometry: shard.geometry } : refuse(reply, 'unavailable', 'the world has no shard');
+  });
+
   app.get('/', { schema: { hide: true } }, async (_request, reply) => {
     const { html, policy } = await mapPage();
     reply.type('text/html; charset=utf-8').headers({

@@ -78,7 +78,7 @@ export function addAllocatorRoutes(server: FastifyInstance, allocator: Allocator
       servers: [{ url: '..' }],
     }));
     addConnectRoutes(app, allocator, urlForClient);
-    addMapPage(app);
+    addMapPage(app, allocator);
     behindKey(app, apiKey, (scope) => {
       addFleetRoute(scope, allocator, urlForClient);
       addAvatarRoutes(scope, allocator);

@@ -1,9 +1,10 @@
-import { connectGateway, type Gateway, type GatewayAvatar, type Neighbor, type Pose } from '@kiwano/client';
-import { fromSteps, toSteps } from '@kiwano/protocol';
+import { connectGateway, type Gateway, type GatewayAvatar } from '@kiwano/client';
+import { internalPoint, type Position, toSteps } from '@kiwano/protocol';
 import { seededRandom } from '../models/seeded-random.ts';
 import { CrowdError } from './crowd-error.ts';
 import type { LatencyMeter } from './latency-meter.ts';
-import { type Client, type Codec, RECONNECT_TIMEOUT_MS } from './players.ts';
+import { type Client, type Entrance, RECONNECT_TIMEOUT_MS } from './players.ts';
+import { positionsShownIn } from './positions.ts';
 
 /** About what one process can move and read. */
 export const MAX_CARRIED = 100_000;
@@ -13,14 +14,14 @@ const SAMPLED_VIEWS = 25;
 const FETCHED_VIEWS = 1000;
 
 interface Carried {
-  avatar: GatewayAvatar;
-  pose: Pose;
+  avatar: GatewayAvatar<unknown, unknown, Position>;
+  pose: Position;
   /** As last fetched. */
-  neighbors: Map<string, Neighbor>;
+  neighbors: Map<string, Position>;
 }
 
 interface Connection {
-  gateway: Gateway;
+  gateway: Gateway<unknown, unknown, Position>;
   carried: Map<string, Carried>;
 }
 
@@ -44,23 +45,13 @@ export class Gateways {
     return this.#connections.reduce((sum, { gateway }) => sum + gateway.bytesReceived, 0);
   }
 
-  async open({
-    url,
-    apiKey = '',
-    codec,
-    gateways = 1,
-  }: {
-    url: string;
-    apiKey?: string;
-    codec: Codec;
-    gateways?: number;
-  }): Promise<void> {
+  async open({ url, apiKey = '', codec, gateways = 1 }: Entrance & { gateways?: number }): Promise<void> {
     while (this.#connections.length < gateways) {
       const options = { token: apiKey, codec, reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
-      const gateway = await connectGateway(url, options).catch((error: Error) => {
+      const gateway = await connectGateway<unknown, unknown, Position>(url, options).catch((error: Error) => {
         throw new CrowdError(`a gateway could not connect: ${error.message}`);
       });
-      gateway.on('move', ({ id, x, y }) => this.#latency.seen(id, toSteps(x), toSteps(y)));
+      gateway.on('move', this.#latency.onMove);
       gateway.on('error', ({ code }) => this.watcher?.error(code));
       gateway.on('remove', (removal) => this.watcher?.lost(JSON.stringify(removal.avatar.id), removal));
       gateway.on('close', (ending) => this.watcher?.lost('a gateway', ending));
@@ -73,17 +64,17 @@ export class Gateways {
     await Promise.all(this.#connections.map(({ gateway }) => gateway.close()));
   }
 
-  async join(id: string, x: number, y: number): Promise<Client> {
+  async join(id: string, at: Position): Promise<Client> {
     const { gateway, carried } = this.#connections[Math.floor(this.#random() * this.#connections.length)];
-    const avatar = await gateway.join({ id, x, y });
-    const one: Carried = { avatar, pose: { x, y }, neighbors: new Map() };
+    const avatar = await gateway.join({ id, ...at });
+    const one: Carried = { avatar, pose: at, neighbors: new Map() };
     carried.set(id, one);
     return {
       id,
       world: gateway.world,
       neighbors: one.neighbors,
       bytesReceived: 0,
-      move(pose: Pose): void {
+      move(pose: Position): void {
         one.pose = pose;
         avatar.move(pose);
       },
@@ -116,15 +107,18 @@ export class Gateways {
 async function fetchViews({ gateway, carried }: Connection): Promise<void> {
   const all = [...carried.values()];
   const unseen = new Map(gateway.neighbors);
-  const grid = toSteps(gateway.world.positionGrid ?? 0) || 1;
-  const shown = (value: number): number => fromSteps(Math.round(toSteps(value) / grid) * grid);
+  const show = positionsShownIn(gateway.world);
+  const shown = (pose: Position): Position => {
+    const { x, y } = internalPoint(pose);
+    return show({ x: toSteps(x), y: toSteps(y) });
+  };
   const fetchView = async ({ avatar, neighbors }: Carried): Promise<void> => {
     // While the link is down the view is empty, and so wrong.
     const ids = await avatar.view().catch(() => []);
     neighbors.clear();
     for (const id of ids) {
       const own = carried.get(id)?.pose;
-      const seen = own ? { id, x: shown(own.x), y: shown(own.y), state: null } : gateway.neighbors.get(id);
+      const seen = own ? shown(own) : gateway.neighbors.get(id);
       if (seen) neighbors.set(id, seen);
       if (!own) unseen.delete(id);
     }

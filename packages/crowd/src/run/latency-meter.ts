@@ -1,3 +1,4 @@
+import { internalPoint, type Position, toSteps } from '@kiwano/protocol';
 import { Distribution } from './distribution.ts';
 
 /** Over three seconds at the highest rate at which a run sends moves. */
@@ -40,6 +41,12 @@ export class LatencyMeter {
     }
     if (count > REMEMBERED_MOVES) this.forgotten++;
   }
+
+  /** Listens to the SDK's `move`. */
+  readonly onMove = (neighbor: Position & { id: string }): void => {
+    const { x, y } = internalPoint(neighbor);
+    this.seen(neighbor.id, toSteps(x), toSteps(y));
+  };
 
   forget(id: string): void {
     this.#histories.delete(id);

@@ -1,5 +1,5 @@
-import { type Avatar, connect, type KiwanoError, type Neighbor } from '@kiwano/client';
-import { toSteps } from '@kiwano/protocol';
+import { type Avatar, connect, type KiwanoError } from '@kiwano/client';
+import { type Geometry, type Position, publicPosition, toSteps } from '@kiwano/protocol';
 import { CrowdError } from './crowd-error.ts';
 import type { Gateways } from './gateways.ts';
 import type { LatencyMeter } from './latency-meter.ts';
@@ -17,7 +17,19 @@ export const RECONNECT_TIMEOUT_MS = 10_000;
 export type Codec = 'binary' | 'json';
 
 /** What a run needs of an avatar, whether it has a socket of its own or shares a gateway. */
-export type Client = Pick<Avatar, 'id' | 'world' | 'neighbors' | 'bytesReceived' | 'move' | 'leave'>;
+export interface Client extends Pick<Avatar, 'id' | 'world' | 'bytesReceived' | 'leave'> {
+  readonly neighbors: ReadonlyMap<string, Position>;
+  move(to: Position): void;
+}
+
+/** How a crowd reaches its world. */
+export interface Entrance {
+  /** An allocator, or without `apiKey` also a proxy. */
+  url: string;
+  apiKey?: string;
+  geometry?: Geometry;
+  codec: Codec;
+}
 
 interface Player {
   readonly id: string;
@@ -44,9 +56,7 @@ export class Players implements Stage {
   readonly errors: Record<string, number> = {};
   /** The first join that failed, or connection that was lost. */
   failure: CrowdError | undefined;
-  readonly #url: string;
-  readonly #codec: Codec;
-  readonly #apiKey: string | undefined;
+  readonly #entrance: Entrance;
   /** The key, once the world has asked for a token. Unasked, it would replace avatars whose ids are in use. */
   #token: string | undefined;
   readonly #latency: LatencyMeter | undefined;
@@ -58,13 +68,11 @@ export class Players implements Stage {
   #joining = 0;
   #bytesOfDeparted = 0;
 
-  constructor(url: string, codec: Codec, apiKey?: string, latency?: LatencyMeter, gateways?: Gateways) {
+  constructor(entrance: Entrance, latency?: LatencyMeter, gateways?: Gateways) {
     this.#gateways = gateways;
     if (gateways)
       gateways.watcher = { error: (code) => this.#countError(code), lost: (who, ending) => this.#lose(who, ending) };
-    this.#apiKey = apiKey;
-    this.#url = url;
-    this.#codec = codec;
+    this.#entrance = entrance;
     this.#latency = latency;
   }
 
@@ -123,7 +131,7 @@ export class Players implements Stage {
     player.y = y;
     if (still || !player.avatar) return;
     this.#latency?.sent(player.id, toSteps(x), toSteps(y));
-    player.avatar.move({ x, y });
+    player.avatar.move(publicPosition({ x, y }, this.#entrance.geometry));
     this.moves++;
   }
 
@@ -137,12 +145,11 @@ export class Players implements Stage {
 
   async #join(player: Player): Promise<void> {
     const { id, x, y } = player;
+    const at = publicPosition({ x, y }, this.#entrance.geometry);
     this.#joining++;
-    const avatar = await (this.#gateways?.join(id, x, y) ?? this.#connect(id, x, y)).catch(
-      (error: Error): undefined => {
-        this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
-      },
-    );
+    const avatar = await (this.#gateways?.join(id, at) ?? this.#connect(id, at)).catch((error: Error): undefined => {
+      this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
+    });
     this.#joining--;
     this.#admit();
     if (!avatar) return;
@@ -155,19 +162,19 @@ export class Players implements Stage {
     this.#move(player, wanted.x, wanted.y);
   }
 
-  #connect(id: string, x: number, y: number): Promise<Avatar> {
+  #connect(id: string, at: Position): Promise<Client> {
+    const { url, codec, apiKey } = this.#entrance;
     const token = this.#token;
-    const options = { id, x, y, token, codec: this.#codec, reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
-    return connect(this.#url, options).catch((error: KiwanoError) => {
-      if (error.code !== 'unauthorized' || token === this.#apiKey) throw error;
-      this.#token = this.#apiKey;
-      return this.#connect(id, x, y);
+    const options = { id, ...at, token, codec, reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
+    return connect(url, options).catch((error: KiwanoError) => {
+      if (error.code !== 'unauthorized' || token === apiKey) throw error;
+      this.#token = apiKey;
+      return this.#connect(id, at);
     });
   }
 
   #listen(player: Player, avatar: Avatar): void {
-    const latency = this.#latency;
-    if (latency) avatar.on('move', ({ id, x, y }: Neighbor) => latency.seen(id, toSteps(x), toSteps(y)));
+    if (this.#latency) avatar.on('move', this.#latency.onMove);
     avatar.on('error', ({ code }) => this.#countError(code));
     avatar.on('close', (ending) => {
       if (!player.removed) this.#lose(JSON.stringify(player.id), ending);

@@ -16,6 +16,8 @@ export interface Report {
   seconds: number;
   moves: number;
   codec: Codec;
+  /** How many gateway connections carried the crowd, unless each avatar had a socket. */
+  gateways: number | null;
   viewSize: Summary | null;
   latencyMs: Summary | null;
   /** Arrivals of moves that came too late to be timed. */
@@ -37,7 +39,8 @@ export function count(amount: number, noun: string): string {
 /** The report for people, below the lines that say what was played. */
 export function formatReport(report: Report, source: ReportLine[]): string {
   const { viewSize: views, latencyMs: latency, fleet, bytesPerAvatarSecond: rate } = report;
-  const crowd = `${count(report.avatars, 'avatar')}, ${report.avatarsAtOnce.toLocaleString('en')} at once`;
+  const carriers = report.gateways ? ` on ${count(report.gateways, 'gateway connection')}` : '';
+  const crowd = `${count(report.avatars, 'avatar')}, ${report.avatarsAtOnce.toLocaleString('en')} at once${carriers}`;
   const untimed = report.untimedMoves > 0 ? `; ${count(report.untimedMoves, 'arrival')} too late to time` : '';
   const bytes = `${count(report.bytesReceived, 'byte')} in ${report.codec}`;
   const errors = Object.entries(report.errors).map(([code, times]) => `${code} ${count(times, 'time')}`);

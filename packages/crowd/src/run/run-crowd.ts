@@ -4,7 +4,7 @@ import { Distribution } from './distribution.ts';
 import { FleetWatch } from './fleet-watch.ts';
 import { Gateways, MAX_CARRIED } from './gateways.ts';
 import { LatencyMeter } from './latency-meter.ts';
-import { type Codec, MAX_PLAYERS, Players } from './players.ts';
+import { type Entrance, MAX_PLAYERS, Players } from './players.ts';
 import type { Progress } from './progress.ts';
 import { type Checkpoint, count, type Report } from './report.ts';
 import type { Script } from './script.ts';
@@ -18,11 +18,7 @@ const SAMPLE_MS = 500;
 /** Views fill within a tick or two of a join, and the last moves arrive as fast. */
 const SETTLE_TICKS = 3;
 
-export interface RunOptions {
-  /** An allocator, or without `apiKey` also a proxy. */
-  url: string;
-  apiKey?: string;
-  codec: Codec;
+export interface RunOptions extends Entrance {
   /** How many gateway connections carry the crowd. They need `apiKey`. Unset, each avatar has a socket. */
   gateways?: number;
   /** Pauses the crowd this many times, evenly and last at its end. The run stops at the first that is wrong. */
@@ -57,7 +53,7 @@ class Run {
     this.#script = script;
     this.#options = options;
     this.#gateways = options.gateways ? new Gateways(this.#latency) : undefined;
-    this.#players = new Players(options.url, options.codec, options.apiKey, this.#latency, this.#gateways);
+    this.#players = new Players(options, this.#latency, this.#gateways);
     this.#fleet = options.apiKey === undefined ? undefined : new FleetWatch(options.url, options.apiKey);
   }
 
@@ -97,7 +93,7 @@ class Run {
       });
       const atSeconds = seconds(this.#playedMs);
       this.#checkpoints.push({ atSeconds, ...verdict });
-      const exact = `${verdict.views - verdict.wrongViews} of ${count(verdict.views, 'view')} exact`;
+      const exact = `${(verdict.views - verdict.wrongViews).toLocaleString('en')} of ${count(verdict.views, 'view')} exact`;
       progress?.note(`checkpoint ${leg} of ${legs} at ${atSeconds} s: ${exact} after ${verdict.waitedMs} ms`);
       if (verdict.wrongViews > 0) return;
     }
@@ -157,6 +153,7 @@ class Run {
       seconds: seconds(this.#playedMs),
       moves,
       codec: this.#options.codec,
+      gateways: this.#options.gateways ?? null,
       viewSize: this.#viewSize.summary(),
       latencyMs: this.#latency.latencyMs.summary(),
       untimedMoves: this.#latency.forgotten,

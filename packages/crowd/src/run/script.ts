@@ -1,9 +1,9 @@
-import { type CrowdOptions, createCrowd, MoveSchedule } from '../models/index.ts';
+import { type CrowdOptions, createCrowd, crowdOnSphere, MoveSchedule, type Place } from '../models/index.ts';
 import type { Trace } from '../trace/trace.ts';
 
 /** What a script directs. */
 export interface Stage {
-  /** Puts an avatar somewhere. The first time, it joins. */
+  /** Puts an avatar somewhere, in world units. The first time, it joins. */
   place(id: string, x: number, y: number): void;
   remove(id: string): void;
 }
@@ -22,10 +22,12 @@ export interface SwarmOptions extends CrowdOptions {
   durationMs: number;
   /** Ids are this and a number. */
   idPrefix: string;
+  /** Puts the crowd on the sphere. */
+  place?: Place;
 }
 
 export function swarmScript(options: SwarmOptions): Script {
-  const crowd = createCrowd(options);
+  const crowd = options.place ? crowdOnSphere(options, options.place) : createCrowd(options);
   const schedule = new MoveSchedule(options);
   const ids = Array.from({ length: crowd.count }, (_, index) => `${options.idPrefix}${index + 1}`);
   let playedMs: number | undefined;

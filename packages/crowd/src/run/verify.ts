@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Neighbor } from '@kiwano/client';
 import { globalNeighbors } from '@kiwano/geometry';
-import { fromSteps, toSteps } from '@kiwano/protocol';
+import { type Geometry, type Position, toSteps } from '@kiwano/protocol';
 import type { Present } from './players.ts';
+import { formatPosition, positionsShownIn, samePosition } from './positions.ts';
 
 /** A view that is right only in passing is not exact. */
 const STEADY_TICKS = 3;
 
 /** Enough to see a pattern in. The count of wrong views is always whole. */
 const MAX_NAMED_DIFFERENCES = 10;
+
+type Shown = { id: string; at: Position };
 
 export interface Verdict {
   views: number;
@@ -25,28 +27,34 @@ export interface Verdict {
  */
 export async function verifyViews(crowd: Present[], settleMs: number, check: () => unknown): Promise<Verdict> {
   if (crowd.length === 0) return { views: 0, wrongViews: 0, differences: [], waitedMs: 0 };
-  const { k, tickHz, lingerMs, range = Infinity, hopHz = [tickHz] } = crowd[0].avatar.world;
-  const expected = globalNeighbors(crowd, k, toSteps(range)).map((indices) => indices.map((index) => crowd[index]));
+  const { world } = crowd[0].avatar;
+  const { k, tickHz, lingerMs, range = Infinity, hopHz = [tickHz] } = world;
+  const show = positionsShownIn(world);
+  const shown = crowd.map((one): Shown => ({ id: one.id, at: show(one) }));
+  const expected = globalNeighbors(crowd, k, toSteps(range), world.geometry as Geometry).map((indices) =>
+    indices.map((index) => shown[index]),
+  );
   const ours = new Set(crowd.map(({ id }) => id));
   const limitMs = lingerMs + 1000 / Math.min(...hopHz) + settleMs;
   const startMs = performance.now();
   let waitedMs = 0;
   for (let exactTicks = 0; ; await sleep(1000 / tickHz)) {
+    // Fetching the views of a large crowd takes seconds, and the first of them are as old as the look.
+    const overdue = performance.now() - startMs > limitMs;
     await check();
     const wrong = crowd.flatMap((viewer, index) => difference(viewer, expected[index], ours) ?? []);
     if (exactTicks === 0 || wrong.length > 0) waitedMs = Math.round(performance.now() - startMs);
     exactTicks = wrong.length === 0 ? exactTicks + 1 : 0;
-    if (exactTicks === STEADY_TICKS || (wrong.length > 0 && waitedMs > limitMs)) {
+    if (exactTicks === STEADY_TICKS || (wrong.length > 0 && overdue)) {
       const differences = wrong.slice(0, MAX_NAMED_DIFFERENCES);
       return { views: crowd.length, wrongViews: wrong.length, differences, waitedMs };
     }
   }
 }
 
-function difference({ id, avatar }: Present, expected: Present[], ours: Set<string>): string | undefined {
+function difference({ id, avatar }: Present, expected: Shown[], ours: Set<string>): string | undefined {
   const name = JSON.stringify;
-  const view: ReadonlyMap<string, Neighbor> = avatar.neighbors;
-  const grid = toSteps(avatar.world.positionGrid ?? 0) || 1;
+  const view = avatar.neighbors;
   // A stranger comes first, because it explains every other difference.
   for (const seen of view.keys()) {
     if (!ours.has(seen)) return `${name(id)} sees ${name(seen)}, who has left or is not of this crowd`;
@@ -54,9 +62,8 @@ function difference({ id, avatar }: Present, expected: Present[], ours: Set<stri
   for (const neighbor of expected) {
     const seen = view.get(neighbor.id);
     if (!seen) return `${name(id)} does not see its neighbor ${name(neighbor.id)}`;
-    const [x, y] = [neighbor.x, neighbor.y].map((steps) => fromSteps(Math.round(steps / grid) * grid));
-    if (seen.x !== x || seen.y !== y) {
-      return `${name(id)} sees ${name(seen.id)} at (${seen.x}, ${seen.y}) instead of (${x}, ${y})`;
+    if (!samePosition(seen, neighbor.at)) {
+      return `${name(id)} sees ${name(neighbor.id)} at ${formatPosition(seen)} instead of ${formatPosition(neighbor.at)}`;
     }
   }
   if (view.size === expected.length) return undefined;

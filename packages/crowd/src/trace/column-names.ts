@@ -11,6 +11,17 @@ function axis(letter: string): RegExp[] {
   return [new RegExp(`^${letter}$`), new RegExp(`^(?:${word}${letter}|${letter}${word}|p${letter})$`)];
 }
 
+function degrees(name: string): RegExp[] {
+  const word = '(?:pos|position|loc|location|gps|geo|coord|coords|decimal|dec|dd|wgs84)';
+  return [new RegExp(`^(?:${name})$`), new RegExp(`^(?:${word}(?:${name})|(?:${name})${word})$`)];
+}
+
+/** Map programs save longitude and latitude as X and Y, so those names come after these. */
+const SPHERE_NAMES: Partial<Record<Role, RegExp[]>> = {
+  x: degrees('lng|lon|long|longitude'),
+  y: degrees('lat|latitude'),
+};
+
 /** Matched against a name's letters and digits in lower case, without its unit. An earlier pattern wins. */
 const USUAL_NAMES: Record<Role, RegExp[]> = {
   id: [
@@ -35,6 +46,7 @@ const UNIT_NAMES: [RegExp, TimeUnit][] = [
 ];
 
 const LENGTH_UNIT = /^(?:[cmk]?m|met(?:er|re)s?|px|pixels?|ft|feet|yd|yards?|units?)$/;
+const ANGLE_UNIT = /^(?:degs?|degrees?)$/;
 
 /** No name needs more, and normalizing takes the square of a text's length. */
 const MAX_NAME_LENGTH = 256;
@@ -56,20 +68,36 @@ export function timeUnitOf(name: string): TimeUnit | undefined {
   return UNIT_NAMES.find(([pattern]) => pattern.test(last))?.[1];
 }
 
-export function namesLengthUnit(name: string): boolean {
-  return LENGTH_UNIT.test(words(name).at(-1) ?? '');
+export function namesLengthUnit(name: string, { geometry }: TraceOptions): boolean {
+  return (geometry === 'sphere' ? ANGLE_UNIT : LENGTH_UNIT).test(words(name).at(-1) ?? '');
+}
+
+/** Such as `time (min)`: a clock that this reader cannot use. Its file is no still crowd. */
+export function namesOddClock(name: string): boolean {
+  return /^(?:t|time|elapsed) (?:mins?|minutes?|h|hrs?|hours?)$/.test(words(name).join(' '));
+}
+
+/** Places often share a name, so it is no id for a still crowd. */
+export function isPlainName(name: string): boolean {
+  return words(name).at(-1)?.endsWith('name') ?? false;
 }
 
 /** A unit that this reader does not know stays in the name, so that `time (min)` is never taken for seconds. */
-function bareName(name: string, role: Role): string | undefined {
+function bareName(name: string, role: Role, options: TraceOptions): string | undefined {
   const all = words(name);
   if (all.length === 0) return undefined;
-  const hasUnit = role === 'time' ? timeUnitOf(name) !== undefined : namesLengthUnit(name);
+  const hasUnit = role === 'time' ? timeUnitOf(name) !== undefined : namesLengthUnit(name, options);
   return (hasUnit ? all.slice(0, -1) : all).join('');
 }
 
+/** What flags and messages call a role. */
+export function roleName(role: Role, { geometry }: TraceOptions): Role | 'lat' | 'lng' {
+  if (geometry !== 'sphere') return role;
+  return role === 'x' ? 'lng' : role === 'y' ? 'lat' : role;
+}
+
 export function columnOption(options: TraceOptions, role: Role): string | undefined {
-  return options[`${role}Column`];
+  return options[`${roleName(role, options)}Column`];
 }
 
 /** The columns that fit `role` best: none, one, or several that fit equally well. */
@@ -83,6 +111,7 @@ export function findColumns(names: string[], role: Role, options: TraceOptions):
   }
   // A flag for either kind of clock rules out the other.
   if ((role === 'time' && options.frameColumn) || (role === 'frame' && options.timeColumn)) return [];
-  const matches = USUAL_NAMES[role].map((pattern) => where((name) => pattern.test(bareName(name, role) ?? '?')));
+  const patterns = [...((options.geometry === 'sphere' && SPHERE_NAMES[role]) || []), ...USUAL_NAMES[role]];
+  const matches = patterns.map((pattern) => where((name) => pattern.test(bareName(name, role, options) ?? '?')));
   return matches.find((columns) => columns.length > 0) ?? [];
 }

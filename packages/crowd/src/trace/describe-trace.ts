@@ -12,14 +12,24 @@ const UNIT_WORDS: Record<TimeUnit, string> = {
 /** How a file was read, for the top of a report. */
 export function describeTrace({ rows, rowsWithoutPosition, columns, clock }: TraceSummary): ReportLine[] {
   const skipped = rowsWithoutPosition > 0 ? `, and ${rowsWithoutPosition} left out for having no position` : '';
-  const [id, time, x, y] = [columns.id, columns.time, columns.x, columns.y].map((name) => JSON.stringify(name));
+  const name = JSON.stringify;
+  const id = columns.id === undefined ? 'ids by row number' : `id in ${name(columns.id)}`;
+  const position =
+    'lat' in columns
+      ? `latitude in ${name(columns.lat)}, longitude in ${name(columns.lng)}`
+      : `position in ${name(columns.x)} and ${name(columns.y)}`;
   return [
-    ['Rows', `${count(rows, 'row')}${skipped}; id in ${id}, position in ${x} and ${y}`],
-    ['Time', `${time} holds ${describeClock(clock)}`],
+    ['Rows', `${count(rows, 'row')}${skipped}; ${id}, ${position}`],
+    [
+      'Time',
+      clock.kind === 'still'
+        ? 'no column of times or frames: a still crowd'
+        : `${name(columns.time)} holds ${describeClock(clock)}`,
+    ],
   ];
 }
 
-function describeClock(clock: TraceClock): string {
+function describeClock(clock: Exclude<TraceClock, { kind: 'still' }>): string {
   if (clock.kind === 'dates') return 'dates or times of day';
   const frames = clock.kind === 'frames';
   const flag = frames ? '--fps' : '--time-unit';

@@ -1,5 +1,5 @@
 import { COMMENT, SEPARATORS, type Separator, splitLine } from './cells.ts';
-import { columnOption, findColumns, ROLES, type Role } from './column-names.ts';
+import { columnOption, findColumns, isPlainName, namesOddClock, ROLES, type Role, roleName } from './column-names.ts';
 import { isNumber } from './number-reader.ts';
 import { findStatedFps } from './stated-fps.ts';
 import { quote, TraceError, type TraceOptions } from './trace.ts';
@@ -14,7 +14,8 @@ const MAX_HEADER_LENGTH = 16_384;
 export interface Layout {
   /** Empty in a file without a header. */
   names: string[];
-  columns: Record<'id' | 'time' | 'x' | 'y', number>;
+  /** A still crowd has no time, and may have no id. */
+  columns: { id?: number; time?: number; x: number; y: number };
   /** Whether the time column counts frames. */
   frames: boolean;
   statedFps: number | undefined;
@@ -35,7 +36,10 @@ interface Header {
 export function findLayout(text: string, options: TraceOptions): Layout {
   const lines = text.split('\n', MAX_HEAD_LINES);
   const header = findHeader(lines, options);
-  if (header.missing.length > 0) throw missingColumn(header, options);
+  const still = lacksClock(header, options);
+  const optional: Role[] = !still ? [] : options.idColumn === undefined ? ['id', 'time'] : ['time'];
+  const missing = header.missing.filter((role) => !optional.includes(role));
+  if (missing.length > 0) throw missingColumn({ ...header, missing }, options);
   // Where columns go by number, the first row is a header only if its x is no number.
   const headless = byNumber(options) && isNumber(header.names[header.found.x[0]]);
   const skipped = headless ? header.row - 1 : header.row;
@@ -44,10 +48,14 @@ export function findLayout(text: string, options: TraceOptions): Layout {
   const { time, frame } = header.found;
   // With both, frames are the finer clock, but only if their rate is known.
   const frames = time.length === 0 || (frame.length > 0 && (options.fps ?? statedFps) !== undefined);
-  const column = (role: Role): number => onlyColumn(header, role);
+  const column = (role: Role): number => onlyColumn(header, role, options);
+  const hasId = options.idColumn !== undefined || header.found.id.some((at) => !isPlainName(header.names[at]));
+  const who = still
+    ? { id: hasId ? column('id') : undefined }
+    : { id: column('id'), time: column(frames ? 'frame' : 'time') };
   return {
     names: headless ? [] : header.names,
-    columns: { id: column('id'), time: column(frames ? 'frame' : 'time'), x: column('x'), y: column('y') },
+    columns: { ...who, x: column('x'), y: column('y') },
     frames,
     statedFps,
     separator: separatorOf(lines[firstData] ?? '', header),
@@ -60,8 +68,12 @@ function isData(line: string): boolean {
   return line.search(COMMENT) < 0 && /[\p{L}\p{N}]/u.test(line);
 }
 
-function byNumber({ xColumn = '', yColumn = '' }: TraceOptions): boolean {
-  return /^\d+$/.test(xColumn) && /^\d+$/.test(yColumn);
+function lacksClock({ names, missing }: Header, { timeColumn }: TraceOptions): boolean {
+  return missing.includes('time') && timeColumn === undefined && !names.some(namesOddClock);
+}
+
+function byNumber(options: TraceOptions): boolean {
+  return (['x', 'y'] as const).every((role) => /^\d+$/.test(columnOption(options, role) ?? ''));
 }
 
 /** The first line that has every column, or else the first comment that does, or else the line that comes closest. */
@@ -76,16 +88,21 @@ function findHeader(lines: string[], options: TraceOptions): Header {
         return byNumber(options) && best?.missing.length === 0 ? best : header;
       }
       // They also fit a comment's prose.
-      const prose = byNumber(options) && !isData(line) && findColumns(header.names, 'x', {}).length === 0;
-      if (!prose && (!best || rank(header) > rank(best))) best = header;
+      const prose =
+        byNumber(options) &&
+        !isData(line) &&
+        findColumns(header.names, 'x', { geometry: options.geometry }).length === 0;
+      if (!prose && (!best || rank(header, lines) > rank(best, lines))) best = header;
     }
   }
   if (!best) throw new TraceError(`no table starts in the first ${MAX_HEAD_LINES} lines`);
   return best;
 }
 
-function rank({ missing, names }: Header): number {
-  return -2 * missing.length + (names.length > 1 ? 1 : 0);
+function rank({ row, missing, names, separator }: Header, lines: string[]): number {
+  // A still crowd's header needs only two words, which a title or a comment may have too.
+  const likeTable = missing.length === 0 ? 0 : (separator === ' ' ? 0 : 1) + (isData(lines[row - 1]) ? 2 : 0);
+  return -8 * missing.length + (names.length > 1 ? 4 : 0) + likeTable;
 }
 
 function readHeader(line: string, row: number, separator: Separator, options: TraceOptions): Header {
@@ -104,18 +121,26 @@ function missingColumn({ row, names, missing }: Header, options: TraceOptions): 
   const among = `among ${names.slice(0, 12).map(quote).join(', ')}${names.length > 12 ? '…' : ''}`;
   const flagged = missing.find((role) => columnOption(options, role) !== undefined);
   if (flagged) {
-    return new TraceError(`--${flagged}-column ${quote(columnOption(options, flagged) ?? '')} is not ${among}`, row);
+    return new TraceError(
+      `--${roleName(flagged, options)}-column ${quote(columnOption(options, flagged) ?? '')} is not ${among}`,
+      row,
+    );
   }
-  const what = missing.map((role) => (role === 'time' ? 'time or frame' : role)).join(', ');
-  const flags = missing.map((role) => (role === 'time' ? '--time-column or --frame-column' : `--${role}-column`));
+  const onSphere = (role: Role): boolean => findColumns(names, role, { geometry: 'sphere' }).length > 0;
+  if (options.geometry !== 'sphere' && missing.includes('x') && onSphere('x') && onSphere('y'))
+    return new TraceError('latitude and longitude need a world with --geometry sphere', row);
+  const roles = missing.map((role) => roleName(role, options));
+  const what = roles.map((role) => (role === 'time' ? 'time or frame' : role)).join(', ');
+  const flags = roles.map((role) => (role === 'time' ? '--time-column or --frame-column' : `--${role}-column`));
   return new TraceError(`no column for ${what} ${among}; give a name or a number with ${flags.join(', ')}`, row);
 }
 
-function onlyColumn({ row, names, found }: Header, role: Role): number {
+function onlyColumn({ row, names, found }: Header, role: Role, options: TraceOptions): number {
   const [first, second] = found[role];
   if (second === undefined) return first;
   const both = `columns ${first + 1} (${quote(names[first])}) and ${second + 1} (${quote(names[second])})`;
-  throw new TraceError(`${both} could both be the ${role}; choose with --${role}-column`, row);
+  const name = roleName(role, options);
+  throw new TraceError(`${both} could both be the ${name}; choose with --${name}-column`, row);
 }
 
 /** A header, above all a commented one, is often spaced differently from its rows. */

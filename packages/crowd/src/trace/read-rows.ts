@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { checkId, LIMITS } from '@kiwano/protocol';
 import { forEachRow } from './cells.ts';
 import { namesLengthUnit, timeUnitOf } from './column-names.ts';
+import { positionReader } from './coordinates.ts';
 import type { Layout } from './layout.ts';
 import { NumberReader } from './number-reader.ts';
 import { TimeColumn } from './time-column.ts';
@@ -33,24 +34,20 @@ export interface Rows {
 export function readRows(layout: Layout, options: TraceOptions): Rows {
   const { names, columns, separator, frames, statedFps } = layout;
   const nameOf = (column: number): string => label(names[column] ?? '') || `column ${column + 1}`;
-  const named = { id: nameOf(columns.id), time: nameOf(columns.time), x: nameOf(columns.x), y: nameOf(columns.y) };
+  const [idName, timeName] = [columns.id, columns.time].map((at) => (at === undefined ? at : nameOf(at)));
+  const named = { x: nameOf(columns.x), y: nameOf(columns.y) };
   const numbers = new NumberReader(separator);
-  const times = new TimeColumn({ ...options, name: named.time, frames, statedFps }, numbers);
-  times.statedUnit = timeUnitOf(names[columns.time] ?? '');
+  const readPosition = positionReader(named, numbers, options);
+  const times = timeName ? new TimeColumn({ ...options, name: timeName, frames, statedFps }, numbers) : undefined;
+  if (times) times.statedUnit = timeUnitOf(names[columns.time ?? -1] ?? '');
   const avatars = new Map<string, number>();
   const rows: Pick<Rows, 'avatar' | 'x' | 'y' | 'row'> = { avatar: [], x: [], y: [], row: [] };
   let width = names.length;
   let rowsWithoutPosition = 0;
 
-  const coordinate = (cell: string, name: string, row: number): number => {
-    const value = numbers.read(cell, name, row) * (options.scale ?? 1);
-    if (Math.abs(value) <= LIMITS.coordinate) return value;
-    throw new TraceError(`${name} is ${quote(cell)}, beyond the world's ±1e8; shrink the trace with --scale`, row);
-  };
-
   forEachRow(layout.body, separator, layout.firstRow, (cells: string[], row: number): void => {
     const [id = '', time = '', x = '', y = ''] = [columns.id, columns.time, columns.x, columns.y].map(
-      (at) => cells[at],
+      (at) => cells[at ?? -1],
     );
     const long = [id, time, x, y].find((cell) => cell.length > MAX_CELL_LENGTH);
     if (long) throw new TraceError(`${quote(long)} has over ${MAX_CELL_LENGTH} characters; is a quote astray?`, row);
@@ -59,12 +56,13 @@ export function readRows(layout: Layout, options: TraceOptions): Rows {
     // A row of units may follow the header.
     if (
       rows.row.length === 0 &&
-      (id === '' || namesLengthUnit(x) || (NO_UNIT.test(id) && NO_UNIT.test(x))) &&
+      (id === '' || namesLengthUnit(x, options) || (NO_UNIT.test(id) && NO_UNIT.test(x))) &&
       !/\d/.test(x + y + time)
     ) {
+      if (!times) return;
       times.statedUnit = timeUnitOf(time) ?? times.statedUnit;
       if (frames || !/\p{L}/u.test(time) || timeUnitOf(time)) return;
-      throw new TraceError(`${named.time} is in ${quote(time)}, an unknown unit; convert it to seconds`, row);
+      throw new TraceError(`${timeName} is in ${quote(time)}, an unknown unit; convert it to seconds`, row);
     }
     // Without a header, only blanks need a width: there a missing cell shifts the others.
     width ||= separator === ' ' ? cells.length : Number.POSITIVE_INFINITY;
@@ -80,22 +78,29 @@ export function readRows(layout: Layout, options: TraceOptions): Rows {
     if (rows.row.length === MAX_ROWS) throw new TraceError(`a trace may have at most ${MAX_ROWS} rows`, row);
     if (TOTAL.test(id) || TOTAL.test(cells[0])) throw new TraceError('this is a row of totals; remove it', row);
     // Ids that look the same are the same.
-    const key = stripVTControlCharacters(id).replaceAll('\0', '').normalize('NFC');
+    const key = !idName ? `row ${row}` : stripVTControlCharacters(id).replaceAll('\0', '').normalize('NFC');
     if (!avatars.has(key)) {
-      if (key === '') throw new TraceError(`${named.id} is empty`, row);
+      if (key === '') throw new TraceError(`${idName} is empty`, row);
       const problem = checkId(key, LIMITS);
-      if (problem) throw new TraceError(`${named.id} is ${quote(id)}: an id ${problem}`, row);
+      if (problem) throw new TraceError(`${idName} is ${quote(id)}: an id ${problem}`, row);
       avatars.set(key, avatars.size);
     }
-    times.add(time, row);
+    times?.add(time, row);
     rows.avatar.push(avatars.get(key) as number);
-    rows.x.push(coordinate(x, named.x, row));
-    rows.y.push(coordinate(y, named.y, row));
+    const position = readPosition(x, y, row);
+    rows.x.push(position[0]);
+    rows.y.push(position[1]);
     rows.row.push(row);
   });
 
   if (rows.row.length === 0) throw new TraceError('no row with a position follows the header', layout.firstRow - 1);
   numbers.finish();
-  const { timeMs, clock } = times.finish();
-  return { ...rows, ids: [...avatars.keys()], timeMs, summary: { rowsWithoutPosition, columns: named, clock } };
+  const { timeMs, clock } = times?.finish() ?? { timeMs: new Float64Array(rows.row.length), clock: { kind: 'still' } };
+  const axes = options.geometry === 'sphere' ? { lat: named.y, lng: named.x } : named;
+  return {
+    ...rows,
+    ids: [...avatars.keys()],
+    timeMs,
+    summary: { rowsWithoutPosition, columns: { id: idName, time: timeName, ...axes }, clock },
+  };
 }

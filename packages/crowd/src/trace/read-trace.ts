@@ -44,6 +44,13 @@ function timeOrder({ ids, avatar, timeMs, x, y, row, summary }: Rows): Uint32Arr
     const before = order[place - 1];
     if (place === 0 || avatar[before] !== avatar[at] || timeMs[before] !== timeMs[at]) return true;
     if (x[before] === x[at] && y[before] === y[at]) return false;
+    if (summary.clock.kind === 'still') {
+      const fix = 'give --time-column or --frame-column, or for a still crowd an --id-column without repeats';
+      throw new TraceError(
+        `${quote(ids[avatar[at]])} is elsewhere in row ${row[before]}, and no column has times; ${fix}`,
+        row[at],
+      );
+    }
     const cause = `${quote(ids[avatar[at]])} is elsewhere at the same ${summary.columns.time} in row ${row[before]}`;
     throw new TraceError(`${cause}; an avatar has one position at a time`, row[at]);
   });

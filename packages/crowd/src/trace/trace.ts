@@ -1,3 +1,5 @@
+import type { Geometry } from '@kiwano/geometry';
+
 export const TIME_UNITS = ['s', 'ms', 'us', 'ns', 'days'] as const;
 
 export type TimeUnit = (typeof TIME_UNITS)[number];
@@ -7,14 +9,18 @@ export const DEFAULT_FPS = 20;
 
 /** A column is given by its name, or by its number counted from 1. */
 export interface TraceOptions {
+  geometry?: Geometry;
   idColumn?: string;
   timeColumn?: string;
   frameColumn?: string;
   xColumn?: string;
   yColumn?: string;
+  /** On the sphere, these two stand for `xColumn` and `yColumn`. */
+  lngColumn?: string;
+  latColumn?: string;
   fps?: number;
   timeUnit?: TimeUnit;
-  /** World units to one unit of the file. */
+  /** World units, or degrees, to one unit of the file. */
   scale?: number;
 }
 
@@ -22,18 +28,20 @@ export interface TraceOptions {
 export type TraceClock =
   | { kind: 'frames'; fps: number; source: 'flag' | 'file' | 'default' }
   | { kind: 'numbers'; unit: TimeUnit; source: 'flag' | 'file' | 'magnitude' | 'default' }
-  | { kind: 'dates' };
+  | { kind: 'dates' }
+  | { kind: 'still' };
 
 /** What a report says about a trace, so that nothing is assumed in silence. */
 export interface TraceSummary {
   rows: number;
   /** Rows left out because both coordinates are missing, as when a tracker loses somebody. */
   rowsWithoutPosition: number;
-  columns: { id: string; time: string; x: string; y: string };
+  /** A still crowd has no time, and without an id its avatars are named after their rows. */
+  columns: { id?: string; time?: string } & ({ x: string; y: string } | { lat: string; lng: string });
   clock: TraceClock;
 }
 
-/** Rows in the order of time, which starts at 0. `avatar` indexes `ids`. */
+/** Rows in the order of time, which starts at 0. `avatar` indexes `ids`. Positions are in world units. */
 export interface Trace {
   ids: string[];
   avatar: Uint32Array;
