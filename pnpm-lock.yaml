@@ -159,6 +159,9 @@ importers:
       '@kiwano/client':
         specifier: workspace:*
         version: link:../client
+      '@kiwano/crowd':
+        specifier: workspace:*
+        version: link:../crowd
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol

@@ -7,7 +7,7 @@ import { startWorld } from '../server-api/world.ts';
 test('a frame carries positions exactly, from one end of the world to the other', () => {
   const avatars = [
     { id: '🥝', x: -1e10, y: 1e10 },
-    { id: 'b', x: 1e10, y: 1 },
+    { id: 'b', x: 1e10, y: 1, featured: true },
   ];
   const zone = { shard: 's', hosted: 9, barycenter: { x: 0.4, y: 250 } };
   const summary = { shards: [], proxies: 1, controls: false };
@@ -22,6 +22,7 @@ test('a frame carries positions exactly, from one end of the world to the other'
         x: Float64Array.of(-1e8, 1e8),
         y: Float64Array.of(1e8, 0.01),
         links: Uint32Array.of(0, 1),
+        performers: ['b'],
       },
     ],
   });

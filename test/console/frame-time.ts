@@ -27,6 +27,7 @@ const frames = Array.from({ length: 30 }, (_, step) => {
 const app = createHttpServer(createRoleContext(defaultSettings('dev'), { role: 'dev' }).log);
 let served = 0;
 app.get('/', async (_request, reply) => reply.type('text/html').send((await mapPage()).html));
+app.get('/map/world', async () => ({ geometry: 'plane' }));
 app.get('/map/crowd', async () => frames[served++ % frames.length]);
 const port = await listen(app, '127.0.0.1', 0);
 

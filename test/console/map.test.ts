@@ -52,6 +52,7 @@ describe.skipIf(lacksBrowser())('the live map in Chromium', { timeout: 120_000 }
     expect([ada.problems, bo.problems]).toEqual([[], []]);
     expect(bo.requests.map((url) => new URL(url).pathname)).toEqual([
       '/',
+      '/map/world',
       '/v1/connect',
       expect.stringMatching('^/ws/'),
     ]);

@@ -40,6 +40,8 @@ export interface Zone {
   y: Float64Array;
   /** Pairs of places in `dots`. */
   links: Uint32Array;
+  /** The ids of those among the dots who are featured. */
+  performers: string[];
 }
 
 export interface Frame extends Summary {
@@ -48,7 +50,7 @@ export interface Frame extends Summary {
 
 /** A zone as its shard has it, in steps. */
 export interface ZoneSource extends Pick<Zone, 'shard' | 'hosted' | 'barycenter'> {
-  avatars: readonly (Point & { id: string })[];
+  avatars: readonly (Point & { id: string; featured?: boolean })[];
   links: readonly number[];
 }
 
@@ -97,6 +99,9 @@ export function writeZone({ shard, hosted, barycenter, avatars, links }: ZoneSou
   }
   out.varint(links.length);
   for (const place of links) out.varint(place);
+  const performers = avatars.filter(({ featured }) => featured);
+  out.varint(performers.length);
+  for (const { id } of performers) out.text(id);
   return out.view();
 }
 
@@ -108,7 +113,8 @@ function readZone(reader: ByteReader): Zone {
   for (let i = 0; i < dots.length; i++)
     dots[i] = reader.byte() | (reader.byte() << 8) | (reader.byte() << 16) | (reader.byte() << 24);
   const links = Uint32Array.from({ length: reader.varint() }, () => reader.varint());
-  return { shard, hosted, barycenter, dots, x, y, links };
+  const performers = Array.from({ length: reader.varint() }, () => reader.text());
+  return { shard, hosted, barycenter, dots, x, y, links, performers };
 }
 
 /** The summary as JSON text, then the zones as their shards wrote them. */

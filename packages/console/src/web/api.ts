@@ -1,5 +1,8 @@
+import type { Geometry } from '@kiwano/protocol';
+
 /** Longer than the allocator tries. */
 const TIMEOUT_MS = 10_000;
+const RETRY_MS = 1000;
 const STORED_KEY = 'kiwano-key';
 
 export class ApiError extends Error {
@@ -36,16 +39,26 @@ export class Api {
     history.replaceState(null, '', location.href.split('#')[0]);
   }
 
-  async request(path: string, method: string = 'GET'): Promise<Response> {
-    const headers = { authorization: `Bearer ${this.#key}` };
+  /** Nothing can be drawn without it, so it asks until it is told. */
+  async geometry(onFailure: (error: Error) => void): Promise<Geometry> {
+    for (;;) {
+      const world = await this.get<{ geometry: Geometry }>('map/world', {}).catch(onFailure);
+      if (world) return world.geometry;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+
+  async request(path: string, method: string = 'GET', body?: object): Promise<Response> {
+    const headers = { authorization: `Bearer ${this.#key}`, ...(body && { 'content-type': 'application/json' }) };
     const response = await fetch(new URL(path, this.base), {
       method,
       headers,
+      body: JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     if (response.ok) return response;
-    const body = await response.json().catch(() => undefined);
-    throw new ApiError(response.status, body?.message ?? `the allocator answered ${response.status}`);
+    const refusal = await response.json().catch(() => undefined);
+    throw new ApiError(response.status, refusal?.message ?? `the allocator answered ${response.status}`);
   }
 
   async get<Reply>(path: string, query: Record<string, string>): Promise<Reply> {

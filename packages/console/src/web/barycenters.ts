@@ -3,6 +3,7 @@ import { easing } from './camera.ts';
 import type { Patch } from './crowd.ts';
 import { NIGHT } from './palette.ts';
 import type { Pen } from './pen.ts';
+import { type Surface, toward } from './surface.ts';
 
 const EASE_MS = 450;
 
@@ -19,12 +20,9 @@ export class Barycenters {
     }
   }
 
-  advance(elapsedMs: number): void {
+  advance(elapsedMs: number, surface: Surface): void {
     const share = easing(elapsedMs, EASE_MS);
-    for (const { shown, goal } of this.#marks.values()) {
-      shown.x += (goal.x - shown.x) * share;
-      shown.y += (goal.y - shown.y) * share;
-    }
+    for (const mark of this.#marks.values()) mark.shown = toward(surface, mark.shown, mark.goal, share);
   }
 
   draw(pen: Pen): void {

@@ -1,5 +1,6 @@
 import { dotOf, type Point, type Zone } from '../feed.ts';
-import type { Bounds } from './camera.ts';
+import type { Camera, Shot } from './camera.ts';
+import { PLANE, type Surface } from './surface.ts';
 
 /** Just over the half second between a typical avatar's moves, so that it never stops between them. */
 const GLIDE_MS = 560;
@@ -9,11 +10,17 @@ const STRAYS = 0.03;
 const BOUNDS_SAMPLE = 1000;
 const MIN_SPAN = 24;
 
+/** In meters. A wider crowd has no middle but its mean. */
+const CONTINENT = 5e6;
+
 class Columns {
   readonly dots: Uint32Array;
   /** Where each is drawn. */
   readonly x: Float64Array;
   readonly y: Float64Array;
+  /** The same in pixels, or NaN behind the horizon. */
+  readonly screenX: Float64Array;
+  readonly screenY: Float64Array;
   /** Where the feed last had it, and how long it has left to get there. */
   readonly goalX: Float64Array;
   readonly goalY: Float64Array;
@@ -21,7 +28,10 @@ class Columns {
 
   constructor(count: number) {
     this.dots = new Uint32Array(count);
-    [this.x, this.y, this.goalX, this.goalY] = [0, 1, 2, 3].map(() => new Float64Array(count));
+    [this.x, this.y, this.screenX, this.screenY, this.goalX, this.goalY] = Array.from(
+      { length: 6 },
+      () => new Float64Array(count),
+    );
     this.leftMs = new Float32Array(count);
   }
 }
@@ -34,20 +44,39 @@ export interface Patch {
 }
 
 function span(values: Float64Array): [number, number] {
-  const stride = Math.ceil(values.length / BOUNDS_SAMPLE);
-  const sorted = values.filter((_, i) => i % stride === 0).sort();
+  const sorted = values.sort();
   const strays = Math.floor(sorted.length * STRAYS);
   const [least, most] = [sorted[strays], sorted[sorted.length - 1 - strays]];
   const margin = Math.max((most - least) * 0.08, (MIN_SPAN - (most - least)) / 2);
   return [least - margin, most + margin];
 }
 
+function shotOf(surface: Surface, x: Float64Array, y: Float64Array): Shot {
+  const middle = surface.middleOf(x, y);
+  const around = surface.around(middle);
+  const stride = Math.ceil(x.length / BOUNDS_SAMPLE);
+  const sample = Array.from({ length: Math.ceil(x.length / stride) }, (_, i) =>
+    around.offsetOf({ x: x[i * stride], y: y[i * stride] }),
+  );
+  const [[left, right], [bottom, top]] = (['x', 'y'] as const).map((axis) =>
+    span(Float64Array.from(sample, (one) => one[axis])),
+  );
+  const planetWide = surface.geometry === 'sphere' && right - left > CONTINENT;
+  const at = planetWide ? middle : around.walk((left + right) / 2, (bottom + top) / 2);
+  return { at, width: right - left, height: top - bottom };
+}
+
 /** The dots of the last frame, each gliding from where it was drawn to where it is. */
 export class Crowd {
   columns = new Columns(0);
   patches: Patch[] = [];
-  bounds: Bounds | undefined;
+  shot: Shot | undefined;
+  readonly #surface: Surface;
   #places = new Map<number, number>();
+
+  constructor(surface: Surface = PLANE) {
+    this.#surface = surface;
+  }
 
   update(fresh: Zone[], colorOf: (shard: string) => string): void {
     const old = this.columns;
@@ -65,7 +94,7 @@ export class Crowd {
         const key = next.dots[place] | 0;
         const was = this.#places.get(key);
         places.set(key, place);
-        next.x[place] = was === undefined ? next.goalX[place] : old.x[was];
+        next.x[place] = was === undefined ? next.goalX[place] : this.#surface.beside(old.x[was], next.goalX[place]);
         next.y[place] = was === undefined ? next.goalY[place] : old.y[was];
         const sameGoal =
           was !== undefined && old.goalX[was] === next.goalX[place] && old.goalY[was] === next.goalY[place];
@@ -75,8 +104,7 @@ export class Crowd {
     });
     this.columns = next;
     this.#places = places;
-    const [[minX, maxX], [minY, maxY]] = [span(next.goalX), span(next.goalY)];
-    this.bounds = place > 0 ? [minX, minY, maxX, maxY] : undefined;
+    this.shot = place > 0 ? shotOf(this.#surface, next.goalX, next.goalY) : undefined;
   }
 
   /** One who is between two shards is in neither's answer, and must not blink. So a dot outlasts one frame. */
@@ -87,7 +115,16 @@ export class Crowd {
       const missed = (_: number, i: number): boolean => !found[start + i];
       if (zone.hosted === 0 || !fresh.some(({ shard }) => shard === zone.shard)) return [];
       const [dots, x, y] = [zone.dots.filter(missed), zone.x.filter(missed), zone.y.filter(missed)];
-      return { shard: zone.shard, hosted: 0, barycenter: undefined, dots, x, y, links: new Uint32Array(0) };
+      return {
+        shard: zone.shard,
+        hosted: 0,
+        barycenter: undefined,
+        dots,
+        x,
+        y,
+        links: new Uint32Array(0),
+        performers: [],
+      };
     });
   }
 
@@ -98,6 +135,16 @@ export class Crowd {
       x[i] += (goalX[i] - x[i]) * share;
       y[i] += (goalY[i] - y[i]) * share;
       leftMs[i] -= elapsedMs;
+    }
+  }
+
+  /** Once a frame, before anything is drawn. */
+  project(camera: Camera): void {
+    const { x, y, screenX, screenY } = this.columns;
+    for (let i = 0; i < x.length; i++) {
+      const pixel = camera.toScreen({ x: x[i], y: y[i] });
+      screenX[i] = pixel.x;
+      screenY[i] = pixel.y;
     }
   }
 
@@ -113,12 +160,13 @@ export class Crowd {
   pin(id: string, { x, y }: Point): void {
     const place = this.#places.get(dotOf(id) | 0);
     if (place === undefined) return;
-    this.columns.x[place] = x;
+    this.columns.x[place] = this.#surface.beside(x, this.columns.goalX[place]);
     this.columns.y[place] = y;
   }
 
+  /** In pixels. */
   nearestDot(to: Point, within: number): number | undefined {
-    const { x, y, dots } = this.columns;
+    const { screenX: x, screenY: y, dots } = this.columns;
     let [best, least] = [-1, within];
     for (let i = 0; i < x.length; i++) {
       const distance = Math.hypot(x[i] - to.x, y[i] - to.y);

@@ -1,5 +1,5 @@
 import type { Crowd } from './crowd.ts';
-import { INK } from './palette.ts';
+import { FEATURED, INK, NIGHT } from './palette.ts';
 import type { Pen } from './pen.ts';
 
 /** With more dots in sight, they are so small that a square, which is far cheaper, looks the same. */
@@ -27,11 +27,9 @@ export function drawGrid(pen: Pen): void {
 /** Returns the radius that it gave the dots. */
 export function drawCrowd(pen: Pen, crowd: Crowd): number {
   const { context, camera } = pen;
-  const { x, y } = crowd.columns;
-  const { scale, width, height } = camera;
-  const { x: left, y: top } = camera.toWorld({ x: 0, y: 0 });
-  const inSight = (i: number): boolean =>
-    x[i] > left && y[i] < top && (x[i] - left) * scale < width && (top - y[i]) * scale < height;
+  const { screenX: x, screenY: y } = crowd.columns;
+  const { width, height } = camera;
+  const inSight = (i: number): boolean => x[i] > 0 && y[i] > 0 && x[i] < width && y[i] < height;
   let count = 0;
   for (let i = 0; i < x.length; i++) if (inSight(i)) count++;
   const radius = Math.max(0.8, Math.min(4.5, Math.sqrt((width * height) / (count + 1)) / 14));
@@ -42,26 +40,34 @@ export function drawCrowd(pen: Pen, crowd: Crowd): number {
       for (let i = 0; i < links.length; i += 2) {
         const a = start + links[i];
         const b = start + links[i + 1];
-        const length = Math.sqrt((x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2) * scale;
-        if (length < from || length >= to) continue;
-        context.moveTo((x[a] - left) * scale, (top - y[a]) * scale);
-        context.lineTo((x[b] - left) * scale, (top - y[b]) * scale);
+        const length = Math.sqrt((x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2);
+        if (!(length >= from && length < to)) continue;
+        context.moveTo(x[a], y[a]);
+        context.lineTo(x[b], y[b]);
       }
       pen.paint({ stroke: color, alpha });
     }
     context.fillStyle = color;
     for (let i = start, end = start + zone.dots.length; i < end; i++) {
       if (!inSight(i)) continue;
-      const screenX = (x[i] - left) * scale;
-      const screenY = (top - y[i]) * scale;
-      if (count > MAX_ROUND_DOTS) context.fillRect(screenX - radius, screenY - radius, 2 * radius, 2 * radius);
+      if (count > MAX_ROUND_DOTS) context.fillRect(x[i] - radius, y[i] - radius, 2 * radius, 2 * radius);
       else {
         // One path of thousands of circles is slower to fill than thousands of paths.
-        context.arc(screenX, screenY, radius, 0, 2 * Math.PI);
+        context.arc(x[i], y[i], radius, 0, 2 * Math.PI);
         context.fill();
         context.beginPath();
       }
     }
   }
   return radius;
+}
+
+export function drawPerformers(pen: Pen, crowd: Crowd): void {
+  for (const id of crowd.patches.flatMap(({ zone }) => zone.performers)) {
+    const at = crowd.find(id);
+    if (!at) continue;
+    pen.circle(at, 20).paint({ fill: FEATURED, alpha: 0.16 });
+    pen.star(at, 12).paint({ stroke: NIGHT, width: 3 }, { fill: FEATURED });
+    pen.tag(at, -28, id, FEATURED);
+  }
 }

@@ -22,8 +22,8 @@ export class FleetPanel {
       this.#wire(button, 'POST', button.dataset.post as string);
   }
 
-  showStatus(status: FeedStatus): void {
-    setText(byId('status'), STATUS_TEXT[status]);
+  showStatus(status: FeedStatus, spectating: boolean): void {
+    setText(byId('status'), spectating ? 'Spectating' : STATUS_TEXT[status]);
     byId('status').className = status;
     byId('unlock').hidden = status !== 'locked';
     if (status !== 'lost') byId('figures').hidden = status === 'locked';

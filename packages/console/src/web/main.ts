@@ -5,17 +5,24 @@ import { Camera, easing } from './camera.ts';
 import { Crowd } from './crowd.ts';
 import { Dock } from './dock.ts';
 import { byId, notify, onSubmit } from './dom.ts';
-import { drawCrowd, drawGrid } from './draw-world.ts';
+import { drawCrowd, drawGrid, drawPerformers } from './draw-world.ts';
+import { FarCrowd } from './far-crowd.ts';
 import { FleetPanel } from './fleet-panel.ts';
 import { listenForGestures, type Tap } from './gestures.ts';
+import { GlobeCamera } from './globe-camera.ts';
+import { drawGraticule } from './graticule.ts';
 import { Outlines } from './outlines.ts';
-import { Palette } from './palette.ts';
+import { OWN, Palette } from './palette.ts';
 import { Pen } from './pen.ts';
 import { Selection } from './selection.ts';
+import { Spectator } from './spectator.ts';
 import { watchCrowd } from './watch.ts';
 
 const CAMERA_EASE_MS = 700;
 const ZOOM_STEP = 1.6;
+
+/** A JWT: a JSON header in base64, and two more parts. */
+const TOKEN = /^eyJ[\w-]+\.[\w-]+\.[\w-]+$/;
 
 /** A tab that was hidden goes on where it was. */
 const LONGEST_STEP_MS = 250;
@@ -24,12 +31,18 @@ const LONGEST_STEP_MS = 250;
 const narrow = matchMedia('(max-width: 760px)');
 
 const canvas = byId<HTMLCanvasElement>('map');
-const [api, camera, crowd] = [new Api(), new Camera(), new Crowd()];
+const api = new Api();
+api.takeKeyFromLink();
+const geometry = await api.geometry(({ message }) => notify(message));
+notify('');
+const camera = geometry === 'sphere' ? new GlobeCamera() : new Camera();
+const crowd = new Crowd(camera.surface);
 const [palette, outlines, barycenters] = [new Palette(), new Outlines(), new Barycenters()];
 const pen = new Pen(canvas, camera);
 const panel = new FleetPanel(api, palette);
-const selection = new Selection(api);
-const dock = new Dock(api, camera);
+const selection = new Selection(api, camera.surface);
+const [farCrowd, spectator] = [new FarCrowd(), new Spectator()];
+const dock = new Dock(api, camera, farCrowd);
 
 function layOut(): void {
   const { clientWidth: width, clientHeight: height } = canvas;
@@ -39,12 +52,12 @@ function layOut(): void {
 }
 
 function showFrame(frame: Frame): void {
-  const first = !crowd.bounds;
+  const first = !crowd.shot;
   palette.keepOnly(frame.shards.map(({ id }) => id));
   panel.show(frame);
   crowd.update(frame.zones, (shard) => palette.colorOf(shard));
   barycenters.update(crowd.patches);
-  if (first && crowd.bounds && camera.automatic && !dock.player) camera.approach(crowd.bounds, 1);
+  if (first && crowd.shot && camera.automatic && !dock.player) camera.approach(crowd.shot, 1);
   void selection.refresh();
 }
 
@@ -52,7 +65,7 @@ function onTap(tap: Tap): void {
   const at = camera.toWorld(tap);
   // In a dense crowd a finger always hits somebody, so a player's short tap is for walking.
   const walking = dock.player && tap.touch && !tap.long;
-  const dot = walking ? undefined : crowd.nearestDot(at, (dock.player && !tap.touch ? 8 : 28) / camera.scale);
+  const dot = walking ? undefined : crowd.nearestDot(tap, dock.player && !tap.touch ? 8 : 28);
   if (dot !== undefined) void selection.pick(dot);
   else if (dock.player) dock.steering.destination = at;
   else selection.clear();
@@ -63,26 +76,36 @@ function animate(nowMs: number, lastMs: number): void {
   const elapsedMs = Math.min(nowMs - lastMs, LONGEST_STEP_MS);
   const { player } = dock;
   crowd.advance(elapsedMs);
-  barycenters.advance(elapsedMs);
+  barycenters.advance(elapsedMs, camera.surface);
   player?.advance(nowMs, elapsedMs, crowd);
-  const bounds = player?.bounds ?? crowd.bounds;
-  if (bounds && camera.automatic) camera.approach(bounds, easing(elapsedMs, CAMERA_EASE_MS));
+  const shot = player?.shot ?? crowd.shot;
+  if (shot && camera.automatic) camera.approach(shot, easing(elapsedMs, CAMERA_EASE_MS));
+  crowd.project(camera);
 
   pen.clear();
-  drawGrid(pen);
+  if (camera instanceof GlobeCamera) drawGraticule(pen, camera);
+  else drawGrid(pen);
+  farCrowd.draw(pen);
+  spectator.draw(pen);
   outlines.draw(pen, crowd);
   const radius = drawCrowd(pen, crowd);
   selection.draw(pen, crowd, radius);
   barycenters.draw(pen);
   player?.draw(pen, crowd, radius);
+  drawPerformers(pen, crowd);
+  const { placeRadius } = dock.chat;
+  if (player && placeRadius)
+    pen.circle(camera.at, placeRadius).paint({ fill: OWN, alpha: 0.05 }, { stroke: OWN, alpha: 0.6 });
 }
 
-api.takeKeyFromLink();
 addEventListener('hashchange', () => api.takeKeyFromLink());
 onSubmit('unlock', () => {
   const field = byId<HTMLInputElement>('key');
-  api.key = field.value.trim();
+  const secret = field.value.trim();
   field.value = '';
+  if (TOKEN.test(secret))
+    spectator.start(api.base, secret, camera, farCrowd).catch(({ message }: Error) => notify(message));
+  else api.key = secret;
 });
 
 layOut();
@@ -99,7 +122,8 @@ requestAnimationFrame((nowMs) => animate(nowMs, nowMs));
 void watchCrowd(api, {
   frame: showFrame,
   status(status): void {
-    panel.showStatus(status);
+    if (status === 'live') void spectator.stop();
+    panel.showStatus(status, spectator.watching);
     dock.showHint();
   },
   refused(): void {

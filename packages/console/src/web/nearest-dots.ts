@@ -12,8 +12,7 @@ export class NearestDots {
   #y = new Float64Array(0);
 
   update(crowd: Crowd, camera: Camera, cellPixels: number): void {
-    const { x, y } = crowd.columns;
-    const { x: left, y: top } = camera.toWorld({ x: 0, y: 0 });
+    const { screenX: x, screenY: y } = crowd.columns;
     const [columns, rows] = [camera.width, camera.height].map((pixels) => Math.ceil(pixels / cellPixels) + 1);
     Object.assign(this, { columns, rows });
     if (this.dot.length !== columns * rows)
@@ -24,8 +23,9 @@ export class NearestDots {
 
     // Each dot is offered to the node beside it, and one beyond the screen to a node on its edge.
     for (let i = 0; i < x.length; i++) {
-      this.#x[i] = ((x[i] - left) * camera.scale) / cellPixels;
-      this.#y[i] = ((top - y[i]) * camera.scale) / cellPixels;
+      if (Number.isNaN(x[i])) continue;
+      this.#x[i] = x[i] / cellPixels;
+      this.#y[i] = y[i] / cellPixels;
       const column = Math.min(columns - 1, Math.max(0, Math.round(this.#x[i])));
       this.#offer(column, Math.min(rows - 1, Math.max(0, Math.round(this.#y[i]))), i);
     }

@@ -1,5 +1,6 @@
 import type { Point } from '../feed.ts';
 import type { Crowd } from './crowd.ts';
+import { GlobeCamera } from './globe-camera.ts';
 import { NearestDots } from './nearest-dots.ts';
 import type { Pen } from './pen.ts';
 
@@ -27,7 +28,8 @@ export class Outlines {
   #grounds: Ground[] = [];
   readonly #reach = REACH * Math.sqrt(NODES);
 
-  draw({ context, camera }: Pen, crowd: Crowd): void {
+  draw(pen: Pen, crowd: Crowd): void {
+    const { context, camera } = pen;
     const cellPixels = Math.sqrt((camera.width * camera.height) / NODES);
     if (crowd.columns.dots.length === 0 || cellPixels === 0) return;
     const colors = [...new Set(crowd.patches.map(({ color }) => color))];
@@ -37,6 +39,11 @@ export class Outlines {
     for (let row = 0; row < this.#nearest.rows - 1; row++) this.#traceRow(row);
 
     context.save();
+    if (camera instanceof GlobeCamera && camera.showsHorizon) {
+      pen.circle(camera.at, camera.radius);
+      context.clip();
+      context.beginPath();
+    }
     context.scale(cellPixels, cellPixels);
     for (const [place, { area, border }] of this.#grounds.entries()) {
       Object.assign(context, { fillStyle: colors[place], globalAlpha: 0.1 }).fill(area);

@@ -21,6 +21,8 @@ export const INK = '#e9f1f2';
 export const NIGHT = '#080f14';
 export const OWN = '#ffa63d';
 export const SEEN = '#9be564';
+export const FEATURED = '#fff3b0';
+export const FAR = '#7f8cff';
 export const LINGERING = '#5d717a';
 
 export const hopColor = (hop: number): string => HOP_COLORS[hop - 1] ?? LINGERING;

@@ -1,6 +1,6 @@
 import type { Point } from '../feed.ts';
 import type { Camera } from './camera.ts';
-import { NIGHT } from './palette.ts';
+import { INK, NIGHT } from './palette.ts';
 
 /** Finer pixels cost more than the eye gains. */
 const MAX_PIXEL_RATIO = 2;
@@ -55,14 +55,26 @@ export class Pen {
 
   line(from: Point, to: Point): this {
     const [a, b] = [this.camera.toScreen(from), this.camera.toScreen(to)];
+    if (Number.isNaN(a.x + b.x)) return this;
     this.context.moveTo(a.x, a.y);
     this.context.lineTo(b.x, b.y);
+    return this;
+  }
+
+  star(at: Point, radius: number): this {
+    const { x, y } = this.camera.toScreen(at);
+    for (let corner = 0; corner < 10; corner++) {
+      const [angle, reach] = [(corner * Math.PI) / 5, corner % 2 ? radius / 2.2 : radius];
+      this.context.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+    }
+    this.context.closePath();
     return this;
   }
 
   /** A closed curve through the points. */
   loop(points: Point[]): this {
     const corners = points.map((point) => this.camera.toScreen(point));
+    if (corners.some(({ x }) => Number.isNaN(x))) return this;
     const at = (i: number): Point => corners[i % corners.length];
     this.context.moveTo(at(1).x, at(1).y);
     for (let i = 0; i < corners.length; i++) {
@@ -76,6 +88,14 @@ export class Pen {
       this.context.bezierCurveTo(b.x + out.x, b.y + out.y, c.x - back.x, c.y - back.y, c.x, c.y);
     }
     return this;
+  }
+
+  /** Faint text above and right of a point on the screen. */
+  note({ x, y }: Point, text: string, alpha: number = 0.36): void {
+    const { context } = this;
+    Object.assign(context, { font: '10px Inter, system-ui, sans-serif', textAlign: 'left', textBaseline: 'bottom' });
+    Object.assign(context, { fillStyle: INK, globalAlpha: alpha }).fillText(text, x + 3, y - 3);
+    context.globalAlpha = 1;
   }
 
   /** Text on a pill, `rise` pixels above a place. */

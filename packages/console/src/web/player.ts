@@ -1,13 +1,14 @@
 import type { Avatar } from '@kiwano/client';
-import { isJsonObject, LIMITS } from '@kiwano/protocol';
+import { internalPoint, isJsonObject, type Position, publicPosition } from '@kiwano/protocol';
 import type { Point } from '../feed.ts';
-import type { Bounds } from './camera.ts';
+import type { Shot } from './camera.ts';
 import type { Crowd } from './crowd.ts';
 import { INK, NIGHT, OWN, SEEN } from './palette.ts';
 import type { Pen } from './pen.ts';
 import type { Steering } from './steering.ts';
+import { distance, type Surface } from './surface.ts';
 
-/** Units a second: a jog. */
+/** Units or meters a second: a jog. */
 const SPEED = 5;
 const MOVE_INTERVAL_MS = 50;
 const BUBBLE_MS = 6000;
@@ -22,26 +23,26 @@ export function textIn(value: unknown, field: string): string | undefined {
   return typeof text === 'string' && text !== '' ? text : undefined;
 }
 
-const inWorld = (value: number): number => Math.max(-LIMITS.coordinate, Math.min(LIMITS.coordinate, value));
-
 /** The visitor's own avatar on the map, with its view as the SDK has it. */
 export class Player {
-  readonly avatar: Avatar;
+  readonly avatar: Avatar<unknown, unknown, Position>;
   readonly name: string;
   #at: Point;
   readonly #steering: Steering;
+  readonly #surface: Surface;
   #shown = new Map<string, Point>();
   readonly #bubbles = new Map<string, { text: string; untilMs: number }>();
   #unsent = false;
   #sentMs = 0;
 
-  constructor(avatar: Avatar, name: string, at: Point, steering: Steering) {
+  constructor(avatar: Player['avatar'], name: string, at: Point, steering: Steering, surface: Surface) {
+    this.#surface = surface;
     this.avatar = avatar;
     this.name = name;
     this.#at = at;
     this.#steering = steering;
-    const putAt = ({ x, y }: Point): void => {
-      this.#at = { x, y };
+    const putAt = (position: Position): void => {
+      this.#at = internalPoint(position);
       steering.destination = undefined;
     };
     putAt(at);
@@ -49,16 +50,19 @@ export class Player {
     avatar.on('error', ({ position }) => position && putAt(position));
   }
 
-  /** Centered on the player, and wide enough for most of its view. */
-  get bounds(): Bounds {
-    const { x, y } = this.#at;
-    const distances = Float64Array.from(this.#shown.values(), (other) => Math.hypot(other.x - x, other.y - y)).sort();
-    const reach = Math.min(MAX_REACH, Math.max(MIN_REACH, 2 * (distances[distances.length >> 1] ?? 0)));
-    return [x - reach, y - reach, x + reach, y + reach];
+  get at(): Point {
+    return this.#at;
   }
 
-  distanceTo({ x, y }: Point): number {
-    return Math.hypot(x - this.#at.x, y - this.#at.y);
+  /** Centered on the player, and wide enough for most of its view. */
+  get shot(): Shot {
+    const distances = Float64Array.from(this.#shown.values(), (other) => this.distanceTo(other)).sort();
+    const reach = Math.min(MAX_REACH, Math.max(MIN_REACH, 2 * (distances[distances.length >> 1] ?? 0)));
+    return { at: this.#at, width: 2 * reach, height: 2 * reach };
+  }
+
+  distanceTo(other: Point): number {
+    return distance(this.#surface, this.#at, other);
   }
 
   showSpeech(id: string, text: string): void {
@@ -69,14 +73,16 @@ export class Player {
     const { avatar } = this;
     // A little under the world's limit, which also counts the network's jitter.
     const speed = Math.min(SPEED, 0.9 * (avatar.world.maxSpeed ?? Infinity));
-    const next = this.#steering.step(this.#at, (speed * elapsedMs) / 1000);
-    if (next) [this.#at, this.#unsent] = [{ x: inWorld(next.x), y: inWorld(next.y) }, true];
+    const next = this.#steering.step(this.#surface, this.#at, (speed * elapsedMs) / 1000);
+    if (next) [this.#at, this.#unsent] = [next, true];
     if (this.#unsent && nowMs - this.#sentMs >= MOVE_INTERVAL_MS) {
-      avatar.move(this.#at);
+      avatar.move(publicPosition(this.#at, this.#surface.geometry));
       [this.#unsent, this.#sentMs] = [false, nowMs];
     }
 
-    this.#shown = new Map(Array.from(avatar.neighbors, ([id, neighbor]) => [id, avatar.smoothed(neighbor)]));
+    this.#shown = new Map(
+      Array.from(avatar.neighbors, ([id, neighbor]) => [id, internalPoint(avatar.smoothed(neighbor))]),
+    );
     for (const [id, at] of this.#shown) crowd.pin(id, at);
     crowd.pin(avatar.id, this.#at);
     for (const [id, { untilMs }] of this.#bubbles) if (nowMs > untilMs) this.#bubbles.delete(id);

@@ -1,19 +1,17 @@
+import { internalPoint, type Position } from '@kiwano/protocol';
 import type { Point } from '../feed.ts';
 import { type Api, ApiError } from './api.ts';
 import type { Crowd } from './crowd.ts';
 import { byId, element, notify, setText, tinted } from './dom.ts';
 import { hopColor, INK, LINGERING, shortName } from './palette.ts';
 import type { Pen } from './pen.ts';
+import type { Surface } from './surface.ts';
 
-type Placed = Point & { id: string };
+type Placed = Position & { id: string };
 type Seen = Placed & { hops: number | null; via: string | null; lingering: boolean };
 
 /** What the map reads of `GET /v1/avatar`. */
-interface Report extends Placed {
-  shard: string;
-  state: unknown;
-  view: Seen[];
-}
+type Report = Placed & { shard: string; state: unknown; view: Seen[] };
 
 /** The neighbors by hop, from 1. */
 function ringsOf({ view }: Report): Seen[][] {
@@ -25,11 +23,13 @@ function ringsOf({ view }: Report): Seen[][] {
 /** The avatar that was clicked: its card, and its links and hop rings on the map. */
 export class Selection {
   readonly #api: Api;
+  readonly #surface: Surface;
   #id: string | undefined;
   #report: Report | undefined;
   #asking = false;
 
-  constructor(api: Api) {
+  constructor(api: Api, surface: Surface) {
+    this.#surface = surface;
     this.#api = api;
     byId('card-close').addEventListener('click', () => this.clear());
   }
@@ -63,11 +63,15 @@ export class Selection {
     const report = this.#report;
     if (!report) return;
     const places = new Map(
-      [report, ...report.view].map((one) => [one.id, crowd.find(one.id) ?? { ...one, color: INK }]),
+      [report, ...report.view].map((one) => [one.id, crowd.find(one.id) ?? { ...internalPoint(one), color: INK }]),
     );
     const at = (id: string): Point & { color: string } => places.get(id) as Point & { color: string };
     const center = at(report.id);
-    const bearing = ({ x, y }: Point): number => Math.atan2(y - center.y, x - center.x);
+    const flat = this.#surface.around(center);
+    const bearing = (place: Point): number => {
+      const { x, y } = flat.offsetOf(place);
+      return Math.atan2(y, x);
+    };
     const rings = ringsOf(report);
 
     for (const [ring, members] of [...rings.entries()].reverse()) {
@@ -87,12 +91,12 @@ export class Selection {
   }
 
   #show(report: Report): void {
-    const { id, x, y, shard, state, view } = report;
+    const { id, shard, state, view } = report;
     const figure = (count: number, label: string, color: string): HTMLElement =>
       tinted(element('li', element('b', String(count)), label), color);
     this.#report = report;
     setText(byId('card-id'), id);
-    setText(byId('card-place'), `${x.toFixed(1)}, ${y.toFixed(1)} on shard ${shortName(shard)}`);
+    setText(byId('card-place'), `${this.#surface.formatPlace(internalPoint(report))} on shard ${shortName(shard)}`);
     byId('card-hops').replaceChildren(
       ...ringsOf(report).map(({ length }, ring) => figure(length, `hop ${ring + 1}`, hopColor(ring + 1))),
       figure(view.filter(({ lingering }) => lingering).length, 'lingering', LINGERING),

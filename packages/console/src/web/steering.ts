@@ -1,4 +1,5 @@
 import type { Point } from '../feed.ts';
+import type { Surface } from './surface.ts';
 
 /** By place on the keyboard, whatever its layout. */
 const DIRECTIONS: Record<string, [x: number, y: number]> = {
@@ -27,16 +28,17 @@ export class Steering {
   }
 
   /** The place at most `reach` further on, or undefined to stand still. */
-  step(from: Point, reach: number): Point | undefined {
+  step(surface: Surface, from: Point, reach: number): Point | undefined {
     if (this.#held.size > 0) this.destination = undefined;
     const { destination } = this;
-    let [dx, dy] = destination ? [destination.x - from.x, destination.y - from.y] : [0, 0];
+    const around = surface.around(from);
+    let { x: dx, y: dy } = destination ? around.offsetOf(destination) : { x: 0, y: 0 };
     for (const code of this.#held) [dx, dy] = [dx + DIRECTIONS[code][0], dy + DIRECTIONS[code][1]];
     const length = Math.hypot(dx, dy);
     if (destination && length <= reach) {
       this.destination = undefined;
       return destination;
     }
-    return length > 0 ? { x: from.x + (dx * reach) / length, y: from.y + (dy * reach) / length } : undefined;
+    return length > 0 ? around.walk((dx * reach) / length, (dy * reach) / length) : undefined;
   }
 }

@@ -1,0 +1,53 @@
+import { type Camera as Watcher, watch } from '@kiwano/client';
+import { internalPoint, type Position } from '@kiwano/protocol';
+import type { Camera } from './camera.ts';
+import { byId, counted, notify, setText } from './dom.ts';
+import type { FarCrowd } from './far-crowd.ts';
+import { onChange } from './on-change.ts';
+import { SEEN } from './palette.ts';
+import type { Pen } from './pen.ts';
+
+/** Shows the avatars on the screen to a visitor who has a token with the spectator grant, and not the key. */
+export class Spectator {
+  #watcher: Watcher<unknown, Position> | undefined;
+
+  async start(url: URL, token: string, camera: Camera, farCrowd: FarCrowd): Promise<void> {
+    const watcher = await watch(url, { token, area: camera.publicArea });
+    await this.stop();
+    this.#watcher = watcher;
+    const stop = onChange(
+      () => camera.publicArea,
+      (area) => watcher.move(area),
+    );
+    farCrowd.follow(watcher, camera, () => watcher.share < 1);
+    const showCount = (): void =>
+      setText(
+        byId('watched'),
+        `${counted(watcher.avatars.size, 'avatar')} here${watcher.share < 1 ? ', sampled' : ''}`,
+      );
+    watcher.on('update', showCount);
+    watcher.on('sample', showCount);
+    showCount();
+    watcher.on('close', ({ code, reason }) => {
+      stop();
+      if (this.#watcher === watcher) this.#watcher = undefined;
+      setText(byId('watched'), '');
+      if (code !== 1000) notify(`The camera was disconnected: ${reason || code}`);
+    });
+  }
+
+  get watching(): boolean {
+    return this.#watcher !== undefined;
+  }
+
+  async stop(): Promise<void> {
+    await this.#watcher?.close();
+  }
+
+  draw(pen: Pen): void {
+    const watcher = this.#watcher;
+    if (!watcher) return;
+    for (const avatar of watcher.avatars.values())
+      pen.circle(internalPoint(watcher.smoothed(avatar)), 3).paint({ fill: SEEN });
+  }
+}
