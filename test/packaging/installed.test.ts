@@ -18,7 +18,7 @@ const noBrowser = lacks('chromium on the path', browserPath);
 const noGit = lacks('git on the path', findProgram('git'));
 
 const GAME = `
-import { type Avatar, connect } from 'kiwano/client';
+import { type Avatar, connect, connectGateway, type LatLng, watch } from 'kiwano/client';
 
 type Player = Avatar<{ skin: string }, string>;
 
@@ -35,6 +35,17 @@ export async function meet(url: string): Promise<string> {
 
 // @ts-expect-error A skin is text.
 export const cheat = (player: Player) => player.setState({ skin: 1 });
+
+export async function travel(url: string, token: string): Promise<number[]> {
+  const walker = await connect<string>(url, { lat: 48.9, lng: 2.3 });
+  // @ts-expect-error A sphere has no x.
+  walker.move({ x: 0, y: 0 });
+  const flat = await watch(url, { token, area: { minX: 0, minY: 0, maxX: 1, maxY: 1 } });
+  const round = await watch(url, { token, area: { minLat: 0, minLng: 0, maxLat: 1, maxLng: 1 } });
+  const gateway = await connectGateway<string, string, LatLng>(url, { token });
+  const others = [...walker.neighbors.values(), ...round.avatars.values(), ...gateway.neighbors.values()];
+  return [...others.map(({ lat }) => lat), ...[...flat.avatars.values()].map(({ x }) => x)];
+}
 `;
 
 let fleet;

@@ -3,13 +3,14 @@ import { expect, test } from 'vitest';
 import { Witness } from './witness.ts';
 
 /** A witness that has just seen `ada` move. `far` is on another proxy. */
-function stage(positionGrid?: number) {
+function stage(positionGrid?: number, geometry?) {
   const movers = Object.fromEntries(['ada', 'bo'].map((id) => [id, { session: { id, x: 0, y: 0 } }]));
   const timedMs = [];
   let nowMs = 0;
   const witness = new Witness({
     find: (id) => movers[id],
     positionGrid,
+    geometry,
     nowMs: () => nowMs,
     observe: (seconds) => timedMs.push(Math.round(seconds * 1000)),
   });
@@ -73,4 +74,11 @@ test('a witness that stops leaves no hook behind', () => {
   expect(movers.ada.onMove).toBeDefined();
   witness.stop();
   expect(movers.ada.onMove).toBeUndefined();
+});
+
+test('on the sphere a move is known by its cell, whose size is in meters', () => {
+  const { timedMs, move, update } = stage(100, 'sphere');
+  move(10, 410);
+  update(150, { move: [{ id: 'ada', lat: 0, lng: 0.0045 }] });
+  expect(timedMs).toEqual([140]);
 });
