@@ -1,7 +1,8 @@
 import { ByteReader, DecodeError } from './byte-reader.ts';
-import { isJsonObject, parseJson } from './json.ts';
+import { parseJson } from './json.ts';
 import type { Neighbor, Pose, Ref, ServerMessage, Update } from './messages.ts';
 import { type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
+import { readMessage, readMessageToMany, readReply } from './record-readers.ts';
 import { Field, fromSteps, Section, ServerRecord } from './wire.ts';
 
 /** Records count from 1. Those without a form of their own are JSON. */
@@ -169,22 +170,4 @@ export class ServerDecoder<At extends Position = Point> {
 function readPoseFields(reader: ByteReader, fields: number, pose: Pose): void {
   if (fields & Field.z) pose.z = reader.decimal();
   if (fields & Field.heading) pose.heading = reader.decimal();
-}
-
-function readMessage(reader: ByteReader): Extract<ServerMessage, { type: 'message' }> {
-  return { type: 'message', from: reader.text(), data: parseJson(reader.text()) };
-}
-
-function readMessageToMany(reader: ByteReader): Extract<ServerMessage, { type: 'message' }> {
-  const to: number[] = [];
-  const message = { ...readMessage(reader), to };
-  for (let left = reader.varint(); left > 0; left--) to.push(reader.varint());
-  return message;
-}
-
-function readReply(type: string | undefined, reader: ByteReader): ServerMessage | undefined {
-  if (!type) return undefined;
-  const fields = parseJson(reader.rest());
-  if (!isJsonObject(fields) || 'type' in fields) throw new DecodeError(`the ${type} record is malformed`);
-  return { type, ...fields } as ServerMessage;
 }
