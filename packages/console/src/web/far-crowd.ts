@@ -3,7 +3,7 @@ import { UNITS_A_DEGREE } from '@kiwano/crowd/tangent';
 import { internalArea, type Position } from '@kiwano/protocol';
 import type { Camera } from './camera.ts';
 import { onChange } from './on-change.ts';
-import { FAR } from './palette.ts';
+import { FAR, NIGHT } from './palette.ts';
 import type { Pen } from './pen.ts';
 
 /** A narrower cell has no room for its count. */
@@ -52,7 +52,8 @@ export class FarCrowd {
       );
       // The canvas passes over a corner that is behind the horizon.
       for (const corner of corners) context.lineTo(corner.x, corner.y);
-      pen.paint({ fill: FAR, alpha: 0.07 + 0.33 * Math.sqrt(count / most) });
+      context.closePath();
+      pen.paint({ fill: FAR, alpha: 0.05 + 0.25 * Math.sqrt(count / most) }, { stroke: NIGHT, alpha: 0.5 });
       if (corners[1].x - corners[0].x > LABELED_CELL_PIXELS) pen.note(corners[0], count.toLocaleString('en'), 0.6);
     }
   }
