@@ -1,19 +1,19 @@
-import { toSteps } from '@kiwano/protocol';
+import { replyRecord, toSteps } from '@kiwano/protocol';
 import { expect, test } from 'vitest';
 import { Witness } from './witness.ts';
 
 /** A witness that has just seen `ada` move. `far` is on another proxy. */
-function stage(positionGrid?: number, geometry?) {
+function stage(positionGrid?: number, geometry = 'plane') {
   const movers = Object.fromEntries(['ada', 'bo'].map((id) => [id, { session: { id, x: 0, y: 0 } }]));
   const timedMs = [];
   let nowMs = 0;
   const witness = new Witness({
     find: (id) => movers[id],
     positionGrid,
-    geometry,
     nowMs: () => nowMs,
     observe: (seconds) => timedMs.push(Math.round(seconds * 1000)),
   });
+  witness.read(replyRecord({ type: 'welcome', world: { geometry } }));
   const move = (atMs, x, id = 'ada') => {
     nowMs = atMs;
     movers[id].session.x = toSteps(x);

@@ -20,7 +20,6 @@ export interface Mover {
 export interface WitnessOptions {
   find(id: string): Mover | undefined;
   positionGrid: number | undefined;
-  geometry?: Geometry;
   nowMs(): number;
   observe(seconds: number): void;
 }
@@ -40,19 +39,20 @@ export class Witness {
   readonly #options: WitnessOptions;
   readonly #decoder = new ServerDecoder<Position>();
   /** In steps. */
-  readonly #grid: number;
+  #grid = 1;
   #turn: Turn | undefined;
   #turns = 0;
 
   constructor(options: WitnessOptions) {
-    const { geometry, positionGrid } = options;
     this.#options = options;
-    this.#grid = positionGrid ? Math.max(1, spaceOf(geometry).gridSteps(toSteps(positionGrid))) : 1;
   }
 
   /** Takes all that is written to the client, in order. */
   read(records: Uint8Array): void {
-    for (const message of this.#decoder.decode(records)) if (message.type === 'update') this.see(message);
+    for (const message of this.#decoder.decode(records)) {
+      if (message.type === 'update') this.see(message);
+      else if (message.type === 'welcome') this.#learn(message.world.geometry);
+    }
   }
 
   see(update: Update<Position>): void {
@@ -63,6 +63,11 @@ export class Witness {
   stop(): void {
     if (this.#turn) this.#turn.mover.onMove = undefined;
     this.#turn = undefined;
+  }
+
+  #learn(geometry: Geometry): void {
+    const { positionGrid } = this.#options;
+    if (positionGrid) this.#grid = Math.max(1, spaceOf(geometry).gridSteps(toSteps(positionGrid)));
   }
 
   #follow({ mover, startMs, trail }: Turn, { reset, leave, move }: Update<Position>): void {
