@@ -80,3 +80,19 @@ test('a jump clear of the neighbors is a teleport, however far off the performer
   overlay.tick();
   expect(overlay.shards[0].inspector.find({ id: 'jumper' }).record.jumps).toBe(1);
 });
+
+test('a troupe neither makes a shard split nor keeps a still crowd from coming to rest', () => {
+  const crowd = crowdOf('uniform', 12);
+  const overlay = inStrips(crowd.slice(0, 1), [1, 0]);
+  for (let rank = 0; rank < 10; rank++) overlay.insert({ ...crowd[6], id: `star-${rank}`, featured: true }, 0);
+  overlay.tick(5);
+  expect(overlay.shards[0].split('1')).toBe(false);
+  for (const avatar of crowd.slice(1)) overlay.insert(avatar, 0);
+  overlay.tick(5);
+  expect(overlay.shards[0].split('1')).toBe(true);
+  overlay.tick(200);
+  const transfers = overlay.transfers();
+  overlay.tick(100);
+  expect(overlay.transfers()).toBe(transfers);
+  expect(overlay.loads()).not.toContain(0);
+});

@@ -104,3 +104,16 @@ test('an avatar that keeps changing shards is always found, from its welcome on'
     if (++moves % 20 === 0) rover.move({ x: moves % 40 === 0 ? 0 : 70, y: 1 });
   }
 });
+
+test('a performer explains why it is seen and whom it sees, under a key with spaces', async () => {
+  const world = await startWorld({ shards: 1, apiKey: 'a key with some spaces' });
+  await world.join('fan', 0, 0);
+  await world.join('star', 500, 0, { featured: true, token: world.apiKey });
+  for (const [viewer, target] of [
+    ['fan', 'star'],
+    ['star', 'fan'],
+  ])
+    await expect
+      .poll(() => world.get('explain', { viewer, target }))
+      .toMatchObject({ sees: true, reason: 'featured', hops: null });
+});

@@ -2,7 +2,7 @@ import type { ShardStatus } from '@kiwano/rpc/messages';
 import FlatQueue from 'flatqueue';
 import type { Hosting } from './avatar.ts';
 import { HOSTED } from './avatar-table.ts';
-import { LoadModel } from './load.ts';
+import { LoadModel, type Measured } from './load.ts';
 import type { Peer } from './peer.ts';
 import { handoverLimit } from './resizing.ts';
 import type { ShardState } from './shard-state.ts';
@@ -48,10 +48,9 @@ export class Balancer {
     const shard = this.#shard;
     if (shard.peers.size === 0 || shard.nowMs - this.#lastRoundMs < ROUND_MS - 1) return;
     this.#lastRoundMs = shard.nowMs;
-    const others = [...shard.peers.values()].flatMap(({ status }) =>
-      status?.hosted && !status.leaving ? [status] : [],
-    );
-    const model = new LoadModel([{ hosted: shard.table.hostedCount, busy: shard.pace.busy }, ...others]);
+    if (this.#own.hosted === 0) return;
+    const others = [...shard.peers.values()].flatMap((peer) => this.#statusOf(peer) ?? []);
+    const model = new LoadModel([this.#own, ...others.filter(({ leaving }) => !leaving)]);
     // Strays can wait for every other round, and more of them then share a transfer.
     const tidying = this.#rounds++ % 2 === 0;
     if (!tidying && !this.#outweighsAPeer(model)) return;
@@ -72,35 +71,47 @@ export class Balancer {
     if (this.#rounds % ISLAND_ROUNDS === 1) {
       for (const { slots, surroundedBy } of findIslands(shard, shores)) {
         const free = slots.filter((slot) => this.#mayCorrect(slot, surroundedBy, 'island'));
-        if (shard.table.hostedCount - free.length >= floor) tidy(free, surroundedBy, 'island');
+        if (this.#own.hosted - free.length >= floor) tidy(free, surroundedBy, 'island');
       }
     }
     for (const [peer, shore] of tidying ? shores : []) {
       const strays = shore.filter((slot) => this.#mayCorrect(slot, peer, 'majority') && this.#belongsTo(slot, peer));
-      tidy(strays.slice(0, Math.max(0, Math.floor(shard.table.hostedCount - floor))), peer, 'majority');
+      tidy(strays.slice(0, Math.max(0, Math.floor(this.#own.hosted - floor))), peer, 'majority');
     }
     this.#level(shores, model, gained);
   }
 
+  // Performers are no load. They follow their crowd, and would tip the balance back.
+  get #own(): Measured {
+    const { table, stage, pace } = this.#shard;
+    return { hosted: table.hostedCount - stage.countOf(HOSTED), busy: pace.busy };
+  }
+
+  /** Undefined unless the peer has a zone. */
+  #statusOf({ status, index }: Peer): ShardStatus | undefined {
+    const hosted = (status?.hosted ?? 0) - this.#shard.stage.countOf(index);
+    return status && hosted > 0 ? { ...status, hosted } : undefined;
+  }
+
   #outweighsAPeer(model: LoadModel): boolean {
-    const { table, pace, peers } = this.#shard;
-    const ownLoad = model.load({ hosted: table.hostedCount, busy: pace.busy });
-    const isLighter = ({ status }: Peer): boolean =>
-      !!status?.hosted && ownLoad - model.load(status) > model.tolerance(ownLoad);
-    return [...peers.values()].some((peer) => peer.bordering && isLighter(peer));
+    const ownLoad = model.load(this.#own);
+    return [...this.#shard.peers.values()].some((peer) => {
+      const status = peer.bordering && this.#statusOf(peer);
+      return status && ownLoad - model.load(status) > model.tolerance(ownLoad);
+    });
   }
 
   /** Diffusion: each lighter neighbor gets a share of the difference, small enough that several givers cannot overfill it. */
   #level(shores: Map<Peer, number[]>, model: LoadModel, gained: Map<Peer, number>): void {
-    const { table, pace, departures } = this.#shard;
-    const weight = model.weight({ hosted: table.hostedCount, busy: pace.busy });
+    const { table, departures } = this.#shard;
+    const weight = model.weight(this.#own);
     const lightestFirst = [...shores.keys()]
-      .filter((peer) => peer.status?.hosted && peer.transfersConfirmed === peer.transfersSent)
-      .map((peer) => ({ peer, status: peer.status as ShardStatus }))
+      .filter((peer) => this.#statusOf(peer) && peer.transfersConfirmed === peer.transfersSent)
+      .map((peer) => ({ peer, status: this.#statusOf(peer) as ShardStatus }))
       .map(({ peer, status }) => ({ peer, status, load: model.load(status) + (gained.get(peer) ?? 0) }))
       .sort((a, b) => a.load - b.load);
     for (const { peer, status, load } of lightestFirst) {
-      const ownLoad = table.hostedCount * weight;
+      const ownLoad = this.#own.hosted * weight;
       // Tick times are noisy, so only a gap that has lasted two rounds counts.
       const gap = Math.min(ownLoad - load, this.#lastGaps.get(peer) ?? Infinity);
       this.#lastGaps.set(peer, ownLoad - load);
@@ -109,7 +120,7 @@ export class Balancer {
       const slots = this.#nearestTo(
         peer,
         shores.get(peer) as number[],
-        Math.min(Math.ceil(share), table.hostedCount >> 1, handoverLimit(table.hostedCount)),
+        Math.min(Math.ceil(share), this.#own.hosted >> 1, handoverLimit(table.hostedCount)),
       );
       const avatars = slots.map((slot) => table.bySlot[slot]);
       for (const { hosting } of avatars as { hosting: Hosting }[])

@@ -1,12 +1,5 @@
-import type { Outline, Point } from '@kiwano/geometry';
 import type { InputBatch, PeerPacket } from '@kiwano/rpc/messages';
 import type { Peer } from './peer.ts';
-
-/** A zone as of its last survey. */
-export interface Zone {
-  readonly outline: Outline | undefined;
-  readonly barycenter: Point;
-}
 
 /** A feature that plugs in beside the core of a shard. While nobody uses it, each of these must return at once. */
 export interface Extension {

@@ -4,7 +4,7 @@ import type { ShardStatus } from '@kiwano/rpc/messages';
 const TIMINGS_MATTER_FROM = 0.25;
 const TIMINGS_MATTER_FULLY = 0.6;
 
-type Measured = Pick<ShardStatus, 'hosted' | 'busy'>;
+export type Measured = Pick<ShardStatus, 'hosted' | 'busy'>;
 
 /**
  * Predicts loads in a common unit: avatars of the fleet's mean cost. A shard on a slower machine, or with

@@ -23,7 +23,9 @@ export class Split {
     const { table, departures } = shard;
     if (!this.#to.linked || this.#to.status?.leaving) return false;
     if (!this.#toGo) {
-      this.#toGo = shard.space.compactHalf(table, table.hostedSlots()).map((slot) => table.bySlot[slot]);
+      // Performers follow their crowd by themselves.
+      const zone = table.hostedSlots().filter((slot) => !table.bySlot[slot].featured);
+      this.#toGo = shard.space.compactHalf(table, zone).map((slot) => table.bySlot[slot]);
       this.#perTick = handoverLimit(table.hostedCount);
       shard.counts.splits++;
     }

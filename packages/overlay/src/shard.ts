@@ -1,6 +1,7 @@
 import type { Outline, Point, Points } from '@kiwano/geometry';
 import type { InputBatch, PeerPacket, ShardStatus } from '@kiwano/rpc/messages';
 import { Announcer } from './announcer.ts';
+import { HOSTED } from './avatar-table.ts';
 import { Balancer } from './balancer.ts';
 import { refreshBorders } from './borders.ts';
 import { Discovery } from './discovery.ts';
@@ -60,11 +61,7 @@ export class Shard {
     this.#discovery = new Discovery(this.#state);
     this.#balancer = new Balancer(this.#state);
     this.#viewUpdater = new ViewUpdater(this.#state);
-    this.#extensions = [
-      new GroupKeeper(this.#state),
-      new PlaceFinder(this.#state),
-      ...createLookouts(this.#state, this.#discovery),
-    ];
+    this.#extensions = [new GroupKeeper(this.#state), new PlaceFinder(this.#state), ...createLookouts(this.#state)];
     this.#announcer = new Announcer(this.#state, this.#discovery, this.#balancer);
     this.#triangulator = new Triangulator(this.#state, this.#extensions);
   }
@@ -206,7 +203,8 @@ export class Shard {
   /** Gives half of the zone to an idle shard from the next tick on. Returns false if that cannot be done now. */
   split(to: string): boolean {
     const peer = this.#state.receivers().find(({ id, status }) => id === to && status?.hosted === 0);
-    if (!peer || this.#leaving || this.#split || this.#state.table.hostedCount < 2) return false;
+    const { table, stage } = this.#state;
+    if (!peer || this.#leaving || this.#split || table.hostedCount - stage.countOf(HOSTED) < 2) return false;
     this.#split = new Split(peer);
     return true;
   }

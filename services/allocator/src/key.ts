@@ -4,7 +4,7 @@ import { answerError, HttpError } from './http-error.ts';
 
 /** Digests have one length, so the comparison gives away neither the key's bytes nor its size. */
 function bearsKey(authorization: string | undefined, apiKey: string | undefined): boolean {
-  const given = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+  const given = /^Bearer +(.+)$/i.exec(authorization ?? '')?.[1];
   if (given === undefined || apiKey === undefined) return false;
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return timingSafeEqual(digest(given), digest(apiKey));

@@ -29,7 +29,7 @@ export class Commands {
       return { ticket, avatars: 1 };
     }
     if (!player || !command.teleport) return { ticket, avatars: 0 };
-    await teleport({ ...this.#parts, settings: { geometry: this.#parts.relay.geometry } }, player, command.teleport);
+    await teleport(this.#parts, player, command.teleport);
     // The registry may have answered that another proxy has the avatar by now. The allocator then tries there.
     return { ticket, avatars: this.#parts.roster.find(command.avatar) ? 1 : 0 };
   }

@@ -1,4 +1,4 @@
-import { fromSteps, type Geometry, type Pose, publicPosition, replyRecord, toSteps } from '@kiwano/protocol';
+import { fromSteps, type Pose, publicPosition, replyRecord, toSteps } from '@kiwano/protocol';
 import type { Player } from './roster.ts';
 import { SpeedLimit } from './speed-limit.ts';
 import type { Venue } from './venue.ts';
@@ -9,7 +9,7 @@ const CONFIRM_WITHIN_MS = 3000;
 /** Stands between the speed limit's part of a claim's note and a teleport that the client has not confirmed. */
 const OWED = ' to ';
 
-type Parts = Pick<Venue, 'relay' | 'roster'> & { settings?: { geometry: Geometry } };
+type Parts = Pick<Venue, 'relay' | 'roster'>;
 
 /** An avatar's last teleport. Its client confirms it with a move to that very place, and earlier moves do not count. */
 export class Teleport {
@@ -49,9 +49,9 @@ export function owedTeleport(old: Player | undefined, claimNote: string | undefi
 }
 
 /** Waits for the client's confirmation, and returns the record that asks for it. */
-export function expectArrival({ roster, settings }: Parts, player: Player, pose: Pose): Uint8Array {
+export function expectArrival({ relay, roster }: Parts, player: Player, pose: Pose): Uint8Array {
   player.teleport = new Teleport(pose, () => void roster.claims.refreshNow(player.session.id));
-  return replyRecord({ type: 'teleport', ...publicPosition(pose, settings?.geometry) });
+  return replyRecord({ type: 'teleport', ...publicPosition(pose, relay.geometry) });
 }
 
 /** Resolves when a resume on any proxy would go by the new place. */

@@ -10,7 +10,6 @@ const NOBODY_NEAR = -1;
 /**
  * Featured avatars. Every shard gets them as part of its out-border, leaves them out of its triangulation, and adds
  * them to every view. A performer sees the ordinary avatar that is nearest to it, and all whom that one sees.
- * Call these only while the table has a performer.
  */
 export class Stage {
   readonly #shard: ShardState;
@@ -24,6 +23,14 @@ export class Stage {
 
   get occupied(): boolean {
     return this.#shard.table.featured.size > 0;
+  }
+
+  /** How many have this value in the `owner` column. */
+  countOf(owner: number): number {
+    const { table } = this.#shard;
+    let count = 0;
+    for (const { slot } of table.featured) count += Number(table.owner[slot] === owner);
+    return count;
   }
 
   hostedSlots(): number[] {

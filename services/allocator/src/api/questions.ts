@@ -50,7 +50,7 @@ function offline(ids: string[]): Explanation {
   return { sees: false, reason: 'offline', message, distance: null, hops: null, path: null, offline: ids };
 }
 
-/** Undefined if the target has come into range since the last tick. */
+/** Undefined if the target has come into range, or on stage, since the last tick. */
 function judge({ record: from, surroundings, shard }: Located, { record: to }: Located): Explanation | undefined {
   const { k, range, view, path, cutPath, cuts } = surroundings as Surroundings;
   const steps = Math.sqrt(spaceOf(geometryOf(shard)).squaredDistance(from.x, from.y, to.x, to.y));
@@ -68,6 +68,8 @@ function judge({ record: from, surroundings, shard }: Located, { record: to }: L
   const apart = `they are ${hops === null ? `more than ${links(k + 1)}` : links(hops)} apart, and k is ${k}`;
 
   if (seen?.lingering) return because('lingering', 'they were neighbors a moment ago, so the target still lingers');
+  if (to.featured) return seen && because('featured', 'the target is a performer, whom everybody sees');
+  if (seen && from.featured) return because('featured', 'the viewer is a performer, and the target is near it');
   if (seen) return because('neighbor', apart);
   if (range !== undefined && steps > toSteps(range))
     return because('out_of_range', `they are ${distance} apart, and the range is ${range}`);

@@ -82,7 +82,7 @@ export const EXPLAIN_QUERY = z
 
 export const EXPLAIN_REPLY = z.object({
   sees: z.boolean(),
-  reason: z.enum(['neighbor', 'lingering', 'out_of_range', 'edge_cut', 'too_many_links', 'offline']),
+  reason: z.enum(['neighbor', 'featured', 'lingering', 'out_of_range', 'edge_cut', 'too_many_links', 'offline']),
   message: z.string().describe('The reason as a sentence, whose wording may change'),
   distance: z.number().nullable().describe('In units, or meters on the sphere. Null if either is offline'),
   hops,
