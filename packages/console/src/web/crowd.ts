@@ -1,17 +1,10 @@
 import { dotOf, type Point, type Zone } from '../feed.ts';
 import type { Camera, Shot } from './camera.ts';
+import { shotOf } from './shot.ts';
 import { PLANE, type Surface } from './surface.ts';
 
 /** Just over the half second between a typical avatar's moves, so that it never stops between them. */
 const GLIDE_MS = 560;
-
-/** The camera frames the crowd without this share on each side, or one stray would shrink all others to a spot. */
-const STRAYS = 0.03;
-const BOUNDS_SAMPLE = 1000;
-const MIN_SPAN = 24;
-
-/** In meters. A wider crowd has no middle but its mean. */
-const CONTINENT = 5e6;
 
 class Columns {
   readonly dots: Uint32Array;
@@ -41,29 +34,6 @@ export interface Patch {
   zone: Zone;
   start: number;
   color: string;
-}
-
-function span(values: Float64Array): [number, number] {
-  const sorted = values.sort();
-  const strays = Math.floor(sorted.length * STRAYS);
-  const [least, most] = [sorted[strays], sorted[sorted.length - 1 - strays]];
-  const margin = Math.max((most - least) * 0.08, (MIN_SPAN - (most - least)) / 2);
-  return [least - margin, most + margin];
-}
-
-function shotOf(surface: Surface, x: Float64Array, y: Float64Array): Shot {
-  const middle = surface.middleOf(x, y);
-  const around = surface.around(middle);
-  const stride = Math.ceil(x.length / BOUNDS_SAMPLE);
-  const sample = Array.from({ length: Math.ceil(x.length / stride) }, (_, i) =>
-    around.offsetOf({ x: x[i * stride], y: y[i * stride] }),
-  );
-  const [[left, right], [bottom, top]] = (['x', 'y'] as const).map((axis) =>
-    span(Float64Array.from(sample, (one) => one[axis])),
-  );
-  const planetWide = surface.geometry === 'sphere' && right - left > CONTINENT;
-  const at = planetWide ? middle : around.walk((left + right) / 2, (bottom + top) / 2);
-  return { at, width: right - left, height: top - bottom };
 }
 
 /** The dots of the last frame, each gliding from where it was drawn to where it is. */
