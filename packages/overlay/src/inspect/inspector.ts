@@ -4,7 +4,7 @@ import type { ShardState } from '../shard-state.ts';
 import { linksOf, Paths } from './paths.ts';
 
 /** In steps. */
-export type Resident = Readonly<Pick<Avatar, 'id' | 'x' | 'y'>>;
+export type Resident = Readonly<Pick<Avatar, 'id' | 'x' | 'y' | 'featured'>>;
 
 /** Answers questions between ticks from what the last one left behind. It changes nothing, and no tick works for it. */
 export class Inspector {
