@@ -61,8 +61,8 @@ export const FAILURES: Record<string, Event> = {
   },
   freezeShard: (fleet) => freeze(fleet, fleet.dice.pick(fleet.shards), fleet.dice.between(200, 6000)),
   freezeProxy: (fleet) => freeze(fleet, fleet.dice.pick(fleet.proxies), fleet.dice.between(200, 6000)),
-  slowReader({ dice, clock }, { online }) {
-    const player = dice.pick(online);
+  slowReader({ dice, clock }, { viewers }) {
+    const player = dice.pick(viewers);
     if (!player) return;
     player.queuedBytes = 1e7;
     clock.after(dice.between(200, 3000), () => Object.assign(player, { queuedBytes: 0 }));

@@ -1,5 +1,7 @@
+import { type Point, spaceOf } from '@kiwano/geometry';
 import { Planner, type ShardListing } from '@kiwano/overlay';
 import { fromSteps, toSteps } from '@kiwano/protocol';
+import { HALF_TURN } from '@kiwano/rpc/messages';
 import { Clock } from './clock.ts';
 import type { Dice } from './dice.ts';
 import { Network, type Process } from './network.ts';
@@ -19,7 +21,10 @@ export class Fleet {
   /** What the dispatcher last read. */
   listings: ShardListing[] = [];
   dispatcherUp = true;
+  /** Whether this world has failures, which excuse a lost message or a flicker. */
+  failing = false;
   readonly #planner: Planner;
+  readonly #gridSteps: number;
   #started = 0;
 
   constructor(dice: Dice, splitAt: number) {
@@ -27,6 +32,7 @@ export class Fleet {
     this.network = new Network(this.clock, dice, dice.pick([1, 5, 40, 150]));
     this.maxSkewMs = dice.pick([0, 5, 100]);
     this.settings = {
+      geometry: dice.chance(0.3) ? 'sphere' : 'plane',
       k: dice.pick([1, 1, 2, 2, 3, 3, 4]),
       tickHz: 10,
       lingerMs: dice.pick([0, 300, 1000]),
@@ -35,7 +41,13 @@ export class Fleet {
       range: dice.chance(0.2) ? dice.pick([2, 25, 400]) : undefined,
       positionGrid: dice.chance(0.15) ? dice.pick([0.5, 10]) : undefined,
       hopHz: dice.chance(0.2) ? dice.pick([[30, 1], [10], [20, 5, 2]]) : undefined,
+      maxWatched: dice.pick([4, 15, 2000, 2000]),
+      densityCell: dice.pick([1, 10]),
+      maxQueuedBytes: 2 ** 20,
+      maxStallMs: 10_000,
     };
+    const { geometry, positionGrid } = this.settings;
+    this.#gridSteps = positionGrid ? spaceOf(geometry).gridSteps(toSteps(positionGrid)) : 1;
     this.#planner = new Planner({ splitAt });
     this.#dispatch();
   }
@@ -44,10 +56,25 @@ export class Fleet {
     return [...this.shards, ...this.proxies];
   }
 
-  /** A coordinate in steps as others see it. */
-  shown(steps: number) {
-    const grid = toSteps(this.settings.positionGrid ?? 0.01);
-    return Math.round(steps / grid) * grid + 0;
+  get sphere() {
+    return this.settings.geometry === 'sphere';
+  }
+
+  /** A position in steps as others see it. */
+  shown({ x, y }: Point) {
+    const grid = this.#gridSteps;
+    return { x: Math.round(x / grid) * grid + 0, y: Math.round(y / grid) * grid + 0 };
+  }
+
+  distance(a: Point, b: Point) {
+    return Math.sqrt(spaceOf(this.settings.geometry).squaredDistance(a.x, a.y, b.x, b.y));
+  }
+
+  /** Brings a position that is a little outside of the world into it. */
+  confine(x: number, y: number): Point {
+    const clamp = (value: number, limit: number) => Math.max(-limit, Math.min(limit, value));
+    if (!this.sphere) return { x: clamp(x, 1e10), y: clamp(y, 1e10) };
+    return { x: Math.abs(x) > HALF_TURN ? x - Math.sign(x) * 2 * HALF_TURN : x, y: clamp(y, HALF_TURN / 2) };
   }
 
   addShard() {

@@ -1,57 +1,23 @@
-import assert from 'node:assert/strict';
-import { encodeJson, fromSteps, ServerDecoder, type ServerMessage, toSteps, type Update } from '@kiwano/protocol';
-import type { Outlet, Session } from '@kiwano/relay';
+import { encodeJson, fromSteps, type ServerMessage } from '@kiwano/protocol';
+import type { Onlooker, Session } from '@kiwano/relay';
+import type { Identity } from './identity.ts';
+import type { Letter } from './letter.ts';
 import type { ProxyProcess } from './processes.ts';
-
-/** What is true of an id over all its logins, to hold others' views against. */
-export class Identity {
-  readonly id: string;
-  readonly places = new Set<string>();
-  x = 0;
-  y = 0;
-  heading = 0;
-  state = 0;
-  lastMessage = 0;
-
-  readonly #shown: (steps: number) => number;
-
-  constructor(id: string, shown: (steps: number) => number) {
-    this.id = id;
-    this.#shown = shown;
-  }
-
-  goTo(x: number, y: number) {
-    Object.assign(this, { x, y });
-    this.places.add(`${this.#shown(x)} ${this.#shown(y)}`);
-  }
-
-  get pose() {
-    return { x: fromSteps(this.x), y: fromSteps(this.y), heading: this.heading };
-  }
-}
+import { Viewer } from './viewer.ts';
 
 /** One login. It checks each message from its proxy against the protocol's promises as it comes. */
-export class Player implements Outlet {
+export class Player extends Viewer {
   readonly identity: Identity;
-  readonly proxy: ProxyProcess;
-  readonly view = new Map<string, { x: number; y: number; heading?: number; state: number; hop?: number }>();
-  /** Enters and leaves. */
-  changes = 0;
-  resets = 0;
-  online = true;
-  closeCode: number | undefined;
-  queuedBytes = 0;
-  unixMs = 0;
-  /** The requests that have had no answer, with the receiver of each. */
-  readonly unanswered = new Map<number, Player | undefined>();
-  /** The messages that the server took. */
-  readonly acknowledged: { number: number; to: Player }[] = [];
-  readonly heard = new Set<string>();
-  readonly #everyone: Map<string, Identity>;
+  /** The requests that have had no answer. */
+  readonly unanswered = new Map<number, Letter | undefined>();
+  readonly heard = new Set<Letter>();
+  /** Who is online in each group that it has asked about, once it has been told. */
+  readonly presence = new Map<string, Set<string> | undefined>();
+  /** How often it was told that somebody went offline. */
+  farewells = 0;
+  protected readonly onlooker: Onlooker;
   readonly #session: Session;
-  readonly #decoder = new ServerDecoder();
   readonly #lastHeard = new Map<string, number>();
-  #time = 0;
 
   /** `earlier` is the login that this one resumes or replaces. */
   constructor(
@@ -61,12 +27,13 @@ export class Player implements Outlet {
     everyone: Map<string, Identity>,
     earlier?: Player,
   ) {
+    super(identity.id, proxy, everyone);
     this.identity = identity;
-    this.proxy = proxy;
-    this.#everyone = everyone;
-    const { id, pose, state } = identity;
+    const { id, pose, state, featured, groups } = identity;
     const takeover = earlier && { supersedes: true, replaces: earlier.proxy === proxy ? earlier.#session : undefined };
-    this.#session = proxy.relay.admit({ id, connection, pose, state: encodeJson(state), outlet: this, ...takeover });
+    const admission = { id, connection, pose, state: encodeJson(state), featured, groups, outlet: this };
+    this.#session = proxy.relay.admit({ ...admission, ...takeover });
+    this.onlooker = { eye: this.#session, show: (record) => proxy.relay.reply(this.#session, record) };
   }
 
   /** Its proxy learns from the registry that a later login has the id. */
@@ -84,10 +51,20 @@ export class Player implements Outlet {
     this.proxy.relay.setState(this.#session, encodeJson(++this.identity.state));
   }
 
-  send(to?: Player) {
-    const number = ++this.identity.lastMessage;
-    if (this.proxy.relay.send(this.#session, encodeJson(number), to?.identity.id, number))
-      this.unanswered.set(number, to);
+  send(letter: Letter) {
+    const { relay } = this.proxy;
+    const { number, address } = letter;
+    const { to, group, place } = address;
+    const data = encodeJson(number);
+    const circle = place && { x: fromSteps(place.x), y: fromSteps(place.y), radius: fromSteps(place.radius) };
+    const taken = circle
+      ? relay.post.sendToPlace(this.#session, data, circle, number)
+      : group
+        ? relay.post.sendToGroup(this.#session, data, group, number)
+        : relay.send(this.#session, data, to?.name, number);
+    if (!taken) return;
+    this.unanswered.set(number, letter);
+    this.identity.letters.set(number, letter);
   }
 
   askNeighbors() {
@@ -95,66 +72,57 @@ export class Player implements Outlet {
     if (this.proxy.relay.askNeighbors(this.#session, number)) this.unanswered.set(number, undefined);
   }
 
+  watchPresence(group: string) {
+    if (!this.presence.has(group)) this.presence.set(group, undefined);
+    this.proxy.relay.watchPresence(this.#session, group);
+  }
+
   leave() {
-    this.online = false;
+    this.close();
     this.proxy.relay.leave(this.#session);
   }
 
   vanish() {
-    this.online = false;
+    this.close();
     this.proxy.relay.detach(this.#session);
   }
 
-  close(code: number) {
-    this.online = false;
-    this.closeCode = code;
+  presenceFault(online: Identity[]) {
+    for (const [group, told] of this.presence) {
+      const members = online.filter(({ id, groups }) => id !== this.name && groups.includes(group));
+      if (told?.size !== members.length || members.some(({ id }) => !told.has(id)))
+        return `${this.name} has [${[...(told ?? [])].sort()}] in ${group}, not [${members.map(({ id }) => id).sort()}]`;
+    }
+    return undefined;
   }
 
-  write(records: Uint8Array) {
-    for (const message of this.#decoder.decode(records)) this.#receive(message);
-  }
-
-  #receive(message: ServerMessage) {
-    if (message.type === 'update') this.#update(message);
-    else if (message.type === 'message') {
-      const { from, data } = message;
-      this.#check(
-        data > (this.#lastHeard.get(from) ?? 0),
-        () => `heard ${from}'s message ${data} twice or out of order`,
-      );
-      this.#lastHeard.set(from, data);
-      this.heard.add(`${from} ${data}`);
-    } else {
-      const to = this.unanswered.get(message.ref);
-      this.#check(this.unanswered.delete(message.ref), () => `got a second answer to request ${message.ref}`);
-      if (message.type === 'ack' && to) this.acknowledged.push({ number: message.ref, to });
+  protected receive(message: ServerMessage) {
+    if (message.type === 'message') this.#hear(message);
+    else if (message.type === 'presence') this.#learn(message);
+    else {
+      const letter = this.unanswered.get(message.ref);
+      this.check(this.unanswered.delete(message.ref), () => `got a second answer to request ${message.ref}`);
+      if (message.type === 'ack') letter?.acknowledge();
     }
   }
 
-  #update({ time, reset, leave = [], enter = [], move = [], state = [], hop = [] }: Update) {
-    this.#check(time >= this.#time, () => 'saw time run backwards');
-    this.#time = time;
-    if (reset) this.view.clear();
-    if (reset) this.resets++;
-    this.changes += leave.length + enter.length;
-    for (const id of leave) this.#check(this.view.delete(id), () => `saw ${id} leave, who was not in view`);
-    for (const entry of enter) {
-      this.#check(!this.view.has(entry.id) && entry.id !== this.identity.id, () => `saw ${entry.id} enter twice`);
-      this.view.set(entry.id, entry);
-    }
-    for (const entry of [...move, ...state, ...hop]) {
-      this.#check(this.view.has(entry.id), () => `saw ${entry.id} change, who was not in view`);
-      Object.assign(this.view.get(entry.id), entry);
-    }
-    for (const { id, x, y } of [...enter, ...move]) {
-      this.#check(
-        this.#everyone.get(id).places.has(`${toSteps(x)} ${toSteps(y)}`),
-        () => `saw ${id} at ${x}, ${y}, where it never was`,
-      );
-    }
+  #hear({ from, data, group }: Extract<ServerMessage, { type: 'message' }>) {
+    const letter = this.everyone.get(from).letters.get(data);
+    this.check(data > (this.#lastHeard.get(from) ?? 0), () => `heard ${letter} twice or out of order`);
+    this.check(letter.mayReach(this.identity) && group === letter.address.group, () => `overheard ${letter}`);
+    this.#lastHeard.set(from, data);
+    this.heard.add(letter);
   }
 
-  #check(holds: boolean, fault: () => string) {
-    if (!holds) assert.fail(`${this.identity.id} ${fault()}`);
+  #learn({ group, reset, online = [], offline = [] }: Extract<ServerMessage, { type: 'presence' }>) {
+    if (reset) this.presence.set(group, new Set());
+    const members = this.presence.get(group);
+    this.check(members !== undefined, () => `got news of ${group} before its members`);
+    this.farewells += offline.length;
+    for (const id of offline) this.check(members.delete(id), () => `saw ${id} go offline, who was not online`);
+    for (const id of online) {
+      this.check(!members.has(id) && id !== this.name, () => `saw ${id} come online twice`);
+      members.add(id);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { routeInserts, Shard } from '@kiwano/overlay';
-import { Relay } from '@kiwano/relay';
+import { Lookout, Relay } from '@kiwano/relay';
 import { SILENCE_MS } from '@kiwano/rpc';
 import { FrameBatch, InputBatch, PeerPacket, relaysPerTick } from '@kiwano/rpc/messages';
 import type { Dice } from './dice.ts';
@@ -85,15 +85,18 @@ export class ShardProcess extends Process {
 /** The real proxy logic. */
 export class ProxyProcess extends Process {
   readonly relay: Relay;
+  readonly lookout: Lookout;
   readonly #dice: Dice;
 
   constructor(id: string, fleet: Fleet) {
     super(id, fleet.clock, fleet.dice);
     this.#dice = fleet.dice;
+    const toShard = (to, batch) => fleet.network.send(this, to, InputBatch.encode(batch).finish());
+    this.lookout = new Lookout(fleet.settings, toShard);
     this.relay = new Relay(id, fleet.settings, {
-      toShard: (to, batch) => fleet.network.send(this, to, InputBatch.encode(batch).finish()),
+      toShard,
       route: (ticket, coordinates) => {
-        const shards = fleet.dispatcherUp ? routeInserts(fleet.listings, coordinates) : [];
+        const shards = fleet.dispatcherUp ? routeInserts(fleet.listings, coordinates, fleet.settings.geometry) : [];
         const delayMs = fleet.dispatcherUp ? fleet.dice.between(0, 10) : 300;
         this.clock.after(delayMs, () => this.step(() => this.relay.routed(ticket, shards)));
       },
@@ -104,18 +107,23 @@ export class ProxyProcess extends Process {
 
   linkUp(other: Process) {
     this.relay.shardUp(other.id);
+    this.lookout.shardUp(other.id);
   }
 
   linkDown(other: Process) {
     this.relay.shardDown(other.id);
+    this.lookout.shardDown(other.id);
   }
 
   receive(other: Process, bytes: Uint8Array) {
-    this.relay.fromShard(other.id, FrameBatch.decode(bytes), this.nowMs, this.#dice.chance(0.1));
+    const batch = FrameBatch.decode(bytes);
+    if (batch.lookout) this.lookout.fromShard(other.id, batch, this.nowMs);
+    else this.relay.fromShard(other.id, batch, this.nowMs, this.#dice.chance(0.1));
   }
 
   #flush() {
     this.relay.flush(this.nowMs);
+    this.lookout.flush(this.nowMs, Math.round(this.clock.nowMs));
     this.clock.after(FLUSH_MS, () => this.step(() => this.#flush()));
   }
 }

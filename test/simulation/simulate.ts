@@ -17,7 +17,7 @@ const QUIET_MS = 3500;
 function comeToRest(fleet: Fleet, population: Population) {
   const { clock } = fleet;
   const activity = () =>
-    fleet.transfers() + population.online.reduce((sum, { changes, resets }) => sum + changes + resets, 0);
+    fleet.transfers() + population.viewers.reduce((sum, { changes, resets }) => sum + changes + resets, 0);
   const draining = () => (fleet.shards.some(({ draining }) => draining) ? 'a drain does not end' : undefined);
   for (const deadlineMs = clock.nowMs + 2 * HEAL_LIMIT_MS; clock.nowMs < deadlineMs; ) {
     assert.equal(
@@ -31,29 +31,43 @@ function comeToRest(fleet: Fleet, population: Population) {
   assert.fail('views or hosts keep changing though nobody moves');
 }
 
-function assertNothingLost({ logins }: Population) {
-  for (const { identity, resets, unanswered, acknowledged, closeCode } of logins) {
+function assertNothingLost({ logins, identities }: Population) {
+  const letters = [...identities.values()].flatMap(({ letters }) => [...letters.values()]);
+  for (const { identity, resets, unanswered, heard, farewells, closeCode } of logins) {
     assert.equal(closeCode, undefined, `${identity.id} was closed`);
     assert.equal(resets, 1, `${identity.id} got a reset`);
+    assert.equal(farewells, 0, `${identity.id} saw somebody go offline`);
     assert.deepEqual([...unanswered.keys()], [], `${identity.id} got no answer`);
-    for (const { number, to } of acknowledged) {
-      assert(
-        to.heard.has(`${identity.id} ${number}`),
-        `${identity.id}'s message ${number} never reached ${to.identity.id}`,
-      );
-    }
+    const lost = letters.find((letter) => !heard.has(letter) && letter.mustReach(identity));
+    assert(!lost, `${lost} never reached ${identity.id}`);
   }
 }
 
-/** A drain, a split or a merge under a still crowd changes no view. */
+/** A drain, a split or a merge under a still crowd changes no view, while messages go to groups and places. */
 function assertUnnoticed(fleet: Fleet, population: Population, log: (line: string) => void) {
-  const changes = () => population.online.map(({ changes, resets }) => changes + resets);
+  const changes = () => population.viewers.map(({ changes, resets }) => changes + resets);
   const before = changes();
   const name = fleet.dice.pick(['drain', 'drain', 'split', 'merge']);
   log(`${name}, while nobody moves`);
   ROUTINE_EVENTS[name](fleet, population);
-  fleet.clock.run(QUIET_MS);
+  for (let step = 0; step < 10; step++) {
+    population.sendFar(fleet.dice.pick(population.online));
+    fleet.clock.run(STEP_MS);
+  }
+  fleet.clock.run(QUIET_MS - 10 * STEP_MS);
   assert.deepEqual(changes(), before, `somebody noticed a ${name}`);
+}
+
+/** Players get a reset when their shard crashes, but cameras notice nothing. */
+function crashUnderCameras(fleet: Fleet, population: Population, log: (line: string) => void) {
+  const cameras = population.viewers.slice(population.online.length);
+  if (cameras.length === 0 || fleet.shards.length < 2) return;
+  const changes = () => cameras.map(({ changes }) => changes);
+  const before = changes();
+  log('a shard crashes, while nobody moves');
+  fleet.kill(fleet.dice.pick(fleet.shards), fleet.dice.chance(0.3));
+  comeToRest(fleet, population);
+  assert.deepEqual(changes(), before, 'a camera noticed a crash');
 }
 
 /** In a still crowd, no later frame gives away an avatar that left while its proxy was cut off. */
@@ -81,6 +95,7 @@ export function simulate(seed: number, log: (line: string) => void = () => {}) {
   clock.run(800);
 
   const withFailures = dice.chance(0.65);
+  fleet.failing = withFailures;
   const events = Object.entries(withFailures ? { ...ROUTINE_EVENTS, ...FAILURES } : ROUTINE_EVENTS);
   const population = new Population(fleet, count);
   note(`${count} players, ${JSON.stringify(fleet.settings)}, delays up to ${fleet.network.maxDelayMs} ms`);
@@ -100,9 +115,10 @@ export function simulate(seed: number, log: (line: string) => void = () => {}) {
   comeToRest(fleet, population);
   note('at rest');
   if (!withFailures) {
-    assertNothingLost(population);
     assertUnnoticed(fleet, population, note);
+    assertNothingLost(population);
   } else if (dice.chance(0.2)) leaveDuringCut(fleet, population, note);
+  else if (dice.chance(0.3)) crashUnderCameras(fleet, population, note);
   assert.deepEqual(population.closedByServer(), [], 'the server closed the latest login of an id');
   return {
     endMs: clock.nowMs,
