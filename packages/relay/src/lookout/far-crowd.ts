@@ -22,7 +22,9 @@ export interface Onlooker {
 
 interface Request {
   area: StepArea;
-  plan?: { grid: Grid; tiles: SharedTile[]; sinceMs: number };
+  plan?: { grid: Grid; tiles: SharedTile[]; sinceMs: number; shown: boolean };
+  /** The area has moved since the plan. */
+  outdated?: boolean;
   dueMs: number;
 }
 
@@ -34,7 +36,7 @@ export class FarCrowd {
   readonly #settings: LookoutSettings;
   readonly #grids: Grids;
   readonly #requests = new Map<Onlooker, Request>();
-  /** Those whose grid is to be laid anew. A client that asks many times between two flushes costs shards one. */
+  /** Those whose grid is to be laid anew. */
   readonly #moved = new Set<Onlooker>();
   /** In the order of their turns, which are spread over the second as their requests were. */
   readonly #resting = new Set<Onlooker>();
@@ -50,7 +52,7 @@ export class FarCrowd {
     return this.#requests.size;
   }
 
-  /** Begins or moves a request. Moving brings no grid sooner. */
+  /** Begins or moves a request. A grid that is being counted is shown first, or a client that pans would never get one. */
   watch(onlooker: Onlooker, asked: Area): void {
     const area = inSteps(asked);
     const request = this.#requests.get(onlooker);
@@ -59,7 +61,8 @@ export class FarCrowd {
       this.#requests.set(onlooker, { area, dueMs: 0 });
       this.#due.add(onlooker);
     }
-    this.#moved.add(onlooker);
+    if (request?.plan?.shown === false) request.outdated = true;
+    else this.#moved.add(onlooker);
   }
 
   end(onlooker: Onlooker): void {
@@ -79,13 +82,15 @@ export class FarCrowd {
     const records = new Map<string, Uint8Array>();
     for (const onlooker of this.#due) {
       const request = this.#requests.get(onlooker) as Request;
-      const { grid, tiles, sinceMs } = request.plan as NonNullable<Request['plan']>;
+      const plan = request.plan as NonNullable<Request['plan']>;
+      const { grid, tiles, sinceMs } = plan;
       if (!this.tiles.areCounted(tiles) && nowMs - sinceMs < PATIENCE_MS) continue;
       const eye = this.#settings.range === undefined ? undefined : onlooker.eye;
       const name = Object.values(grid).join();
       const record = (!eye && records.get(name)) || this.#record(grid, tiles, eye, unixMs);
-      if (eye) this.#moved.add(onlooker);
-      else records.set(name, record);
+      if (!eye) records.set(name, record);
+      if (eye || request.outdated) this.#moved.add(onlooker);
+      plan.shown = true;
       request.dueMs = nowMs + EVERY_MS;
       this.#due.delete(onlooker);
       this.#resting.add(onlooker);
@@ -98,7 +103,8 @@ export class FarCrowd {
     const request = this.#requests.get(onlooker) as Request;
     const old = request.plan;
     const grid = this.#grids.over(request.area, onlooker.eye);
-    request.plan = { grid, tiles: this.tiles.acquire(grid), sinceMs: nowMs };
+    request.plan = { grid, tiles: this.tiles.acquire(grid), sinceMs: nowMs, shown: false };
+    request.outdated = false;
     this.tiles.release(old?.tiles ?? []);
   }
 
