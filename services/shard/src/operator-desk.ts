@@ -1,4 +1,4 @@
-import { DOT_RANGE, dotOf, writeZone, type ZoneSource } from '@kiwano/console/feed';
+import { DOT_RANGE, dotOf, writeZone } from '@kiwano/console/feed';
 import type { Shard } from '@kiwano/overlay';
 import type { OperatorServiceServer } from '@kiwano/rpc';
 import type { Command, FrameBatch, Receipt, SurveyRequest } from '@kiwano/rpc/messages';
@@ -51,7 +51,7 @@ export class OperatorDesk {
   #survey({ share, withLinks }: SurveyRequest): Uint8Array {
     const { inspector } = this.#shard;
     const { hosted, barycenter } = this.#shard.summary();
-    const residents: ZoneSource['avatars'][number][] = inspector.residents();
+    const residents = inspector.residents();
     const avatars =
       share < 1 ? residents.filter(({ id, featured }) => featured || dotOf(id) < share * DOT_RANGE) : residents;
     const links = withLinks ? inspector.linksAmong(avatars) : [];
