@@ -42,4 +42,13 @@ describe.skipIf(lacksPrivateRedis())('a fleet of processes', { timeout: 120_000 
     await expect.poll(addresses, PATIENTLY).toEqual([odd.address]);
     expect(odd.stderr.match(/not joining/g)).toHaveLength(1);
   });
+
+  test('has no use for a proxy with another geometry, which says why and is not ready', async () => {
+    const fleet = await ProcessFleet.start({ dispatcher: 0, proxy: 0 }, { KIWANO_GEOMETRY: 'sphere' });
+    const odd = await fleet.add('proxy', { args: ['--geometry', 'plane'] });
+    await expect.poll(() => odd.stderr, PATIENTLY).toContain('it has --geometry sphere, and this proxy plane');
+    await (await fleet.add('proxy')).ready();
+    expect(await odd.readiness()).toBe(503);
+    expect(odd.stderr.match(/not using/g)).toHaveLength(1);
+  });
 });

@@ -60,10 +60,19 @@ export class Uplink {
       },
       unreachable: (shard, address, reason) => log.info({ shard, address, reason }, 'cannot reach a shard'),
     });
+    let misfit: ShardReport | undefined;
     this.#watches = [
       watchMembers(registry, 'shard', (shards) => {
-        this.shards = shards;
-        this.#links.dial(shards);
+        const { geometry } = settings;
+        const other = shards.find((shard) => shard.geometry !== geometry);
+        if (other && !misfit)
+          log.error(
+            `not using the shard at ${other.address}: it has --geometry ${other.geometry}, and this proxy ${geometry}`,
+          );
+        misfit = other;
+        // Any other would take degrees for units, or units for degrees.
+        this.shards = shards.filter((shard) => shard.geometry === geometry);
+        this.#links.dial(this.shards);
       }),
       watchMembers(registry, 'dispatcher', (dispatchers) => {
         this.#dispatchers = dispatchers.map(({ address }) => address);
