@@ -60,6 +60,11 @@ export class Door {
     else this.#accept(request, socket, head);
   }
 
+  /** Another proxy's clients are on their way. In a line, thousands of them would outwait their grace period. */
+  expectResumes(): void {
+    this.#rush.hurry(this.#venue.settings.resumeGraceMs);
+  }
+
   /** Cuts off whoever is left. */
   shut(): void {
     this.open = false;

@@ -7,6 +7,7 @@ import { Commands } from './commands.ts';
 import { Door } from './door.ts';
 import { drain } from './drain.ts';
 import { measureLookout } from './lookout/metrics.ts';
+import { watchForLostProxies } from './lost-proxies.ts';
 import { ProxyMetrics } from './metrics.ts';
 import { Roster } from './roster.ts';
 import { Tokens } from './tokens.ts';
@@ -57,6 +58,7 @@ export async function startProxy(
     world: () => describeWorld(settings, uplink.shards[0]?.k ?? settings.k),
   });
   app?.server.on('upgrade', (request, socket, head) => door.upgrade(request, socket, head));
+  const lossWatch = watchForLostProxies(registry, () => door.expectResumes());
 
   const working = (): boolean => door.open && relay.hasShard;
   const accepting = (): boolean => working() && !door.full;
@@ -84,6 +86,7 @@ export async function startProxy(
       // The shards keep the avatars for the grace period after the links end, and the registry their resumes.
       await Promise.all([
         announcement.stop(),
+        lossWatch.stop(),
         uplink.stop(),
         roster.claims.stop({ keep: options.drain }),
         app?.close(),

@@ -39,6 +39,21 @@ test('its jobs run in order, a few milliseconds of them at a time', () => {
   expect(done).toEqual([0, 1, 2, 3, 4, 5, 6]);
 });
 
+test('in a hurry nobody is a newcomer, and the line has no rests', () => {
+  const clock = stoppedClock();
+  const rush = new Rush();
+  const isRush = () => Array.from({ length: 200 }, () => rush.noteUpgrade()).includes(true);
+  expect(isRush()).toBe(true);
+  const job = vi.fn();
+  for (let i = 0; i < 10; i++) rush.defer(job, 2);
+  rush.hurry(10_000);
+  vi.advanceTimersByTime(10);
+  expect(job).toHaveBeenCalledTimes(10);
+  expect([rush.isNewcomer(0), isRush()]).toEqual([false, false]);
+  clock.nowMs = 10_000;
+  expect(isRush()).toBe(true);
+});
+
 test('each pulse is checked once an interval, and never many at a time', () => {
   const pulses = new Pulses(1300);
   const checked = [];

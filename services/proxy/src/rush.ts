@@ -13,7 +13,7 @@ const NEWCOMER_MS = 30_000;
 const SLICE_MS = 2;
 
 /** The rest is long while the process has lately been this busy, which counts its waits for a processor too. */
-const REST_MS = { short: 2, long: 18 };
+const REST_MS = { none: 0, short: 2, long: 18 };
 const BUSY = 0.3;
 const LATELY_MS = 100;
 
@@ -30,13 +30,20 @@ export class Rush {
   #secondStartMs = -Infinity;
   #upgrades = 0;
   #untilMs = -Infinity;
+  #hurryUntilMs = -Infinity;
 
   /** Counts an upgrade, and returns whether it is part of a rush. */
   noteUpgrade(): boolean {
     const nowMs = performance.now();
     if (nowMs - this.#secondStartMs >= 1000) [this.#secondStartMs, this.#upgrades] = [nowMs, 0];
-    if (++this.#upgrades > RUSH_UPGRADES) this.#untilMs = nowMs + AFTERMATH_MS;
+    if (++this.#upgrades > RUSH_UPGRADES && nowMs >= this.#hurryUntilMs) this.#untilMs = nowMs + AFTERMATH_MS;
     return nowMs < this.#untilMs;
+  }
+
+  /** For so long there is no rush, and the line is served without rest. */
+  hurry(forMs: number): void {
+    this.#untilMs = -Infinity;
+    this.#hurryUntilMs = performance.now() + forMs;
   }
 
   isNewcomer(arrivedMs: number): boolean {
@@ -60,6 +67,7 @@ export class Rush {
   }
 
   #chooseRest(): number {
+    if (performance.now() < this.#hurryUntilMs) return REST_MS.none;
     const { idle, active, utilization } = performance.eventLoopUtilization(this.#lastUse);
     if (idle + active >= LATELY_MS) {
       this.#lastUse = performance.eventLoopUtilization();
