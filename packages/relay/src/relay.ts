@@ -1,19 +1,19 @@
 import type { Geometry } from '@kiwano/geometry';
-import { ByteWriter, CloseCode, Field, fromSteps, type Pose, type Ref, toSteps } from '@kiwano/protocol';
+import { ByteWriter, Field, type Pose, type Ref } from '@kiwano/protocol';
 import { type FrameBatch, InputKind } from '@kiwano/rpc/messages';
 import type { Carriers } from './carriers.ts';
+import { Courier } from './courier.ts';
 import { Delivery } from './delivery.ts';
 import { receiveFrames } from './frames.ts';
 import type { Outlet } from './outlet.ts';
-import { nearestShard, overloadReason } from './placement.ts';
+import { Placer } from './placer.ts';
 import { Post, refText } from './post.ts';
 import { type RelayOutput, type RelaySettings, RelayState, type ResetCause } from './relay-state.ts';
 import { Session } from './session.ts';
 import { ShardLink } from './shard-link.ts';
 
-/** For settings that leave them out. */
+/** For settings that leave it out. */
 const MAX_QUEUED_BYTES = 1024 * 1024;
-const MAX_STALL_MS = 10_000;
 
 export interface Admission {
   id: string;
@@ -38,22 +38,18 @@ export interface Admission {
  * host to host, and inserts it again if anything is lost. The caller owns sockets, the dispatcher and the clock.
  */
 export class Relay {
-  readonly #id: string;
   readonly #state: RelayState;
   readonly #post: Post;
+  readonly #placer: Placer;
+  readonly #courier: Courier;
   readonly #moved: Session[] = [];
-  readonly #routing = new Map<number, Session[]>();
-  /** Sessions whose connection broke, oldest first, and when. */
-  readonly #detachedAtMs = new Map<Session, number>();
-  /** Admitted, and not yet counted in a shard's status. */
-  readonly #unreported = new Set<Session>();
   #lastKey = 0;
-  #lastTicket = 0;
 
   constructor(id: string, settings: RelaySettings, output: RelayOutput) {
-    this.#id = id;
     this.#state = new RelayState(settings, output);
     this.#post = new Post(this.#state);
+    this.#placer = new Placer(id, this.#state);
+    this.#courier = new Courier(this.#state, (session) => this.leave(session));
   }
 
   get geometry(): Geometry {
@@ -72,10 +68,8 @@ export class Relay {
     return this.#post;
   }
 
-  /** Those that any shard knows of, and those of this proxy that are on their way. */
   get performers(): number {
-    const known = Array.from(this.#state.links.values(), ({ status }) => status?.featured ?? 0);
-    return Math.max(0, ...known) + this.#countUnreported(({ featured }) => featured === true);
+    return this.#placer.performers;
   }
 
   get resets(): Readonly<Record<ResetCause, number>> {
@@ -96,16 +90,8 @@ export class Relay {
     return [...this.#state.sessions.values()].every(({ leaving, lastFrame }) => !leaving && lastFrame > 0);
   }
 
-  /** Why a join at this place must be refused, if it must. */
-  refusal({ x, y }: Pose): string | undefined {
-    const { links, settings } = this.#state;
-    return overloadReason(
-      [...links.values()],
-      { x: toSteps(x), y: toSteps(y) },
-      settings.maxHosted === undefined ? 0 : this.#countUnreported(() => true),
-      settings.maxHosted,
-      settings.geometry,
-    );
+  refusal(pose: Pose): string | undefined {
+    return this.#placer.refusal(pose);
   }
 
   admit(admission: Admission): Session {
@@ -125,9 +111,8 @@ export class Relay {
       this.replace(replaces);
     }
     this.#state.sessions.set(session.key, session);
-    this.#state.unplaced.add(session);
+    this.#placer.add(session);
     this.#state.groups.add(session);
-    this.#unreported.add(session);
     return session;
   }
 
@@ -183,9 +168,7 @@ export class Relay {
 
   /** The connection broke. The avatar stays for the grace period. */
   detach(session: Session): void {
-    if (session.leaving) return;
-    session.delivery = undefined;
-    this.#detachedAtMs.set(session, this.#state.nowMs);
+    this.#courier.detach(session);
   }
 
   /** A newer connection has the avatar. */
@@ -225,40 +208,21 @@ export class Relay {
     link.status = status;
     state.behind = behind;
     receiveFrames(state, link, frames, unixMs);
-    if (behind) return;
-    for (const session of state.undelivered) if (session.host === link) this.#flushDelivery(session);
+    if (!behind) this.#courier.flushFor(link);
   }
 
-  /** The dispatcher's answer. Where it names no usable shard, the barycenters last seen decide. */
   routed(ticket: number, shards: string[]): void {
-    const { links, sessions, unplaced, settings } = this.#state;
-    for (const [index, session] of (this.#routing.get(ticket) ?? []).entries()) {
-      if (!sessions.has(session.key)) continue;
-      const named = links.get(shards[index]);
-      const host =
-        named?.status && !named.status.leaving
-          ? named
-          : nearestShard(links.values(), session.x, session.y, settings.geometry);
-      if (host) session.insertAt(host, this.#id);
-      else unplaced.add(session);
-    }
-    this.#routing.delete(ticket);
+    this.#placer.routed(ticket, shards);
   }
 
   /** Call a few times a tick: it sends the inputs so far, and gives up on what is overdue. */
   flush(nowMs: number): void {
     const state = this.#state;
     state.nowMs = nowMs;
-    this.#expire();
-    if (state.unplaced.size > 0 && state.links.size > 0) {
-      const sessions = [...state.unplaced];
-      state.unplaced.clear();
-      this.#routing.set(++this.#lastTicket, sessions);
-      state.output.route(
-        this.#lastTicket,
-        sessions.flatMap(({ x, y }) => [fromSteps(x), fromSteps(y)]),
-      );
-    }
+    for (const [session, sinceMs] of state.waitingSinceMs)
+      if (nowMs - sinceMs >= state.patienceMs) state.reinsert(session, 'gap');
+    this.#courier.expire();
+    this.#placer.flush();
     this.sendInputs();
     this.#post.flush();
     state.groups.flush();
@@ -271,46 +235,6 @@ export class Relay {
     for (const link of state.links.values()) {
       const batch = link.takeBatch();
       if (batch) state.output.toShard(link.id, batch);
-    }
-  }
-
-  /** One that has had a frame is in its host's status already. */
-  #countUnreported(counts: (session: Session) => boolean): number {
-    return [...this.#unreported].filter((session) => session.lastFrame === 0 && !session.leaving && counts(session))
-      .length;
-  }
-
-  #expire(): void {
-    const state = this.#state;
-    const { nowMs, patienceMs, settings } = state;
-    for (const [session, sinceMs] of state.waitingSinceMs)
-      if (nowMs - sinceMs >= patienceMs) state.reinsert(session, 'gap');
-    for (const [session, atMs] of this.#detachedAtMs) {
-      if (nowMs - atMs < settings.resumeGraceMs) break;
-      this.#detachedAtMs.delete(session);
-      this.leave(session);
-    }
-    for (const session of this.#unreported)
-      if (session.lastFrame > 0 || session.leaving) this.#unreported.delete(session);
-    // No update will come to carry these if the host is slow, or there is none.
-    const overdueMs = nowMs - 2000 / settings.tickHz;
-    for (const session of state.undelivered)
-      if ((session.delivery?.waitingSinceMs ?? 0) <= overdueMs) this.#flushDelivery(session);
-  }
-
-  #flushDelivery(session: Session): void {
-    const state = this.#state;
-    const { delivery } = session;
-    delivery?.flush();
-    if (delivery?.stalledSinceMs === undefined) state.undelivered.delete(session);
-    else if (delivery.caughtUp) {
-      delivery.stalledSinceMs = undefined;
-      if (session.host) session.sendInput(InputKind.reset);
-      state.groups.retell(session);
-      state.resets.slow_reader++;
-    } else if (state.nowMs - delivery.stalledSinceMs >= (state.settings.maxStallMs ?? MAX_STALL_MS)) {
-      this.detach(session);
-      delivery.outlet.close(CloseCode.tooSlow, 'the client does not read fast enough');
     }
   }
 }
