@@ -5,17 +5,16 @@ import type { Ending } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import { AVATAR_EVENTS, Emitter } from './emitter.ts';
 import { KiwanoError } from './error.ts';
+import { farewell } from './farewell.ts';
 import { type Joined, serverError, type Welcome } from './join.ts';
 import { Link, unanswered } from './link.ts';
+import { letterOf, tellNews } from './news.ts';
 import { Presence } from './presence.ts';
 import { Requests } from './requests.ts';
 import { Smoother } from './smoother.ts';
 import { StandingRequest } from './standing-request.ts';
 import type { Area, Avatar, AvatarEvents, Neighbor, Pose, SendOptions, World } from './types.ts';
 import { announce, View } from './view.ts';
-
-/** Closing removes the avatar too, so a server that does not answer `leave` is not worth a long wait. */
-export const LEAVE_TIMEOUT_MS = 2000;
 
 type Events = AvatarEvents<unknown, unknown, Position>;
 
@@ -34,7 +33,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   readonly #density = new StandingRequest((message) => this.#ask(message));
   #smoother: Smoother | undefined;
   #phase: 'joined' | 'leaving' | 'closed' = 'joined';
-  #left: Promise<void> | undefined;
+  #left = Promise.resolve();
 
   constructor(
     dialer: Dialer,
@@ -117,20 +116,12 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   }
 
   leave(): Promise<void> {
-    this.#left ??= new Promise((resolve) => {
-      if (this.#phase === 'closed') return resolve();
-      this.#phase = 'leaving';
-      this.#link.stopReconnecting();
-      const close = (): void => this.#link.close();
-      const timer = setTimeout(close, LEAVE_TIMEOUT_MS);
-      this.on('close', () => {
-        clearTimeout(timer);
-        resolve();
-      });
-      if (!this.#link.up) return close();
-      // Waiting for the answer lets earlier sends get theirs, and frees the id before the caller goes on.
+    if (this.#phase !== 'joined') return this.#left;
+    this.#phase = 'leaving';
+    // Waiting for the answer lets earlier sends get theirs, and frees the id before the caller goes on.
+    this.#left = farewell(this.#link, this, () => {
       this.#requests.release();
-      this.#requests.start({ type: 'leave' }).then(close, close);
+      return this.#requests.start({ type: 'leave' });
     });
     return this.#left;
   }
@@ -159,21 +150,15 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     if (message.type === 'update') {
       this.#update(message);
     } else if (message.type === 'message') {
-      const { from, data, group } = message;
-      this.#events.emit('message', group === undefined ? { from, data } : { from, data, group });
-    } else if (message.type === 'announcement') {
-      this.#events.emit('announcement', { data: message.data });
+      this.#events.emit('message', letterOf(message));
     } else if (message.type === 'presence') {
       this.#presence.receive(message);
-    } else if (message.type === 'density') {
-      const { type: _, ...grid } = message;
-      this.#events.emit('density', grid);
     } else if (message.type === 'teleport') {
       const { type: _, ...pose } = message;
       // The server ignores moves until this one confirms the teleport.
       this.#appearance.move(pose);
       this.#events.emit('teleport', pose);
-    }
+    } else tellNews(message, this.#events);
   }
 
   #update(update: Update<Position>): void {

@@ -1,0 +1,134 @@
+import { checkGroups, checkId, checkState, type Position, type ServerMessage } from '@kiwano/protocol';
+import { checked, checkedFeatured, checkedPose, snapshot } from '../arguments.ts';
+import type { Emitter } from '../emitter.ts';
+import { KiwanoError } from '../error.ts';
+import { serverError } from '../join.ts';
+import { letterOf } from '../news.ts';
+import { retryDelayMs } from '../retry.ts';
+import { Boarding } from './boarding.ts';
+import { CarriedAvatar, type Carrier } from './carried-avatar.ts';
+import type { Outgoing } from './outgoing.ts';
+import type { Gateway, GatewayEvents } from './types.ts';
+
+type Events = GatewayEvents<unknown, unknown, Position>;
+
+/** A gateway's avatars, from one connection to the next, and all that the server says of them. */
+export class Crew implements Carrier {
+  readonly #outgoing: Outgoing;
+  readonly #events: Emitter<Events>;
+  readonly #boarding: Boarding;
+  /** Numbers are not used again, so a late message cannot reach a newcomer. */
+  readonly #avatars = new Map<number | undefined, CarriedAvatar>();
+  #lastNumber = 0;
+  /** Present from a new connection until all avatars are back. */
+  #return: { resumed: boolean } | undefined;
+
+  constructor(outgoing: Outgoing, events: Emitter<Events>) {
+    this.#outgoing = outgoing;
+    this.#events = events;
+    this.#boarding = new Boarding(outgoing);
+  }
+
+  get size(): number {
+    return this.#avatars.size;
+  }
+
+  join(options: Parameters<Gateway<unknown, unknown, Position>['join']>[0], closed: boolean): Promise<CarriedAvatar> {
+    return new Promise((resolve, reject) => {
+      const pose = checkedPose(options, this.#outgoing.limits);
+      const id = checked('id', options.id, checkId);
+      const state = snapshot(checked('state', options.state ?? null, checkState, this.#outgoing.limits));
+      const groups = options.groups === undefined ? undefined : [...checked('groups', options.groups, checkGroups)];
+      const standing = { featured: checkedFeatured(options), groups };
+      if (closed) throw new KiwanoError('closed', 'the gateway is closed');
+      const number = ++this.#lastNumber;
+      const avatar = new CarriedAvatar(number, { id, pose, state, standing }, this.#outgoing, this);
+      avatar.arrival = { resolve, reject };
+      this.#avatars.set(number, avatar);
+      this.#boarding.add(avatar);
+    });
+  }
+
+  named(numbers: number[] = []): CarriedAvatar[] {
+    return numbers.flatMap((number) => this.#avatars.get(number) ?? []);
+  }
+
+  forget({ number }: CarriedAvatar): void {
+    this.#avatars.delete(number);
+  }
+
+  tell(avatar: CarriedAvatar, change: Omit<Events['presence'], 'avatar'>): void {
+    this.#events.emit('presence', { ...change, avatar });
+  }
+
+  /** The connection is over. */
+  unseat(): void {
+    this.#return = undefined;
+    this.#boarding.stop();
+    for (const avatar of this.#avatars.values()) avatar.seated = false;
+  }
+
+  /** Takes them up on a new connection. */
+  resume(): void {
+    this.#return = { resumed: true };
+    this.#boarding.restart(this.#avatars.values());
+    this.#noteReturn();
+  }
+
+  end(error: KiwanoError): void {
+    for (const avatar of this.#avatars.values()) avatar.end(error);
+  }
+
+  receive(message: ServerMessage<Position>): void {
+    const avatar = 'avatar' in message ? this.#avatars.get(message.avatar) : undefined;
+    if (message.type === 'message') {
+      const to = this.named(message.to);
+      if (to.length > 0) this.#events.emit('message', { ...letterOf(message), to });
+    } else if (message.type === 'presence') {
+      avatar?.subscriptions?.receive(message);
+    } else if (message.type === 'error') {
+      this.#refused(message, avatar);
+    } else if (message.type === 'joined' && avatar) {
+      if (this.#return && avatar.resume && !message.resumed) this.#return.resumed = false;
+      this.#boarding.answered(avatar);
+      avatar.joined(message.resume);
+    } else if (message.type === 'removed' && avatar) {
+      this.#boarding.answered(avatar);
+      avatar.end(new KiwanoError('closed', message.reason));
+      if (!avatar.arrival && !avatar.leaving)
+        this.#events.emit('remove', { avatar, code: message.code, reason: message.reason });
+    } else if (message.type === 'teleport' && avatar) {
+      const { type: _, avatar: __, ...pose } = message;
+      // The server ignores moves until this one confirms the teleport, so it must not merge with the next.
+      avatar.appearance.move(pose);
+      this.#outgoing.flush();
+      this.#events.emit('teleport', { ...pose, avatar });
+    } else if ('ref' in message) this.#outgoing.settle(message.ref, message);
+    this.#noteReturn();
+  }
+
+  #refused(refusal: Extract<ServerMessage<Position>, { type: 'error' }>, avatar: CarriedAvatar | undefined): void {
+    const { code, ref, retryAfterMs } = refusal;
+    const error = serverError(avatar ? { ...refusal, message: `${avatar.id}: ${refusal.message}` } : refusal);
+    if (avatar && this.#boarding.answered(avatar)) {
+      if (avatar.arrival) {
+        avatar.end(error);
+        return;
+      }
+      this.#boarding.retry(avatar, retryDelayMs(1, retryAfterMs ?? 1000, Math.random()));
+    }
+    // Of the messages without a ref, only a state can be over the rate.
+    if (code === 'rate_limited' && ref === undefined) avatar?.appearance.retryState(retryAfterMs ?? 0);
+    this.#outgoing.settle(ref, error);
+    // A move may cross the news that its avatar is gone.
+    if (avatar || refusal.avatar === undefined)
+      this.#events.emit('error', Object.assign(error, { avatarId: avatar?.id }));
+  }
+
+  #noteReturn(): void {
+    const event = this.#return;
+    if (!event || !this.#boarding.done) return;
+    this.#return = undefined;
+    this.#events.emit('reconnect', event);
+  }
+}
