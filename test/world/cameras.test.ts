@@ -26,7 +26,7 @@ describe.each(CODECS)('in %s', (codec) => {
     expect(await camera.request({ type: 'watch', area: strip(80, 300) })).toMatchObject({ type: 'ack' });
     await seesExactly(camera, within(crowd, strip(80, 300)));
     expect(camera.departed).not.toContain('c28');
-    expect(await fleet.metric('kiwano_shard_hosted')).toBe(35);
+    await until(async () => expect(await fleet.metric('kiwano_shard_hosted')).toBe(35));
 
     camera.socket.close();
     await until(async () => expect(await fleet.metric('kiwano_proxy_cameras')).toBe(0));
@@ -73,7 +73,7 @@ describe.each(CODECS)('in %s', (codec) => {
     expect(await fleet.metric('kiwano_proxy_sampled_cameras')).toBe(1);
     camera.send({ type: 'watch', area: strip(0, 14) });
     await seesExactly(camera, within(crowd, strip(0, 14)));
-    expect(camera.all('sample').at(-1)).toEqual({ type: 'sample', share: 1, total: 5 });
+    await until(() => expect(camera.all('sample').at(-1)).toEqual({ type: 'sample', share: 1, total: 5 }));
   });
 
   test('an avatar gets the far crowd within its range, and a camera and a gateway all of it', async () => {
