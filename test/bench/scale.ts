@@ -4,7 +4,7 @@ import { Lockstep } from '../support/lockstep.ts';
 import { type Benchmark, exactShare, mean, median, sum, TICK_MS, Walkers } from './measure.ts';
 
 const AVATARS_A_SHARD = 2000;
-const SPLIT_TICKS = 20;
+const SPLIT_TICKS = 24;
 const WARM_UP_TICKS = 60 + SPLIT_TICKS;
 const ROUNDS = 5;
 const TICKS_A_ROUND = 15;

@@ -71,8 +71,8 @@ export class EmptyRegion implements Region {
   }
 
   meets({ bounds, boxes }: Outline): boolean {
-    if (!this.#meetsBox(bounds, 0)) return false;
-    for (let at = 0; at < boxes.length; at += 4) if (this.#meetsBox(boxes, at)) return true;
+    if (!this.#mayMeet(bounds, 0)) return false;
+    for (let at = 0; at < boxes.length; at += 4) if (this.#mayMeet(boxes, at) && this.#meetsBox(boxes, at)) return true;
     return false;
   }
 
@@ -92,14 +92,16 @@ export class EmptyRegion implements Region {
     this.#maxY = y + radius;
   }
 
+  #mayMeet(boxes: readonly number[], at: number): boolean {
+    return (
+      boxes[at] <= this.#maxX &&
+      boxes[at + 2] >= this.#minX &&
+      boxes[at + 1] <= this.#maxY &&
+      boxes[at + 3] >= this.#minY
+    );
+  }
+
   #meetsBox(boxes: readonly number[], at: number): boolean {
-    if (
-      boxes[at] > this.#maxX ||
-      boxes[at + 2] < this.#minX ||
-      boxes[at + 1] > this.#maxY ||
-      boxes[at + 3] < this.#minY
-    )
-      return false;
     const x = Math.min(Math.max(this.#centerX, boxes[at] - this.#originX), boxes[at + 2] - this.#originX);
     const y = Math.min(Math.max(this.#centerY, boxes[at + 1] - this.#originY), boxes[at + 3] - this.#originY);
     const power = (this.#curvature - this.#curvatureError) * (x * x + y * y) - this.#pullX * x - this.#pullY * y;

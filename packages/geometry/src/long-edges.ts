@@ -20,6 +20,20 @@ function isShortestEdge(graph: Measured, slot: number, length: number): boolean 
   return true;
 }
 
+const shortest = new Float64Array(MAX_KEPT_EDGES + 1);
+
+/** By insertion into the few that are kept. */
+function longestKeptAt(graph: Measured, slot: number): number {
+  shortest.fill(Infinity);
+  for (let edge = graph.start[slot]; edge < graph.start[slot + 1]; edge++) {
+    const length = graph.squaredLength(slot, graph.adjacent[edge]);
+    let rank = MAX_KEPT_EDGES;
+    for (; rank > 0 && shortest[rank - 1] > length; rank--) shortest[rank] = shortest[rank - 1];
+    shortest[rank] = length;
+  }
+  return shortest[MAX_KEPT_EDGES - 1];
+}
+
 /** Moves the edge at `edge` behind the links of `slot`. */
 function demote({ linkEnd, adjacent }: Adjacency, slot: number, edge: number): void {
   const last = --linkEnd[slot];
@@ -36,8 +50,7 @@ export function cutLongEdges(graph: Measured): void {
   const { size, start, linkEnd, adjacent } = graph;
   for (let slot = 0; slot < size; slot++) {
     if (start[slot + 1] - start[slot] <= MAX_KEPT_EDGES) continue;
-    const star = adjacent.subarray(start[slot], start[slot + 1]);
-    const longestKept = Float64Array.from(star, (other) => graph.squaredLength(slot, other)).sort()[MAX_KEPT_EDGES - 1];
+    const longestKept = longestKeptAt(graph, slot);
     for (let edge = linkEnd[slot] - 1; edge >= start[slot]; edge--) {
       const other = adjacent[edge];
       const length = graph.squaredLength(slot, other);

@@ -14,6 +14,8 @@ const MAX_HOLE = 48;
 /** Triangles that walks may cross, for each point of the mesh, before a fresh triangulation is cheaper. */
 const WALK_BUDGET = 8;
 
+const JUMP_SAMPLES = 48;
+
 /** A crowd that defeats one repair after another is tried again this many runs later at most. */
 const MAX_REST = 16;
 
@@ -63,7 +65,8 @@ export class MeshRepair {
     this.#near = edgeFrom[GHOST + 1];
     for (let i = 0; i < count && !this.#givenUp; i++) {
       const slot = changed[i];
-      if (!Number.isNaN(coords[2 * slot])) this.#remove(slot);
+      if (Number.isNaN(coords[2 * slot])) this.#jumpTowards(x[slot], y[slot], oldSize);
+      else this.#remove(slot);
       coords[2 * slot] = x[slot];
       coords[2 * slot + 1] = y[slot];
       if (!Number.isNaN(x[slot]) && !this.#givenUp) this.#insert(slot);
@@ -71,6 +74,17 @@ export class MeshRepair {
     this.#failures = this.#givenUp ? this.#failures + 1 : 0;
     this.#restsLeft = Math.min(2 * (this.#failures - 1), MAX_REST);
     return !this.#givenUp;
+  }
+
+  /** A new point is seldom near the last edit, so its walk starts from the nearest of a few others. */
+  #jumpTowards(x: number, y: number, size: number): void {
+    const { coords, corners, edgeFrom } = this.#mesh;
+    const distanceTo = (slot: number): number => (coords[2 * slot] - x) ** 2 + (coords[2 * slot + 1] - y) ** 2;
+    let least = corners[this.#near] === GHOST ? Infinity : distanceTo(corners[this.#near]);
+    for (let slot = 0, stride = Math.ceil(size / JUMP_SAMPLES); slot < size; slot += stride) {
+      const distance = distanceTo(slot);
+      if (distance < least) [least, this.#near] = [distance, edgeFrom[slot + 1]];
+    }
   }
 
   #remove(slot: number): void {

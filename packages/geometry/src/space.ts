@@ -1,6 +1,6 @@
-import { compactHalf } from './compact-half.ts';
 import { DelaunayGraph } from './delaunay-graph.ts';
 import { EmptyRegion, type Region } from './empty-region.ts';
+import { type Axis, longAxisOf } from './long-axis.ts';
 import type { Outline } from './outline.ts';
 import { barycenterOf, type Point, type Points } from './points.ts';
 import { SPHERE } from './sphere.ts';
@@ -17,8 +17,8 @@ export interface Space {
   distanceToOutline(outline: Outline, point: Point): number;
   /** `slots` is not empty. */
   barycenterOf(points: Points, slots: Int32Array): Point;
-  /** Half of `slots`, on one side of a straight cut, farthest first. */
-  compactHalf(points: Points, slots: Int32Array): number[];
+  /** The direction in which `slots` spread most. */
+  longAxisOf(points: Points, slots: Int32Array): Axis;
   /** The spacing in steps of a grid whose cells are at least `length` high. */
   gridSteps(length: number): number;
 }
@@ -30,7 +30,7 @@ const PLANE: Space = {
     (ax - bx) * (ax - bx) + (ay - by) * (ay - by),
   distanceToOutline: (outline: Outline, point: Point): number => outline.distanceTo(point),
   barycenterOf,
-  compactHalf,
+  longAxisOf,
   gridSteps: (length: number): number => length,
 };
 

@@ -1,4 +1,3 @@
-import { compactHalf } from './compact-half.ts';
 import { EmptyCap } from './empty-cap.ts';
 import {
   angleBetween,
@@ -10,6 +9,7 @@ import {
   toVector,
   type Vector,
 } from './globe.ts';
+import { type Axis, longAxisOf } from './long-axis.ts';
 import type { Outline } from './outline.ts';
 import type { Point, Points } from './points.ts';
 import type { Space } from './space.ts';
@@ -26,21 +26,25 @@ function barycenterOf({ x, y }: Points, slots: Int32Array): Point {
   return fromVector(...sum);
 }
 
-/** A map on which each of `slots` has its true distance and direction from their barycenter. */
-function mapAround(points: Points, slots: Int32Array): Points {
-  const center = barycenterOf(points, slots);
+/** A map on which each position has its true distance and direction from the center. */
+function mapAround(center: Point): (x: number, y: number) => [x: number, y: number] {
   const up = toVector(center.x, center.y);
   const east = toVector(center.x + QUARTER_TURN, 0);
   const north: Vector = [-up[2] * east[1], up[2] * east[0], up[0] * east[1] - up[1] * east[0]];
-  const map = { x: new Float64Array(points.size), y: new Float64Array(points.size), size: points.size };
-  for (const slot of slots) {
-    const vector = toVector(points.x[slot], points.y[slot]);
+  return (longitude: number, latitude: number): [number, number] => {
+    const vector = toVector(longitude, latitude);
     const [x, y] = [dot(vector, east), dot(vector, north)];
     const scale = Math.atan2(Math.hypot(x, y), dot(vector, up)) / (Math.hypot(x, y) || 1);
-    map.x[slot] = x * scale;
-    map.y[slot] = y * scale;
-  }
-  return map;
+    return [x * scale, y * scale];
+  };
+}
+
+function longAxisOnMap(points: Points, slots: Int32Array): Axis {
+  const toMap = mapAround(barycenterOf(points, slots));
+  const map = { x: new Float64Array(points.size), y: new Float64Array(points.size), size: points.size };
+  for (const slot of slots) [map.x[slot], map.y[slot]] = toMap(points.x[slot], points.y[slot]);
+  const axis = longAxisOf(map, slots);
+  return (x: number, y: number): number => axis(...toMap(x, y));
 }
 
 export const SPHERE: Space = {
@@ -49,7 +53,7 @@ export const SPHERE: Space = {
   squaredDistance: (ax: number, ay: number, bx: number, by: number): number =>
     (RADIUS * angleBetween(ax, ay, bx, by)) ** 2,
   barycenterOf,
-  compactHalf: (points: Points, slots: Int32Array): number[] => compactHalf(mapAround(points, slots), slots),
+  longAxisOf: longAxisOnMap,
 
   distanceToOutline({ boxes }: Outline, { x, y }: Point): number {
     let least = Infinity;

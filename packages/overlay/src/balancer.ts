@@ -31,6 +31,7 @@ export class Balancer {
   readonly #shard: ShardState;
   #lastRoundMs = -Infinity;
   #rounds = 0;
+  #lastHosted = 0;
   /** How much lighter each peer was at the last look. */
   readonly #lastGaps = new WeakMap<Peer, number>();
 
@@ -48,7 +49,10 @@ export class Balancer {
     const shard = this.#shard;
     if (shard.peers.size === 0 || shard.nowMs - this.#lastRoundMs < ROUND_MS - 1) return;
     this.#lastRoundMs = shard.nowMs;
-    if (this.#own.hosted === 0) return;
+    const [before, { hosted }] = [this.#lastHosted, this.#own];
+    this.#lastHosted = hosted;
+    // A zone that is still arriving by a split is a thin slice, and tidying would scatter it.
+    if (hosted === 0 || hosted - before >= Math.max(handoverLimit(hosted), hosted / 8)) return;
     const others = [...shard.peers.values()].flatMap((peer) => this.#statusOf(peer) ?? []);
     const model = new LoadModel([this.#own, ...others.filter(({ leaving }) => !leaving)]);
     // Strays can wait for every other round, and more of them then share a transfer.
@@ -113,7 +117,7 @@ export class Balancer {
     for (const { peer, status, load } of lightestFirst) {
       const ownLoad = this.#own.hosted * weight;
       // Tick times are noisy, so only a gap that has lasted two rounds counts.
-      const gap = Math.min(ownLoad - load, this.#lastGaps.get(peer) ?? Infinity);
+      const gap = Math.min(ownLoad - load, this.#lastGaps.get(peer) ?? 0);
       this.#lastGaps.set(peer, ownLoad - load);
       if (gap <= model.tolerance(ownLoad)) continue;
       const share = gap / (weight + model.weight(status) * Math.max(1, status.adjacentZones));

@@ -1,4 +1,5 @@
-import type { Avatar } from './avatar.ts';
+import type { Axis } from '@kiwano/geometry';
+import FlatQueue from 'flatqueue';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
 import { findShores, shareOut } from './zone-shape.ts';
@@ -8,30 +9,41 @@ export function handoverLimit(hosted: number): number {
   return Math.max(100, Math.ceil(hosted / 40));
 }
 
-/** Gives half of the zone to an idle shard, from its far edge inwards, in twenty ticks at most. */
+/** Twenty ticks would do, but some avatars come back or arrive meanwhile. */
+const MAX_SPLIT_TICKS = 24;
+
+/** Gives half of the zone to an idle shard, from its far edge inwards. */
 export class Split {
   readonly #to: Peer;
-  #toGo: Avatar[] | undefined;
-  #perTick = 0;
+  #plan: { axis: Axis; keep: number; perTick: number } | undefined;
+  #ticks = 0;
 
   constructor(to: Peer) {
     this.#to = to;
   }
 
-  /** Returns whether there is more to do. */
+  /** Returns whether there is more to do. It goes by where avatars are now, or those who moved would be left as islands. */
   step(shard: ShardState): boolean {
-    const { table, departures } = shard;
-    if (!this.#to.linked || this.#to.status?.leaving) return false;
-    if (!this.#toGo) {
-      // Performers follow their crowd by themselves.
-      const zone = table.hostedSlots().filter((slot) => !table.bySlot[slot].featured);
-      this.#toGo = shard.space.compactHalf(table, zone).map((slot) => table.bySlot[slot]);
-      this.#perTick = handoverLimit(table.hostedCount);
-      shard.counts.splits++;
-    }
-    const avatars = this.#toGo.splice(0, this.#perTick).filter(({ hosting }) => hosting);
-    departures.send(avatars, this.#to, 'split');
-    return this.#toGo.length > 0;
+    const { table, space, departures } = shard;
+    // Performers follow their crowd by themselves.
+    const zone = table.hostedSlots().filter((slot) => !table.bySlot[slot].featured);
+    if (!this.#to.linked || this.#to.status?.leaving || zone.length === 0) return false;
+    if (!this.#plan) shard.counts.splits++;
+    this.#plan ??= {
+      axis: space.longAxisOf(table, zone),
+      keep: Math.ceil(zone.length / 2),
+      perTick: handoverLimit(zone.length),
+    };
+    const { axis, keep, perTick } = this.#plan;
+    const farthest = new FlatQueue<number>();
+    for (const slot of zone) farthest.push(slot, axis(table.x[slot], table.y[slot]));
+    const length = Math.max(0, Math.min(perTick, zone.length - keep));
+    departures.send(
+      Array.from({ length }, () => table.bySlot[farthest.pop() as number]),
+      this.#to,
+      'split',
+    );
+    return zone.length - length > keep && ++this.#ticks < MAX_SPLIT_TICKS;
   }
 }
 

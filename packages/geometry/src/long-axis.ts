@@ -1,12 +1,14 @@
 import { barycenterOf, type Points } from './points.ts';
 
-/** Half of `slots`: those on one side of a straight cut across the direction in which they spread most, farthest first. */
-export function compactHalf(points: Points, slots: Int32Array): number[] {
-  const { x, y } = points;
+/** How far along some direction a position lies. */
+export type Axis = (x: number, y: number) => number;
+
+/** The direction in which `slots` spread most. A cut across it leaves two compact halves. */
+export function longAxisOf(points: Points, slots: Int32Array): Axis {
   const center = barycenterOf(points, slots);
   let [xx, xy, yy] = [0, 0, 0];
   for (const slot of slots) {
-    const [dx, dy] = [x[slot] - center.x, y[slot] - center.y];
+    const [dx, dy] = [points.x[slot] - center.x, points.y[slot] - center.y];
     // Weighting by distance, not its square, keeps a few far outliers from choosing the cut.
     const weight = 1 / (Math.hypot(dx, dy) || 1);
     xx += dx * dx * weight;
@@ -15,6 +17,5 @@ export function compactHalf(points: Points, slots: Int32Array): number[] {
   }
   const angle = Math.atan2(2 * xy, xx - yy) / 2;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const along = (slot: number): number => (x[slot] - center.x) * cos + (y[slot] - center.y) * sin;
-  return [...slots].sort((a, b) => along(a) - along(b)).slice(0, slots.length >> 1);
+  return (x: number, y: number): number => (x - center.x) * cos + (y - center.y) * sin;
 }
