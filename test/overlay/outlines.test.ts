@@ -100,10 +100,10 @@ describe('an empty region', () => {
         if (slots.some((slot) => inside[slot])) {
           tally.inside++;
           const [minX, minY, maxX, maxY] = outlines[index].bounds;
-          const claimsToLieWest = region.isWithin([-Infinity, -Infinity, minX, Infinity]);
-          const claimsToLieSouth = region.isWithin([-Infinity, -Infinity, Infinity, minY]);
-          const claimsToLieEast = region.isWithin([maxX, -Infinity, Infinity, Infinity]);
-          const claimsToLieNorth = region.isWithin([-Infinity, maxY, Infinity, Infinity]);
+          const claimsToLieWest = region.box[2] < minX;
+          const claimsToLieSouth = region.box[3] < minY;
+          const claimsToLieEast = region.box[0] > maxX;
+          const claimsToLieNorth = region.box[1] > maxY;
           if (!meets || claimsToLieWest || claimsToLieSouth || claimsToLieEast || claimsToLieNorth) tally.wrongNo++;
         } else if (slots.length === 1) {
           tally.outside++;

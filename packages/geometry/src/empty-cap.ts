@@ -1,3 +1,4 @@
+import { overlaps } from './box.ts';
 import type { Region } from './empty-region.ts';
 import { angleToBox, cosineOfLatitude, fromVector, HALF_TURN, QUARTER_TURN, RADIANS_A_STEP, wrap } from './globe.ts';
 import type { Outline } from './outline.ts';
@@ -12,11 +13,7 @@ export class EmptyCap implements Region {
   #x = 0.5;
   #y = 0.5;
   #radius = 0.5;
-  /** A box that surely holds it, which settles most tests at little cost. */
-  #minX = 0.5;
-  #minY = 0.5;
-  #maxX = 0.5;
-  #maxY = 0.5;
+  readonly box = new Float64Array(4);
 
   /**
    * From the projected corners, since unit vectors would lose a small triangle's tilt to rounding. The circle is
@@ -53,24 +50,11 @@ export class EmptyCap implements Region {
     this.#bound();
   }
 
-  isWithin(box: readonly number[]): boolean {
-    return this.#minX > box[0] && this.#minY > box[1] && this.#maxX < box[2] && this.#maxY < box[3];
-  }
-
   meets({ bounds, boxes }: Outline): boolean {
-    if (!this.#mayMeet(bounds, 0)) return false;
+    if (!overlaps(this.box, bounds, 0)) return false;
     for (let at = 0; at < boxes.length; at += 4)
-      if (this.#mayMeet(boxes, at) && angleToBox(this.#x, this.#y, boxes, at) <= this.#radius) return true;
+      if (overlaps(this.box, boxes, at) && angleToBox(this.#x, this.#y, boxes, at) <= this.#radius) return true;
     return false;
-  }
-
-  #mayMeet(boxes: readonly number[], at: number): boolean {
-    return (
-      boxes[at] <= this.#maxX &&
-      boxes[at + 2] >= this.#minX &&
-      boxes[at + 1] <= this.#maxY &&
-      boxes[at + 3] >= this.#minY
-    );
   }
 
   #bound(): void {
@@ -79,9 +63,9 @@ export class EmptyCap implements Region {
     // Longitudes are at their narrowest at the cap's highest latitude.
     const width = highest < QUARTER_TURN ? steps / cosineOfLatitude(highest) : Infinity;
     const spread = Math.abs(this.#x) + width < HALF_TURN ? width : Infinity;
-    this.#minX = this.#x - spread;
-    this.#maxX = this.#x + spread;
-    this.#minY = this.#y - steps;
-    this.#maxY = this.#y + steps;
+    this.box[0] = this.#x - spread;
+    this.box[2] = this.#x + spread;
+    this.box[1] = this.#y - steps;
+    this.box[3] = this.#y + steps;
   }
 }

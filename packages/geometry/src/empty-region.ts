@@ -1,3 +1,4 @@
+import { overlaps } from './box.ts';
 import type { Outline } from './outline.ts';
 import type { Points } from './points.ts';
 
@@ -10,8 +11,8 @@ export interface Region {
   setCircle(plane: Points, a: number, b: number, c: number): void;
   /** All beyond an edge of the hull. */
   setHalfPlane(plane: Points, from: number, to: number): void;
-  /** Whether it surely lies inside a box. */
-  isWithin(box: readonly number[]): boolean;
+  /** `minX, minY, maxX, maxY` of a box that surely holds it, which settles most tests at little cost. */
+  readonly box: Float64Array;
   meets(outline: Outline): boolean;
 }
 
@@ -30,11 +31,7 @@ export class EmptyRegion implements Region {
   #centerY = 0.5;
   #curvatureError = 0.5;
   #pullError = 0.5;
-  /** A box that surely holds it, which settles most tests at little cost. */
-  #minX = 0.5;
-  #minY = 0.5;
-  #maxX = 0.5;
-  #maxY = 0.5;
+  readonly box = new Float64Array(4);
 
   /** The circle through a clockwise triangle. */
   setCircle({ x, y }: Points, a: number, b: number, c: number): void {
@@ -66,13 +63,10 @@ export class EmptyRegion implements Region {
     this.#locateCenter();
   }
 
-  isWithin(box: readonly number[]): boolean {
-    return this.#minX > box[0] && this.#minY > box[1] && this.#maxX < box[2] && this.#maxY < box[3];
-  }
-
   meets({ bounds, boxes }: Outline): boolean {
-    if (!this.#mayMeet(bounds, 0)) return false;
-    for (let at = 0; at < boxes.length; at += 4) if (this.#mayMeet(boxes, at) && this.#meetsBox(boxes, at)) return true;
+    if (!overlaps(this.box, bounds, 0)) return false;
+    for (let at = 0; at < boxes.length; at += 4)
+      if (overlaps(this.box, boxes, at) && this.#meetsBox(boxes, at)) return true;
     return false;
   }
 
@@ -86,19 +80,10 @@ export class EmptyRegion implements Region {
       : Infinity;
     const x = this.#originX + (isRound ? this.#centerX : 0);
     const y = this.#originY + (isRound ? this.#centerY : 0);
-    this.#minX = x - radius;
-    this.#minY = y - radius;
-    this.#maxX = x + radius;
-    this.#maxY = y + radius;
-  }
-
-  #mayMeet(boxes: readonly number[], at: number): boolean {
-    return (
-      boxes[at] <= this.#maxX &&
-      boxes[at + 2] >= this.#minX &&
-      boxes[at + 1] <= this.#maxY &&
-      boxes[at + 3] >= this.#minY
-    );
+    this.box[0] = x - radius;
+    this.box[1] = y - radius;
+    this.box[2] = x + radius;
+    this.box[3] = y + radius;
   }
 
   #meetsBox(boxes: readonly number[], at: number): boolean {

@@ -151,15 +151,19 @@ export class AvatarTable implements Points, Columns {
   move(slot: number, pose: StepPose, fields: number): void {
     const dx = pose.x - Math.floor(this.x[slot] + 0.5);
     const dy = pose.y - Math.floor(this.y[slot] + 0.5);
-    if (dx !== 0 || dy !== 0) {
-      this.x[slot] += dx;
-      this.y[slot] += dy;
-      this.geometryChanged = true;
-      // A walker strays from its place in the order within some dozens of steps.
-      this.disorder += 1 / 64;
-      this.mark(slot, Change.moved);
-    }
+    this.place(slot, this.x[slot] + dx, this.y[slot] + dy);
     if (fields & (Change.z | Change.heading)) this.#turn(this.bySlot[slot], pose, fields);
+  }
+
+  /** With the offset. */
+  place(slot: number, x: number, y: number): void {
+    if (x === this.x[slot] && y === this.y[slot]) return;
+    this.x[slot] = x;
+    this.y[slot] = y;
+    this.geometryChanged = true;
+    // A walker strays from its place in the order within some dozens of steps.
+    this.disorder += 1 / 64;
+    this.mark(slot, Change.moved);
   }
 
   setState(avatar: Avatar, state: Uint8Array): void {

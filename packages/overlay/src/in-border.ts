@@ -1,8 +1,9 @@
 import { ByteWriter } from '@kiwano/protocol';
-import { type StepPose, writePose } from '@kiwano/rpc/messages';
+import { writePose } from '@kiwano/rpc/messages';
 import { Change, HOSTED } from './avatar-table.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
+import { StepWriter } from './steps.ts';
 
 /** The two ends of a link do not see a pair part on quite the same tick. */
 const LINGER_MARGIN_TICKS = 3;
@@ -15,7 +16,7 @@ const NEEDED = Infinity;
 const NEEDS_RECORD = Change.state | Change.epoch;
 
 const moves = new ByteWriter();
-const step: StepPose = { x: 0.5, y: 0.5, z: 0.5, heading: 0.5 };
+const steps = new StepWriter();
 
 /**
  * The hosted avatars that one peer is kept up to date on, each under a small handle. One that the peer
@@ -82,13 +83,15 @@ export class InBorder {
       } else if (unsent[slot] === 0) continue;
       else if (unsent[slot] & NEEDS_RECORD) this.#fresh.add(handle);
       else if (this.#fresh.size === 0 || !this.#fresh.has(handle)) {
-        // A plain step is read from the columns, as the avatar's object is seldom in the processor's cache.
-        step.x = Math.floor(x[slot] + 0.5);
-        step.y = Math.floor(y[slot] + 0.5);
-        moves.varint(handle);
-        writePose(moves, unsent[slot], unsent[slot] === Change.moved ? step : bySlot[slot]);
+        if (unsent[slot] === Change.moved) steps.add(handle, x[slot], y[slot]);
+        else {
+          moves.varint(handle);
+          writePose(moves, unsent[slot], bySlot[slot]);
+        }
       }
     }
+    const walked = steps.take();
+    if (walked) peer.outbox.steps = walked;
     if (moves.length > 0) peer.outbox.moves = moves.take();
   }
 

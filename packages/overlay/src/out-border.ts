@@ -8,6 +8,7 @@ import { stopHosting, yieldTo } from './hosting.ts';
 import type { Peer } from './peer.ts';
 import { DEPARTURE_MEMORY_MS } from './settings.ts';
 import type { ShardState } from './shard-state.ts';
+import { applySteps } from './steps.ts';
 
 const pose: StepPose = { x: 0.5, y: 0.5, z: 0.5, heading: 0.5 };
 
@@ -28,7 +29,7 @@ export class OutBorder {
     this.#shard = shard;
   }
 
-  applyBorder(peer: Peer, { news, drops, entries, moves }: PeerPacket): void {
+  applyBorder(peer: Peer, { news, drops, entries, moves, steps }: PeerPacket): void {
     const { table } = this.#shard;
     // News of strangers is of no use: only their own host could keep it true.
     for (const record of news) if (record.host === '' || table.get(record.id)) this.hear(record);
@@ -38,6 +39,7 @@ export class OutBorder {
       if (slot !== NO_SLOT) this.#disown(table.bySlot[slot]);
     }
     for (const { handle, record } of entries) if (record) this.#confirm(peer, handle, record);
+    applySteps(table, peer.handles, steps);
     for (const reader = new ByteReader(moves); !reader.done; ) {
       const slot = peer.handles.slotOf(table, reader.varint());
       const change = readPose(reader, pose);

@@ -3,11 +3,15 @@ import type { PeerPacket, Publication, ShardStatus } from '@kiwano/rpc/messages'
 import type { Avatar } from './avatar.ts';
 import { Handles } from './handles.ts';
 import { InBorder } from './in-border.ts';
+import { countSteps } from './steps.ts';
 
 const NO_BYTES = new Uint8Array(0);
 
-/** About eight moves a tick. A calmer border is not worth a packet of its own to say that nobody moved. */
-const LIVELY_BYTES = 64;
+/** Moves in a tick. A calmer border is not worth a packet of its own to say that nobody moved. */
+const LIVELY_MOVES = 8;
+
+/** About what a move with a `z` or heading takes. */
+const MOVE_BYTES = 10;
 
 export function emptyPacket(): PeerPacket {
   return {
@@ -19,6 +23,7 @@ export function emptyPacket(): PeerPacket {
     drops: [],
     entries: [],
     moves: NO_BYTES,
+    steps: NO_BYTES,
     transfer: undefined,
     wants: [],
     forwarded: [],
@@ -94,7 +99,8 @@ export class Peer {
 
   /** Says that the positions for a tick are complete, if the peer waits for that or should from now on. */
   markPublished(dueMs: number): void {
-    const lively = (this.#outbox?.moves.length ?? 0) >= LIVELY_BYTES;
+    const { steps = NO_BYTES, moves = NO_BYTES } = this.#outbox ?? {};
+    const lively = countSteps(steps) + moves.length / MOVE_BYTES >= LIVELY_MOVES;
     if (lively || this.#wasLively) this.outbox.publication = { dueMs, lively };
     this.#wasLively = lively;
   }

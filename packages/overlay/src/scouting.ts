@@ -1,4 +1,4 @@
-import { atLeast, type Outline, type Region } from '@kiwano/geometry';
+import { atLeast, Footprint, type Outline, type Region } from '@kiwano/geometry';
 import { HOSTED } from './avatar-table.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
@@ -42,6 +42,11 @@ export class Scouting {
       ({ outline: { bounds: b } }) => b[0] <= home[2] && b[1] <= home[3] && b[2] >= home[0] && b[3] >= home[1],
     );
 
+    const footprint = new Footprint(
+      home,
+      near.map(({ outline }) => outline),
+    );
+
     const { hull, twins, plane } = graph;
     const triangles = graph.triangles();
     const anchors = this.#anchors;
@@ -52,7 +57,9 @@ export class Scouting {
       const c = triangles[first + 2];
       if ((anchors[a] & anchors[b] & anchors[c]) === FAR) continue;
       region.setCircle(plane, a, b, c);
-      this.#test(region.isWithin(home) ? near : all, a, b, c);
+      const { box } = region;
+      const atHome = box[0] > home[0] && box[1] > home[1] && box[2] < home[2] && box[3] < home[3];
+      if (!atHome || footprint.mayMeet(box)) this.#test(atHome ? near : all, a, b, c);
     }
     for (let i = 0; i < hull.length; i++) {
       const [from, to] = [hull[i], hull[(i + 1) % hull.length]];

@@ -24,6 +24,8 @@ export interface PeerPacket {
   entries: BorderEntry[];
   /** Packed: handle, change bits, x, y, then z and heading if they changed. */
   moves: Uint8Array;
+  /** Plain steps, which are nearly all moves; see `StepWriter`. */
+  steps: Uint8Array;
   transfer: Transfer | undefined;
   wants: Want[];
   forwarded: ForwardedInputs[];
@@ -116,6 +118,7 @@ function createBasePeerPacket(): PeerPacket {
     drops: [],
     entries: [],
     moves: new Uint8Array(0),
+    steps: new Uint8Array(0),
     transfer: undefined,
     wants: [],
     forwarded: [],
@@ -154,6 +157,9 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     }
     if (message.moves.length !== 0) {
       writer.uint32(66).bytes(message.moves);
+    }
+    if (message.steps.length !== 0) {
+      writer.uint32(122).bytes(message.steps);
     }
     if (message.transfer !== undefined) {
       Transfer.encode(message.transfer, writer.uint32(74).fork()).join();
@@ -261,6 +267,14 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             }
 
             message.moves = reader.bytes();
+            continue;
+          }
+          case 15: {
+            if (tag !== 122) {
+              break;
+            }
+
+            message.steps = reader.bytes();
             continue;
           }
           case 9: {
