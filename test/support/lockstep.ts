@@ -34,7 +34,7 @@ interface Options {
 /** Real shards on a perfect network and a common clock, with packets really encoded. Avatars go by their index. */
 export class Lockstep {
   readonly shards: Shard[];
-  readonly avatars: (Placed & { featured?: boolean; host: number; lastInput: number })[] = [];
+  readonly avatars: (Placed & { featured?: boolean; host: number; insertion: number; lastInput: number })[] = [];
   /** What each shard reports of its tick times. */
   busy = (_shard: number) => 0;
   nowMs = 0;
@@ -42,6 +42,7 @@ export class Lockstep {
   workMs = 0;
   readonly #options: Options;
   readonly #inputs: ByteWriter[];
+  readonly #crashed = new Set<number>();
   readonly #pose = new ByteWriter();
   #inFlight: [from: number, to: number, bytes: Uint8Array][] = [];
   #packets: [packet: PeerPacket, bytes: number][] = [];
@@ -73,29 +74,24 @@ export class Lockstep {
   }
 
   insert({ id, x, y, featured }: Placed & { featured?: boolean }, host: number, z = Number.NaN) {
-    const session = this.avatars.push({ id, x, y, featured, host, lastInput: 0 }) - 1;
-    const proxy = this.#proxyOf(host);
-    const record = {
-      id,
-      connection: 1,
-      insertion: 0,
-      transfer: 0,
-      host: '',
-      proxy,
-      session,
-      x,
-      y,
-      z,
-      heading: Number.NaN,
-      state: NO_BYTES,
-      jumps: 0,
-      featured,
-    };
-    this.shards[host].fromProxy(
-      proxy,
-      { inserts: [{ record, lastInput: 0 }], inputs: NO_BYTES, drops: [] },
-      this.nowMs,
-    );
+    const session = this.avatars.push({ id, x, y, featured, host, insertion: 0, lastInput: 0 }) - 1;
+    this.#host(session, z);
+  }
+
+  /** The shard is gone without a word, and its avatars are inserted again as a dispatcher would route them. */
+  crash(lost: number) {
+    this.#crashed.add(lost);
+    this.#inFlight = this.#inFlight.filter(([from]) => from !== lost);
+    const others = [...this.shards.keys()].filter((index) => !this.#crashed.has(index));
+    for (const index of others) this.shards[index].peerDown(String(lost), this.nowMs);
+    const centers = this.shards.map((shard) => shard.summary().barycenter);
+    for (const [session, avatar] of this.avatars.entries()) {
+      if (avatar.host !== lost) continue;
+      const way = (index: number) => Math.hypot(centers[index].x - avatar.x, centers[index].y - avatar.y);
+      [avatar.host] = others.toSorted((a, b) => way(a) - way(b));
+      avatar.insertion++;
+      this.#host(session);
+    }
   }
 
   move(index: number, x: number, y: number) {
@@ -140,13 +136,35 @@ export class Lockstep {
     return this.shards[host].neighborsOf(id);
   }
 
+  #host(session: number, z = Number.NaN) {
+    const { id, x, y, featured, host, insertion, lastInput } = this.avatars[session];
+    const proxy = this.#proxyOf(host);
+    const record = {
+      id,
+      connection: 1,
+      insertion,
+      transfer: 0,
+      host: '',
+      proxy,
+      session,
+      x,
+      y,
+      z,
+      heading: Number.NaN,
+      state: NO_BYTES,
+      jumps: 0,
+      featured,
+    };
+    this.shards[host].fromProxy(proxy, { inserts: [{ record, lastInput }], inputs: NO_BYTES, drops: [] }, this.nowMs);
+  }
+
   #proxyOf(shard: number) {
     return this.#options.pinned ? `proxy${shard}` : 'proxy';
   }
 
   #input(index: number, kind: number, payload: Uint8Array) {
     const avatar = this.avatars[index];
-    writeHeader(this.#inputs[avatar.host], index, 0, ++avatar.lastInput, kind, payload.length);
+    writeHeader(this.#inputs[avatar.host], index, avatar.insertion, ++avatar.lastInput, kind, payload.length);
     this.#inputs[avatar.host].raw(payload);
   }
 
@@ -159,6 +177,7 @@ export class Lockstep {
       const inboxes = this.shards.map(() => []);
       for (const [from, to, bytes] of this.#inFlight.splice(0)) inboxes[to].push([from, bytes]);
       for (const [index, shard] of this.shards.entries()) {
+        if (this.#crashed.has(index)) continue;
         const startMs = cpuMs();
         for (const [from, bytes] of inboxes[index]) shard.fromPeer(String(from), PeerPacket.decode(bytes), nowMs);
         step(shard, index);

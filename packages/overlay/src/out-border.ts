@@ -119,7 +119,10 @@ export class OutBorder {
   /** Keeps a lost peer's border while its avatars find new hosts. */
   unlink(peer: Peer): void {
     const { table } = this.#shard;
-    for (const slot of peer.handles.allSlots(table)) this.doubt(table.bySlot[slot]);
+    for (const slot of peer.handles.allSlots(table)) {
+      this.doubt(table.bySlot[slot]);
+      this.#askHeir(table.bySlot[slot]);
+    }
     for (const { slot } of this.#hearsay) if (table.owner[slot] === peer.index) table.setOwner(slot, NOBODY);
   }
 
@@ -136,6 +139,18 @@ export class OutBorder {
     const waiting = this.#earlyWants;
     this.#earlyWants = [];
     for (const { peer, want, untilMs } of waiting) this.answer(peer, want, untilMs);
+  }
+
+  /** The shard with the nearest barycenter is about to host it, and may not know that it still stands here. */
+  #askHeir({ id, connection, insertion, transfer, x, y }: Avatar): void {
+    const { peers, space } = this.#shard;
+    let heir: Peer | undefined;
+    let least = Infinity;
+    for (const peer of peers.values()) {
+      const distance = peer.status?.hosted ? space.squaredDistance(x, y, peer.status.x, peer.status.y) : Infinity;
+      if (distance < least) [heir, least] = [peer, distance];
+    }
+    heir?.outbox.wants.push({ id, connection, insertion, transfer });
   }
 
   #confirm(peer: Peer, handle: number, record: AvatarRecord): void {

@@ -49,8 +49,13 @@ export class Door {
     this.#pulses = new Pulses(pingIntervalMs);
   }
 
+  /** With those whose upgrade waits. */
+  get sockets(): number {
+    return this.connections.size + this.#waiting.size;
+  }
+
   get full(): boolean {
-    return this.connections.size + this.#waiting.size >= this.#venue.settings.maxConnections;
+    return this.sockets >= this.#venue.settings.maxConnections;
   }
 
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {

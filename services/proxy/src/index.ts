@@ -19,6 +19,9 @@ export { GRANTS, mintToken } from './tokens.ts';
 /** Allocators hear this soon that a proxy has filled up or has room, ahead of its regular report. */
 const CHANGE_WATCH_MS = 50;
 
+/** By then every allocator has polled. Ready any sooner, it would miss its share of a crowd that waits for the fleet. */
+const KNOWN_AFTER_MS = 450;
+
 export interface ProxyRole extends Role {
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
 }
@@ -65,18 +68,20 @@ export async function startProxy(
   const announcement = keepAnnounced(registry, 'proxy', () => ({
     id,
     url,
-    connections: door.connections.size,
+    connections: door.sockets,
     avatars: relay.avatars,
     accepting: accepting(),
   }));
   let wasAccepting = false;
+  let knownAtMs = mounted ? 0 : Infinity;
   const changeWatch = setInterval(() => {
     if (accepting() !== wasAccepting) announcement.announceNow();
     wasAccepting = accepting();
+    if (announcement.announced && working()) knownAtMs = Math.min(knownAtMs, performance.now() + KNOWN_AFTER_MS);
   }, CHANGE_WATCH_MS);
   log.info({ id, url }, 'proxy listening');
   return {
-    ready: () => announcement.announced && working(),
+    ready: () => announcement.announced && working() && performance.now() >= knownAtMs,
     upgrade: (request, socket, head) => door.upgrade(request, socket, head),
     async stop(options: { drain: boolean }): Promise<void> {
       door.open = false;
