@@ -186,12 +186,9 @@ export class Relay {
     const link = state.links.get(id) as ShardLink;
     link.linked = false;
     state.links.delete(id);
-    for (const session of state.sessions.values()) {
-      if (session.host !== link && session.nextHost !== id) continue;
-      // One that was just handed over may well have arrived.
-      const nextHost = state.links.get(session.nextHost ?? '');
-      if (!nextHost) state.reinsert(session, 'shard_lost');
-    }
+    // One that was just handed over may have arrived, but its latest inputs have not, and waiting for them takes seconds.
+    for (const session of state.sessions.values())
+      if (session.host === link || session.nextHost === id) state.reinsert(session, 'shard_lost');
     state.carriers.shardDown(link);
     state.groups.noteLinks();
   }
