@@ -98,3 +98,13 @@ test('the barycenter of a zone across the date line lies on it, and a grid has n
   expect([Math.abs(x) / 1e7, y / 1e7]).toEqual([expect.closeTo(180, 4), expect.closeTo(10, 2)]);
   expect(sphere.gridSteps(10_000)).toBe(9000);
 });
+
+test("a crowd on one spot is no line when seen from beside the projection's pole", () => {
+  for (let seed = 0; seed < 20; seed++) {
+    const avatars = [
+      { id: `far-${seed}`, x: -1_234_567_802, y: -184 },
+      ...layOutOnSphere('one spot', 3 + seed, seededRandom(seed)),
+    ];
+    expect(sorted(globalNeighbors(avatars, 1, Infinity, 'sphere'))).toEqual(sorted(bruteForceOnSphere(avatars, 1)));
+  }
+});

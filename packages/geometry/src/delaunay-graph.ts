@@ -115,7 +115,9 @@ export class DelaunayGraph {
     // Euler's formula tells whether every point is in the mesh.
     if (!flat && sweep.triangles.length !== 3 * (2 * count - 2 - sweep.hull.length)) this.#insertSkipped(sweep, count);
     this.#mesh.adopt(points, this.#slotOf, sweep.triangles, sweep.halfedges);
-    if (!flat) return [];
+    // The sweep takes a tight crowd for a line when it starts from a point that is vastly farther away.
+    if (!flat || this.#repair.build(points, this.#slotOf.subarray(0, count))) return [];
+    this.#mesh.edgeCount = 0;
     this.hull = Int32Array.from(sweep.hull, (point) => this.#slotOf[point]);
     return this.#chainEdges(points, count);
   }

@@ -76,6 +76,19 @@ export class MeshRepair {
     return !this.#givenUp;
   }
 
+  /** Builds the mesh of `slots` point by point. After `false` they are on one line or tie exactly, and it is of no use. */
+  build(points: Points, slots: Int32Array): boolean {
+    const mesh = this.#mesh;
+    const [a, b] = slots;
+    const c = slots.subarray(2).find((slot) => side(mesh.coords, a, b, slot) !== 0);
+    if (c === undefined) return false;
+    const corners = side(mesh.coords, a, b, c) > 0 ? Int32Array.of(a, b, c) : Int32Array.of(b, a, c);
+    mesh.adopt(points, corners, Uint32Array.of(0, 1, 2), Int32Array.of(-1, -1, -1));
+    [this.#givenUp, this.#stepsLeft, this.#near] = [false, Infinity, 0];
+    for (const slot of slots.subarray(2)) if (slot !== c && !this.#givenUp) this.#insert(slot);
+    return !this.#givenUp;
+  }
+
   /** A new point is seldom near the last edit, so its walk starts from the nearest of a few others. */
   #jumpTowards(x: number, y: number, size: number): void {
     const { coords, corners, edgeFrom } = this.#mesh;

@@ -88,10 +88,20 @@ export class Stage {
     for (const slot of this.hostedSlots()) {
       const performer = table.bySlot[slot];
       if (nowMs - (performer.hosting as Hosting).arrivedMs < REST_MS) continue;
-      const owner = table.owner[this.#nearestTo(slot)] ?? HOSTED;
+      const nearest = this.#nearestTo(slot);
+      const owner = table.owner[nearest] ?? HOSTED;
       const peer = owner > HOSTED ? this.#shard.receivers().find(({ index }) => index === owner) : undefined;
-      if (peer) departures.send([performer], peer, 'majority');
+      if (peer && this.#beatsAllHosted(slot, nearest)) departures.send([performer], peer, 'majority');
     }
+  }
+
+  /** From far off, all on one spot are equally near, and two shards would pass a performer back and forth. */
+  #beatsAllHosted(slot: number, rival: number): boolean {
+    const { table, space } = this.#shard;
+    const wayTo = (other: number): number =>
+      space.squaredDistance(table.x[slot], table.y[slot], table.x[other], table.y[other]);
+    const least = wayTo(rival);
+    return table.hostedSlots().every((other) => wayTo(other) > least || table.bySlot[other].featured);
   }
 
   #nearestTo(slot: number): number {
