@@ -126,6 +126,9 @@ importers:
       '@kiwano/dispatcher':
         specifier: workspace:*
         version: link:../../services/dispatcher
+      '@kiwano/objects':
+        specifier: workspace:*
+        version: link:../objects
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -194,6 +197,18 @@ importers:
         specifier: ^3
         version: 3.0.3
 
+  packages/objects:
+    dependencies:
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../geometry
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@kiwano/rpc':
+        specifier: workspace:*
+        version: link:../rpc
+
   packages/overlay:
     dependencies:
       '@kiwano/geometry':
@@ -217,6 +232,15 @@ importers:
 
   packages/registry:
     dependencies:
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../geometry
+      '@kiwano/objects':
+        specifier: workspace:*
+        version: link:../objects
+      '@kiwano/rpc':
+        specifier: workspace:*
+        version: link:../rpc
       ioredis:
         specifier: ^6
         version: 6.2.0
@@ -281,6 +305,9 @@ importers:
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../../packages/geometry
+      '@kiwano/objects':
+        specifier: workspace:*
+        version: link:../../packages/objects
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -329,6 +356,9 @@ importers:
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../../packages/geometry
+      '@kiwano/objects':
+        specifier: workspace:*
+        version: link:../../packages/objects
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -365,6 +395,9 @@ importers:
       '@kiwano/console':
         specifier: workspace:*
         version: link:../../packages/console
+      '@kiwano/objects':
+        specifier: workspace:*
+        version: link:../../packages/objects
       '@kiwano/overlay':
         specifier: workspace:*
         version: link:../../packages/overlay
@@ -401,6 +434,9 @@ importers:
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../packages/geometry
+      '@kiwano/objects':
+        specifier: workspace:*
+        version: link:../packages/objects
       '@kiwano/overlay':
         specifier: workspace:*
         version: link:../packages/overlay

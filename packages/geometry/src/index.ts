@@ -2,6 +2,7 @@ export { DelaunayGraph } from './delaunay-graph.ts';
 export type { Region } from './empty-region.ts';
 export { Footprint } from './footprint.ts';
 export { globalNeighbors, offsetPoints, type Placed } from './global-neighbors.ts';
+export { fromVector, RADIUS, toVector, type Vector } from './globe.ts';
 export { HopSearch } from './hop-search.ts';
 export type { Axis } from './long-axis.ts';
 export { Outline } from './outline.ts';

@@ -1,6 +1,8 @@
 export { ClaimKeeper } from './claim-keeper.ts';
 export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
+export { MemoryObjectStore } from './memory-object-store.ts';
 export { MemoryRegistry } from './memory-registry.ts';
+export { type ObjectStore, ObjectStoreMismatchError } from './object-store.ts';
 export type { RedisAccess } from './redis-access.ts';
 export { RedisRegistry } from './redis-registry.ts';
 export {

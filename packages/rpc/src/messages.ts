@@ -1,6 +1,7 @@
 export * from './batches.ts';
 export * from './generated/kiwano/v1/avatar.ts';
 export * from './generated/kiwano/v1/lookout.ts';
+export * from './generated/kiwano/v1/objects.ts';
 export * from './generated/kiwano/v1/operator.ts';
 export * from './generated/kiwano/v1/peer.ts';
 export * from './generated/kiwano/v1/proxy.ts';

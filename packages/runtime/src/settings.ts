@@ -1,5 +1,6 @@
 import { ACCESS_SETTINGS } from './access-settings.ts';
 import { LOOKOUT_SETTINGS } from './lookout-settings.ts';
+import { OBJECT_SETTINGS } from './object-settings.ts';
 import { PROCESS_SETTINGS } from './process-settings.ts';
 import { REACH_SETTINGS } from './reach-settings.ts';
 import type { ValueKind } from './value-kinds.ts';
@@ -11,6 +12,7 @@ export const SETTINGS = {
   ...WORLD_SETTINGS,
   ...REACH_SETTINGS,
   ...LOOKOUT_SETTINGS,
+  ...OBJECT_SETTINGS,
   ...ACCESS_SETTINGS,
 } as const;
 

@@ -7,7 +7,13 @@ type RequestOf<Name extends keyof Service> = Parameters<Service[Name]['requestSe
 type ReplyOf<Name extends keyof Service> = ReturnType<Service[Name]['responseDeserialize']>;
 
 /** A shard answers between two ticks. A command also waits for its proxy. */
-const TIMEOUTS_MS: Record<keyof Service, number> = { find: 1000, survey: 1000, identify: 1000, pass: 2000 };
+const TIMEOUTS_MS: Record<keyof Service, number> = {
+  find: 1000,
+  survey: 1000,
+  identify: 1000,
+  pass: 2000,
+  writeObject: 5000,
+};
 
 /** The allocator's line to the shards. It opens no connection before somebody asks something. */
 export class ShardCaller {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ShardSummary } from '@kiwano/overlay';
 import { fromSteps } from '@kiwano/protocol';
-import type { Registry, ShardReport } from '@kiwano/registry';
+import type { ObjectStore, Registry, ShardReport } from '@kiwano/registry';
 import { FleetSecurity, Links, OPERATOR_SERVICE, SHARD_SERVICE, type ShardServiceServer, serve } from '@kiwano/rpc';
 import { FrameBatch, InputBatch, PeerPacket } from '@kiwano/rpc/messages';
 import { advertisedAddress, bindError, joinHostPort, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
@@ -159,7 +159,9 @@ class ShardService implements Role {
   }
 }
 
-export async function startShard(context: RoleContext & { registry: Registry }): Promise<Role & { id: string }> {
+export async function startShard(
+  context: RoleContext & { registry: Registry; objects?: ObjectStore },
+): Promise<Role & { id: string }> {
   const service = new ShardService(context);
   await service.start(context.registry);
   return service;

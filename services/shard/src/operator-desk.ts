@@ -23,7 +23,7 @@ export class OperatorDesk {
     this.#toProxy = toProxy;
   }
 
-  readonly handlers: OperatorServiceServer = {
+  readonly handlers: Pick<OperatorServiceServer, 'find' | 'survey' | 'identify' | 'pass'> = {
     find: ({ request }, reply) => reply(null, { found: this.#shard.inspector.find(request) }),
     survey: ({ request }, reply) => reply(null, { zone: this.#survey(request) }),
     identify: ({ request }, reply) => {

@@ -14,6 +14,7 @@ import {
   type ServiceError,
   type UntypedServiceImplementation,
 } from "@grpc/grpc-js";
+import { ObjectWrite, WriteOutcome } from "./objects.ts";
 import {
   Command,
   FindReply,
@@ -65,6 +66,15 @@ export const OperatorServiceService = {
     responseSerialize: (value: Receipt): Buffer => Buffer.from(Receipt.encode(value).finish()),
     responseDeserialize: (value: Buffer): Receipt => Receipt.decode(value),
   },
+  writeObject: {
+    path: "/kiwano.v1.OperatorService/WriteObject" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ObjectWrite): Buffer => Buffer.from(ObjectWrite.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ObjectWrite => ObjectWrite.decode(value),
+    responseSerialize: (value: WriteOutcome): Buffer => Buffer.from(WriteOutcome.encode(value).finish()),
+    responseDeserialize: (value: Buffer): WriteOutcome => WriteOutcome.decode(value),
+  },
 } as const;
 
 export interface OperatorServiceServer extends UntypedServiceImplementation {
@@ -73,6 +83,7 @@ export interface OperatorServiceServer extends UntypedServiceImplementation {
   identify: handleUnaryCall<IdentifyRequest, IdentifyReply>;
   /** Fails unless the proxy confirms the command. A kick also succeeds while the avatar's proxy is away. */
   pass: handleUnaryCall<Command, Receipt>;
+  writeObject: handleUnaryCall<ObjectWrite, WriteOutcome>;
 }
 
 export interface OperatorServiceClient extends Client {
@@ -130,6 +141,21 @@ export interface OperatorServiceClient extends Client {
     metadata: Metadata,
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: Receipt) => void,
+  ): ClientUnaryCall;
+  writeObject(
+    request: ObjectWrite,
+    callback: (error: ServiceError | null, response: WriteOutcome) => void,
+  ): ClientUnaryCall;
+  writeObject(
+    request: ObjectWrite,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: WriteOutcome) => void,
+  ): ClientUnaryCall;
+  writeObject(
+    request: ObjectWrite,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: WriteOutcome) => void,
   ): ClientUnaryCall;
 }
 

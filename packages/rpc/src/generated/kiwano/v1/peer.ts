@@ -4,6 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.ts";
+import { ObjectNews } from "./objects.ts";
 import { PlaceAnswer, PlaceQuestion } from "./reach.ts";
 
 /** From shard to shard. The receiver applies the fields in this order. */
@@ -35,6 +36,7 @@ export interface PeerPacket {
   /** Each in a packet of its own. */
   placeQuestion?: PlaceQuestion | undefined;
   placeAnswer?: PlaceAnswer | undefined;
+  objects?: ObjectNews | undefined;
 }
 
 /** Lets the receiver's tick wait for a lively border. */
@@ -125,6 +127,7 @@ function createBasePeerPacket(): PeerPacket {
     publication: undefined,
     placeQuestion: undefined,
     placeAnswer: undefined,
+    objects: undefined,
   };
 }
 
@@ -178,6 +181,9 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     }
     if (message.placeAnswer !== undefined) {
       PlaceAnswer.encode(message.placeAnswer, writer.uint32(114).fork()).join();
+    }
+    if (message.objects !== undefined) {
+      ObjectNews.encode(message.objects, writer.uint32(130).fork()).join();
     }
     return writer;
   },
@@ -323,6 +329,14 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             }
 
             message.placeAnswer = PlaceAnswer.decode(reader, reader.uint32());
+            continue;
+          }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.objects = ObjectNews.decode(reader, reader.uint32());
             continue;
           }
         }

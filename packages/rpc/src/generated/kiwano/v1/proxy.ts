@@ -5,6 +5,7 @@
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.ts";
 import { LookoutReport, LookoutRequest } from "./lookout.ts";
+import { ObjectNews, ObjectRequest } from "./objects.ts";
 import { Command, Receipt } from "./operator.ts";
 import { GroupChanges, PlaceAnswer, PlaceQuestion, PresenceNews } from "./reach.ts";
 
@@ -17,8 +18,9 @@ export interface InputBatch {
   /** Each in a batch of its own. */
   groups?: GroupChanges | undefined;
   place?: PlaceQuestion | undefined;
-  lookout?:
-    | LookoutRequest
+  lookout?: LookoutRequest | undefined;
+  objects?:
+    | ObjectRequest
     | undefined;
   /** Answers a `command`, in a batch of its own. */
   receipt?: Receipt | undefined;
@@ -54,8 +56,9 @@ export interface FrameBatch {
   /** Each in a batch of its own. */
   presence?: PresenceNews | undefined;
   place?: PlaceAnswer | undefined;
-  lookout?:
-    | LookoutReport
+  lookout?: LookoutReport | undefined;
+  objects?:
+    | ObjectNews
     | undefined;
   /** From the server API, in a batch of its own. */
   command?: Command | undefined;
@@ -83,6 +86,7 @@ function createBaseInputBatch(): InputBatch {
     groups: undefined,
     place: undefined,
     lookout: undefined,
+    objects: undefined,
     receipt: undefined,
   };
 }
@@ -106,6 +110,9 @@ export const InputBatch: MessageFns<InputBatch> = {
     }
     if (message.lookout !== undefined) {
       LookoutRequest.encode(message.lookout, writer.uint32(114).fork()).join();
+    }
+    if (message.objects !== undefined) {
+      ObjectRequest.encode(message.objects, writer.uint32(130).fork()).join();
     }
     if (message.receipt !== undefined) {
       Receipt.encode(message.receipt, writer.uint32(122).fork()).join();
@@ -172,6 +179,14 @@ export const InputBatch: MessageFns<InputBatch> = {
             }
 
             message.lookout = LookoutRequest.decode(reader, reader.uint32());
+            continue;
+          }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.objects = ObjectRequest.decode(reader, reader.uint32());
             continue;
           }
           case 15: {
@@ -351,6 +366,7 @@ function createBaseFrameBatch(): FrameBatch {
     presence: undefined,
     place: undefined,
     lookout: undefined,
+    objects: undefined,
     command: undefined,
   };
 }
@@ -377,6 +393,9 @@ export const FrameBatch: MessageFns<FrameBatch> = {
     }
     if (message.lookout !== undefined) {
       LookoutReport.encode(message.lookout, writer.uint32(114).fork()).join();
+    }
+    if (message.objects !== undefined) {
+      ObjectNews.encode(message.objects, writer.uint32(130).fork()).join();
     }
     if (message.command !== undefined) {
       Command.encode(message.command, writer.uint32(122).fork()).join();
@@ -451,6 +470,14 @@ export const FrameBatch: MessageFns<FrameBatch> = {
             }
 
             message.lookout = LookoutReport.decode(reader, reader.uint32());
+            continue;
+          }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.objects = ObjectNews.decode(reader, reader.uint32());
             continue;
           }
           case 15: {

@@ -1,0 +1,23 @@
+import type { Geometry } from '@kiwano/geometry';
+import { type Exchange, type ExchangeReply, MemoryLedger } from '@kiwano/objects';
+import type { StoredObject } from '@kiwano/rpc/messages';
+import type { ObjectStore } from './object-store.ts';
+
+/** Objects that last as long as the process. */
+export class MemoryObjectStore implements ObjectStore {
+  readonly #ledger: MemoryLedger;
+
+  constructor(geometry?: Geometry) {
+    this.#ledger = new MemoryLedger(geometry);
+  }
+
+  async exchange(request: Exchange): Promise<ExchangeReply> {
+    return this.#ledger.exchange(request, Date.now());
+  }
+
+  async get(id: string): Promise<StoredObject | undefined> {
+    return this.#ledger.get(id);
+  }
+
+  async close(): Promise<void> {}
+}

@@ -1,0 +1,27 @@
+import type { Setting } from './setting.ts';
+import { integer } from './value-kinds.ts';
+import { distance } from './world-settings.ts';
+
+const roles = ['dev', 'proxy'] as const;
+
+/** Shared things in the world. */
+export const OBJECT_SETTINGS = {
+  objectRange: {
+    kind: distance,
+    default: 100,
+    roles: [...roles, 'shard'],
+    help: 'How far an avatar sees and reaches objects',
+  },
+  maxObjectsInView: {
+    kind: integer(1, 10_000),
+    default: 500,
+    roles,
+    help: 'With more objects than this in range, an avatar sees the nearest',
+  },
+  maxObjectsPerAvatar: {
+    kind: integer(0, 1_000_000),
+    default: 100,
+    roles,
+    help: 'How many of the objects that one avatar has created may exist at a time. With 0, only trusted callers create any',
+  },
+} as const satisfies Record<string, Setting>;
