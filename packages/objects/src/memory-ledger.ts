@@ -127,6 +127,7 @@ export class MemoryLedger {
   }
 
   #change(id: string, entry: Entry | undefined, depth: number, unixMs: number): ObjectChange {
+    if (this.#last === 0) this.raiseFloor(unixMs);
     if (depth !== this.#depth) {
       [this.#depth, this.#floor] = [depth, this.#last];
       this.#revisions.clear();

@@ -9,6 +9,9 @@ export const HANDOVER_DELAY_MS = 1000;
 const IDLE = 1e30;
 const LEAVING = 2e30;
 
+/** Of a shard that has not named its own. */
+export const NO_SITE: Site = { active: false, leaving: false, x: 0, y: 0 };
+
 /** The Voronoi diagram of the shards' sites. All who have heard the same sites agree on it. */
 export class Regions {
   readonly #tiling: Tiling;
