@@ -41,13 +41,13 @@ export default {
     forbid('no-test-code-in-source', 'Test helpers are for tests.', { pathNot: TESTS }, { path: `${TESTS}|^test/` }),
     forbid(
       'pure-without-node',
-      'Geometry, overlay and relay do no I/O, so they import nothing from Node.',
+      'State machines do no I/O, so they import nothing from Node.',
       { path: PURE, pathNot: TESTS },
       { dependencyTypes: ['core'] },
     ),
     forbid(
       'pure-imports',
-      'Geometry, overlay and relay import only code without I/O; of rpc, that is @kiwano/rpc/messages.',
+      'State machines import only code without I/O; of rpc, that is @kiwano/rpc/messages.',
       { path: PURE, pathNot: TESTS },
       {
         dependencyTypesNot: ['core'],

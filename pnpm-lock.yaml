@@ -257,6 +257,9 @@ importers:
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../geometry
+      '@kiwano/objects':
+        specifier: workspace:*
+        version: link:../objects
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol

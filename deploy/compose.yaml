@@ -32,7 +32,8 @@ x-role: &role
 services:
   redis:
     image: redis:7-alpine
-    command: [redis-server, --save, ""]
+    command: [redis-server, --save, "", --appendonly, "yes", --appendfsync, always]
+    volumes: ["objects:/data"]
     restart: unless-stopped
 
   allocator:
@@ -97,3 +98,6 @@ services:
       - ./compose/grafana-datasource.yaml:/etc/grafana/provisioning/datasources/kiwano.yaml:ro
       - ./compose/grafana-dashboards.yaml:/etc/grafana/provisioning/dashboards/kiwano.yaml:ro
       - ../helm/kiwano/files/dashboards:/etc/kiwano-dashboards:ro
+
+volumes:
+  objects:

@@ -67,6 +67,22 @@ export const world = dashboard({
         queries: { '{{role}}': `max by (role) (${FLEET.series('nodejs_eventloop_lag_p99_seconds')})` },
       },
     ],
+    Objects: [
+      {
+        title: 'Writes a second',
+        description: 'By outcome. "unavailable" means that Redis or a shard did not answer.',
+        stacked: true,
+        queries: { '{{outcome}}': FLEET.rate('kiwano_proxy_object_writes_total', 'outcome') },
+      },
+      {
+        title: 'Objects held',
+        description: 'Those near avatars, each on two shards. A tile takes 20,000.',
+        queries: {
+          'on all shards': FLEET.sum('kiwano_shard_objects'),
+          'in the fullest tile': `max(${FLEET.series('kiwano_shard_fullest_tile_objects')})`,
+        },
+      },
+    ],
     Trouble: [
       {
         title: 'Requests for a proxy a second',

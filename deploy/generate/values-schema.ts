@@ -66,7 +66,16 @@ const redis = group({
     addresses: texts.describe('More Sentinels, as `host:port`'),
     password: text.describe("The Sentinels' password"),
   }),
-  bundled: group({ image: text.describe('The image of the bundled Redis'), resources }),
+  bundled: group({
+    image: text.describe('The image of the bundled Redis'),
+    maxMemory: text.regex(/^\d+[kmg]b$/).describe('Past this it refuses writes. Keep it at half the memory limit'),
+    resources,
+    storage: group({
+      size: text.describe('Of the volume that holds the [objects](object-storage.md). An uninstall keeps it'),
+      className: text.describe("Empty, the cluster's default"),
+      existingClaim: text.describe('In place of those two: a PersistentVolumeClaim of yours'),
+    }),
+  }),
 });
 
 const proxy = group({

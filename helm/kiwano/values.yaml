@@ -44,9 +44,14 @@ redis:
     password: ""
   bundled:
     image: redis:7-alpine
+    maxMemory: 512mb
     resources:
       requests: { cpu: 50m, memory: 64Mi }
-      limits: { memory: 256Mi }
+      limits: { memory: 1Gi }
+    storage:
+      size: 2Gi
+      className: ""
+      existingClaim: ""
 
 # Where clients reach the world. It needs ingress or httpRoute. Without it, only pods in the cluster can join.
 publicUrl: ""

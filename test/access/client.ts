@@ -50,6 +50,7 @@ export class Client {
   id: string;
   welcome;
   position;
+  onUpdate;
   readonly #decoder: ServerDecoder | undefined;
   #lastRef = 0;
 
@@ -129,6 +130,7 @@ export class Client {
     const { reset, leave = [], enter = [], move = [], state = [] } = message;
     const before = reset ? [...this.view.keys()] : [];
     this.updates++;
+    this.onUpdate?.(message);
     if (reset) this.resets++;
     if (reset) this.view.clear();
     for (const id of leave) if (!this.view.delete(id)) throw new Error(`${id} left a view that it was not in`);

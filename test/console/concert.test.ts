@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished, test } from 'vitest';
-import { lacksBrowser, launch, openTab } from './browser.ts';
+import { expect, test } from 'vitest';
+import { lacksBrowser, openTab } from './browser.ts';
+import { startExample } from './example.ts';
 
 const MARKUP = '<img src=x onerror=f()>';
 /** Without a graphics card, every pixel of a tab costs time. */
@@ -14,13 +11,7 @@ test.skipIf(lacksBrowser())(
   'the concert example: a singer, a crowd near and far, and team chat',
   { timeout: 120_000 },
   async () => {
-    const script = fileURLToPath(new URL('../../examples/concert/server.js', import.meta.url));
-    const env = { ...process.env, PORT: '0', FANS: '400' };
-    const server = spawn(process.execPath, [script], { env, stdio: ['ignore', 'pipe', 'inherit'] });
-    onTestFinished(() => void server.kill());
-    const [browser, [banner]] = await Promise.all([launch(), once(createInterface(server.stdout), 'line')]);
-    onTestFinished(() => browser.close());
-    const url = banner.split(' ').at(-1);
+    const { browser, url } = await startExample('concert', { FANS: '400' });
     async function enter(name, team, device) {
       const tab = await openTab(browser, url, device);
       await tab.page.selectOption('select', team);

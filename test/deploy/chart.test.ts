@@ -100,6 +100,20 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
     expect(data).toMatchObject({ KIWANO_HOP_HZ: '30,5,0.5', KIWANO_LINGER_MS: '0' });
   });
 
+  test('the bundled Redis appends every write to a volume that it may write, and that outlasts the release', async () => {
+    const manifests = await render({ ...ANONYMOUS, redis: { bundled: { storage: { className: 'fast' } } } });
+    const { containers, volumes, securityContext } = manifests.workload('redis').spec.template.spec;
+    const { args, volumeMounts } = containers[0];
+    expect(args.join(' ')).toContain(
+      `--dir ${volumeMounts[0].mountPath} --save  --appendonly yes --appendfsync always`,
+    );
+    expect(securityContext.fsGroup).toBe(securityContext.runAsGroup);
+    expect(manifests.named('PersistentVolumeClaim', volumes[0].persistentVolumeClaim.claimName)).toMatchObject({
+      metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } },
+      spec: { storageClassName: 'fast' },
+    });
+  });
+
   test('the longest release name gives valid names', async () => {
     const manifests = await render({}, PRODUCTION, 'a'.repeat(53));
     for (const object of manifests.objects) expect(object.metadata.name.length, roleOf(object)).toBeLessThanOrEqual(52);

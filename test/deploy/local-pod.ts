@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import type { LocalFleet } from './local-fleet.ts';
@@ -109,6 +109,8 @@ export class LocalPod {
   }
 
   #mounted({ volumeMounts = [] }, path: string) {
+    if (volumeMounts.some(({ mountPath }) => mountPath === path))
+      return dirname(this.#fleet.workshop.write('volume', ''));
     const mount = volumeMounts.find(({ mountPath }) => path.startsWith(`${mountPath}/`));
     if (!mount) return path;
     const { secretName } = this.#spec.volumes.find(({ name }) => name === mount.name).secret;

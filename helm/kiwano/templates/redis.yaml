@@ -1,5 +1,21 @@
 {{- if not .Values.redis.url }}
 {{- with merge (dict "role" "redis") . }}
+{{- $storage := .Values.redis.bundled.storage }}
+{{- if not $storage.existingClaim }}
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  {{- /* It holds the world's objects, so an uninstall leaves it. */}}
+  {{- include "kiwano.metadata" (merge (dict "annotations" (dict "helm.sh/resource-policy" "keep")) .) | nindent 2 }}
+spec:
+  accessModes: [ReadWriteOnce]
+  {{- with $storage.className }}
+  storageClassName: {{ quote . }}
+  {{- end }}
+  resources:
+    requests: {storage: {{ quote $storage.size }}}
+---
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -18,12 +34,19 @@ spec:
       annotations:
         checksum/secrets: {{ include "kiwano.secretChecksum" . | quote }}
     spec:
-      {{- include "kiwano.podBasics" . | nindent 6 }}
+      {{- $pod := deepCopy .Values.pod }}
+      {{- with dig "securityContext" "runAsGroup" nil $pod }}
+      {{- $_ := merge $pod.securityContext (dict "fsGroup" .) }}
+      {{- end }}
+      {{- include "kiwano.podBasics" (merge (dict "pod" $pod) .) | nindent 6 }}
       containers:
         - name: redis
           image: {{ quote .Values.redis.bundled.image }}
-          # The fleet restores all that it keeps here, so nothing is saved.
-          command: [redis-server, --bind, 0.0.0.0, --save, "", --requirepass, $(KIWANO_REDIS_PASSWORD)]
+          command: [redis-server, --bind, 0.0.0.0, --requirepass, $(KIWANO_REDIS_PASSWORD)]
+          # A write of an object is on disk before it is acknowledged. A full Redis refuses writes, and evicts nothing.
+          args: [--dir, /data, --save, "", --appendonly, "yes", --appendfsync, always, --maxmemory, {{ quote .Values.redis.bundled.maxMemory }}]
+          volumeMounts:
+            - {name: data, mountPath: /data}
           env:
             {{- include "kiwano.secretEnv" . | trim | nindent 12 }}
           ports:
@@ -36,6 +59,10 @@ spec:
           resources:
             {{- toYaml .Values.redis.bundled.resources | nindent 12 }}
           {{- include "kiwano.containerSecurity" . | nindent 10 }}
+      volumes:
+        - name: data
+          persistentVolumeClaim:
+            claimName: {{ $storage.existingClaim | default (printf "%s-redis" (include "kiwano.fullname" .)) | quote }}
 ---
 apiVersion: v1
 kind: Service

@@ -6,7 +6,7 @@ import { Allocator, addAllocatorRoutes } from '@kiwano/allocator';
 import { startBots } from '@kiwano/crowd';
 import { startDispatcher } from '@kiwano/dispatcher';
 import { startProxy } from '@kiwano/proxy';
-import { MemoryRegistry, type Registry } from '@kiwano/registry';
+import { MemoryObjectStore, MemoryRegistry, RedisObjectStore } from '@kiwano/registry';
 import {
   addProbeRoutes,
   addProcessMetrics,
@@ -23,6 +23,7 @@ import {
 import { DevControls } from './dev-controls.ts';
 import { DevShards } from './dev-shards.ts';
 import { localAddress, onClientsHost, proxyPath, proxyUrl } from './dev-urls.ts';
+import type { FleetContext } from './run-role.ts';
 
 /** It takes under a second. The rest is for a machine that is very busy. */
 const READY_LIMIT_MS = 30_000;
@@ -62,15 +63,19 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   const settings: Settings = { ...defaultSettings('dev'), port: 0, ...given };
   const apiKey = settings.apiKey ?? randomBytes(18).toString('base64url');
   const registry = new MemoryRegistry(settings);
+  const { redis, world, geometry } = settings;
+  const objects = redis
+    ? new RedisObjectStore({ url: redis, world, geometry, log: createRoleContext(settings, { role: 'dev' }).log })
+    : new MemoryObjectStore(geometry);
 
   const registries: RoleContext['metrics'][] = [];
   const metricsText = (): Promise<string> => mergedMetricsText(registries);
-  const contextFor = (role: string, replica: number = 0): RoleContext & { registry: Registry } => {
+  const contextFor = (role: string, replica: number = 0): FleetContext => {
     // Whatever --host says, gRPC stays on loopback.
     const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined };
     const context = createRoleContext(own, { role, replica });
     registries.push(context.metrics);
-    return { ...context, registry };
+    return { ...context, registry, objects };
   };
 
   const front = contextFor('allocator');
@@ -104,7 +109,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     upgrades.clear();
     // Proxies go first, so that none of them sees a shard vanish and tries to recover.
     for (const role of roles.toReversed()) await role.stop({ drain: false });
-    await app.close();
+    await Promise.all([app.close(), objects.close()]);
   };
   const stop = (): Promise<void> => (stopping ??= stopAll());
 

@@ -1,19 +1,19 @@
 import { HttpError } from '@kiwano/allocator';
-import type { Registry } from '@kiwano/registry';
 import type { Role, RoleContext } from '@kiwano/runtime';
 import { startShard } from '@kiwano/shard';
+import type { FleetContext } from './run-role.ts';
 
 /** As for --shards. */
 const MAX_SHARDS = 64;
 
 /** The shards of a dev fleet, which can come and go while it runs. */
 export class DevShards implements Role {
-  readonly #contextFor: (replica: number) => RoleContext & { registry: Registry };
+  readonly #contextFor: (replica: number) => FleetContext;
   readonly #running = new Map<string, { role: Role; metrics: RoleContext['metrics'] }>();
   readonly #starting = new Set<Promise<unknown>>();
   #replicas = 0;
 
-  constructor(contextFor: (replica: number) => RoleContext & { registry: Registry }) {
+  constructor(contextFor: (replica: number) => FleetContext) {
     this.#contextFor = contextFor;
   }
 

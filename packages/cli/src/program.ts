@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addCrowdCommands } from './crowd-commands.ts';
+import { addObjectCommands } from './object-commands.ts';
 import { addRoleCommand } from './role-command.ts';
 import { runDev } from './run-dev.ts';
 import { runRole } from './run-role.ts';
@@ -35,6 +36,7 @@ export function createProgram(): Command {
     addRoleCommand(program, role, description, (settings) => runRole(role, settings));
   }
   addTokenCommand(program);
+  addObjectCommands(program);
   addCrowdCommands(program);
   return program;
 }

@@ -12,7 +12,11 @@ export function addRoleCommand(
   for (const setting of settingsOf(role)) {
     const { flag, variable, kind, help, required } = setting;
     const fallback = defaultFor(setting, role);
-    const notes = [required && 'required', fallback !== undefined && `default: ${fallback}`, `env: ${variable}`];
+    const notes = [
+      required?.includes(role) && 'required',
+      fallback !== undefined && `default: ${fallback}`,
+      `env: ${variable}`,
+    ];
     const usage = kind.placeholder ? `${flag} <${kind.placeholder}>` : flag;
     command.addOption(new Option(usage, `${help} (${notes.filter(Boolean).join(', ')})`));
   }

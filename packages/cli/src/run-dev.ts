@@ -20,6 +20,7 @@ Kiwano is running with ${new Intl.ListFormat('en-GB').format(parts)}.
   See shards   curl -H "Authorization: Bearer ${shownKey}" ${url}/v1/fleet
   Metrics      ${url}/metrics
 
+${settings.redis ? 'Objects are stored in Redis.' : 'Objects are kept in memory, and end with this process. Give --redis to keep them.'}
 ${tokens ? 'A client needs a token to join.' : 'Anyone who can reach this address may join.'} Ctrl-C stops it.
 `;
 }

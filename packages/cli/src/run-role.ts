@@ -1,7 +1,7 @@
 import { startAllocator } from '@kiwano/allocator';
 import { startDispatcher } from '@kiwano/dispatcher';
 import { startProxy } from '@kiwano/proxy';
-import { RedisRegistry, type Registry } from '@kiwano/registry';
+import { type ObjectStore, RedisObjectStore, RedisRegistry, type Registry } from '@kiwano/registry';
 import {
   addProcessMetrics,
   createRoleContext,
@@ -19,7 +19,9 @@ import { redisAccess } from './redis-access.ts';
 
 type FleetRole = Exclude<RoleName, 'dev'>;
 
-const STARTERS: Record<FleetRole, (context: RoleContext & { registry: Registry }) => Promise<Role>> = {
+export type FleetContext = RoleContext & { registry: Registry; objects: ObjectStore };
+
+const STARTERS: Record<FleetRole, (context: FleetContext) => Promise<Role>> = {
   allocator: startAllocator,
   proxy: startProxy,
   dispatcher: startDispatcher,
@@ -44,14 +46,18 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
     const admin = await startAdminServer(context, () => isReady());
     const { world, resumeGraceMs } = settings;
     const registry = new RedisRegistry({ ...redis, world, resumeGraceMs, log });
-    const role = await STARTERS[name]({ ...context, registry });
+    // An allocator learns the geometry from the shards.
+    const geometry = name === 'shard' ? settings.geometry : undefined;
+    const objects = new RedisObjectStore({ ...redis, world, geometry, log: log.child({ connection: 'objects' }) });
+    if (name !== 'shard' && name !== 'allocator') await objects.close();
+    const role = await STARTERS[name]({ ...context, registry, objects });
     // The allocator alone can do its job for a while without Redis, and knows for how long.
     isReady = () => role.ready() && (registry.connected || name === 'allocator');
     return {
       async stop(): Promise<void> {
         isReady = () => false;
         await role.stop({ drain: true });
-        await registry.close();
+        await Promise.all([registry.close(), objects.close()]);
         await admin?.stop();
       },
     };

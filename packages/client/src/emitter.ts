@@ -15,7 +15,7 @@ const COMMON_EVENTS = [
 ] as const;
 
 /** What an avatar hears and a camera does not. */
-export const AVATAR_EVENTS = ['message', 'announcement', 'teleport', 'presence'] as const;
+export const AVATAR_EVENTS = ['message', 'announcement', 'teleport', 'presence', 'object', 'objectGone'] as const;
 
 type EventName = (typeof COMMON_EVENTS)[number];
 

@@ -15,12 +15,16 @@ export type KiwanoErrorCode =
   | 'forbidden'
   | 'rate_limited'
   | 'too_fast'
+  | 'conflict'
+  | 'limit_reached'
+  | 'unavailable'
   // The server's other codes pass through, those of later versions too.
   | (string & {});
 
 interface Details {
   cause?: unknown;
   retryAfterMs?: number;
+  version?: number;
   position?: KiwanoError['position'];
 }
 
@@ -32,6 +36,8 @@ export class KiwanoError extends Error {
   readonly retryAfterMs: number | undefined;
   /** With `too_fast`: where the avatar really is. It has only the two fields of the world's geometry. */
   readonly position: Readonly<Record<'x' | 'y' | 'lat' | 'lng', number>> | undefined;
+  /** With `conflict`: the object's current version, or 0 if there is none. Absent if it is out of range. */
+  readonly version: number | undefined;
 
   /** In an `error` event of a gateway: the id of the avatar that it is about, if any. */
   declare avatarId?: string;
@@ -41,5 +47,6 @@ export class KiwanoError extends Error {
     this.code = code;
     this.retryAfterMs = options.retryAfterMs;
     this.position = options.position;
+    this.version = options.version;
   }
 }

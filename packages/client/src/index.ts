@@ -15,4 +15,5 @@ export type {
   Point,
   Pose,
   World,
+  WorldObject,
 } from './types.ts';

@@ -56,11 +56,11 @@ export function join(url: string, codec: Codec, request: Greeting, signal: Abort
   });
 }
 
-export function serverError({ code, message, retryAfterMs, x, y, lat, lng }: Refusal): KiwanoError {
+export function serverError({ code, message, retryAfterMs, version, x, y, lat, lng }: Refusal): KiwanoError {
   const position = (
     x === undefined ? (lat === undefined ? undefined : { lat, lng }) : { x, y }
   ) as KiwanoError['position'];
-  return new KiwanoError(code, message, { retryAfterMs, position });
+  return new KiwanoError(code, message, { retryAfterMs, position, version });
 }
 
 function closedError({ code, reason }: Ending): KiwanoError {

@@ -9,11 +9,23 @@ import { farewell } from './farewell.ts';
 import { type Joined, serverError, type Welcome } from './join.ts';
 import { Link, unanswered } from './link.ts';
 import { letterOf, tellNews } from './news.ts';
+import { deleteObject, putObject, type Writer } from './object-writes.ts';
+import { ObjectView } from './objects.ts';
 import { Presence } from './presence.ts';
-import { Requests } from './requests.ts';
+import { type Ack, Requests } from './requests.ts';
 import { Smoother } from './smoother.ts';
 import { StandingRequest } from './standing-request.ts';
-import type { Area, Avatar, AvatarEvents, Neighbor, Pose, SendOptions, World } from './types.ts';
+import type {
+  Area,
+  Avatar,
+  AvatarEvents,
+  Neighbor,
+  ObjectPut,
+  Pose,
+  SendOptions,
+  World,
+  WorldObject,
+} from './types.ts';
 import { announce, View } from './view.ts';
 
 type Events = AvatarEvents<unknown, unknown, Position>;
@@ -31,6 +43,12 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     (change) => this.#events.emit('presence', change),
   );
   readonly #density = new StandingRequest((message) => this.#ask(message));
+  readonly #objects = new ObjectView(this.#events);
+  readonly #writer: Writer = {
+    limits: () => this.#link.limits,
+    alive: () => this.#phase === 'joined',
+    ask: (message) => this.#request(message),
+  };
   #smoother: Smoother | undefined;
   #phase: 'joined' | 'leaving' | 'closed' = 'joined';
   #left = Promise.resolve();
@@ -71,6 +89,10 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     return this.#view.neighbors;
   }
 
+  get objects(): ReadonlyMap<string, WorldObject<unknown, Position>> {
+    return this.#objects.objects;
+  }
+
   get connected(): boolean {
     return this.#link.up;
   }
@@ -88,11 +110,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   }
 
   send(data: unknown, options: SendOptions<Position> = {}): Promise<void> {
-    const message = checkedSend(data, options, this.#link.limits);
-    const reply =
-      this.#phase === 'joined'
-        ? this.#requests.start(message)
-        : Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
+    const reply = this.#request(checkedSend(data, options, this.#link.limits)).then(() => {});
     // Marks a rejection as handled for those who ignore the promise. Those who await it still get it.
     reply.catch(() => {});
     return reply;
@@ -100,6 +118,14 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
 
   presence(group: string): Promise<ReadonlySet<string>> {
     return this.#presence.of(group);
+  }
+
+  putObject(object: ObjectPut<unknown, Position>): Promise<number> {
+    return putObject(this.#writer, object);
+  }
+
+  deleteObject(object: { id: string; version: number }): Promise<number> {
+    return deleteObject(this.#writer, object);
   }
 
   watchDensity(area: Area<Position> | null): void {
@@ -126,6 +152,11 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     return this.#left;
   }
 
+  #request(message: ClientMessage<Position>): Promise<Ack> {
+    if (this.#phase === 'joined') return this.#requests.start(message);
+    return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
+  }
+
   async #ask(message: ClientMessage<Position>): Promise<void> {
     if (this.#link.up && this.#phase === 'joined') await this.#requests.start(message);
   }
@@ -133,14 +164,15 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   #receive(message: ServerMessage<Position>): void {
     if (this.#phase === 'closed') return;
     if (message.type === 'ack') {
-      this.#requests.settle(message.ref);
+      this.#requests.settle(message.ref, message);
     } else if (message.type === 'error') {
       const error = serverError(message);
       // Of the messages without a ref, only a state can be over the rate.
       if (message.code === 'rate_limited' && message.ref === undefined && message.retryAfterMs !== undefined)
         this.#appearance.retryState(message.retryAfterMs);
       this.#requests.settle(message.ref, error);
-      this.#events.emit('error', error);
+      // Losing a race is part of a game, and the writer's promise tells of it.
+      if (message.code !== 'conflict') this.#events.emit('error', error);
     } else if (this.#phase === 'joined') {
       this.#hear(message);
     }
@@ -169,6 +201,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
       this.#requests.release();
     }
     announce(changes, this.#events);
+    this.#objects.apply(update);
     this.#events.emit('update', { time: update.time });
   }
 
@@ -193,6 +226,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     this.#requests.rejectAll(unanswered(ending));
     if (ending.error) this.#events.emit('error', ending.error);
     announce(this.#view.clear(), this.#events);
+    this.#objects.clear();
     this.#presence.end(unanswered(ending));
     this.#events.emit('close', { code: ending.code, reason: ending.reason });
   }

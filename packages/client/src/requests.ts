@@ -1,4 +1,4 @@
-import type { ClientMessage, Position, Ref } from '@kiwano/protocol';
+import type { ClientMessage, Position, Ref, ServerMessage } from '@kiwano/protocol';
 import { snapshot } from './arguments.ts';
 import { KiwanoError } from './error.ts';
 
@@ -8,8 +8,10 @@ export const MAX_UNANSWERED = 1024;
 /** An answer that is still to come at a reset has come after this long, or was lost with what the reset made good. */
 const DOUBT_MS = 5000;
 
+export type Ack = Extract<ServerMessage, { type: 'ack' }>;
+
 interface Waiter {
-  resolve(): void;
+  resolve(ack: Ack): void;
   reject(error: KiwanoError): void;
   /** Present until it is sent. */
   unsent: ClientMessage<Position> | undefined;
@@ -28,7 +30,7 @@ export class Requests {
   }
 
   /** Sends the message with a fresh ref, and settles with the reply. */
-  start(message: ClientMessage<Position>): Promise<void> {
+  start(message: ClientMessage<Position>): Promise<Ack> {
     return new Promise((resolve, reject) => {
       if (this.#waiting.size >= MAX_UNANSWERED) {
         throw new KiwanoError('backlog', `${MAX_UNANSWERED} earlier messages still wait for the server's answer`);
@@ -40,11 +42,11 @@ export class Requests {
     });
   }
 
-  settle(ref: Ref | undefined, error?: KiwanoError): void {
+  settle(ref: Ref | undefined, reply: Ack | KiwanoError): void {
     const waiter = this.#waiting.get(ref);
     this.#waiting.delete(ref);
-    if (error) waiter?.reject(error);
-    else waiter?.resolve();
+    if (reply instanceof KiwanoError) waiter?.reject(reply);
+    else waiter?.resolve(reply);
   }
 
   /** Keeps requests from now on. With `error` it rejects those that were sent, since sending them again could double them. */

@@ -52,6 +52,25 @@ export type Neighbor<State = unknown, At = Point> = Readonly<Pose<At>> & {
   readonly hop?: number;
 };
 
+/** One version of a shared thing in the world. A change brings a new value, and leaves this one as it is. */
+export type WorldObject<State = unknown, At = Point> = Readonly<At> & {
+  readonly id: string;
+  readonly state: State | null;
+  readonly version: number;
+  readonly readOnly?: true;
+  /** In Unix milliseconds. */
+  readonly expiresAt?: number;
+};
+
+export type ObjectPut<State = unknown, At = Point> = At & {
+  id: string;
+  state?: State | null;
+  /** The one to replace. Without it, or with 0, the object is created. */
+  version?: number;
+  /** Deletes it after this long. Null ends an expiry, and without it the expiry stays as it is. */
+  ttlMs?: number | null;
+};
+
 export interface World {
   /** `plane`, or `sphere`, where lengths are in meters. */
   readonly geometry: string;
@@ -79,6 +98,8 @@ export interface World {
   readonly sendBytesPerSecond: number;
   /** In units or meters a second, if the world has a limit. */
   readonly maxSpeed?: number;
+  /** How far an avatar sees and reaches objects. */
+  readonly objectRange: number;
 }
 
 export type ConnectOptions<State = unknown, At = Point> = Pose<At> &
@@ -113,6 +134,10 @@ export interface AvatarEvents<State = unknown, Message = unknown, At = Point> {
   message: { readonly from: string; readonly data: Message; readonly group?: string };
   /** The set that `presence(group)` gives has gained or lost this id. */
   presence: { readonly group: string; readonly id: string; readonly online: boolean };
+  /** An object has come into view, or has changed. */
+  object: WorldObject<unknown, At>;
+  /** An object is deleted, or out of view. */
+  objectGone: WorldObject<unknown, At>;
   /** About once a second, after `watchDensity`. */
   density: Density<At>;
   /** From the server API, and never from an avatar. */
@@ -136,6 +161,8 @@ export interface Avatar<State = unknown, Message = unknown, At = Point> {
   readonly world: World;
   /** The view, by id. The same map stays up to date. */
   readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
+  /** The objects in view, by id. The same map stays up to date. */
+  readonly objects: ReadonlyMap<string, WorldObject<unknown, At>>;
   /** False from a `drop` to its `reconnect`, and after `close`. */
   readonly connected: boolean;
   /** The payload of all WebSocket messages so far. */
@@ -155,6 +182,12 @@ export interface Avatar<State = unknown, Message = unknown, At = Point> {
 
   /** The other members of one of its groups who are online. The same set stays up to date. */
   presence(group: string): Promise<ReadonlySet<string>>;
+
+  /** Creates or replaces an object, and resolves with its new version once that is stored. Rejects with a `KiwanoError`. */
+  putObject(object: ObjectPut<unknown, At>): Promise<number>;
+
+  /** Of all who delete one version, one succeeds, and the others get `conflict`. */
+  deleteObject(object: { id: string; version: number }): Promise<number>;
 
   /** Asks for `density` events about this area, in place of the last. Null ends them. */
   watchDensity(area: Area<At> | null): void;

@@ -1,3 +1,4 @@
+export { emptyPacket } from './peer.ts';
 export { type Order, Planner } from './planner.ts';
 export { routeInserts } from './route-inserts.ts';
 export type { OverlaySettings } from './settings.ts';

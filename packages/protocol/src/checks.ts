@@ -6,6 +6,8 @@ import type { Limits } from './limits.ts';
 // In Unicode mode a whole pair is one code point, so only a stray half matches.
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
+const TEN_YEARS_MS = 315_360_000_000;
+
 /** Names what was given without repeating it, since it may be long or span lines. */
 function expected(what: string, value: unknown): string {
   if (value === undefined) return 'is missing';
@@ -37,8 +39,21 @@ export function checkFlag(value: unknown): string | undefined {
 
 /** The number of a gateway's avatar, or a count of them. */
 export function checkAvatarNumber(value: unknown): string | undefined {
-  const whole = typeof value === 'number' && value >= 0 && (value | 0) === value;
-  return whole ? undefined : expected('a whole number from 0 to 2147483647', value);
+  return checkWhole(value, 0, 2 ** 31 - 1);
+}
+
+export function checkWhole(value: unknown, least: number, most: number): string | undefined {
+  const whole = Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
+  return whole ? undefined : expected(`a whole number from ${least} to ${most}`, value);
+}
+
+export function checkVersion(value: unknown): string | undefined {
+  return checkWhole(value, 0, Number.MAX_SAFE_INTEGER);
+}
+
+/** Null ends an expiry. */
+export function checkTtl(value: unknown): string | undefined {
+  return value === null ? undefined : checkWhole(value, 1, TEN_YEARS_MS);
 }
 
 export function checkText(value: unknown): string | undefined {

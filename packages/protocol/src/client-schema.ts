@@ -8,6 +8,8 @@ import {
   checkRef,
   checkState,
   checkText,
+  checkTtl,
+  checkVersion,
 } from './checks.ts';
 import type { Limits } from './limits.ts';
 import type { ClientMessage, Ref } from './messages.ts';
@@ -29,7 +31,8 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
   const text = field<string>(checkText).optional();
   const state = field<unknown>(checkState);
   const ref = field<Ref>(checkRef).optional();
-  const featured = field<boolean>(checkFlag).optional();
+  const flag = field<boolean>(checkFlag).optional();
+  const write = { ref, id: field<string>(checkId), version: field<number>(checkVersion), key: id };
   const pose = { z: coordinate.optional(), heading: coordinate.optional() };
 
   const messages = [
@@ -41,7 +44,7 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       state: state.optional(),
       token: text,
       resume: text,
-      featured,
+      featured: flag,
     }),
     z.object({ type: z.literal('move'), ref, ...pose }),
     z.object({ type: z.literal('state'), ref, state }),
@@ -53,6 +56,14 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
     z.object({ type: z.literal('presence'), ref, group: field<string>(checkId) }),
     z.object({ type: z.literal('watch'), ref, token: text }),
     z.object({ type: z.literal('density'), ref }),
+    z.object({
+      type: z.literal('object.put'),
+      ...write,
+      state: state.optional(),
+      ttlMs: field<number | null>(checkTtl).optional(),
+      readOnly: flag,
+    }),
+    z.object({ type: z.literal('object.delete'), ...write }),
   ] as const;
   const types = messages.map(({ shape }) => shape.type.value);
   return z.discriminatedUnion('type', messages, { error: `must be one of ${types.join(', ')}` });

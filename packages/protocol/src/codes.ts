@@ -15,6 +15,12 @@ export const ERROR_CODES = [
   'too_fast',
   /** The fleet cannot take the join now. Try again after `retryAfterMs`. */
   'overloaded',
+  /** The object has another version. */
+  'conflict',
+  /** No more of this may exist. */
+  'limit_reached',
+  /** A part of the fleet did not answer, and the request may or may not have had its effect. */
+  'unavailable',
 ] as const;
 
 export type ErrorCode = (typeof ERROR_CODES)[number];

@@ -6,6 +6,7 @@ export * from './codes.ts';
 export { encodeJson, isJsonObject } from './json.ts';
 export * from './limits.ts';
 export * from './messages.ts';
+export { objectEntry, objectsRecord, publicObject } from './object-record.ts';
 export { type ParsedClientMessage, parseClientMessage } from './parse-client-message.ts';
 export * from './parse-gateway-message.ts';
 export * from './position-checks.ts';

@@ -31,11 +31,28 @@ export interface WorldSettings {
   messageBurst: number;
   sendBytesPerSecond: number;
   maxSpeed?: number;
+  objectRange: number;
+  maxObjectsInView: number;
+  maxObjectsPerAvatar: number;
   /** Only for a gateway. */
   maxGatewayAvatars?: number;
 }
 
+export type ObjectEntry<At = Point> = At & {
+  id: string;
+  state: unknown;
+  version: number;
+  readOnly?: true;
+  expiresAt?: number;
+};
+
+export type ObjectMessage<At = Point> = { ref?: Ref; id: string; version: number; key?: string } & (
+  | ({ type: 'object.put'; state?: unknown; ttlMs?: number | null; readOnly?: boolean } & At)
+  | { type: 'object.delete' }
+);
+
 export type ClientMessage<At = Point> = { ref?: Ref } & (
+  | ObjectMessage<At>
   | ({ type: 'join'; id?: string; state?: unknown; token?: string; resume?: string; featured?: boolean } & Pose<At>)
   | ({ type: 'move' } & Pose<At>)
   | { type: 'state'; state: unknown }
@@ -59,6 +76,7 @@ export type GatewayMessage<At = Point> = { ref?: Ref } & (
     })
   | (Extract<ClientMessage<At>, { type: 'join' }> & { avatar: number; resumeOnly?: boolean; groups?: string[] })
   | { type: 'density'; area: AreaOf<At> | null }
+  | (ObjectMessage<At> & { avatar?: number })
   | { type: 'moves'; moves: GatewayMove<At>[] }
   | { type: 'view'; avatar: number }
   | { type: 'viewers'; id: string }
@@ -75,6 +93,8 @@ export interface Update<At = Point> {
   state?: { id: string; state: unknown }[];
   /** Only in a world with rates by hop. */
   hop?: { id: string; hop: number }[];
+  /** With `whole`, `set` is all that is in view. */
+  objects?: { whole?: true; gone?: string[]; set?: ObjectEntry<At>[] };
 }
 
 /** Why a request failed. With `too_fast` it says where the avatar is, in the public form. */
@@ -82,6 +102,8 @@ export interface Refusal extends Partial<Point & LatLng> {
   code: ErrorCode;
   message: string;
   retryAfterMs?: number;
+  /** With `conflict`, the object's current one. */
+  version?: number;
 }
 
 export type ServerMessage<At = Point> =
@@ -94,7 +116,7 @@ export type ServerMessage<At = Point> =
   | { type: 'density'; time: number; area: AreaOf<At>; columns: number; rows: number; counts: number[] }
   | ({ type: 'teleport'; avatar?: number } & Pose<At>)
   | { type: 'announcement'; data: unknown }
-  | { type: 'ack'; ref: Ref }
+  | { type: 'ack'; ref: Ref; version?: number }
   | ({ type: 'error'; ref?: Ref; avatar?: number } & Refusal)
   | { type: 'joined'; ref?: Ref; avatar: number; id: string; resume: string; resumed: boolean }
   | { type: 'removed'; ref?: Ref; avatar: number; code: number; reason: string }

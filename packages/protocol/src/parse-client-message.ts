@@ -83,7 +83,7 @@ export function pointIn(value: unknown, limits: Limits): Point {
 function locate(message: ClientMessage, value: Record<string, unknown>, limits: Limits): string | undefined {
   const { place, area } = value;
   let problem: string | undefined;
-  if (message.type === 'join' || message.type === 'move') {
+  if (message.type === 'join' || message.type === 'move' || message.type === 'object.put') {
     problem = checkPosition(value, limits);
     if (!problem) Object.assign(message, pointIn(value, limits));
   } else if (message.type === 'send') {

@@ -8,7 +8,9 @@ import { checkPosition } from './position-checks.ts';
 export type ParsedGatewayMessage = { message: GatewayMessage } | { problem: string; ref?: Ref; avatar?: number };
 
 const OF_AN_AVATAR: unknown[] = ['join', 'move', 'state', 'send', 'presence', 'neighbors', 'leave'];
-const TYPES = [...OF_AN_AVATAR, 'moves', 'view', 'viewers', 'density', 'ping'].join(', ');
+/** Without `avatar`, these are the gateway's own. */
+const OF_EITHER: unknown[] = ['object.put', 'object.delete'];
+const TYPES = [...OF_AN_AVATAR, ...OF_EITHER, 'moves', 'view', 'viewers', 'density', 'ping'].join(', ');
 
 /** As `parseClientMessage`, for a connection that has become a gateway. */
 export function parseGatewayMessage(data: Uint8Array, binary: boolean, limits: Limits = LIMITS): ParsedGatewayMessage {
@@ -29,13 +31,15 @@ function check(value: Record<string, unknown>, limits: Limits): GatewayMessage |
   if (type === 'moves')
     return movesProblem(value.moves, limits) ?? { type, moves: internalMoves(value.moves as GatewayMove[], limits) };
   if (type === 'viewers') return about('id', checkId(value.id, limits)) ?? { type, id: value.id as string };
-  if (type !== 'view' && type !== 'density' && !OF_AN_AVATAR.includes(type)) return `type must be one of ${TYPES}`;
-  const problem = type === 'density' ? undefined : about('avatar', checkAvatarNumber(avatar));
+  const own = type === 'density' || (avatar === undefined && OF_EITHER.includes(type));
+  if (!own && type !== 'view' && !OF_AN_AVATAR.includes(type) && !OF_EITHER.includes(type))
+    return `type must be one of ${TYPES}`;
+  const problem = own ? undefined : about('avatar', checkAvatarNumber(avatar));
   if (problem) return problem;
   if (type === 'view') return { type, avatar };
   const parsed = checkClientMessage(value, limits);
   if ('problem' in parsed) return parsed.problem;
-  if (parsed.message.type === 'density') return parsed.message;
+  if (own) return parsed.message as GatewayMessage;
   const extra = type === 'join' ? joinFields(value, limits) : undefined;
   return typeof extra === 'string' ? extra : (Object.assign(parsed.message, { avatar }, extra) as GatewayMessage);
 }

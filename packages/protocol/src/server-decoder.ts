@@ -1,6 +1,7 @@
 import { ByteReader, DecodeError } from './byte-reader.ts';
 import { parseJson } from './json.ts';
 import type { Neighbor, Pose, Ref, ServerMessage, Update } from './messages.ts';
+import { readObjects } from './object-record.ts';
 import { type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
 import { readMessage, readMessageToMany, readReply } from './record-readers.ts';
 import { Field, fromSteps, Section, ServerRecord } from './wire.ts';
@@ -23,6 +24,8 @@ interface Seen {
 export class ServerDecoder<At extends Position = Point> {
   readonly #view: Seen[] = [];
   #time = 0;
+  /** Objects are stamped by the proxy's clock, and avatars by a shard's. */
+  #shownTime = 0;
   #sphere = false;
 
   /** Throws `DecodeError` on a malformed frame, after which the connection cannot go on. */
@@ -41,7 +44,9 @@ export class ServerDecoder<At extends Position = Point> {
   #record(type: number, reader: ByteReader): ServerMessage | undefined {
     switch (type) {
       case ServerRecord.update:
-        return this.#update(reader);
+        return this.#inOrder(this.#update(reader));
+      case ServerRecord.objects:
+        return this.#inOrder(readObjects(reader, this.#sphere));
       case ServerRecord.message:
         return readMessage(reader);
       case ServerRecord.neighbors:
@@ -57,6 +62,12 @@ export class ServerDecoder<At extends Position = Point> {
     const reply = readReply(RECORD_NAMES[type - 1], reader);
     if (reply?.type === 'welcome') this.#sphere = reply.world?.geometry === 'sphere';
     return reply;
+  }
+
+  #inOrder(update: Update): Update {
+    if (update.time < this.#shownTime) update.time = this.#shownTime;
+    else this.#shownTime = update.time;
+    return update;
   }
 
   #neighbors(reader: ByteReader): ServerMessage {

@@ -38,6 +38,7 @@ export const ServerRecord = {
   presence: 16,
   sample: 17,
   density: 18,
+  objects: 19,
 } as const;
 
 /**
@@ -58,3 +59,6 @@ export const Section = { leave: 1, enter: 2, move: 4, state: 8, reset: 16, hop: 
 
 /** Optional parts of an entry, in this order: `z` and `heading` as decimals, `state` as JSON text. */
 export const Field = { z: 1, heading: 2, state: 4 } as const;
+
+/** Optional parts of an object's entry: `expiresAt` as a varint, and then `state` as JSON text. */
+export const ObjectField = { readOnly: 1, expiresAt: 2, state: 4 } as const;

@@ -2,8 +2,9 @@ export { ClaimKeeper } from './claim-keeper.ts';
 export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
 export { MemoryObjectStore } from './memory-object-store.ts';
 export { MemoryRegistry } from './memory-registry.ts';
-export { type ObjectStore, ObjectStoreMismatchError } from './object-store.ts';
+export { keyOfWrite, type ObjectStore, ObjectStoreMismatchError } from './object-store.ts';
 export type { RedisAccess } from './redis-access.ts';
+export { type KeptObject, MAX_MERGED_OBJECTS, RedisObjectStore } from './redis-object-store.ts';
 export { RedisRegistry } from './redis-registry.ts';
 export {
   type Claim,

@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto';
 import type { Exchange, ExchangeReply } from '@kiwano/objects';
-import type { StoredObject } from '@kiwano/rpc/messages';
+import type { ObjectWrite, StoredObject } from '@kiwano/rpc/messages';
 
 /** The stored objects are of a newer format or another geometry. Trying again does not help. */
 export class ObjectStoreMismatchError extends Error {
@@ -10,5 +11,19 @@ export class ObjectStoreMismatchError extends Error {
 export interface ObjectStore {
   exchange(request: Exchange): Promise<ExchangeReply>;
   get(id: string): Promise<StoredObject | undefined>;
+  inTile(tile: string, limit: number): Promise<StoredObject[]>;
   close(): Promise<void>;
+}
+
+/** From a caller's own key. One that is used again for another write, or by another writer, does not pass for this one. */
+export function keyOfWrite(given: string, { id, version, content, writer }: Omit<ObjectWrite, 'key'>): string {
+  const facts = [given, writer?.id, id, version, content?.x, content?.y, content?.readOnly, content?.ttlMs];
+  const digest = createHash('sha256')
+    .update(JSON.stringify(facts))
+    .update(content?.state ?? '');
+  return digest.digest('base64url').slice(0, 24);
+}
+
+export function livesAt({ expiresAt }: StoredObject, unixMs: number): boolean {
+  return expiresAt === 0 || expiresAt > unixMs;
 }

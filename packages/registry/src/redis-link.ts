@@ -1,6 +1,5 @@
 import { Redis } from 'ioredis';
 import { connectionOptions, explainFailure, isRefusedLogin, type RedisAccess } from './redis-access.ts';
-import { SCRIPTS, type ScriptName } from './redis-scripts.ts';
 import { RegistryUnavailableError } from './registry.ts';
 
 /** Far above a healthy round trip, and short enough that a join fails before its player gives up. */
@@ -19,10 +18,16 @@ export interface OutageLog {
 }
 
 type Argument = string | number;
-type ScriptCommands = Record<ScriptName, (keyCount: number, ...rest: Argument[]) => Promise<unknown>>;
+type ScriptCommands = Record<string, (keyCount: number, rest: Argument[]) => Promise<unknown>>;
+
+/** Names are quoted as JSON, so that no text, however odd, can pass for a separator or for another name. */
+export function keyIn(world: string, kind: string, name?: string): string {
+  const prefix = `kiwano:${JSON.stringify(world)}:${kind}`;
+  return name === undefined ? prefix : `${prefix}:${JSON.stringify(name)}`;
+}
 
 /** A connection that runs our scripts, never queues them, reconnects for ever, and logs one line an outage. */
-export class RedisLink {
+export class RedisLink<ScriptName extends string> {
   readonly #redis: Redis;
   readonly #access: RedisAccess;
   readonly #log: OutageLog;
@@ -34,7 +39,7 @@ export class RedisLink {
   #refusesWrites = false;
   #closed = false;
 
-  constructor(access: RedisAccess, log: OutageLog) {
+  constructor(access: RedisAccess, log: OutageLog, scripts: Record<ScriptName, string>) {
     const options = connectionOptions(access);
     this.#address = `${new URL(access.url).hostname}:${options.port}`;
     this.#access = access;
@@ -55,7 +60,7 @@ export class RedisLink {
       sentinelCommandTimeout: TIMEOUT_MS,
       // After a failover the old primary is a replica, and the name leads to the new one.
       reconnectOnError: ({ message }) => message.includes('READONLY'),
-      scripts: Object.fromEntries(Object.entries(SCRIPTS).map(([name, lua]) => [name, { lua }])),
+      scripts: Object.fromEntries(Object.entries<string>(scripts).map(([name, lua]) => [name, { lua }])),
     });
     this.#redis.on('error', (error: Error) => this.#noteFailure(error));
     // Of several Sentinels, the error above tells only of the last.
@@ -77,7 +82,7 @@ export class RedisLink {
   async run<Reply>(script: ScriptName, keys: string[], args: Argument[]): Promise<Reply> {
     if (!this.connected) throw new RegistryUnavailableError(`Redis at ${this.#address} is not connected`);
     try {
-      const reply = await (this.#redis as unknown as ScriptCommands)[script](keys.length, ...keys, ...args);
+      const reply = await (this.#redis as unknown as ScriptCommands)[script](keys.length, [...keys, ...args]);
       // A full or read-only Redis still lists members, so that proves nothing.
       if (script !== 'members' || !this.#refusesWrites) this.#noteSuccess();
       return reply as Reply;

@@ -1,5 +1,6 @@
 import type { RedisAccess } from './redis-access.ts';
-import { type OutageLog, RedisLink } from './redis-link.ts';
+import { keyIn, type OutageLog, RedisLink } from './redis-link.ts';
+import { SCRIPTS, type ScriptName } from './redis-scripts.ts';
 import {
   byId,
   CLAIM_TTL_MS,
@@ -28,14 +29,14 @@ export class RedisRegistry implements Registry {
   readonly #claimTtlMs: number;
   readonly #silenceMs: number;
   readonly #world: string;
-  readonly #link: RedisLink;
+  readonly #link: RedisLink<ScriptName>;
 
   constructor(options: RedisRegistryOptions) {
     this.memberTtlMs = options.memberTtlMs ?? MEMBER_TTL_MS;
     this.#claimTtlMs = options.claimTtlMs ?? CLAIM_TTL_MS + options.resumeGraceMs;
     this.#silenceMs = Math.max(options.resumeGraceMs, this.memberTtlMs);
     this.#world = options.world;
-    this.#link = new RedisLink(options, options.log);
+    this.#link = new RedisLink(options, options.log, SCRIPTS);
   }
 
   get connected(): boolean {
@@ -116,9 +117,7 @@ export class RedisRegistry implements Registry {
     return this.#link.run(script, keys, [proxy, this.#silenceMs, this.#claimTtlMs, ...args]);
   }
 
-  /** Names are quoted as JSON, so that no text, however odd, can pass for a separator or for another name. */
   #key(kind: string, name?: string): string {
-    const prefix = `kiwano:${JSON.stringify(this.#world)}:${kind}`;
-    return name === undefined ? prefix : `${prefix}:${JSON.stringify(name)}`;
+    return keyIn(this.#world, kind, name);
   }
 }

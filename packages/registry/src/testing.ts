@@ -86,10 +86,15 @@ export class PrivateRedis implements TestRedis {
     this.#child?.kill('SIGCONT');
   }
 
-  /** Kills it, and its data is lost. */
-  async stop(): Promise<void> {
+  /** Its files stay for the next start. */
+  async kill(): Promise<void> {
     const child = this.#child;
     if (child?.kill('SIGKILL')) await once(child, 'exit');
+  }
+
+  /** Kills it, and its data is lost. */
+  async stop(): Promise<void> {
+    await this.kill();
     rmSync(this.#folder, { recursive: true, force: true });
   }
 }

@@ -1,6 +1,9 @@
 import { ByteWriter, Section, ServerRecord } from '@kiwano/protocol';
 import type { Outlet } from './outlet.ts';
 
+/** How much larger the smallest object is for a JSON client. */
+const JSON_GROWTH = 6;
+
 const scratch = new ByteWriter(4096);
 const time = new ByteWriter(16);
 
@@ -11,6 +14,8 @@ export class Delivery {
   stalledSinceMs: number | undefined;
   /** Since when records have waited. */
   waitingSinceMs = 0;
+  /** The updates with `reset` that it has been sent. */
+  resets = 0;
   #waiting: Uint8Array[] = [];
   #waitingBytes = 0;
   #needsReset = true;
@@ -18,6 +23,8 @@ export class Delivery {
   readonly #maxQueuedBytes: number;
   /** The last whole view comes on top of the limit, or one that is larger would cause reset after reset. */
   #viewBytes = 0;
+  /** Likewise the last news of objects. */
+  #objectBytes = 0;
 
   constructor(outlet: Outlet, maxQueuedBytes: number) {
     this.outlet = outlet;
@@ -31,6 +38,15 @@ export class Delivery {
 
   get hasWaiting(): boolean {
     return this.#waiting.length > 0;
+  }
+
+  /** Whether news of any size may be added to what the client has yet to read. */
+  get hasRoom(): boolean {
+    return !this.#needsReset && this.outlet.queuedBytes + this.#waitingBytes < this.#maxQueuedBytes / 2;
+  }
+
+  allowFor(objects: Uint8Array): void {
+    this.#objectBytes = JSON_GROWTH * objects.length;
   }
 
   enqueue(record: Uint8Array, nowMs: number): void {
@@ -62,7 +78,9 @@ export class Delivery {
     }
     const queuedBefore = source[start] & Section.reset ? this.outlet.queuedBytes : -1;
     this.outlet.write(scratch.view());
-    if (queuedBefore >= 0) this.#viewBytes = this.outlet.queuedBytes - queuedBefore;
+    if (queuedBefore < 0) return;
+    this.#viewBytes = this.outlet.queuedBytes - queuedBefore;
+    this.resets++;
   }
 
   /** Sends what waits. */
@@ -81,7 +99,7 @@ export class Delivery {
   }
 
   #isStalled(nowMs: number): boolean {
-    const behindBytes = this.outlet.queuedBytes + this.#waitingBytes - this.#viewBytes;
+    const behindBytes = this.outlet.queuedBytes + this.#waitingBytes - this.#viewBytes - this.#objectBytes;
     if (this.stalledSinceMs === undefined && behindBytes > this.#maxQueuedBytes) {
       this.stalledSinceMs = nowMs;
       this.#needsReset = true;

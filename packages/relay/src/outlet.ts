@@ -1,6 +1,9 @@
+import type { Screen } from '@kiwano/objects';
+
 /** An avatar's place on a `Carrier`. It gets no updates of its own. */
 export interface Carriage {
   readonly carrier: number;
+  readonly screen: Screen;
   /** It gets each record at once, and may keep it. One record for many avatars is one object. */
   takeRecord(record: Uint8Array): void;
   /** Answers `askView`. */

@@ -1,4 +1,5 @@
 import type { Geometry } from '@kiwano/geometry';
+import type { Screen } from '@kiwano/objects';
 import { ByteWriter, Field, type Pose, type Ref } from '@kiwano/protocol';
 import { type FrameBatch, InputKind } from '@kiwano/rpc/messages';
 import type { Carriers } from './carriers.ts';
@@ -9,6 +10,7 @@ import type { Outlet } from './outlet.ts';
 import { Placer } from './placer.ts';
 import { Post, refText } from './post.ts';
 import { type RelayOutput, type RelaySettings, RelayState, type ResetCause } from './relay-state.ts';
+import { screenOf } from './screen.ts';
 import { Session } from './session.ts';
 import { ShardLink } from './shard-link.ts';
 
@@ -88,6 +90,14 @@ export class Relay {
   /** Whether the shards have confirmed every join and leave. */
   get settled(): boolean {
     return [...this.#state.sessions.values()].every(({ leaving, lastFrame }) => !leaving && lastFrame > 0);
+  }
+
+  *connected(): Iterable<Session> {
+    for (const session of this.#state.sessions.values()) if (session.delivery) yield session;
+  }
+
+  screenOf(session: Session): Screen {
+    return screenOf(this.#state, session);
   }
 
   refusal(pose: Pose): string | undefined {

@@ -55,7 +55,8 @@ export function readSettings(
     const inherited = env[variable] || undefined;
     if (flags[key] !== undefined) settings[key] = parse(setting, role, flag, String(flags[key]));
     else if (inherited !== undefined) settings[key] = parse(setting, role, `${variable} (${flag})`, inherited);
-    else if (setting.required) throw new UsageError(`${flag} (or ${variable}) is required: ${setting.kind.expected}`);
+    else if (setting.required?.includes(role))
+      throw new UsageError(`${flag} (or ${variable}) is required: ${setting.kind.expected}`);
   }
   for (const { conflict } of settingsOf(role)) {
     const problem = conflict?.(settings, role);

@@ -12,7 +12,8 @@ export interface Setting<Value = unknown> {
   roles: readonly RoleName[];
   default?: Value;
   roleDefaults?: Partial<Record<RoleName, Value>>;
-  required?: boolean;
+  /** The roles that cannot do without it. */
+  required?: readonly RoleName[];
   /** Its value is never repeated in a message. */
   secret?: boolean;
   /** Says why a role cannot take a value, where "must be …" would not. */

@@ -1,4 +1,11 @@
-import { type Member, type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry';
+import {
+  type Member,
+  type ObjectStore,
+  type Registry,
+  type ShardReport,
+  type Watch,
+  watchMembers,
+} from '@kiwano/registry';
 import type { Role, RoleContext } from '@kiwano/runtime';
 import { Counter, Gauge } from 'prom-client';
 import { ProxyLedger } from './proxy-ledger.ts';
@@ -20,6 +27,7 @@ export interface Fleet {
 /** Follows the fleet in the registry, and answers from memory: no request waits for Redis. */
 export class Allocator implements Role {
   readonly registry: Registry;
+  readonly objects: ObjectStore;
   readonly shards: ShardCaller;
   readonly #ledger = new ProxyLedger();
   readonly #watches: Watch[];
@@ -27,9 +35,10 @@ export class Allocator implements Role {
   #proxies = { list: [] as Member<'proxy'>[], at: Number.NEGATIVE_INFINITY };
   #shards = { list: [] as Member<'shard'>[], at: Number.NEGATIVE_INFINITY };
 
-  constructor(context: RoleContext & { registry: Registry }) {
+  constructor(context: RoleContext & { registry: Registry; objects: ObjectStore }) {
     const { registry, metrics } = context;
     this.registry = registry;
+    this.objects = context.objects;
     this.shards = new ShardCaller(context);
     const registers = [metrics];
     this.#allocations = new Counter({

@@ -1,9 +1,11 @@
-import type { Registry } from '@kiwano/registry';
+import type { ObjectStore, Registry } from '@kiwano/registry';
 import { createHttpServer, joinHostPort, listen, type Role, type RoleContext } from '@kiwano/runtime';
 import { Allocator } from './allocator.ts';
 import { addAllocatorRoutes } from './routes.ts';
 
-export async function startAllocator(context: RoleContext & { registry: Registry }): Promise<Role & { port: number }> {
+export async function startAllocator(
+  context: RoleContext & { registry: Registry; objects: ObjectStore },
+): Promise<Role & { port: number }> {
   const { settings, log } = context;
   const allocator = new Allocator(context);
   const app = createHttpServer(log);

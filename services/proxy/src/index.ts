@@ -9,6 +9,7 @@ import { drain } from './drain.ts';
 import { measureLookout } from './lookout/metrics.ts';
 import { watchForLostProxies } from './lost-proxies.ts';
 import { ProxyMetrics } from './metrics.ts';
+import { ObjectDesk } from './objects.ts';
 import { Roster } from './roster.ts';
 import { Tokens } from './tokens.ts';
 import { Uplink } from './uplink.ts';
@@ -55,6 +56,7 @@ export async function startProxy(
     limits: limitsOf(settings),
     relay,
     lookout,
+    objects: new ObjectDesk(context, uplink.objects),
     roster,
     tokens: new Tokens(settings, log),
     metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),

@@ -1,19 +1,25 @@
-import { type ClientMessage, type Refusal, replyRecord } from '@kiwano/protocol';
-import type { Relay } from '@kiwano/relay';
+import { type ClientMessage, type ObjectMessage, type Refusal, replyRecord } from '@kiwano/protocol';
 import { packState } from './admission.ts';
 import type { Allowance } from './allowance.ts';
+import { Asker } from './asker.ts';
 import type { Player } from './roster.ts';
 import { NO_HOST, refuseStranger, send } from './send.ts';
+import type { Venue } from './venue.ts';
 
-export type Action = Extract<ClientMessage, { type: 'move' | 'state' | 'send' | 'presence' | 'neighbors' }>;
+export type Action =
+  ObjectMessage | Extract<ClientMessage, { type: 'move' | 'state' | 'send' | 'presence' | 'neighbors' }>;
 
 /** Does what an avatar asks, or says why not. Moves cost no allowance, as the relay merges them. */
-export function play(relay: Relay, player: Player, allowance: Allowance, action: Action): Refusal | undefined {
+export function play(venue: Venue, player: Player, allowance: Allowance, action: Action): Refusal | undefined {
+  const { relay } = venue;
   const { session } = player;
   const { ref } = action;
   switch (action.type) {
     case 'send':
       return send(relay, player, allowance, action);
+    case 'object.put':
+    case 'object.delete':
+      return venue.objects.write(action, new Asker(venue, { session }), allowance);
     case 'presence': {
       const refusal = refuseStranger(session, action.group) ?? allowance.spend(0);
       if (refusal) return refusal;

@@ -1,17 +1,19 @@
+import { ObjectRelay } from '@kiwano/objects';
 import { type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry';
 import { Lookout, Relay, type Session } from '@kiwano/relay';
 import { Caller, DISPATCHER_SERVICE, FleetSecurity, Links, SHARD_SERVICE } from '@kiwano/rpc';
-import { type Command, FrameBatch, InputBatch, type Receipt } from '@kiwano/rpc/messages';
+import { type Command, emptyInputBatch, FrameBatch, InputBatch, type Receipt } from '@kiwano/rpc/messages';
 import type { RoleContext } from '@kiwano/runtime';
 import { FlushTimer } from './flush-timer.ts';
 
 /** A join waits no longer than this for a dispatcher. The barycenters last seen are nearly as good. */
 const ROUTE_TIMEOUT_MS = 300;
 
-/** Wires the relay and the lookout to the shards, the dispatchers and the clock. */
+/** Wires the relays and the lookout to the shards, the dispatchers and the clock. */
 export class Uplink {
   readonly relay: Relay;
   readonly lookout: Lookout;
+  readonly objects: ObjectRelay<Session>;
   shards: ShardReport[] = [];
   #dispatchers: string[] = [];
   /** What one turn of the event loop has read, which gRPC's flow control bounds. */
@@ -35,6 +37,10 @@ export class Uplink {
     this.relay = relay;
     const lookout = new Lookout(settings, (shard, batch) => this.#links.send(shard, batch));
     this.lookout = lookout;
+    const objects = new ObjectRelay(settings, relay, (shard, request) =>
+      this.#links.send(shard, { ...emptyInputBatch(), objects: request }),
+    );
+    this.objects = objects;
     const security = new FleetSecurity({ settings, log });
     this.#caller = new Caller(security);
     this.#links = new Links({
@@ -46,10 +52,12 @@ export class Uplink {
       up: (shard) => {
         relay.shardUp(shard);
         lookout.shardUp(shard);
+        objects.shardUp(shard);
       },
       packet: (shard, batch) => {
         if (batch.command) void run(batch.command).then((receipt) => this.#confirm(shard, receipt));
         else if (batch.lookout) lookout.fromShard(shard, batch, performance.now());
+        else if (batch.objects) objects.fromShard(shard, batch.objects, performance.now());
         else if (this.#arrived.push({ shard, batch }) === 1) setImmediate(() => this.#deliver());
       },
       down: (shard, reason) => {
@@ -57,6 +65,7 @@ export class Uplink {
         this.#deliver();
         relay.shardDown(shard);
         lookout.shardDown(shard);
+        objects.shardDown(shard);
       },
       unreachable: (shard, address, reason) => log.info({ shard, address, reason }, 'cannot reach a shard'),
     });
@@ -82,6 +91,7 @@ export class Uplink {
     this.#timer = new FlushTimer(settings, () => {
       relay.flush(performance.now());
       lookout.flush(performance.now(), Date.now());
+      objects.flush(performance.now(), Date.now());
     });
   }
 
@@ -100,7 +110,7 @@ export class Uplink {
   /** The command's effect goes first, so that the shard has it when the allocator answers. */
   #confirm(shard: string, receipt: Receipt): void {
     this.relay.flush(performance.now());
-    this.#links.send(shard, { inserts: [], inputs: new Uint8Array(0), drops: [], receipt });
+    this.#links.send(shard, { ...emptyInputBatch(), receipt });
   }
 
   #deliver(): void {

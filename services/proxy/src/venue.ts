@@ -2,6 +2,7 @@ import type { Limits, WorldSettings } from '@kiwano/protocol';
 import type { Lookout, Relay } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
 import type { ProxyMetrics } from './metrics.ts';
+import type { ObjectDesk } from './objects.ts';
 import type { Roster } from './roster.ts';
 import type { Tokens } from './tokens.ts';
 
@@ -11,6 +12,7 @@ export interface Venue {
   limits: Limits;
   relay: Relay;
   lookout: Lookout;
+  objects: ObjectDesk;
   roster: Roster;
   tokens: Tokens;
   metrics: ProxyMetrics;
@@ -37,5 +39,8 @@ export function describeWorld(settings: Settings, k: number): WorldSettings {
     messageBurst: settings.messageBurst,
     sendBytesPerSecond: settings.sendBytesPerSecond,
     maxSpeed: settings.maxSpeed,
+    objectRange: settings.objectRange,
+    maxObjectsInView: settings.maxObjectsInView,
+    maxObjectsPerAvatar: settings.maxObjectsPerAvatar,
   };
 }

@@ -63,7 +63,7 @@ export class Visit {
     if (!this.#player) return NOT_JOINED;
     if (message.type === 'density')
       return this.#askDensity(this.#player, message.area) ?? this.#acknowledge(message.ref);
-    if (message.type !== 'leave') return play(this.#venue.relay, this.#player, this.#allowance, message);
+    if (message.type !== 'leave') return play(this.#venue, this.#player, this.#allowance, message);
     this.#letGo(true);
     this.#awaitJoin();
     return this.#acknowledge(message.ref);

@@ -8,6 +8,7 @@ import { advertisedAddress, bindError, joinHostPort, newNodeId, type Role, type 
 import { Engine } from './engine.ts';
 import { Membership } from './membership.ts';
 import { ShardMetrics } from './metrics.ts';
+import { ObjectService } from './objects.ts';
 import { OperatorDesk } from './operator-desk.ts';
 
 /** Ticks that run late for less than this do not yet ask for another shard. */
@@ -24,11 +25,12 @@ class ShardService implements Role {
   readonly #peers: Links<PeerPacket, PeerPacket>;
   readonly #proxies: Links<InputBatch, FrameBatch>;
   readonly #desk: OperatorDesk;
+  readonly #objects: ObjectService;
   #membership: Membership | undefined;
   #closeServer = (): void => {};
   #stopping = false;
 
-  constructor(context: RoleContext) {
+  constructor(context: RoleContext & { objects: ObjectStore }) {
     const { log } = context;
     this.#context = context;
     this.#security = new FleetSecurity(context);
@@ -38,10 +40,17 @@ class ShardService implements Role {
       method: SHARD_SERVICE.peerLink,
       incoming: PeerPacket,
       outgoing: PeerPacket,
-      up: (id) => this.#engine.run((shard, nowMs) => shard.peerUp(id, nowMs)),
-      packet: (id, packet) => this.#engine.run((shard, nowMs) => shard.fromPeer(id, packet, nowMs)),
+      up: (id) => {
+        this.#objects.links.peerUp(id, performance.now());
+        this.#engine.run((shard, nowMs) => shard.peerUp(id, nowMs));
+      },
+      packet: (id, packet) => {
+        if (packet.objects) this.#objects.fromPeer(id, packet.objects);
+        else this.#engine.run((shard, nowMs) => shard.fromPeer(id, packet, nowMs));
+      },
       down: (id, reason) => {
         log.info({ peer: id, reason }, 'link to a shard is down');
+        this.#objects.links.peerDown(id);
         this.#engine.run((shard, nowMs) => shard.peerDown(id, nowMs));
       },
       unreachable: (id, address, reason) => log.info({ peer: id, address, reason }, 'cannot reach a shard'),
@@ -51,13 +60,18 @@ class ShardService implements Role {
       method: SHARD_SERVICE.proxyLink,
       incoming: InputBatch,
       outgoing: FrameBatch,
-      up: (id) => this.#engine.run((shard, nowMs) => shard.proxyUp(id, nowMs)),
+      up: (id) => {
+        this.#objects.links.proxyUp(id, performance.now());
+        this.#engine.run((shard, nowMs) => shard.proxyUp(id, nowMs));
+      },
       packet: (id, batch) => {
         if (batch.receipt) this.#desk.confirm(id, batch.receipt);
-        this.#engine.run((shard, nowMs) => shard.fromProxy(id, batch, nowMs));
+        if (batch.objects) this.#objects.fromProxy(id, batch.objects);
+        else this.#engine.run((shard, nowMs) => shard.fromProxy(id, batch, nowMs));
       },
       down: (id, reason) => {
         log.info({ proxy: id, reason }, 'link to a proxy is down');
+        this.#objects.links.proxyDown(id, performance.now());
         this.#engine.run((shard, nowMs) => shard.proxyDown(id, nowMs));
       },
     });
@@ -79,6 +93,11 @@ class ShardService implements Role {
       },
     });
     this.#desk = new OperatorDesk(this.id, this.#engine, (id, batch) => this.#proxies.send(id, batch));
+    this.#objects = new ObjectService(this.id, context, context.objects, {
+      toPeer: (id, packet) => this.#peers.send(id, packet),
+      toProxy: (id, batch) => this.#proxies.send(id, batch),
+      zone: () => this.#summary(),
+    });
   }
 
   async start(registry: Registry): Promise<void> {
@@ -94,7 +113,7 @@ class ShardService implements Role {
     const server = await serve(
       joinHostPort(settings.host, settings.port),
       { ...SHARD_SERVICE, ...OPERATOR_SERVICE },
-      { ...handlers, ...this.#desk.handlers },
+      { ...handlers, ...this.#desk.handlers, ...this.#objects.handlers },
       this.#security,
     ).catch(async (cause: unknown) => {
       await this.stop({ drain: false });
@@ -120,6 +139,7 @@ class ShardService implements Role {
     if (drain) await this.#drain();
     await this.#membership?.stop();
     this.#engine.stop();
+    this.#objects.stop();
     this.#peers.stop();
     this.#proxies.stop();
     this.#closeServer();
@@ -160,7 +180,7 @@ class ShardService implements Role {
 }
 
 export async function startShard(
-  context: RoleContext & { registry: Registry; objects?: ObjectStore },
+  context: RoleContext & { registry: Registry; objects: ObjectStore },
 ): Promise<Role & { id: string }> {
   const service = new ShardService(context);
   await service.start(context.registry);

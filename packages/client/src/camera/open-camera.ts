@@ -104,7 +104,7 @@ export class OpenCamera implements Camera<unknown, Position> {
       const { type: _, ...grid } = message;
       this.#events.emit('density', grid);
     } else if (message.type === 'ack') {
-      this.#requests.settle(message.ref);
+      this.#requests.settle(message.ref, message);
     } else if (message.type === 'error') {
       const error = serverError(message);
       this.#requests.settle(message.ref, error);

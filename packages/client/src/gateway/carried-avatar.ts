@@ -9,8 +9,9 @@ import {
 import { Appearance } from '../appearance.ts';
 import { checked, checkedPose, checkedSend, snapshot } from '../arguments.ts';
 import { KiwanoError } from '../error.ts';
+import { deleteObject, putObject, type Writer } from '../object-writes.ts';
 import { Presence } from '../presence.ts';
-import type { AvatarEvents, Pose, SendOptions } from '../types.ts';
+import type { AvatarEvents, ObjectPut, Pose, SendOptions } from '../types.ts';
 import type { Outgoing } from './outgoing.ts';
 import type { GatewayAvatar } from './types.ts';
 
@@ -87,6 +88,14 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
     return this.subscriptions.of(group);
   }
 
+  putObject(object: ObjectPut<unknown, Position>): Promise<number> {
+    return putObject(this.#writer(), object);
+  }
+
+  deleteObject(object: { id: string; version: number }): Promise<number> {
+    return deleteObject(this.#writer(), object);
+  }
+
   async view(): Promise<string[]> {
     return (await this.#request<'view'>({ type: 'view', avatar: this.number })).ids;
   }
@@ -114,6 +123,14 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
     this.arrival?.reject(error);
     this.#carrier.forget(this);
     this.subscriptions?.end(error);
+  }
+
+  #writer(): Writer {
+    return {
+      limits: () => this.#outgoing.limits,
+      alive: () => !this.#gone && !this.leaving,
+      ask: (message) => this.#request<'ack'>({ ...message, avatar: this.number }),
+    };
   }
 
   async #sendLeave(): Promise<void> {

@@ -121,7 +121,7 @@ export class Crew implements Carrier {
     if (code === 'rate_limited' && ref === undefined) avatar?.appearance.retryState(retryAfterMs ?? 0);
     this.#outgoing.settle(ref, error);
     // A move may cross the news that its avatar is gone.
-    if (avatar || refusal.avatar === undefined)
+    if (code !== 'conflict' && (avatar || refusal.avatar === undefined))
       this.#events.emit('error', Object.assign(error, { avatarId: avatar?.id }));
   }
 

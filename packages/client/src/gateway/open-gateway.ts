@@ -7,6 +7,8 @@ import { farewell } from '../farewell.ts';
 import type { Joined } from '../join.ts';
 import { Link, unanswered } from '../link.ts';
 import { tellNews } from '../news.ts';
+import { deleteObject, putObject, type Writer } from '../object-writes.ts';
+import { ObjectView } from '../objects.ts';
 import { StandingRequest } from '../standing-request.ts';
 import type { Area, Neighbor, World } from '../types.ts';
 import { announce, View } from '../view.ts';
@@ -26,6 +28,12 @@ export class OpenGateway implements Implemented {
   readonly #view = new View();
   readonly #events = new Emitter<Events>(...AVATAR_EVENTS, 'remove');
   readonly #density = new StandingRequest((message) => this.#outgoing.request(message as GatewayMessage<Position>));
+  readonly #objects = new ObjectView(this.#events);
+  readonly #writer: Writer = {
+    limits: () => this.#link.limits,
+    alive: () => !this.#closed,
+    ask: (message) => this.#outgoing.request<'ack'>(message),
+  };
   #closed: Promise<void> | undefined;
 
   constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number) {
@@ -51,6 +59,10 @@ export class OpenGateway implements Implemented {
     return this.#view.neighbors;
   }
 
+  get objects(): Implemented['objects'] {
+    return this.#objects.objects;
+  }
+
   get connected(): boolean {
     return this.#link.up;
   }
@@ -66,6 +78,14 @@ export class OpenGateway implements Implemented {
   async viewers(id: string): Promise<CarriedAvatar[]> {
     const reply = await this.#outgoing.request<'viewers'>({ type: 'viewers', id: checked('id', id, checkId) });
     return this.#crew.named(reply.avatars);
+  }
+
+  putObject(object: Parameters<Implemented['putObject']>[0]): Promise<number> {
+    return putObject(this.#writer, object, true);
+  }
+
+  deleteObject(object: { id: string; version: number }): Promise<number> {
+    return deleteObject(this.#writer, object);
   }
 
   watchDensity(area: Area<Position> | null): void {
@@ -84,6 +104,7 @@ export class OpenGateway implements Implemented {
   #receive(message: ServerMessage<Position>): void {
     if (message.type === 'update') {
       announce(this.#view.apply(message), this.#events);
+      this.#objects.apply(message);
       this.#events.emit('update', { time: message.time });
     }
     tellNews(message, this.#events);
@@ -100,6 +121,7 @@ export class OpenGateway implements Implemented {
       this.#closed ??= Promise.resolve();
       this.#crew.end(error);
       announce(this.#view.clear(), this.#events);
+      this.#objects.clear();
     }
     this.#events.emit(event, { code: ending.code, reason: ending.reason });
   }

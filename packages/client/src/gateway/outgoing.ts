@@ -40,7 +40,7 @@ export class Outgoing {
 
   /** An avatar's move goes ahead of what it sends next. */
   send(message: GatewayMessage<Position>): void {
-    if ('avatar' in message && this.#moves.has(message.avatar)) this.flush();
+    if ('avatar' in message && this.#moves.has(message.avatar ?? -1)) this.flush();
     this.#link.send(message);
   }
 

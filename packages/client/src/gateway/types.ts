@@ -1,4 +1,14 @@
-import type { Avatar, AvatarEvents, ConnectOptions, DialOptions, Neighbor, Point, Pose, World } from '../types.ts';
+import type {
+  Avatar,
+  AvatarEvents,
+  ConnectOptions,
+  DialOptions,
+  Neighbor,
+  ObjectPut,
+  Point,
+  Pose,
+  World,
+} from '../types.ts';
 
 export interface GatewayOptions extends DialOptions {
   /** A token with the `gateway` grant, or the API key. A function is called for each attempt to connect. */
@@ -7,7 +17,10 @@ export interface GatewayOptions extends DialOptions {
 
 /** One of a gateway's own avatars. */
 export interface GatewayAvatar<State = unknown, Message = unknown, At = Point>
-  extends Pick<Avatar<State, Message, At>, 'id' | 'move' | 'setState' | 'send' | 'presence'> {
+  extends Pick<
+    Avatar<State, Message, At>,
+    'id' | 'move' | 'setState' | 'send' | 'presence' | 'putObject' | 'deleteObject'
+  > {
   /** The ids of those whom it sees, the gateway's own avatars among them. */
   view(): Promise<string[]>;
 
@@ -37,7 +50,7 @@ export interface GatewayEvents<State = unknown, Message = unknown, At = Point>
 
 /** One trusted connection that carries many avatars. */
 export interface Gateway<State = unknown, Message = unknown, At = Point>
-  extends Pick<Avatar<State, Message, At>, 'watchDensity'> {
+  extends Pick<Avatar<State, Message, At>, 'watchDensity' | 'objects' | 'deleteObject'> {
   readonly world: World;
   /** Everybody whom one of its avatars sees, but for its own, by id. The same map stays up to date. */
   readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
@@ -50,6 +63,9 @@ export interface Gateway<State = unknown, Message = unknown, At = Point>
   join(
     options: Pose<At> & { id: string; state?: State; featured?: boolean; groups?: readonly string[] },
   ): Promise<GatewayAvatar<State, Message, At>>;
+
+  /** As an avatar's, but anywhere. With `readOnly`, players cannot change the object. */
+  putObject(object: ObjectPut<unknown, At> & { readOnly?: boolean }): Promise<number>;
 
   /** Those of its own avatars that see the one with this id. */
   viewers(id: string): Promise<GatewayAvatar<State, Message, At>[]>;

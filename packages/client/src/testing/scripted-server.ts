@@ -27,6 +27,9 @@ export const WORLD = {
   messagesPerSecond: 60,
   messageBurst: 120,
   sendBytesPerSecond: 16_384,
+  objectRange: 100,
+  maxObjectsInView: 500,
+  maxObjectsPerAvatar: 100,
 } as const;
 export const WELCOME: ServerMessage = { type: 'welcome', id: 'me', resume: 'r', resumed: false, world: WORLD };
 export const FIRST_VIEW: ServerMessage = { type: 'update', time: 0, reset: true };

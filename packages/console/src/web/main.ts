@@ -16,6 +16,7 @@ import { OWN, Palette } from './palette.ts';
 import { Pen } from './pen.ts';
 import { Selection } from './selection.ts';
 import { Spectator } from './spectator.ts';
+import { Things } from './things.ts';
 import { watchCrowd } from './watch.ts';
 
 const CAMERA_EASE_MS = 700;
@@ -43,6 +44,7 @@ const panel = new FleetPanel(api, palette);
 const selection = new Selection(api, camera.surface);
 const [farCrowd, spectator] = [new FarCrowd(), new Spectator()];
 const dock = new Dock(api, camera, farCrowd);
+const things = new Things(api, camera, () => dock.player);
 
 function layOut(): void {
   const { clientWidth: width, clientHeight: height } = canvas;
@@ -62,6 +64,7 @@ function showFrame(frame: Frame): void {
 }
 
 function onTap(tap: Tap): void {
+  if (things.pickUp(tap)) return;
   const at = camera.toWorld(tap);
   // In a dense crowd a finger always hits somebody, so a player's short tap is for walking.
   const walking = dock.player && tap.touch && !tap.long;
@@ -88,6 +91,7 @@ function animate(nowMs: number, lastMs: number): void {
   farCrowd.draw(pen);
   spectator.draw(pen);
   outlines.draw(pen, crowd);
+  things.draw(pen);
   const radius = drawCrowd(pen, crowd);
   selection.draw(pen, crowd, radius);
   barycenters.draw(pen);

@@ -22,6 +22,7 @@ export const NIGHT = '#080f14';
 export const OWN = '#ffa63d';
 export const SEEN = '#9be564';
 export const FEATURED = '#fff3b0';
+export const THING = '#f2e94e';
 export const FAR = '#7f8cff';
 export const LINGERING = '#5d717a';
 

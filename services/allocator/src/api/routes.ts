@@ -14,19 +14,23 @@ export const REFUSALS = {
   401: ERROR.describe('unauthorized: the key is missing or wrong'),
   503: ERROR.describe('unavailable: a part of the fleet does not answer. Try again after Retry-After'),
 };
-const ERRORS = { ...REFUSALS, 400: ERROR.describe('bad_request: the message names the field') };
+export const ERRORS = { ...REFUSALS, 400: ERROR.describe('bad_request: the message names the field') };
 const OFFLINE = { 404: ERROR.describe('not_found: the avatar is not online') };
+
+export function limiter(): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let pending = 0;
+  return <Result>(work: () => Promise<Result>): Promise<Result> => {
+    if (pending === MAX_PENDING) throw new HttpError('unavailable', `${MAX_PENDING} requests are under way already`);
+    pending++;
+    return work().finally(() => pending--);
+  };
+}
 
 /** Ids go in queries and bodies, since no path can carry "." or "..", and ingresses rewrite an escaped slash. */
 export function addAvatarRoutes(scope: FastifyInstance, allocator: Allocator): void {
   const app = scope.withTypeProvider<ZodTypeProvider>();
   const { shards, registry } = allocator;
-  let pending = 0;
-  const limited = <Result>(work: () => Promise<Result>): Promise<Result> => {
-    if (pending === MAX_PENDING) throw new HttpError('unavailable', `${MAX_PENDING} requests are under way already`);
-    pending++;
-    return work().finally(() => pending--);
-  };
+  const limited = limiter();
 
   app.get('/v1/avatar', {
     schema: {

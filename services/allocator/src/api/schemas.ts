@@ -5,7 +5,7 @@ import { z } from 'zod';
 const MAX_REASON_BYTES = 123;
 
 /** A game server is held to the same rules, in the same words, as a client. */
-function obeying<Schema extends z.ZodType>(
+export function obeying<Schema extends z.ZodType>(
   schema: Schema,
   check: (value: unknown, limits: Limits) => string | undefined,
 ): Schema {
@@ -15,19 +15,19 @@ function obeying<Schema extends z.ZodType>(
   });
 }
 
-const id = obeying(z.string(), checkId).meta({ minLength: 1, maxLength: LIMITS.idCharacters });
+export const id = obeying(z.string(), checkId).meta({ minLength: 1, maxLength: LIMITS.idCharacters });
 const coordinate = obeying(z.number(), checkCoordinate).meta({
   minimum: -LIMITS.coordinate,
   maximum: LIMITS.coordinate,
 });
-const position = {
+export const position = {
   x: coordinate.optional(),
   y: coordinate.optional(),
   lat: z.number().min(-90).max(90).optional(),
   lng: z.number().min(-180).max(180).optional(),
 };
 /** Which pair it must be is checked when the geometry is known. */
-const ONE_PAIR = {
+export const ONE_PAIR = {
   description: 'With x and y on the plane, and lat and lng in degrees on the sphere',
   oneOf: [{ required: ['x', 'y'] }, { required: ['lat', 'lng'] }],
 };

@@ -1,3 +1,4 @@
+import type { Screen } from '@kiwano/objects';
 import { type ByteReader, CloseCode } from '@kiwano/protocol';
 import { type Carrier, type Outlet, ShardView, Union, UnionWriter } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
@@ -13,7 +14,11 @@ const MAX_HOLD_MS = 3000;
  * Decides when a gateway gets its update: when every shard of its avatars has had its tick, or half a tick after the
  * first of them. While the gateway is behind it gets none, and the changes merge in the union.
  */
-export class Feed implements Carrier {
+export class Feed implements Carrier, Screen {
+  readonly shared = true;
+  /** Only the first update has `reset`. */
+  resets = 0;
+  closed = false;
   readonly union: Union = new Union(() => performance.now());
   readonly #views = new Map<string, ShardView>();
   #lastView = 0;
@@ -46,6 +51,14 @@ export class Feed implements Carrier {
     this.#awaitedUntilMs = performance.now() + settings.resumeGraceMs;
     this.union.changed = true;
     this.#timer = setInterval(() => this.#tend(), this.#tickMs);
+  }
+
+  get behind(): boolean {
+    return this.#outlet.queuedBytes > this.#settings.maxQueuedBytes;
+  }
+
+  show(objects: Uint8Array): void {
+    this.#outbox.sendUpdate((out) => out.raw(objects));
   }
 
   takeUnion(shard: string, update: ByteReader, unixMs: number): void {
@@ -88,6 +101,7 @@ export class Feed implements Carrier {
   }
 
   stop(): void {
+    this.closed = true;
     clearInterval(this.#timer);
     clearTimeout(this.#patience);
     this.#patience = undefined;
@@ -102,7 +116,7 @@ export class Feed implements Carrier {
       this.#unixMs = Date.now();
       this.#send();
     }
-    if (this.#outlet.queuedBytes <= this.#settings.maxQueuedBytes) this.#stalledSinceMs = undefined;
+    if (!this.behind) this.#stalledSinceMs = undefined;
     else this.#stalledSinceMs ??= nowMs;
     if (nowMs - (this.#stalledSinceMs ?? nowMs) >= this.#settings.maxStallMs)
       this.#outlet.close(CloseCode.tooSlow, 'the gateway does not read fast enough');
@@ -116,11 +130,12 @@ export class Feed implements Carrier {
     const [travelingSinceMs = Infinity] = this.#travelers.values();
     union.confirmLosses(Math.max(travelingSinceMs, performance.now() - MAX_HOLD_MS));
     const waiting = this.#awaited > 0 && performance.now() < this.#awaitedUntilMs;
-    if (!waiting && this.#outlet.queuedBytes <= this.#settings.maxQueuedBytes) {
+    if (!waiting && !this.behind) {
       this.#stalledSinceMs = undefined;
       if (union.needsSources) for (const view of this.#views.values()) view.offer(this.#settings.hopHz !== undefined);
       union.needsSources = false;
       if (union.changed) this.#outbox.sendUpdate((out) => this.#writer.write(out, this.#unixMs));
+      this.resets = 1;
     }
     for (const answer of this.#answers.splice(0)) answer();
   }

@@ -3,6 +3,7 @@ import {
   CloseCode,
   type GatewayMessage,
   type GatewayMove,
+  type ObjectMessage,
   parseGatewayMessage,
   type Ref,
   type Refusal,
@@ -11,6 +12,7 @@ import {
 import type { Onlooker, Outlet } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
 import { Allowance, READ_FACTOR } from '../allowance.ts';
+import { Asker } from '../asker.ts';
 import { askDensity, trustedOnlooker } from '../lookout/density.ts';
 import { play } from '../play.ts';
 import type { Venue } from '../venue.ts';
@@ -119,11 +121,13 @@ export class Gateway {
         if (seats.joining >= MAX_JOINING) this.#reading.pause(JOIN_PAUSE_MS);
         return seats.join(message);
     }
+    if (message.avatar === undefined)
+      return this.#venue.objects.write(message as ObjectMessage, new Asker(this.#venue, { gateway: this.#outbox }));
     const seat = seats.find(message.avatar);
     if (!seat?.player) return NO_SUCH_AVATAR;
     if (message.type === 'leave') return seats.leave(seat) ?? this.#acknowledge(ref);
     if (message.type === 'view') return seat.allowance.spend(0) ?? seat.askView(ref);
-    return play(this.#venue.relay, seat.player, seat.allowance, message);
+    return play(this.#venue, seat.player, seat.allowance, message);
   }
 
   /** Each move stands alone: one that is refused does not hold up the others. Of unknown avatars, the first is told. */
@@ -132,7 +136,7 @@ export class Gateway {
     for (const { avatar, x, y, z, heading } of moves) {
       const seat = seats.find(avatar);
       const move = { type: 'move', x, y, z, heading } as const;
-      const refusal = seat?.player ? play(this.#venue.relay, seat.player, seat.allowance, move) : NO_SUCH_AVATAR;
+      const refusal = seat?.player ? play(this.#venue, seat.player, seat.allowance, move) : NO_SUCH_AVATAR;
       if (refusal && (refusal !== NO_SUCH_AVATAR || unknown++ === 0)) this.refuse(refusal, undefined, avatar);
     }
   }

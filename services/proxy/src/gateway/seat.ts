@@ -1,3 +1,4 @@
+import type { Screen } from '@kiwano/objects';
 import { CloseCode, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
 import type { Carriage, Outlet, Relay } from '@kiwano/relay';
 import type { Allowance } from '../allowance.ts';
@@ -47,6 +48,10 @@ export class Seat implements Outlet, Carriage {
 
   get carrier(): number {
     return this.#vehicle.number;
+  }
+
+  get screen(): Screen {
+    return this.#vehicle.feed;
   }
 
   occupy(player: Player): void {

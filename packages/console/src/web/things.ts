@@ -1,0 +1,76 @@
+import type { WorldObject } from '@kiwano/client';
+import { internalPoint, MAX_RADIUS, type Position, publicPosition } from '@kiwano/protocol';
+import type { Point } from '../feed.ts';
+import type { Api } from './api.ts';
+import type { Camera } from './camera.ts';
+import { byId, notify } from './dom.ts';
+import { LINGERING, NIGHT, THING } from './palette.ts';
+import type { Pen } from './pen.ts';
+import type { Player } from './player.ts';
+
+const POLL_MS = 1000;
+const TAP_PIXELS = 10;
+
+/** A visitor's trinket does not litter the world for ever. */
+const DROPPED_FOR_MS = 10 * 60_000;
+
+type Thing = WorldObject<unknown, Position>;
+
+const complain = ({ message }: Error): void => notify(message);
+
+/** The objects that the player sees, or else, with the key, those on the screen. */
+export class Things {
+  readonly #camera: Camera;
+  readonly #player: () => Player | undefined;
+  #listed: Thing[] = [];
+
+  constructor(api: Api, camera: Camera, player: () => Player | undefined) {
+    this.#camera = camera;
+    this.#player = player;
+    byId('drop').addEventListener('click', () => this.#drop());
+    void this.#poll(api);
+  }
+
+  /** Returns whether a tap has hit one. */
+  pickUp(tap: Point): boolean {
+    const avatar = this.#player()?.avatar;
+    const hit = [...(avatar?.objects.values() ?? [])].find((thing) => {
+      const { x, y } = this.#camera.toScreen(internalPoint(thing));
+      return Math.hypot(x - tap.x, y - tap.y) <= TAP_PIXELS;
+    });
+    if (hit) avatar?.deleteObject(hit).catch(complain);
+    return hit !== undefined;
+  }
+
+  draw(pen: Pen): void {
+    const things = [...(this.#player()?.avatar.objects.values() ?? this.#listed)];
+    for (const fixed of [true, undefined]) {
+      for (const thing of things) {
+        if (thing.readOnly !== fixed) continue;
+        const { x, y } = this.#camera.toScreen(internalPoint(thing));
+        pen.context.rect(Math.round(x) - 4, Math.round(y) - 4, 8, 8);
+      }
+      pen.paint({ fill: fixed ? LINGERING : THING, stroke: NIGHT });
+    }
+  }
+
+  #drop(): void {
+    const player = this.#player();
+    if (!player) return;
+    const { surface } = this.#camera;
+    const at = publicPosition(surface.around(player.at).walk(1, 1), surface.geometry);
+    const id = `trinket ${Math.random().toString(36).slice(2)}`;
+    player.avatar.putObject({ ...at, id, state: { by: player.name }, ttlMs: DROPPED_FOR_MS }).catch(complain);
+  }
+
+  async #poll(api: Api): Promise<void> {
+    const { at, reach, surface } = this.#camera;
+    const place = { ...publicPosition({ x: at.x, y: at.y }, surface.geometry), radius: Math.min(reach, MAX_RADIUS) };
+    const query = Object.fromEntries(Object.entries(place).map(([name, value]) => [name, String(value)]));
+    const wanted = api.key && !this.#player() && !document.hidden && reach > 0;
+    // The fleet's panel tells of an allocator that does not answer.
+    const reply = wanted ? await api.get<{ objects: Thing[] }>('v1/objects', query).catch(() => {}) : undefined;
+    this.#listed = reply?.objects ?? [];
+    setTimeout(() => this.#poll(api), POLL_MS);
+  }
+}

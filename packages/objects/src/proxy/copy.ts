@@ -1,0 +1,36 @@
+import type { Vector } from '@kiwano/geometry';
+import { objectEntry } from '@kiwano/protocol';
+import type { StoredObject } from '@kiwano/rpc/messages';
+import type { FollowedTile } from './followed-tiles.ts';
+
+/** A proxy's copy of an object. It is changed in place, so that views can hold on to it. */
+export class Copy {
+  object: StoredObject;
+  /** Apart, and not in an array, for the loop that scans a tile. */
+  x = 0.5;
+  y = 0.5;
+  z = 0.5;
+  /** Absent once the object is gone, or out of every view. */
+  tile: FollowedTile | undefined;
+  /** Who is to take its next write, and when that was said. */
+  coordinator = '';
+  changedAtMs = -Infinity;
+  #entry: Uint8Array | undefined;
+
+  constructor(object: StoredObject) {
+    this.object = object;
+  }
+
+  /** It is encoded once for all its viewers. */
+  get entry(): Uint8Array {
+    this.#entry ??= objectEntry(this.object);
+    return this.#entry;
+  }
+
+  set(object: StoredObject, point: Readonly<Vector>): void {
+    // A decoded state is a view of its whole packet, which it would keep alive.
+    this.object = { ...object, state: object.state.slice() };
+    [this.x, this.y, this.z] = point;
+    this.#entry = undefined;
+  }
+}

@@ -1,0 +1,140 @@
+import type { Geometry, Point } from '@kiwano/geometry';
+import { toSteps } from '@kiwano/protocol';
+import type { ObjectNews, ObjectRequest, ObjectWrite, WriteOutcome } from '@kiwano/rpc/messages';
+import { Tiling } from '../tiling.ts';
+import { Audience, type Screen } from './audience.ts';
+import { FollowedTiles } from './followed-tiles.ts';
+import { Sources } from './sources.ts';
+import { type Optics, Viewer } from './viewer.ts';
+import { Writes } from './writes.ts';
+
+/** The objects that one flush looks at, which takes some milliseconds. Further viewers wait for the next. */
+const SCAN_BUDGET = 500_000;
+
+export interface ObjectSettings {
+  geometry?: Geometry;
+  objectRange: number;
+  maxObjectsInView: number;
+}
+
+/** A proxy's avatars, each as its position in steps. `Relay` is one. */
+export interface Crowd<Eye extends Point> {
+  connected(): Iterable<Eye>;
+  screenOf(eye: Eye): Screen;
+}
+
+/**
+ * A proxy's part in the objects, as a state machine beside `Relay`. It follows the tiles around its avatars, works out
+ * who sees what, and takes writes to their coordinators. It does nothing until a shard says that the world has objects.
+ */
+export class ObjectRelay<Eye extends Point = Point> {
+  readonly tiling: Tiling;
+  readonly #crowd: Crowd<Eye>;
+  readonly #toShard: (shard: string, request: ObjectRequest) => void;
+  readonly #sources: Sources;
+  readonly #tiles: FollowedTiles;
+  readonly #writes: Writes;
+  readonly #optics: Optics;
+  readonly #viewers = new Map<Eye, Viewer>();
+  readonly #audiences = new Map<Screen, Audience>();
+  #worldHasObjects = false;
+  #round = 0;
+
+  constructor(settings: ObjectSettings, crowd: Crowd<Eye>, toShard: (shard: string, request: ObjectRequest) => void) {
+    const range = toSteps(settings.objectRange);
+    const tiling = new Tiling(settings.geometry, range);
+    this.tiling = tiling;
+    this.#crowd = crowd;
+    this.#toShard = toShard;
+    this.#sources = new Sources(tiling);
+    this.#tiles = new FollowedTiles(tiling, this.#sources);
+    this.#writes = new Writes(tiling, this.#sources, this.#tiles);
+    const limit = settings.maxObjectsInView;
+    this.#optics = { tiling, tiles: this.#tiles, range: tiling.chordOf(range), limit, due: new Set() };
+  }
+
+  get counts(): { copies: number; tiles: number; writes: number } {
+    return { copies: this.#tiles.copies.size, tiles: this.#tiles.byName.size, writes: this.#writes.size };
+  }
+
+  shardUp(id: string): void {
+    this.#sources.link(id);
+  }
+
+  shardDown(id: string): void {
+    this.#sources.unlink(id, this.#tiles.byName.values());
+    this.#writes.shardDown(id);
+  }
+
+  fromShard(id: string, { site, tiles, outcomes }: ObjectNews, nowMs: number): void {
+    if (site) {
+      this.#worldHasObjects = true;
+      this.#sources.setSite(id, site);
+    }
+    for (const news of tiles) this.#tiles.read(id, news, nowMs);
+    for (const outcome of outcomes) this.#writes.read(id, outcome, nowMs);
+  }
+
+  /** It goes out with the next `send` or `flush`. `answer` is called once, from a `flush`, and never with `stale`. */
+  write(write: ObjectWrite, answer: (outcome: WriteOutcome) => void, nowMs: number): void {
+    this.#writes.add(write, answer, nowMs);
+  }
+
+  send(): void {
+    this.#sources.send(this.#toShard);
+  }
+
+  /** Call a few times a tick. */
+  flush(nowMs: number, unixMs: number): void {
+    if (this.#worldHasObjects) {
+      this.#sources.reassign(this.#tiles.byName.values());
+      this.#followCrowd(nowMs);
+      this.#scan(nowMs);
+      this.#tiles.expire(nowMs);
+      for (const audience of this.#audiences.values()) {
+        if (audience.screen.closed) this.#audiences.delete(audience.screen);
+        else audience.flush(nowMs, unixMs);
+      }
+    }
+    this.#writes.flush(nowMs);
+    this.send();
+  }
+
+  #followCrowd(nowMs: number): void {
+    const round = ++this.#round;
+    let present = 0;
+    for (const eye of this.#crowd.connected()) {
+      const viewer = this.#viewers.get(eye) ?? this.#admit(eye);
+      viewer.round = round;
+      viewer.followEye();
+      present++;
+    }
+    if (present === this.#viewers.size) return;
+    for (const [eye, viewer] of this.#viewers) {
+      if (viewer.round === round) continue;
+      viewer.end(nowMs);
+      this.#viewers.delete(eye);
+    }
+  }
+
+  #admit(eye: Eye): Viewer {
+    const screen = this.#crowd.screenOf(eye);
+    const audience = this.#audiences.get(screen) ?? new Audience(screen);
+    this.#audiences.set(screen, audience);
+    const viewer = new Viewer(this.#optics, eye, audience);
+    this.#viewers.set(eye, viewer);
+    return viewer;
+  }
+
+  #scan(nowMs: number): void {
+    const { due } = this.#optics;
+    let budget = SCAN_BUDGET;
+    for (const viewer of due) {
+      const work = viewer.scan(nowMs);
+      if (work === undefined) continue;
+      due.delete(viewer);
+      budget -= work + 100;
+      if (budget <= 0) break;
+    }
+  }
+}

@@ -1,0 +1,167 @@
+import type { Point, Vector } from '@kiwano/geometry';
+import { squaredGap, type Tiling } from '../tiling.ts';
+import type { Audience } from './audience.ts';
+import type { Copy } from './copy.ts';
+import type { FollowedTile, FollowedTiles, TileViewer } from './followed-tiles.ts';
+
+/** A viewer scans its tiles after it has gone this share of the range. In between, only the rim can change sides. */
+const MARGIN = 1 / 16;
+
+/** A full view is the nearest objects, and any step or change may alter which those are. */
+const FULL_SCAN_INTERVAL_MS = 500;
+
+/** What all viewers of a proxy share. */
+export interface Optics {
+  readonly tiling: Tiling;
+  readonly tiles: FollowedTiles;
+  /** The range, as a chord. */
+  readonly range: number;
+  readonly limit: number;
+  /** Those who are due a scan, in turn. */
+  readonly due: Set<Viewer>;
+}
+
+/** The objects that one avatar sees. */
+export class Viewer implements TileViewer {
+  readonly audience: Audience;
+  seen = new Set<Copy>();
+  /** The last round in which its avatar was present. */
+  round = 0;
+  readonly #optics: Optics;
+  readonly #eye: Point;
+  /** The eye's last position, and the same as a point. */
+  #x = Number.NaN;
+  #y = Number.NaN;
+  #point: Vector = [0, 0, 0];
+  /** Where it last scanned, and what was within the margin of the range from there. */
+  #anchor: Vector | undefined;
+  readonly #rim = new Set<Copy>();
+  #tiles: FollowedTile[] = [];
+  #full = false;
+  #scannedAtMs = -Infinity;
+
+  constructor(optics: Optics, eye: Point, audience: Audience) {
+    this.#optics = optics;
+    this.#eye = eye;
+    this.audience = audience;
+    audience.members.add(this);
+    this.lookAgain();
+  }
+
+  get loaded(): boolean {
+    return (this.#full || !this.#optics.due.has(this)) && this.#tiles.every(({ revision }) => revision > 0);
+  }
+
+  lookAgain(): void {
+    this.#optics.due.add(this);
+  }
+
+  followEye(): void {
+    if (this.#eye.x === this.#x && this.#eye.y === this.#y) return;
+    const point = this.#readEye();
+    if (this.#full || this.#isAdrift(point)) this.lookAgain();
+    else {
+      this.#point = point;
+      for (const copy of this.#rim) this.#decide(copy);
+    }
+  }
+
+  consider(copy: Copy): void {
+    if (copy.tile && this.#isOnRim(this.#gapTo(copy, this.#anchor as Vector))) this.#rim.add(copy);
+    else this.#rim.delete(copy);
+    const saw = this.seen.has(copy);
+    if (this.#decide(copy) && saw) this.audience.change(copy);
+    if (saw && this.#full) this.lookAgain();
+  }
+
+  /** Returns how many objects it has looked at, or undefined if it must wait. */
+  scan(nowMs: number): number | undefined {
+    const { range, limit } = this.#optics;
+    const point = this.#readEye();
+    if (this.#full && nowMs - this.#scannedAtMs < FULL_SCAN_INTERVAL_MS && !this.#isAdrift(point)) return undefined;
+    this.#anchor = this.#point = point;
+    this.#scannedAtMs = nowMs;
+    this.#follow(this.#optics.tiling.around(point, range * (1 + MARGIN)), nowMs);
+
+    this.#rim.clear();
+    let near: Copy[] = [];
+    let work = 0;
+    for (const { copies } of this.#tiles) {
+      work += copies.size;
+      for (const copy of copies) {
+        const gap = this.#gapTo(copy, point);
+        if (gap <= range * range) near.push(copy);
+        if (this.#isOnRim(gap)) this.#rim.add(copy);
+      }
+    }
+    this.#full = near.length > limit;
+    if (this.#full) near = this.#nearest(near);
+    this.#see(new Set(near));
+    return work + 10 * near.length;
+  }
+
+  end(nowMs: number): void {
+    if (this.audience.screen.shared) this.#see(new Set());
+    this.#follow([], nowMs);
+    this.audience.members.delete(this);
+    this.#optics.due.delete(this);
+  }
+
+  #readEye(): Vector {
+    ({ x: this.#x, y: this.#y } = this.#eye);
+    return this.#optics.tiling.pointOf(this.#x, this.#y);
+  }
+
+  #isAdrift(point: Vector): boolean {
+    return !this.#anchor || squaredGap(point, this.#anchor) >= (MARGIN * this.#optics.range) ** 2;
+  }
+
+  #gapTo({ x, y, z }: Copy, point: Vector): number {
+    return (x - point[0]) ** 2 + (y - point[1]) ** 2 + (z - point[2]) ** 2;
+  }
+
+  #isOnRim(gap: number): boolean {
+    const { range } = this.#optics;
+    return gap >= (range * (1 - MARGIN)) ** 2 && gap <= (range * (1 + MARGIN)) ** 2;
+  }
+
+  /** Returns whether the object is in view now. */
+  #decide(copy: Copy): boolean {
+    const { range, limit } = this.#optics;
+    if (!copy.tile || this.#gapTo(copy, this.#point) > range * range) {
+      if (this.seen.delete(copy)) this.audience.leave(copy);
+      return false;
+    }
+    if (this.seen.has(copy)) return true;
+    if (this.seen.size >= limit) {
+      this.#full = true;
+      this.lookAgain();
+      return false;
+    }
+    this.seen.add(copy);
+    this.audience.enter(copy);
+    return true;
+  }
+
+  #nearest(copies: Copy[]): Copy[] {
+    const { limit } = this.#optics;
+    const gaps = Float64Array.from(copies, (copy) => this.#gapTo(copy, this.#point));
+    const edge = gaps.toSorted()[limit - 1];
+    // Of those on one spot, the ones in view stay.
+    const onEdge = copies.filter((_, index) => gaps[index] === edge);
+    const [kept, fresh] = [true, false].map((seen) => onEdge.filter((copy) => this.seen.has(copy) === seen));
+    return [...copies.filter((_, index) => gaps[index] < edge), ...kept, ...fresh].slice(0, limit);
+  }
+
+  #see(now: Set<Copy>): void {
+    for (const copy of this.seen) if (!now.has(copy)) this.audience.leave(copy);
+    for (const copy of now) if (!this.seen.has(copy)) this.audience.enter(copy);
+    this.seen = now;
+  }
+
+  #follow(names: string[], nowMs: number): void {
+    const { tiles } = this.#optics;
+    for (const tile of this.#tiles) if (!names.includes(tile.name)) tiles.unfollow(tile, this, nowMs);
+    this.#tiles = names.map((name) => tiles.follow(name, this));
+  }
+}

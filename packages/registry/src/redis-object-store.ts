@@ -1,0 +1,163 @@
+import { randomUUID } from 'node:crypto';
+import type { Geometry } from '@kiwano/geometry';
+import type { Exchange, ExchangeReply } from '@kiwano/objects';
+import type { ObjectWrite, StoredObject, Verdict } from '@kiwano/rpc/messages';
+import { OBJECT_FORMAT, OBJECT_KEYS, OBJECT_SCRIPTS } from './object-scripts.ts';
+import { livesAt, type ObjectStore, ObjectStoreMismatchError } from './object-store.ts';
+import type { RedisAccess } from './redis-access.ts';
+import { keyIn, type OutageLog, RedisLink } from './redis-link.ts';
+
+/** One script merges so many in about a third of a second, in which Redis serves nobody else. */
+export const MAX_MERGED_OBJECTS = 20_000;
+
+/** All that is stored of an object. */
+export type KeptObject = StoredObject & { creator?: string };
+
+type Head = [format: string, geometry: Geometry | ''];
+type Change = [id: string, version: string, record: string, previous: [string, string][]];
+type Tile = [tile: string, revision: string, found: string[]];
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+function readRecord(id: string, record: string): KeptObject {
+  const [numbers, creator, state] = record.split('\n');
+  const [version, spot, x, y, readOnly, expiresAt] = numbers.split(' ');
+  const object = { id, x: +x, y: +y, state: encoder.encode(state), version: +version, spot };
+  return {
+    ...object,
+    readOnly: readOnly === '1',
+    expiresAt: +expiresAt,
+    ...(creator && { creator: JSON.parse(creator) }),
+  };
+}
+
+function importedRecord({ spot, x, y, readOnly, expiresAt, creator, state }: KeptObject): string {
+  return `0 ${spot} ${x} ${y} ${+readOnly} ${expiresAt}\n${JSON.stringify(creator) ?? ''}\n${decoder.decode(state)}`;
+}
+
+function pairs<Result>(flat: string[], read: (first: string, second: string) => Result): Result[] {
+  return Array.from({ length: flat.length / 2 }, (_, index) => read(flat[2 * index], flat[2 * index + 1]));
+}
+
+function fieldsOf({ id, version, content, writer }: ObjectWrite): (string | number)[] {
+  const { spot = '', x = 0, y = 0, state, readOnly, ttlMs = '' } = content ?? {};
+  const who = writer
+    ? [JSON.stringify(writer.id), writer.x, writer.y, writer.reach, writer.maxObjects]
+    : ['', 0, 0, 0, 0];
+  return [id, version, spot, x, y, decoder.decode(state), readOnly === undefined ? '' : +readOnly, ttlMs, ...who];
+}
+
+/** A world's objects in Redis. It has a connection of its own, so that a large tile holds up no join. */
+export class RedisObjectStore implements ObjectStore {
+  readonly link: RedisLink<keyof typeof OBJECT_SCRIPTS>;
+  /** As Redis last had it, for a store that was given none. */
+  geometry: Geometry | undefined;
+  readonly #given: Geometry | undefined;
+  readonly #world: string;
+
+  constructor(options: RedisAccess & { world: string; geometry?: Geometry; log: OutageLog }) {
+    this.#given = this.geometry = options.geometry;
+    this.#world = options.world;
+    this.link = new RedisLink(options, options.log, OBJECT_SCRIPTS);
+  }
+
+  async exchange({ shard, term, depth, writes, tiles, since }: Exchange): Promise<ExchangeReply> {
+    const keys = [this.#key('term', shard), ...writes.map(({ key }) => this.#key('outcome', key))];
+    const [newTerm, outcomes, changes, loaded, touched, last, floor, lastDepth] = await this.#run<
+      [string, string[], Change[], Tile[], string[], string, string, number]
+    >('exchange', [term, depth, since ?? '', ...writes.flatMap(fieldsOf), ...tiles], keys);
+    return {
+      term: +newTerm,
+      outcomes: outcomes.map((outcome, index) => {
+        const [verdict, version] = outcome.split(' ').map(Number);
+        return { key: writes[index].key, verdict: verdict as Verdict, version };
+      }),
+      changes: changes.map(([id, version, record, previous]) => ({
+        id,
+        version: +version,
+        object: record ? readRecord(id, record) : undefined,
+        previous: previous.map(([tile, revision]) => ({ tile, revision: +revision })),
+        coordinator: '',
+      })),
+      tiles: loaded.map(([tile, revision, found]) => ({
+        tile,
+        revision: +revision,
+        objects: pairs(found, readRecord),
+      })),
+      touched: pairs(touched, (tile, revision) => ({ tile, revision: +revision })),
+      last: +last,
+      floor: +floor,
+      depth: lastDepth,
+    };
+  }
+
+  async get(id: string): Promise<StoredObject | undefined> {
+    const [record, unixMs] = await this.#run<[string, number]>('getObject', [id]);
+    return record ? [readRecord(id, record)].find((object) => livesAt(object, unixMs)) : undefined;
+  }
+
+  async inTile(tile: string, limit: number): Promise<StoredObject[]> {
+    const [found, unixMs] = await this.#run<[string[], number]>('listTile', [tile, limit]);
+    return pairs(found, readRecord).filter((object) => livesAt(object, unixMs));
+  }
+
+  /** Each object that exists throughout comes exactly once. There is at least one batch. */
+  async *scan(): AsyncGenerator<KeptObject[]> {
+    const seen = new Set<string>();
+    let cursor = '0';
+    do {
+      const [next, found] = await this.#run<[string, string[]]>('scanObjects', [cursor]);
+      yield pairs(found, readRecord).filter(({ id }) => !seen.has(id) && seen.add(id));
+      cursor = next;
+    } while (cursor !== '0');
+  }
+
+  /** Stores all of them in one step, or none. Ids do not repeat, and versions are given anew. */
+  async import(batches: Iterable<KeptObject[]>, replace: boolean): Promise<'done' | 'lost' | 'too many'> {
+    const name = randomUUID();
+    const staged = OBJECT_KEYS.slice(1, 5).map((kind) => this.#key(`import:${kind}`, name));
+    let count = 0;
+    try {
+      for (const batch of batches) {
+        const fields = batch.flatMap((object) => [object.id, importedRecord(object)]);
+        await this.#run('stageObjects', fields, staged);
+        count += batch.length;
+      }
+      return (await this.#run<['done']>('commitObjects', [count, +replace, MAX_MERGED_OBJECTS], staged))[0];
+    } finally {
+      // They expire anyway.
+      await this.#run('dropStaged', [], staged).catch(() => {});
+    }
+  }
+
+  async close(): Promise<void> {
+    this.link.close();
+  }
+
+  async #run<Reply>(
+    script: keyof typeof OBJECT_SCRIPTS,
+    args: (string | number)[],
+    more: string[] = [],
+  ): Promise<Reply> {
+    const keys = [...OBJECT_KEYS.map((kind) => this.#key(kind)), ...more];
+    const [head, ...reply] = (await this.link.run<[Head] | null>(script, keys, [this.#given ?? '', ...args])) ?? [];
+    if (head) this.#check(head);
+    return reply as Reply;
+  }
+
+  #check([format, geometry]: Head): void {
+    const objects = `the objects of the world ${JSON.stringify(this.#world)}`;
+    if (format !== String(OBJECT_FORMAT))
+      throw new ObjectStoreMismatchError(
+        `${objects} are stored in format ${format}, and this release reads up to ${OBJECT_FORMAT}: run a newer Kiwano`,
+      );
+    if (this.#given && geometry !== this.#given)
+      throw new ObjectStoreMismatchError(`${objects} lie on a ${geometry}, not a ${this.#given}: use another --world`);
+    this.geometry = geometry || undefined;
+  }
+
+  #key(kind: string, name?: string): string {
+    return keyIn(this.#world, `objects:${kind}`, name);
+  }
+}

@@ -1,0 +1,54 @@
+import type { FastifyInstance } from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Allocator } from '../allocator.ts';
+import * as schemas from './object-schemas.ts';
+import { MAX_LISTED, ObjectApi } from './objects.ts';
+import { ERRORS, limiter } from './routes.ts';
+import { AVATAR_QUERY, ERROR } from './schemas.ts';
+
+export function addObjectRoutes(scope: FastifyInstance, allocator: Allocator): void {
+  const app = scope.withTypeProvider<ZodTypeProvider>();
+  const objects = new ObjectApi(allocator.shards, allocator.objects);
+  const limited = limiter();
+  const written = { 200: schemas.WRITE_REPLY, ...ERRORS, 409: schemas.WRITE_REFUSAL };
+
+  app.get('/v1/object', {
+    schema: {
+      operationId: 'getObject',
+      summary: 'Read an object',
+      querystring: AVATAR_QUERY,
+      response: { 200: schemas.OBJECT, ...ERRORS, 404: ERROR.describe('not_found: there is no such object') },
+    },
+    handler: ({ query }) => limited(() => objects.get(query.id)),
+  });
+
+  app.get('/v1/objects', {
+    schema: {
+      operationId: 'listObjects',
+      summary: `List up to ${MAX_LISTED} objects around a point`,
+      querystring: schemas.OBJECTS_QUERY,
+      response: { 200: schemas.OBJECTS_REPLY, ...ERRORS },
+    },
+    handler: ({ query }) => limited(() => objects.list(query)),
+  });
+
+  app.put('/v1/object', {
+    schema: {
+      operationId: 'putObject',
+      summary: 'Create or replace an object',
+      body: schemas.OBJECT_PUT,
+      response: written,
+    },
+    handler: ({ body }) => limited(() => objects.put(body)),
+  });
+
+  app.delete('/v1/object', {
+    schema: {
+      operationId: 'deleteObject',
+      summary: 'Delete an object',
+      querystring: schemas.OBJECT_DELETE,
+      response: written,
+    },
+    handler: ({ query }) => limited(() => objects.delete(query)),
+  });
+}
