@@ -2,12 +2,13 @@ import { parseArgs } from 'node:util';
 import { hops } from './hops.ts';
 import { kernel } from './kernel.ts';
 import type { Benchmark } from './measure.ts';
+import { objects } from './objects.ts';
 import { paper } from './paper.ts';
 import { peer } from './peer.ts';
 import { rush } from './rush.ts';
 import { scale } from './scale.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, paper, rush };
+const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, paper, rush, objects };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, check: { type: 'boolean' }, capacity: { type: 'boolean' } },

@@ -22,7 +22,7 @@ const SEND_EVERY_MS = 20;
 const NOTING_GATEWAYS = 2;
 
 /** Shards that are late refuse joins for a while, and say when to try again. */
-async function joinPatiently(gateway, options) {
+export async function joinPatiently(gateway, options) {
   for (let attempt = 1; ; attempt++) {
     try {
       return await gateway.join(options);

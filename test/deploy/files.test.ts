@@ -30,7 +30,7 @@ test.skipIf(lacksPrograms('docker-compose'))('Compose gives each role settings t
     expect(names).toContain(name);
   }
   for (const [, { volumes = [], ports = [] }] of services) {
-    for (const { source } of volumes) expect(existsSync(source), source).toBe(true);
+    for (const { source, type } of volumes) if (type === 'bind') expect(existsSync(source), source).toBe(true);
     for (const { host_ip } of ports) expect(host_ip).toBe('127.0.0.1');
   }
 });

@@ -1,5 +1,13 @@
 import assert from 'node:assert/strict';
-import { ByteWriter, DecodeError, ServerDecoder } from '@kiwano/protocol';
+import {
+  ByteWriter,
+  DecodeError,
+  encodeJson,
+  objectEntry,
+  objectsRecord,
+  ServerDecoder,
+  ServerRecord,
+} from '@kiwano/protocol';
 import { ReferenceEncoder } from '@kiwano/protocol/testing';
 import type { Dice } from '../simulation/dice.ts';
 import { mutate, randomBytes, someJson, somePose, someText, type Target, times } from './inputs.ts';
@@ -30,6 +38,19 @@ function validFrames(dice: Dice): Uint8Array[] {
   ]);
   const encoder = new ReferenceEncoder();
   const first = { type: 'update', time: 1_800_000_000_000, reset: true, enter: ids.map(neighbor) };
+  if (dice.chance(0.15)) {
+    const entry = (id) =>
+      objectEntry({
+        id,
+        x: -5,
+        y: 9e8,
+        state: encodeJson(someJson(dice)),
+        version: 18e14,
+        readOnly: true,
+        expiresAt: 7,
+      });
+    return [encoder.encode(first), objectsRecord(first.time, false, [gone], stay.map(entry))];
+  }
   return [first, next()].map((message) => encoder.encode(message));
 }
 
@@ -67,7 +88,13 @@ export const SERVER_TARGETS: Target[] = [
     name: 'server frames, random bytes',
     run(dice, show) {
       const bytes = randomBytes(dice, 40);
-      return decode([validFrames(dice)[0], dice.chance(0.7) ? record(dice.integer(1, 19), bytes) : bytes], show);
+      return decode(
+        [
+          validFrames(dice)[0],
+          dice.chance(0.7) ? record(dice.integer(1, Object.keys(ServerRecord).length + 2), bytes) : bytes,
+        ],
+        show,
+      );
     },
   },
 ];

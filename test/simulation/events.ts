@@ -61,6 +61,10 @@ export const FAILURES: Record<string, Event> = {
   },
   freezeShard: (fleet) => freeze(fleet, fleet.dice.pick(fleet.shards), fleet.dice.between(200, 6000)),
   freezeProxy: (fleet) => freeze(fleet, fleet.dice.pick(fleet.proxies), fleet.dice.between(200, 6000)),
+  storeOutage({ dice, depot, shards }) {
+    const [share, forMs] = [dice.pick([0.4, 1]), dice.between(200, 7000)];
+    for (const shard of shards) if (dice.chance(share)) depot.cutOff(shard, forMs);
+  },
   slowReader({ dice, clock }, { viewers }) {
     const player = dice.pick(viewers);
     if (!player) return;

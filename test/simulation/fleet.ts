@@ -3,6 +3,7 @@ import { Planner, type ShardListing } from '@kiwano/overlay';
 import { fromSteps, toSteps } from '@kiwano/protocol';
 import { HALF_TURN } from '@kiwano/rpc/messages';
 import { Clock } from './clock.ts';
+import { Depot } from './depot.ts';
 import type { Dice } from './dice.ts';
 import { Network, type Process } from './network.ts';
 import { ProxyProcess, ShardProcess } from './processes.ts';
@@ -16,6 +17,7 @@ export class Fleet {
   readonly network: Network;
   readonly settings;
   readonly maxSkewMs: number;
+  readonly depot: Depot;
   shards: ShardProcess[] = [];
   proxies: ProxyProcess[] = [];
   /** What the dispatcher last read. */
@@ -45,7 +47,10 @@ export class Fleet {
       densityCell: dice.pick([1, 10]),
       maxQueuedBytes: 2 ** 20,
       maxStallMs: 10_000,
+      objectRange: dice.pick([3, 20, 100, 1e6]),
+      maxObjectsInView: dice.pick([2, 500, 500]),
     };
+    this.depot = new Depot(this);
     const { geometry, positionGrid } = this.settings;
     this.#gridSteps = positionGrid ? spaceOf(geometry).gridSteps(toSteps(positionGrid)) : 1;
     this.#planner = new Planner({ splitAt });

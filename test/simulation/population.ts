@@ -5,6 +5,7 @@ import { densityFault } from './far-crowd.ts';
 import type { Fleet } from './fleet.ts';
 import { Identity } from './identity.ts';
 import { type Address, Letter } from './letter.ts';
+import { Market } from './market.ts';
 import { neighborhoodFault } from './neighborhoods.ts';
 import { Player } from './player.ts';
 
@@ -19,6 +20,8 @@ export class Population {
   readonly logins: Player[] = [];
   readonly identities = new Map<string, Identity>();
   spots: { x: number; y: number }[];
+  /** Present in a world with objects. */
+  readonly market: Market | undefined;
   readonly #fleet: Fleet;
   readonly #latest = new Map<string, Player>();
   readonly #audience: Audience;
@@ -30,6 +33,7 @@ export class Population {
     this.spots = this.#drawSpots(count);
     const { dice } = fleet;
     this.#fame = dice.chance(0.3) ? Math.min(0.5, 2 / count) : 0;
+    this.market = dice.chance(0.5) ? new Market(fleet, this) : undefined;
     this.#audience = new Audience(fleet, this, dice.pick([0, 1, 3]));
     for (let index = 0; index < count; index++) {
       const groups = ['red', 'blue', 'green'].filter(() => dice.chance(Math.min(0.3, 5 / count)));
@@ -67,6 +71,7 @@ export class Population {
       else if (churn && roll < 0.98) player.vanish();
     }
     this.#audience.act();
+    this.market?.act();
     const player = dice.pick([...this.#latest.values()]);
     if (churn && (!player.online || !player.proxy.alive || dice.chance(0.2)))
       this.#join(player.identity, dice.chance(0.5) ? player.identity : dice.pick(this.spots));
@@ -96,7 +101,12 @@ export class Population {
     const identities = online.map(({ identity }) => identity);
     const ownFault = (player: Player) =>
       player.presenceFault(identities) ?? densityFault(fleet, player, identities, player.identity);
-    return online.map(ownFault).find(Boolean) ?? this.#audience.fault() ?? neighborhoodFault(fleet, online);
+    return (
+      online.map(ownFault).find(Boolean) ??
+      this.#audience.fault() ??
+      this.market?.fault() ??
+      neighborhoodFault(fleet, online)
+    );
   }
 
   /** Sends to a group, or to a place around one of the spots that reaches about as far as another. */

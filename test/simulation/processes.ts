@@ -1,7 +1,15 @@
-import { routeInserts, Shard } from '@kiwano/overlay';
+import { Coordinator, ObjectRelay } from '@kiwano/objects';
+import { emptyPacket, routeInserts, Shard } from '@kiwano/overlay';
 import { Lookout, Relay } from '@kiwano/relay';
 import { SILENCE_MS } from '@kiwano/rpc';
-import { FrameBatch, InputBatch, PeerPacket, relaysPerTick } from '@kiwano/rpc/messages';
+import {
+  emptyFrameBatch,
+  emptyInputBatch,
+  FrameBatch,
+  InputBatch,
+  PeerPacket,
+  relaysPerTick,
+} from '@kiwano/rpc/messages';
 import type { Dice } from './dice.ts';
 import type { Fleet } from './fleet.ts';
 import { Process } from './network.ts';
@@ -14,6 +22,7 @@ const FLUSH_MS = 25;
 export class ShardProcess extends Process {
   shard: Shard;
   draining = false;
+  readonly #coordinator: Coordinator;
   readonly #fleet: Fleet;
   /** How far its wall clock is off. */
   readonly #skewMs: number;
@@ -23,6 +32,14 @@ export class ShardProcess extends Process {
     this.#fleet = fleet;
     this.#skewMs = fleet.dice.between(0, fleet.maxSkewMs);
     this.shard = this.#create();
+    const send = (to, codec, message) => fleet.network.send(this, to, codec.encode(message).finish());
+    this.#coordinator = new Coordinator(id, fleet.settings, {
+      toPeer: (to, objects) => send(to, PeerPacket, { ...emptyPacket(), objects }),
+      toProxy: (to, objects) => send(to, FrameBatch, { ...emptyFrameBatch(), objects }),
+      toStore: (request) =>
+        fleet.depot.exchange(this, request, (reply) => this.#coordinator.fromStore(reply, this.nowMs)),
+      zone: () => this.shard.summary(),
+    });
     this.#schedule();
   }
 
@@ -33,18 +50,19 @@ export class ShardProcess extends Process {
   }
 
   linkUp(other: Process) {
-    if (other instanceof ShardProcess) this.shard.peerUp(other.id, this.nowMs);
-    else this.shard.proxyUp(other.id, this.nowMs);
+    const event = other instanceof ShardProcess ? 'peerUp' : 'proxyUp';
+    for (const machine of [this.#coordinator, this.shard]) machine[event](other.id, this.nowMs);
   }
 
   linkDown(other: Process) {
-    if (other instanceof ShardProcess) this.shard.peerDown(other.id, this.nowMs);
-    else this.shard.proxyDown(other.id, this.nowMs);
+    const event = other instanceof ShardProcess ? 'peerDown' : 'proxyDown';
+    for (const machine of [this.#coordinator, this.shard]) machine[event](other.id, this.nowMs);
   }
 
   receive(other: Process, bytes: Uint8Array) {
-    if (other instanceof ShardProcess) this.shard.fromPeer(other.id, PeerPacket.decode(bytes), this.nowMs);
-    else this.shard.fromProxy(other.id, InputBatch.decode(bytes), this.nowMs);
+    const [event, codec] = other instanceof ShardProcess ? ['fromPeer', PeerPacket] : ['fromProxy', InputBatch];
+    const message = codec.decode(bytes);
+    (message.objects ? this.#coordinator : this.shard)[event](other.id, message.objects ?? message, this.nowMs);
   }
 
   protected override woke(afterMs: number) {
@@ -77,6 +95,7 @@ export class ShardProcess extends Process {
 
   #tick() {
     this.shard.tick(this.nowMs, Math.round(this.clock.nowMs + this.#skewMs), { busy: 0, lateForMs: 0 });
+    this.#coordinator.tend(this.nowMs);
     if (this.draining && this.shard.drained) this.#fleet.kill(this);
     else this.#schedule();
   }
@@ -86,6 +105,7 @@ export class ShardProcess extends Process {
 export class ProxyProcess extends Process {
   readonly relay: Relay;
   readonly lookout: Lookout;
+  readonly objects: ObjectRelay;
   readonly #dice: Dice;
 
   constructor(id: string, fleet: Fleet) {
@@ -102,28 +122,31 @@ export class ProxyProcess extends Process {
       },
       released: () => {},
     });
+    this.objects = new ObjectRelay(fleet.settings, this.relay, (to, objects) =>
+      toShard(to, { ...emptyInputBatch(), objects }),
+    );
     this.#flush();
   }
 
   linkUp(other: Process) {
-    this.relay.shardUp(other.id);
-    this.lookout.shardUp(other.id);
+    for (const machine of [this.relay, this.lookout, this.objects]) machine.shardUp(other.id);
   }
 
   linkDown(other: Process) {
-    this.relay.shardDown(other.id);
-    this.lookout.shardDown(other.id);
+    for (const machine of [this.relay, this.lookout, this.objects]) machine.shardDown(other.id);
   }
 
   receive(other: Process, bytes: Uint8Array) {
     const batch = FrameBatch.decode(bytes);
     if (batch.lookout) this.lookout.fromShard(other.id, batch, this.nowMs);
+    else if (batch.objects) this.objects.fromShard(other.id, batch.objects, this.nowMs);
     else this.relay.fromShard(other.id, batch, this.nowMs, this.#dice.chance(0.1));
   }
 
   #flush() {
     this.relay.flush(this.nowMs);
     this.lookout.flush(this.nowMs, Math.round(this.clock.nowMs));
+    this.objects.flush(this.nowMs, Math.round(this.clock.nowMs));
     this.clock.after(FLUSH_MS, () => this.step(() => this.#flush()));
   }
 }

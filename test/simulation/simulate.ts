@@ -119,6 +119,7 @@ export function simulate(seed: number, log: (line: string) => void = () => {}) {
     assertNothingLost(population);
   } else if (dice.chance(0.2)) leaveDuringCut(fleet, population, note);
   else if (dice.chance(0.3)) crashUnderCameras(fleet, population, note);
+  population.market?.assertLinearizable();
   assert.deepEqual(population.closedByServer(), [], 'the server closed the latest login of an id');
   return {
     endMs: clock.nowMs,

@@ -12,6 +12,9 @@ export abstract class Viewer implements Outlet {
   readonly proxy: ProxyProcess;
   /** With no welcome to name the sphere, positions stay `x` and `y`. */
   readonly view = new Map<string, { x: number; y: number; heading?: number; state: number; hop?: number }>();
+  readonly objects = new Map();
+  /** The version of each state of an object that it was shown. */
+  readonly shown: [token: number, version: number][] = [];
   /** Enters and leaves. */
   changes = 0;
   resets = 0;
@@ -69,11 +72,13 @@ export abstract class Viewer implements Outlet {
 
   protected abstract receive(message: ServerMessage): void;
 
-  protected update({ time, reset, leave = [], enter = [], move = [], state = [], hop = [] }: Update) {
+  protected update({ time, reset, leave = [], enter = [], move = [], state = [], hop = [], objects }: Update) {
     this.check(time >= this.#time, () => 'saw time run backwards');
     this.#time = time;
     if (reset) this.view.clear();
     if (reset) this.resets++;
+    if (reset) this.objects.clear();
+    if (objects) this.#takeObjects(objects);
     this.changes += leave.length + enter.length;
     for (const id of leave) this.check(this.view.delete(id), () => `saw ${id} leave, who was not in view`);
     for (const entry of enter) {
@@ -89,6 +94,16 @@ export abstract class Viewer implements Outlet {
         this.everyone.get(id).places.has(`${toSteps(x)} ${toSteps(y)}`),
         () => `saw ${id} at ${x}, ${y}, where it never was`,
       );
+    }
+  }
+
+  #takeObjects({ gone = [], set = [] }) {
+    this.changes += gone.length + set.length;
+    for (const id of gone) this.check(this.objects.delete(id), () => `saw the object ${id} go, which was not in view`);
+    for (const object of set) {
+      this.check(object.version >= (this.objects.get(object.id)?.version ?? 0), () => `saw ${object.id} go back`);
+      this.objects.set(object.id, object);
+      this.shown.push([object.state, object.version]);
     }
   }
 

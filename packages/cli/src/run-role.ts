@@ -48,7 +48,9 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
     const registry = new RedisRegistry({ ...redis, world, resumeGraceMs, log });
     // An allocator learns the geometry from the shards.
     const geometry = name === 'shard' ? settings.geometry : undefined;
-    const objects = new RedisObjectStore({ ...redis, world, geometry, log: log.child({ connection: 'objects' }) });
+    // While Redis is out of reach, the registry says so.
+    const warn = (message: string): void => (registry.connected ? log.warn(`objects: ${message}`) : undefined);
+    const objects = new RedisObjectStore({ ...redis, world, geometry, log: { warn, info: (line) => log.debug(line) } });
     if (name !== 'shard' && name !== 'allocator') await objects.close();
     const role = await STARTERS[name]({ ...context, registry, objects });
     // The allocator alone can do its job for a while without Redis, and knows for how long.

@@ -65,6 +65,5 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
     }),
     z.object({ type: z.literal('object.delete'), ...write }),
   ] as const;
-  const types = messages.map(({ shape }) => shape.type.value);
-  return z.discriminatedUnion('type', messages, { error: `must be one of ${types.join(', ')}` });
+  return z.discriminatedUnion('type', messages, { error: 'must be that of a message, such as join, move or send' });
 }

@@ -34,11 +34,8 @@ describe.each(['json', 'binary'])('in %s', (codec) => {
     ['null', 'a message must be a JSON object'],
     ['[]', 'a message must be a JSON object'],
     ['{"type":', 'the frame cannot be read: text is not JSON'],
-    ['{}', 'type must be one of join, move, state, send, neighbors, leave, ping, gateway, presence, watch, density'],
-    [
-      '{"type":"toString"}',
-      'type must be one of join, move, state, send, neighbors, leave, ping, gateway, presence, watch, density',
-    ],
+    ['{}', 'type must be that of a message, such as join, move or send'],
+    ['{"type":"toString"}', 'type must be that of a message, such as join, move or send'],
     ['{"type":"move","x":1}', 'y is missing'],
     ['{"type":"move","x":0,"y":-1e400}', 'y must be a finite number, not -Infinity'],
     ['{"type":"move","x":100000000.01,"y":0}', 'x must be within ±100000000, not 100000000.01'],

@@ -10,7 +10,6 @@ export type ParsedGatewayMessage = { message: GatewayMessage } | { problem: stri
 const OF_AN_AVATAR: unknown[] = ['join', 'move', 'state', 'send', 'presence', 'neighbors', 'leave'];
 /** Without `avatar`, these are the gateway's own. */
 const OF_EITHER: unknown[] = ['object.put', 'object.delete'];
-const TYPES = [...OF_AN_AVATAR, ...OF_EITHER, 'moves', 'view', 'viewers', 'density', 'ping'].join(', ');
 
 /** As `parseClientMessage`, for a connection that has become a gateway. */
 export function parseGatewayMessage(data: Uint8Array, binary: boolean, limits: Limits = LIMITS): ParsedGatewayMessage {
@@ -33,7 +32,7 @@ function check(value: Record<string, unknown>, limits: Limits): GatewayMessage |
   if (type === 'viewers') return about('id', checkId(value.id, limits)) ?? { type, id: value.id as string };
   const own = type === 'density' || (avatar === undefined && OF_EITHER.includes(type));
   if (!own && type !== 'view' && !OF_AN_AVATAR.includes(type) && !OF_EITHER.includes(type))
-    return `type must be one of ${TYPES}`;
+    return "type must be that of a gateway's message, such as join, moves or send";
   const problem = own ? undefined : about('avatar', checkAvatarNumber(avatar));
   if (problem) return problem;
   if (type === 'view') return { type, avatar };

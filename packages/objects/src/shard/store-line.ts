@@ -66,8 +66,8 @@ export class StoreLine {
     if (reply?.term !== this.#term) writes.push(...this.#queue.splice(0));
     for (const [index, { write, answer }] of writes.entries())
       answer(reply?.outcomes[index] ?? { key: write.key, verdict });
-    if (!reply) return;
-    this.#term = reply.term;
-    if (this.#holdings.read(reply, polled, nowMs)) this.#pollAtMs = nowMs;
+    // The next term shuts out a failed exchange that is still on its way.
+    this.#term = reply?.term ?? 0;
+    if (reply && this.#holdings.read(reply, polled, nowMs)) this.#pollAtMs = nowMs;
   }
 }
