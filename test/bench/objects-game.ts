@@ -30,10 +30,10 @@ export class Game {
   #timer;
   #probes = 0;
 
-  constructor(url: string, count: number) {
+  constructor(url: string, count: number, intervalMs: number) {
     this.#url = url;
     this.#count = count;
-    this.#walkers = new Walkers(count, 500);
+    this.#walkers = new Walkers(count, intervalMs);
   }
 
   async start() {

@@ -7,7 +7,12 @@ import { type Role, RoleFleet, until } from '../support/role-fleet.ts';
 import { type Benchmark, mean, median, percentile, sum } from './measure.ts';
 import { Game, RANGE } from './objects-game.ts';
 
-const AVATARS_A_SHARD = 250;
+/** Between an avatar's moves. On many shards, 5,000 action avatars fill two cores before there is any object. */
+const [SOCIAL_MS, ACTION_MS] = [4000, 500];
+
+const AVATARS_A_SHARD = 500;
+/** Each process compiles its code anew, on the same two cores. */
+const WARM_UP_MS = 35_000;
 const MEASURE_MS = 20_000;
 
 const STILL_OBJECTS = 1_000_000;
@@ -20,33 +25,41 @@ const VARIABLES = { KIWANO_OBJECT_RANGE: String(RANGE), KIWANO_LOG_LEVEL: 'error
 const total = async (fleet: RoleFleet, role: Role, name: string) =>
   sum(await Promise.all(fleet.running(role).map((process) => process.metric(name))));
 
-async function playAt(avatars: number, progress) {
+export async function playAt(avatars: number, progress) {
   const shards = avatars / AVATARS_A_SHARD;
   const redis = await PrivateRedis.create('--appendonly', 'yes', '--appendfsync', 'always');
   const fleet = new RoleFleet(redis, { ...VARIABLES, KIWANO_SPLIT_AT: String(0.9 * AVATARS_A_SHARD) });
   let game: Game;
   try {
     await fleet.startRoles({ shard: shards, proxy: 2 });
-    game = await new Game(fleet.url, avatars).start();
+    game = await new Game(fleet.url, avatars, SOCIAL_MS).start();
     await until(async () => (await fleet.hosted()).includes(0) && 'a shard is idle', 120_000);
     await game.furnish();
     progress(`${avatars} avatars play on ${shards} shards`);
-    await game.play(8000);
+    await game.play(WARM_UP_MS);
     for (const list of [...Object.values(game.latencies), game.failures]) list.length = 0;
     const counts = () =>
-      Promise.all(['messages', 'changes'].map((name) => total(fleet, 'shard', `kiwano_shard_object_${name}_total`)));
+      Promise.all([
+        ...['messages', 'changes'].map((name) => total(fleet, 'shard', `kiwano_shard_object_${name}_total`)),
+        ...(['shard', 'proxy'] as const).map((role) => total(fleet, role, 'process_cpu_seconds_total')),
+        sum(Object.values(process.cpuUsage())) / 1e6,
+      ]);
     const [before, startMs] = [await counts(), performance.now()];
     await game.play(MEASURE_MS);
-    const [messages, changes] = (await counts()).map(
+    const rates = (await counts()).map(
       (count, index) => (1000 * (count - before[index])) / (performance.now() - startMs),
     );
+    const [messages, changes] = rates;
+    const cores = { shards: rates[2], proxies: rates[3], clients: rates[4] };
     const by = (read) => Object.fromEntries(Object.entries(game.latencies).map(([name, ms]) => [name, read(ms)]));
     return {
       measures: { ...by(mean), messagesACoordinator: messages / shards },
       p95Ms: by((ms) => percentile(ms, 0.95)),
       samples: game.latencies.join.length,
       writesASecond: changes,
-      failures: game.failures,
+      failures: game.failures.length,
+      failedWith: [...new Set(game.failures)],
+      cores,
     };
   } finally {
     await game?.stop();
@@ -88,7 +101,7 @@ async function besideStillObjects(progress) {
     await until(() => !store.link.connected && 'Redis does not answer');
     await store.import(stillObjects(), true);
     await store.close();
-    for (const fleet of fleets) games.push(await new Game(fleet.url, STILL_CROWD).start());
+    for (const fleet of fleets) games.push(await new Game(fleet.url, STILL_CROWD, ACTION_MS).start());
     await sleep(8000);
     const sources: [Role, string][] = [
       ['shard', 'kiwano_shard_tick_seconds_sum'],
@@ -121,7 +134,7 @@ export const objects: Benchmark = async (progress) => {
   const still = await besideStillObjects(progress);
   const targets = {
     ...Object.fromEntries(Object.entries(growth).map(([name, ratio]) => [`growth.${name} <= 1.5`, ratio <= 1.5])),
-    'no write fails': small.failures.length + large.failures.length === 0,
+    'no write fails': small.failures + large.failures === 0,
     'still.tick <= 1.1': still.tick <= 1.1 && still.seenByAGateway > 0,
   };
   return { figures: { growth, small, large, still }, targets };

@@ -35,6 +35,7 @@ function world(centers) {
       toProxy: (_, news) => post(() => shards.has(id) && proxy.fromShard(id, news, state.nowMs)),
       toStore: (request) =>
         (request.writes.length > 0 && state.held ? state.held : queue).push(() => exchange(request)),
+      due: () => queue.push(() => shards.get(id)?.flush(state.nowMs)),
       zone: () => ({ status: 'active', barycenter: { x: 100 * centers[id], y: 0 } }),
     });
     shards.set(id, shard);

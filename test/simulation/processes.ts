@@ -38,6 +38,7 @@ export class ShardProcess extends Process {
       toProxy: (to, objects) => send(to, FrameBatch, { ...emptyFrameBatch(), objects }),
       toStore: (request) =>
         fleet.depot.exchange(this, request, (reply) => this.#coordinator.fromStore(reply, this.nowMs)),
+      due: () => this.clock.after(0, () => this.step(() => this.#coordinator.flush(this.nowMs))),
       zone: () => this.shard.summary(),
     });
     this.#schedule();

@@ -50,7 +50,6 @@ export class ObjectDesk {
   readonly #unanswered = new WeakMap<object, number>();
   readonly #outcomes: Counter;
   readonly #seconds: Histogram;
-  #sending: NodeJS.Immediate | undefined;
 
   constructor({ settings, metrics }: RoleContext, relay: ObjectRelay<Session>) {
     this.#settings = settings;
@@ -86,10 +85,6 @@ export class ObjectDesk {
       else asker.acknowledge(message.ref, { version: outcome.version });
     };
     this.#relay.write(write, answer, performance.now());
-    this.#sending ??= setImmediate(() => {
-      this.#sending = undefined;
-      this.#relay.send();
-    });
     return undefined;
   }
 

@@ -41,7 +41,7 @@ class ShardService implements Role {
       incoming: PeerPacket,
       outgoing: PeerPacket,
       up: (id) => {
-        this.#objects.links.peerUp(id, performance.now());
+        this.#objects.links.peerUp(id);
         this.#engine.run((shard, nowMs) => shard.peerUp(id, nowMs));
       },
       packet: (id, packet) => {
@@ -61,7 +61,7 @@ class ShardService implements Role {
       incoming: InputBatch,
       outgoing: FrameBatch,
       up: (id) => {
-        this.#objects.links.proxyUp(id, performance.now());
+        this.#objects.links.proxyUp(id);
         this.#engine.run((shard, nowMs) => shard.proxyUp(id, nowMs));
       },
       packet: (id, batch) => {

@@ -13,7 +13,6 @@ interface Wiring {
   zone(): ShardSummary;
 }
 
-/** What the paper on coordinators would count as messages. */
 function itemsIn({ site, tiles, changes, outcomes }: ObjectNews): number {
   const ofTiles = tiles.reduce((sum, tile) => sum + tile.changes.length + Number(!!tile.contents), 0);
   return Number(!!site) + ofTiles + changes.length + outcomes.length;
@@ -27,6 +26,7 @@ export class ObjectService {
   readonly #messages = { in: 0, out: 0 };
   #changes = 0;
   #mismatch: string | undefined;
+  #flushing: NodeJS.Immediate | undefined;
   #stopped = false;
 
   constructor(id: string, context: RoleContext, store: ObjectStore, { toPeer, toProxy, zone }: Wiring) {
@@ -40,6 +40,12 @@ export class ObjectService {
         this.#changes += reply?.changes.length ?? 0;
         if (!this.#stopped) this.#coordinator.fromStore(reply, performance.now());
       },
+      due: () => {
+        this.#flushing ??= setImmediate(() => {
+          this.#flushing = undefined;
+          if (!this.#stopped) this.#coordinator.flush(performance.now());
+        });
+      },
       zone,
     });
     this.#timer = setInterval(() => this.#coordinator.tend(performance.now()), TEND_MS);
@@ -47,8 +53,7 @@ export class ObjectService {
   }
 
   readonly handlers: Pick<OperatorServiceServer, 'writeObject'> = {
-    writeObject: ({ request }, reply) =>
-      this.#coordinator.write(request, (outcome) => reply(null, outcome), performance.now()),
+    writeObject: ({ request }, reply) => this.#coordinator.write(request, (outcome) => reply(null, outcome)),
   };
 
   get links(): Pick<Coordinator, 'peerUp' | 'peerDown' | 'proxyUp' | 'proxyDown'> {

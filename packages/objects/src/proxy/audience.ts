@@ -29,6 +29,7 @@ export class Audience {
   readonly #untold = new Map<string, { copy: Copy | undefined; had: boolean }>();
   /** For a shared screen: how many see each object. */
   readonly #counts: Map<Copy, number> | undefined;
+  #lastChange: object | undefined;
   #resets = 0;
   /** Present while the client waits for the whole. */
   #resetAtMs: number | undefined;
@@ -54,7 +55,9 @@ export class Audience {
   }
 
   change(copy: Copy): void {
-    this.#note(copy, true, true);
+    // Each of a gateway's avatars reports the same change.
+    if (copy.object !== this.#lastChange) this.#note(copy, true, true);
+    this.#lastChange = copy.object;
   }
 
   flush(nowMs: number, unixMs: number): void {

@@ -3,13 +3,16 @@ import { objectEntry } from '@kiwano/protocol';
 import type { StoredObject } from '@kiwano/rpc/messages';
 import type { FollowedTile } from './followed-tiles.ts';
 
+/** As a point, whose parts are NaN for an object that is new. */
+export type Whereabouts = Readonly<Record<'x' | 'y' | 'z', number>>;
+
 /** A proxy's copy of an object. It is changed in place, so that views can hold on to it. */
 export class Copy {
   object: StoredObject;
   /** Apart, and not in an array, for the loop that scans a tile. */
-  x = 0.5;
-  y = 0.5;
-  z = 0.5;
+  x = Number.NaN;
+  y = Number.NaN;
+  z = Number.NaN;
   /** Absent once the object is gone, or out of every view. */
   tile: FollowedTile | undefined;
   /** Who is to take its next write, and when that was said. */

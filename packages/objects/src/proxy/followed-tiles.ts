@@ -1,7 +1,7 @@
 import type { Vector } from '@kiwano/geometry';
 import type { ObjectChange, StoredObject, TileContents, TileNews } from '@kiwano/rpc/messages';
 import type { Tiling } from '../tiling.ts';
-import { Copy } from './copy.ts';
+import { Copy, type Whereabouts } from './copy.ts';
 import type { Sources } from './sources.ts';
 
 /** So that an avatar that paces along an edge does not load a tile again and again. */
@@ -9,7 +9,7 @@ const KEEP_UNUSED_MS = 5000;
 
 export interface TileViewer {
   /** One object has changed, come or gone. */
-  consider(copy: Copy): void;
+  consider(copy: Copy, was: Whereabouts): void;
   /** Any number may have come. */
   lookAgain(): void;
 }
@@ -114,9 +114,10 @@ export class FollowedTiles {
 
   #change(copy: Copy, object: StoredObject, tile: FollowedTile): void {
     const old = copy.tile;
+    const was = { x: copy.x, y: copy.y, z: copy.z };
     this.#place(copy, object, tile);
-    if (old !== tile) for (const viewer of old?.viewers ?? []) viewer.consider(copy);
-    for (const viewer of tile.viewers) viewer.consider(copy);
+    if (old !== tile) for (const viewer of old?.viewers ?? []) viewer.consider(copy, was);
+    for (const viewer of tile.viewers) viewer.consider(copy, was);
   }
 
   #remove(copy: Copy): void {
@@ -124,6 +125,7 @@ export class FollowedTiles {
     copy.tile = undefined;
     tile.copies.delete(copy);
     this.copies.delete(copy.object.id);
-    for (const viewer of tile.viewers) viewer.consider(copy);
+    const was = { x: copy.x, y: copy.y, z: copy.z };
+    for (const viewer of tile.viewers) viewer.consider(copy, was);
   }
 }

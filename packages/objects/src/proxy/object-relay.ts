@@ -75,13 +75,9 @@ export class ObjectRelay<Eye extends Point = Point> {
     for (const outcome of outcomes) this.#writes.read(id, outcome, nowMs);
   }
 
-  /** It goes out with the next `send` or `flush`. `answer` is called once, from a `flush`, and never with `stale`. */
+  /** It goes out with the next `flush`, as a message for each would cost more than the write. `answer` is called once, from a `flush`, and never with `stale`. */
   write(write: ObjectWrite, answer: (outcome: WriteOutcome) => void, nowMs: number): void {
     this.#writes.add(write, answer, nowMs);
-  }
-
-  send(): void {
-    this.#sources.send(this.#toShard);
   }
 
   /** Call a few times a tick. */
@@ -97,7 +93,7 @@ export class ObjectRelay<Eye extends Point = Point> {
       }
     }
     this.#writes.flush(nowMs);
-    this.send();
+    this.#sources.send(this.#toShard);
   }
 
   #followCrowd(nowMs: number): void {

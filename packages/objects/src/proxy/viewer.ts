@@ -1,11 +1,11 @@
 import type { Point, Vector } from '@kiwano/geometry';
 import { squaredGap, type Tiling } from '../tiling.ts';
 import type { Audience } from './audience.ts';
-import type { Copy } from './copy.ts';
+import type { Copy, Whereabouts } from './copy.ts';
 import type { FollowedTile, FollowedTiles, TileViewer } from './followed-tiles.ts';
 
 /** A viewer scans its tiles after it has gone this share of the range. In between, only the rim can change sides. */
-const MARGIN = 1 / 16;
+const MARGIN = 1 / 4;
 
 /** A full view is the nearest objects, and any step or change may alter which those are. */
 const FULL_SCAN_INTERVAL_MS = 500;
@@ -33,9 +33,12 @@ export class Viewer implements TileViewer {
   #x = Number.NaN;
   #y = Number.NaN;
   #point: Vector = [0, 0, 0];
-  /** Where it last scanned, and what was within the margin of the range from there. */
+  /** Where it last scanned, and all that has been within the margin of the range from there. */
   #anchor: Vector | undefined;
-  readonly #rim = new Set<Copy>();
+  #rim: Copy[] = [];
+  #rimLimit = 0;
+  /** Whether `seen` is all that is in range of `#point`. Only an object that has changed sides then needs a look. */
+  #exact = false;
   #tiles: FollowedTile[] = [];
   #full = false;
   #scannedAtMs = -Infinity;
@@ -53,22 +56,23 @@ export class Viewer implements TileViewer {
   }
 
   lookAgain(): void {
+    this.#exact = false;
     this.#optics.due.add(this);
   }
 
   followEye(): void {
     if (this.#eye.x === this.#x && this.#eye.y === this.#y) return;
     const point = this.#readEye();
-    if (this.#full || this.#isAdrift(point)) this.lookAgain();
-    else {
-      this.#point = point;
-      for (const copy of this.#rim) this.#decide(copy);
-    }
+    if (!this.#exact || this.#isAdrift(point)) this.#optics.due.add(this);
+    else this.#stepTo(point, this.#rim);
   }
 
-  consider(copy: Copy): void {
-    if (copy.tile && this.#isOnRim(this.#gapTo(copy, this.#anchor as Vector))) this.#rim.add(copy);
-    else this.#rim.delete(copy);
+  consider(copy: Copy, was: Whereabouts): void {
+    const gap = this.#gapTo(copy, this.#anchor as Vector);
+    const shifted = was.x !== copy.x || was.y !== copy.y || was.z !== copy.z;
+    if (shifted && copy.tile && this.#isOnRim(gap) && this.#rim.push(copy) > this.#rimLimit) this.#optics.due.add(this);
+    const edge = this.#optics.range ** 2;
+    if (this.#exact && this.#gapTo(copy, this.#point) > edge && !(this.#gapTo(was, this.#point) <= edge)) return;
     const saw = this.seen.has(copy);
     if (this.#decide(copy) && saw) this.audience.change(copy);
     if (saw && this.#full) this.lookAgain();
@@ -79,24 +83,31 @@ export class Viewer implements TileViewer {
     const { range, limit } = this.#optics;
     const point = this.#readEye();
     if (this.#full && nowMs - this.#scannedAtMs < FULL_SCAN_INTERVAL_MS && !this.#isAdrift(point)) return undefined;
-    this.#anchor = this.#point = point;
+    const walked = this.#exact && squaredGap(point, this.#point) < (MARGIN * range) ** 2;
+    this.#anchor = point;
     this.#scannedAtMs = nowMs;
     this.#follow(this.#optics.tiling.around(point, range * (1 + MARGIN)), nowMs);
 
-    this.#rim.clear();
-    let near: Copy[] = [];
+    const [inner, outer] = [(range * (1 - MARGIN)) ** 2, (range * (1 + MARGIN)) ** 2];
+    const near: Copy[] = [];
+    this.#rim = [];
     let work = 0;
     for (const { copies } of this.#tiles) {
       work += copies.size;
       for (const copy of copies) {
         const gap = this.#gapTo(copy, point);
         if (gap <= range * range) near.push(copy);
-        if (this.#isOnRim(gap)) this.#rim.add(copy);
+        if (gap >= inner && gap <= outer) this.#rim.push(copy);
       }
     }
+    this.#rimLimit = 2 * this.#rim.length + 64;
     this.#full = near.length > limit;
-    if (this.#full) near = this.#nearest(near);
-    this.#see(new Set(near));
+    this.#exact = !this.#full;
+    if (walked && near.length + this.#rim.length <= limit) this.#stepTo(point, this.#rim);
+    else {
+      this.#point = point;
+      this.#see(new Set(this.#full ? this.#nearest(near) : near));
+    }
     return work + 10 * near.length;
   }
 
@@ -105,6 +116,12 @@ export class Viewer implements TileViewer {
     this.#follow([], nowMs);
     this.audience.members.delete(this);
     this.#optics.due.delete(this);
+  }
+
+  #stepTo(point: Vector, rim: Copy[]): void {
+    const [from, edge] = [this.#point, this.#optics.range ** 2];
+    this.#point = point;
+    for (const copy of rim) if (this.#gapTo(copy, from) > edge !== this.#gapTo(copy, point) > edge) this.#decide(copy);
   }
 
   #readEye(): Vector {
@@ -116,7 +133,7 @@ export class Viewer implements TileViewer {
     return !this.#anchor || squaredGap(point, this.#anchor) >= (MARGIN * this.#optics.range) ** 2;
   }
 
-  #gapTo({ x, y, z }: Copy, point: Vector): number {
+  #gapTo({ x, y, z }: Whereabouts, point: Vector): number {
     return (x - point[0]) ** 2 + (y - point[1]) ** 2 + (z - point[2]) ** 2;
   }
 

@@ -15,6 +15,8 @@ export interface CoordinatorOutput {
   toProxy(id: string, news: ObjectNews): void;
   /** Each must get its `fromStore` call, later. */
   toStore(exchange: Exchange): void;
+  /** There may be something to send. Whatever comes before `flush` is called shares its messages. */
+  due(): void;
   zone(): Zone;
 }
 
@@ -58,9 +60,9 @@ export class Coordinator {
     return this.#holdings.tiles;
   }
 
-  peerUp(id: string, nowMs: number): void {
+  peerUp(id: string): void {
     this.#regions.set(id, NO_SITE);
-    this.#link(this.#peers, id, nowMs);
+    this.#link(this.#peers, id);
   }
 
   peerDown(id: string): void {
@@ -68,8 +70,8 @@ export class Coordinator {
     this.#regions.delete(id);
   }
 
-  proxyUp(id: string, nowMs: number): void {
-    this.#link(this.#proxies, id, nowMs);
+  proxyUp(id: string): void {
+    this.#link(this.#proxies, id);
   }
 
   proxyDown(id: string, nowMs: number): void {
@@ -81,20 +83,20 @@ export class Coordinator {
     if (site) this.#regions.set(id, site);
     for (const change of changes) this.#holdings.apply(change, nowMs);
     this.#wake(nowMs);
-    this.#flush(nowMs);
+    this.#output.due();
   }
 
   fromProxy(id: string, request: ObjectRequest, nowMs: number): void {
     this.#holdings.request(id, request, nowMs);
     const answer: Answer = (outcome) => outbox(this.#proxies, id).outcomes.push(outcome);
     for (const write of request.writes) this.#line.add(write, answer);
-    this.#flush(nowMs);
+    this.#output.due();
   }
 
   /** For the server API. */
-  write(write: ObjectWrite, answer: Answer, nowMs: number): void {
+  write(write: ObjectWrite, answer: Answer): void {
     this.#line.add(write, answer);
-    this.#flush(nowMs);
+    this.#output.due();
   }
 
   /** Without a reply, the exchange has failed. */
@@ -102,7 +104,7 @@ export class Coordinator {
     if (reply?.last) this.#wake(nowMs);
     for (const change of reply?.changes ?? []) this.#publish(change, nowMs);
     this.#line.settle(reply, nowMs);
-    this.#flush(nowMs);
+    this.#output.due();
   }
 
   /** Call about ten times a second. */
@@ -112,13 +114,21 @@ export class Coordinator {
       this.#holdings.tend(nowMs, this.#line.answers);
       this.#tenures.expire(nowMs);
     }
-    this.#flush(nowMs);
+    this.flush(nowMs);
   }
 
-  #link(outboxes: Outboxes, id: string, nowMs: number): void {
+  flush(nowMs: number): void {
+    const exchange = this.#line.next(nowMs);
+    if (exchange) this.#output.toStore(exchange);
+    this.#holdings.tell((proxy, news) => outbox(this.#proxies, proxy).tiles.push(news));
+    this.#send(this.#peers, 'toPeer');
+    this.#send(this.#proxies, 'toProxy');
+  }
+
+  #link(outboxes: Outboxes, id: string): void {
     outboxes.set(id, undefined);
     if (this.#siteKeeper.site) outbox(outboxes, id).site = this.#siteKeeper.site;
-    this.#flush(nowMs);
+    this.#output.due();
   }
 
   /** The first site is how the others learn that the world has objects. */
@@ -141,14 +151,6 @@ export class Coordinator {
     this.#holdings.apply(change, nowMs);
     for (const holder of new Set(previous.flatMap(({ tile }) => this.#regions.at(this.#tiling.centerOf(tile)))))
       if (holder && holder !== this.#id) outbox(this.#peers, holder).changes.push(change);
-  }
-
-  #flush(nowMs: number): void {
-    const exchange = this.#line.next(nowMs);
-    if (exchange) this.#output.toStore(exchange);
-    this.#holdings.tell((proxy, news) => outbox(this.#proxies, proxy).tiles.push(news));
-    this.#send(this.#peers, 'toPeer');
-    this.#send(this.#proxies, 'toProxy');
   }
 
   #send(outboxes: Outboxes, way: 'toPeer' | 'toProxy'): void {
