@@ -83,6 +83,24 @@ export const world = dashboard({
         },
       },
     ],
+    Arbiters: [
+      {
+        title: 'Requests for an arbiter a second',
+        description: 'By outcome. Empty unless the world runs arbiters.',
+        stacked: true,
+        queries: { '{{outcome}}': FLEET.rate('kiwano_arbiter_requests_total', 'outcome') },
+      },
+      {
+        title: 'Duties and capacity',
+        description: 'Of avatars and roaming servers together.',
+        queries: { duties: FLEET.sum('kiwano_proxy_duties'), capacity: FLEET.sum('kiwano_proxy_duty_capacity') },
+      },
+      {
+        title: 'Calls for help',
+        description: 'Strained places, and the servers that they can draw.',
+        queries: { calls: FLEET.sum('kiwano_arbiter_calls'), servers: FLEET.sum('kiwano_proxy_roaming_servers') },
+      },
+    ],
     Trouble: [
       {
         title: 'Requests for a proxy a second',

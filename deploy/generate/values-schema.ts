@@ -157,6 +157,7 @@ export const VALUES = group({
   dispatcher: group(role),
   proxy,
   shard,
+  arbiter: group({ enabled: toggle.describe('Runs the [arbiters](arbiters.md)'), ...role }),
   pod,
   disruptionBudgets: group({ enabled: toggle.describe('Lets a node drain evict one pod of a role at a time') }),
   networkPolicy: group({

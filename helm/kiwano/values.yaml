@@ -102,7 +102,14 @@ shard:
     prometheusUrl: ""
     minIdle: 1
 
-# For the pods of all four roles. A role's own `pod` is merged over this.
+arbiter:
+  enabled: false
+  replicas: 2
+  resources:
+    requests: { cpu: 100m, memory: 128Mi }
+    limits: { memory: 512Mi }
+
+# For the pods of all roles. A role's own `pod` is merged over this.
 pod:
   annotations: {}
   labels: {}

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lacks } from '@kiwano/runtime/testing';
 import { expect } from 'vitest';
-import { type Manifests, ROLES, roleOf, selects } from './chart.ts';
+import { ALL_ROLES, type Manifests, roleOf, selects } from './chart.ts';
 import { LocalPod } from './local-pod.ts';
 import { lacksPrograms, Workshop } from './programs.ts';
 
@@ -28,7 +28,7 @@ export class LocalFleet {
   /** `ordinals` says which pods a role has, in place of its `replicas`. */
   async start(ordinals: Record<string, number[]> = {}) {
     if (this.manifests.workload('redis')) await this.add('redis', 0);
-    const starts = ROLES.flatMap((role) => {
+    const starts = ALL_ROLES.filter((role) => this.manifests.workload(role)).flatMap((role) => {
       const { replicas } = this.manifests.workload(role).spec;
       return (ordinals[role] ?? [...Array(replicas).keys()]).map((ordinal) => this.add(role, ordinal));
     });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { freePort } from '@kiwano/runtime/testing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { PATIENTLY } from '../support/processes.ts';
-import { ANONYMOUS, ROLES, render, selects } from './chart.ts';
+import { ALL_ROLES, ANONYMOUS, render, selects } from './chart.ts';
 import { LocalFleet, lacksLocalFleet } from './local-fleet.ts';
 import { ROOT, statusOf, until } from './programs.ts';
 
@@ -12,6 +12,7 @@ const VALUES = {
   ...ANONYMOUS,
   settings: { splitAt: 25 },
   shard: { autoscaling: { ...ON, prometheusUrl: 'http://prometheus.example.com' } },
+  arbiter: { ...ON, replicas: 1 },
   monitoring: { serviceMonitor: { ...ON, interval: '1s' }, prometheusRule: ON, dashboards: ON },
 };
 
@@ -140,7 +141,7 @@ describe.skipIf(lacksLocalFleet('prometheus'))('a real Prometheus that scrapes t
     const documented = rows.map(([, name, type, labels]) => [name, type, labels.replaceAll('`', '').trim()].join(' '));
     // The dispatcher's orders have no series, and so show no labels, before the first split.
     await expect.poll(() => hasData('kiwano_dispatcher_orders_total'), PATIENTLY).toBe(true);
-    const text = (await Promise.all(ROLES.map((role) => fleet.pods(role)[0].metrics()))).join('\n');
+    const text = (await Promise.all(ALL_ROLES.map((role) => fleet.pods(role)[0].metrics()))).join('\n');
     const served = [...text.matchAll(/^# TYPE (\w+) (\w+)$/gm)].map(([, name, type]) => {
       const sample = new RegExp(`^${name}(?:_count)?{(.*)}`, 'm').exec(text)?.[1] ?? '';
       const labels = [...sample.matchAll(/(\w+)="/g)].map(([, label]) => label).filter((label) => label !== 'role');

@@ -17,7 +17,14 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{- end -}}
 
-{{/* Without a role it selects the four roles. Redis and the test are no members, so they have names of their own. */}}
+{{/* The roles that this release runs, as JSON. */}}
+{{- define "kiwano.roles" -}}
+{{- $roles := list "allocator" "proxy" "dispatcher" "shard" -}}
+{{- range list "arbiter" }}{{ if (get $.Values .).enabled }}{{ $roles = append $roles . }}{{ end }}{{ end -}}
+{{- toJson $roles -}}
+{{- end -}}
+
+{{/* Without a role it selects all roles. Redis and the test are no members, so they have names of their own. */}}
 {{- define "kiwano.selector" -}}
 app.kubernetes.io/name: kiwano{{ if has .role (list "redis" "test") }}-{{ .role }}{{ end }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}

@@ -1,6 +1,6 @@
 {{/*
 Every secret, by its key. It comes from the Secret in `existing`, or else from the chart's own, which holds the
-`given` value or a `generated` one. Without `roles`, all four get it.
+`given` value or a `generated` one. Without `roles`, every role gets it.
 */}}
 {{- define "kiwano.secrets" -}}
 {{- $auth := .Values.auth -}}
@@ -13,7 +13,7 @@ Every secret, by its key. It comes from the Secret in `existing`, or else from t
   "jwt-secret" (dict "existing" $auth.existingSecret "given" $auth.jwtSecret "roles" (list "proxy"))
   "jwt-secret-previous" (dict "existing" $auth.existingSecret "given" $auth.jwtSecretPrevious "optional" true "roles" (list "proxy"))
   "jwks-url" (dict "given" $auth.jwksUrl "roles" (list "proxy"))
-  "redis-password" (dict "existing" $redis.existingSecret "given" $redis.password "generated" (not $redis.url) "roles" (list "allocator" "proxy" "dispatcher" "shard" "redis"))
+  "redis-password" (dict "existing" $redis.existingSecret "given" $redis.password "generated" (not $redis.url) "roles" (append (include "kiwano.roles" . | fromJsonArray) "redis"))
   "redis-sentinel-password" (dict "existing" (ternary $redis.existingSecret "" (ne $redis.sentinel.name "")) "given" $redis.sentinel.password "optional" true)
   | toJson -}}
 {{- end -}}
@@ -22,7 +22,7 @@ Every secret, by its key. It comes from the Secret in `existing`, or else from t
 {{- define "kiwano.secretsOfRole" -}}
 {{- $used := dict -}}
 {{- range $key, $secret := include "kiwano.secrets" . | fromJson -}}
-{{- $roles := $secret.roles | default (list "allocator" "proxy" "dispatcher" "shard") -}}
+{{- $roles := $secret.roles | default (include "kiwano.roles" $ | fromJsonArray) -}}
 {{- if and (has $.role $roles) (or $secret.existing $secret.given $secret.generated) -}}
 {{- $_ := set $used $key $secret -}}
 {{- end -}}

@@ -1,4 +1,4 @@
-{{- range $role := list "allocator" "proxy" "dispatcher" "shard" }}
+{{- range $role := include "kiwano.roles" $ | fromJsonArray }}
 {{- with merge (dict "role" $role) $ }}
 apiVersion: v1
 kind: ConfigMap

@@ -1,5 +1,5 @@
 {{- if .Values.disruptionBudgets.enabled }}
-{{- range $role := list "allocator" "proxy" "dispatcher" "shard" }}
+{{- range $role := include "kiwano.roles" $ | fromJsonArray }}
 {{- with merge (dict "role" $role) $ }}
 ---
 apiVersion: policy/v1

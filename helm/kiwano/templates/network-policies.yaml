@@ -1,7 +1,7 @@
 {{- if .Values.networkPolicy.enabled }}
 {{- $members := dict "podSelector" (dict "matchLabels" (include "kiwano.selector" . | fromYaml)) }}
 {{- $test := dict "podSelector" (dict "matchLabels" (include "kiwano.selector" (merge (dict "role" "test") .) | fromYaml)) }}
-{{- $roles := list "allocator" "proxy" "dispatcher" "shard" }}
+{{- $roles := include "kiwano.roles" . | fromJsonArray }}
 {{- range $role := ternary $roles (append $roles "redis") (ne .Values.redis.url "") }}
 {{- with merge (dict "role" $role) $ }}
 ---

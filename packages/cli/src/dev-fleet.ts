@@ -3,10 +3,11 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Allocator, addAllocatorRoutes } from '@kiwano/allocator';
+import { startArbiter } from '@kiwano/arbiter';
 import { startBots } from '@kiwano/crowd';
 import { startDispatcher } from '@kiwano/dispatcher';
 import { startProxy } from '@kiwano/proxy';
-import { MemoryObjectStore, MemoryRegistry, RedisObjectStore } from '@kiwano/registry';
+import { MemoryDutyLedger, MemoryObjectStore, MemoryRegistry, RedisObjectStore } from '@kiwano/registry';
 import {
   addProbeRoutes,
   addProcessMetrics,
@@ -63,6 +64,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   const settings: Settings = { ...defaultSettings('dev'), port: 0, ...given };
   const apiKey = settings.apiKey ?? randomBytes(18).toString('base64url');
   const registry = new MemoryRegistry(settings);
+  const duties = new MemoryDutyLedger();
   const { redis, world, geometry } = settings;
   const objects = redis
     ? new RedisObjectStore({ url: redis, world, geometry, log: createRoleContext(settings, { role: 'dev' }).log })
@@ -75,7 +77,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined };
     const context = createRoleContext(own, { role, replica });
     registries.push(context.metrics);
-    return { ...context, registry, objects };
+    return { ...context, registry, objects, duties };
   };
 
   const front = contextFor('allocator');
@@ -117,7 +119,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     const port = await listen(app, settings.host, settings.port);
     url = `http://${localAddress(settings.host, port)}`;
     for (let replica = 0; replica < settings.shards; replica++) await shards.add();
-    roles.push(await startDispatcher(contextFor('dispatcher')));
+    roles.push(await startDispatcher(contextFor('dispatcher')), await startArbiter(contextFor('arbiter')));
     for (let replica = 0; replica < settings.proxies; replica++) {
       const proxy = await startProxy(contextFor('proxy', replica), { url: proxyUrl(settings, port, replica) });
       roles.push(proxy);

@@ -12,6 +12,7 @@ const FLEET_ROLES = [
   ['proxy', "Run a proxy, which holds clients' WebSockets"],
   ['dispatcher', 'Run a dispatcher, which places new avatars and recruits idle shards'],
   ['shard', 'Run a shard, which computes who sees whom in its zone'],
+  ['arbiter', 'Run a replica of the optional service that finds third parties for avatars'],
 ] as const;
 
 export function createProgram(): Command {

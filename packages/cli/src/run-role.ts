@@ -1,7 +1,15 @@
 import { startAllocator } from '@kiwano/allocator';
+import { startArbiter } from '@kiwano/arbiter';
 import { startDispatcher } from '@kiwano/dispatcher';
 import { startProxy } from '@kiwano/proxy';
-import { type ObjectStore, RedisObjectStore, RedisRegistry, type Registry } from '@kiwano/registry';
+import {
+  type DutyLedger,
+  type ObjectStore,
+  RedisDutyLedger,
+  RedisObjectStore,
+  RedisRegistry,
+  type Registry,
+} from '@kiwano/registry';
 import {
   addProcessMetrics,
   createRoleContext,
@@ -19,13 +27,14 @@ import { redisAccess } from './redis-access.ts';
 
 type FleetRole = Exclude<RoleName, 'dev'>;
 
-export type FleetContext = RoleContext & { registry: Registry; objects: ObjectStore };
+export type FleetContext = RoleContext & { registry: Registry; objects: ObjectStore; duties: DutyLedger };
 
 const STARTERS: Record<FleetRole, (context: FleetContext) => Promise<Role>> = {
   allocator: startAllocator,
   proxy: startProxy,
   dispatcher: startDispatcher,
   shard: startShard,
+  arbiter: startArbiter,
 };
 
 /** Time to close sockets and withdraw from the registry, after a drain that took all it may. */
@@ -46,20 +55,23 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
     const admin = await startAdminServer(context, () => isReady());
     const { world, resumeGraceMs } = settings;
     const registry = new RedisRegistry({ ...redis, world, resumeGraceMs, log });
-    // An allocator learns the geometry from the shards.
-    const geometry = name === 'shard' ? settings.geometry : undefined;
     // While Redis is out of reach, the registry says so.
-    const warn = (message: string): void => (registry.connected ? log.warn(`objects: ${message}`) : undefined);
-    const objects = new RedisObjectStore({ ...redis, world, geometry, log: { warn, info: (line) => log.debug(line) } });
+    const warn = (message: string): void => (registry.connected ? log.warn(message) : undefined);
+    const access = { ...redis, world, log: { warn, info: (line: string): void => log.debug(line) } };
+    // An allocator learns the geometry from the shards.
+    const objects = new RedisObjectStore({ ...access, geometry: name === 'shard' ? settings.geometry : undefined });
+    const duties = new RedisDutyLedger(access);
+    // A role keeps only the connections that it uses.
     if (name !== 'shard' && name !== 'allocator') await objects.close();
-    const role = await STARTERS[name]({ ...context, registry, objects });
+    if (name !== 'arbiter') await duties.close();
+    const role = await STARTERS[name]({ ...context, registry, objects, duties });
     // The allocator alone can do its job for a while without Redis, and knows for how long.
     isReady = () => role.ready() && (registry.connected || name === 'allocator');
     return {
       async stop(): Promise<void> {
         isReady = () => false;
         await role.stop({ drain: true });
-        await Promise.all([registry.close(), objects.close()]);
+        await Promise.all([registry.close(), objects.close(), duties.close()]);
         await admin?.stop();
       },
     };

@@ -19,6 +19,7 @@ const CLAIM_FLAGS = {
     ...matching('names', 'names with commas between', (text) => !list(text).includes('')),
     help: 'The groups of its holder, with commas between',
   },
+  capacity: { ...between(0, 10_000), help: 'The most duties that its holder may offer to take as an arbiter' },
   lifetimeSeconds: { ...between(1, TEN_YEARS_SECONDS), default: 3600, help: 'How long it can be used to join' },
 } satisfies Record<string, Flag>;
 
@@ -32,14 +33,14 @@ const SIGNING_SETTINGS = settingsOf('proxy').filter(({ key }) => key in SIGNING_
 async function printToken(id: string, given: GivenFlags): Promise<void> {
   const problem = checkId(id, LIMITS);
   if (problem) throw new UsageError(`the id ${problem}`);
-  const { grants, groups, lifetimeSeconds } = readFlags(CLAIM_FLAGS, given);
+  const { grants, groups, capacity, lifetimeSeconds } = readFlags(CLAIM_FLAGS, given);
   // Read as settings, which never repeat a secret in an error.
   const variables = Object.fromEntries(SIGNING_SETTINGS.map(({ variable }) => [variable, process.env[variable]]));
   if (given.jwtSecret === undefined && !variables.KIWANO_JWT_SECRET)
     throw new UsageError('--jwt-secret (or KIWANO_JWT_SECRET) is required');
   const { jwtSecret = '', jwtIssuer, jwtAudience } = readSettings('dev', given, variables);
   const claims = { sub: id, grants: grants ? list(grants) : undefined, groups: groups ? list(groups) : undefined };
-  console.log(await mintToken(claims, lifetimeSeconds, { jwtSecret, jwtIssuer, jwtAudience }));
+  console.log(await mintToken({ ...claims, capacity }, lifetimeSeconds, { jwtSecret, jwtIssuer, jwtAudience }));
 }
 
 export function addTokenCommand(program: Command): void {

@@ -3,6 +3,7 @@ import {
   type ClientMessage,
   checkArea,
   checkAudience,
+  checkCapacity,
   checkCoordinate,
   checkData,
   checkFlag,
@@ -69,8 +70,19 @@ export function checkedDensity(area: Area<Position> | null, limits: Limits): Cli
   return { type: 'density', area: area === null ? area : checkedArea(area, limits) };
 }
 
-export function checkedFeatured({ featured }: { featured?: boolean }): true | undefined {
-  return checked('featured', featured ?? false, checkFlag) || undefined;
+/** What each join of an avatar repeats. */
+export interface Standing {
+  featured?: boolean;
+  capacity?: number;
+  roaming?: boolean;
+}
+
+export function checkedStanding({ featured, capacity, roaming }: Standing): Standing {
+  return {
+    featured: checked('featured', featured ?? false, checkFlag) || undefined,
+    capacity: checked('capacity', capacity ?? 0, checkCapacity) || undefined,
+    roaming: checked('roaming', roaming ?? false, checkFlag) || undefined,
+  };
 }
 
 type Send = Extract<ClientMessage<Position>, { type: 'send' }>;

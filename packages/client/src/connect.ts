@@ -1,5 +1,5 @@
 import { checkId, checkState, LIMITS, type Limits } from '@kiwano/protocol';
-import { checked, checkedFeatured, checkedPose, checkedUrl, geometryOf, snapshot } from './arguments.ts';
+import { checked, checkedPose, checkedStanding, checkedUrl, geometryOf, snapshot } from './arguments.ts';
 import { dialFirst } from './dial-first.ts';
 import { JoinedAvatar } from './joined-avatar.ts';
 import type { Avatar, ConnectOptions, LatLng, Point } from './types.ts';
@@ -26,7 +26,7 @@ export function connect<State = unknown, Message = unknown>(
 export async function connect(url: string | URL, options: ConnectOptions<unknown, Point | LatLng>): Promise<unknown> {
   const target = checkedUrl(url);
   const pose = checkedPose(options, { ...LIMITS, geometry: geometryOf(options, 'x', 'lat') });
-  const featured = checkedFeatured(options);
+  const standing = checkedStanding(options);
   const { id } = options;
   if (id !== undefined) checked('id', id, checkId);
   const state =
@@ -36,7 +36,7 @@ export async function connect(url: string | URL, options: ConnectOptions<unknown
     id,
     ...pose,
     state,
-    featured,
+    ...standing,
   });
-  return new JoinedAvatar(dialer, first, { pose, state, featured, reconnectTimeoutMs });
+  return new JoinedAvatar(dialer, first, { pose, state, standing, reconnectTimeoutMs });
 }

@@ -15,7 +15,17 @@ const COMMON_EVENTS = [
 ] as const;
 
 /** What an avatar hears and a camera does not. */
-export const AVATAR_EVENTS = ['message', 'announcement', 'teleport', 'presence', 'object', 'objectGone'] as const;
+export const AVATAR_EVENTS = [
+  'message',
+  'announcement',
+  'teleport',
+  'presence',
+  'object',
+  'objectGone',
+  'duty',
+  'dutyEnd',
+  'dutyMessage',
+] as const;
 
 type EventName = (typeof COMMON_EVENTS)[number];
 

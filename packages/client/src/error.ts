@@ -18,6 +18,7 @@ export type KiwanoErrorCode =
   | 'conflict'
   | 'limit_reached'
   | 'unavailable'
+  | 'no_arbiter'
   // The server's other codes pass through, those of later versions too.
   | (string & {});
 

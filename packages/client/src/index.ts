@@ -1,6 +1,7 @@
 export type { Camera, CameraEvents, WatchOptions } from './camera/types.ts';
 export { watch } from './camera/watch.ts';
 export { connect } from './connect.ts';
+export type { Duty, DutyOptions } from './duty-types.ts';
 export { KiwanoError, type KiwanoErrorCode } from './error.ts';
 export { connectGateway } from './gateway/connect-gateway.ts';
 export type { Gateway, GatewayAvatar, GatewayEvents, GatewayOptions } from './gateway/types.ts';

@@ -1,8 +1,10 @@
 import { type ClientMessage, checkState, type Position, type ServerMessage, type Update } from '@kiwano/protocol';
 import { Appearance } from './appearance.ts';
-import { checked, checkedDensity, checkedPose, checkedSend, snapshot } from './arguments.ts';
+import { checked, checkedDensity, checkedPose, checkedSend, type Standing, snapshot } from './arguments.ts';
 import type { Ending } from './connection.ts';
 import type { Dialer } from './dialer.ts';
+import { Duties } from './duties.ts';
+import type { Duty, DutyOptions } from './duty-types.ts';
 import { AVATAR_EVENTS, Emitter } from './emitter.ts';
 import { KiwanoError } from './error.ts';
 import { farewell } from './farewell.ts';
@@ -37,7 +39,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   readonly #appearance: Appearance;
   readonly #requests: Requests;
   readonly #view = new View();
-  readonly #events = new Emitter<Events>(...AVATAR_EVENTS);
+  readonly #events = new Emitter<Events>(...AVATAR_EVENTS, 'roam');
   readonly #presence = new Presence(
     (message) => this.#ask(message),
     (change) => this.#events.emit('presence', change),
@@ -49,6 +51,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     alive: () => this.#phase === 'joined',
     ask: (message) => this.#request(message),
   };
+  readonly #duties: Duties;
   #smoother: Smoother | undefined;
   #phase: 'joined' | 'leaving' | 'closed' = 'joined';
   #left = Promise.resolve();
@@ -56,9 +59,15 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   constructor(
     dialer: Dialer,
     first: Joined,
-    start: { pose: Pose<Position>; state: unknown; featured?: true; reconnectTimeoutMs: number },
+    start: { pose: Pose<Position>; state: unknown; standing: Standing; reconnectTimeoutMs: number },
   ) {
     this.id = first.welcome.id;
+    this.#duties = new Duties({
+      ...this.#writer,
+      id: this.id,
+      ask: (message) => this.#request(message),
+      emit: (name, payload) => this.#events.emit(name, payload as never),
+    });
     this.#requests = new Requests((message) => this.#link.send(message));
     // Before its first view, a new or resumed avatar has nobody to send to.
     this.#requests.hold();
@@ -71,7 +80,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
         type: 'join',
         id,
         resume,
-        featured: start.featured,
+        ...start.standing,
         ...this.#appearance.forJoin(),
       }),
       message: (message: ServerMessage<Position>) => this.#receive(message),
@@ -91,6 +100,10 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
 
   get objects(): ReadonlyMap<string, WorldObject<unknown, Position>> {
     return this.#objects.objects;
+  }
+
+  get duties(): ReadonlyMap<string, Duty> {
+    return this.#duties.byId;
   }
 
   get connected(): boolean {
@@ -126,6 +139,10 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
 
   deleteObject(object: { id: string; version: number }): Promise<number> {
     return deleteObject(this.#writer, object);
+  }
+
+  requestArbiter(others: readonly string[], options?: DutyOptions): Promise<Duty> {
+    return this.#duties.request(others, options);
   }
 
   watchDensity(area: Area<Position> | null): void {
@@ -190,7 +207,13 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
       // The server ignores moves until this one confirms the teleport.
       this.#appearance.move(pose);
       this.#events.emit('teleport', pose);
-    } else tellNews(message, this.#events);
+    } else if (message.type === 'arbiter.roam') {
+      const { type: _, ...position } = message;
+      this.#events.emit('roam', position);
+    } else {
+      tellNews(message, this.#events);
+      this.#duties.receive(message);
+    }
   }
 
   #update(update: Update<Position>): void {
@@ -214,6 +237,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   #reconnect({ resumed }: Welcome): void {
     this.#appearance.catchUp();
     if (!resumed) this.#requests.rejectAll(new KiwanoError('closed', 'the avatar was away too long to be resumed'));
+    if (!resumed) this.#duties.keepOnly([]);
     this.#presence.renew();
     this.#density.renew();
     this.#events.emit('reconnect', { resumed });
@@ -227,6 +251,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     if (ending.error) this.#events.emit('error', ending.error);
     announce(this.#view.clear(), this.#events);
     this.#objects.clear();
+    this.#duties.keepOnly([]);
     this.#presence.end(unanswered(ending));
     this.#events.emit('close', { code: ending.code, reason: ending.reason });
   }

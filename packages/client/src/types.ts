@@ -1,4 +1,5 @@
 // The SDK's public types. They stand apart from those of the wire, so that either can grow without the other.
+import type { Duty, DutyEvents, DutyOptions } from './duty-types.ts';
 import type { KiwanoError } from './error.ts';
 
 /** A position on the plane: within ±1e8, and rounded to 0.01. `At` is this type or `LatLng` throughout. */
@@ -110,6 +111,10 @@ export type ConnectOptions<State = unknown, At = Point> = Pose<At> &
     state?: State;
     /** Joins as a performer, whom everybody sees and hears. The token needs the `featured` grant. */
     featured?: boolean;
+    /** How many duties it takes as an arbiter. None unless given. */
+    capacity?: number;
+    /** Joins as a server that takes duties, and neither sees nor is seen. The token needs the `roaming` grant. */
+    roaming?: boolean;
   };
 
 export interface DialOptions {
@@ -126,7 +131,7 @@ export interface DialOptions {
 }
 
 /** What the listeners of each event receive. */
-export interface AvatarEvents<State = unknown, Message = unknown, At = Point> {
+export interface AvatarEvents<State = unknown, Message = unknown, At = Point> extends DutyEvents {
   enter: Neighbor<State, At>;
   move: Neighbor<State, At>;
   state: Neighbor<State, At>;
@@ -144,6 +149,8 @@ export interface AvatarEvents<State = unknown, Message = unknown, At = Point> {
   announcement: { readonly data: unknown };
   /** The server API has put this avatar here. Put the player here too, or the next `move` takes it back. */
   teleport: Readonly<Pose<At>>;
+  /** A roaming server has been drawn here. */
+  roam: Readonly<At>;
   /** Follows the other events of one update. `time` is the server's, in Unix milliseconds. */
   update: { readonly time: number };
   error: KiwanoError;
@@ -163,6 +170,8 @@ export interface Avatar<State = unknown, Message = unknown, At = Point> {
   readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
   /** The objects in view, by id. The same map stays up to date. */
   readonly objects: ReadonlyMap<string, WorldObject<unknown, At>>;
+  /** Those that it judges or is a party to, by id. The same map stays up to date. */
+  readonly duties: ReadonlyMap<string, Duty>;
   /** False from a `drop` to its `reconnect`, and after `close`. */
   readonly connected: boolean;
   /** The payload of all WebSocket messages so far. */
@@ -188,6 +197,9 @@ export interface Avatar<State = unknown, Message = unknown, At = Point> {
 
   /** Of all who delete one version, one succeeds, and the others get `conflict`. */
   deleteObject(object: { id: string; version: number }): Promise<number>;
+
+  /** Finds a third party for this avatar and the others, or rejects with `no_arbiter`. */
+  requestArbiter(others: readonly string[], options?: DutyOptions): Promise<Duty>;
 
   /** Asks for `density` events about this area, in place of the last. Null ends them. */
   watchDensity(area: Area<At> | null): void;

@@ -9,4 +9,5 @@ export { Outline } from './outline.ts';
 export { atLeast, type Point, type Points } from './points.ts';
 export { type Geometry, type Space, spaceOf } from './space.ts';
 export { SLOT_BITS, spatialOrder } from './spatial-order.ts';
+export { Tetrahedra } from './tetrahedra.ts';
 export { hashText, offsetX, offsetY } from './tie-break.ts';

@@ -51,9 +51,17 @@ export function checkVersion(value: unknown): string | undefined {
   return checkWhole(value, 0, Number.MAX_SAFE_INTEGER);
 }
 
+export function checkCapacity(value: unknown): string | undefined {
+  return checkWhole(value, 0, 10_000);
+}
+
+export function checkLifetime(value: unknown): string | undefined {
+  return checkWhole(value, 1, TEN_YEARS_MS);
+}
+
 /** Null ends an expiry. */
 export function checkTtl(value: unknown): string | undefined {
-  return value === null ? undefined : checkWhole(value, 1, TEN_YEARS_MS);
+  return value === null ? undefined : checkLifetime(value);
 }
 
 export function checkText(value: unknown): string | undefined {

@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import { checkParties, checkPolicy } from './arbiter-messages.ts';
 import {
   checkAvatarNumber,
+  checkCapacity,
   checkCoordinate,
   checkData,
   checkFlag,
   checkId,
+  checkLifetime,
   checkRef,
   checkState,
   checkText,
@@ -45,6 +48,8 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       token: text,
       resume: text,
       featured: flag,
+      capacity: field(checkCapacity).optional(),
+      roaming: flag,
     }),
     z.object({ type: z.literal('move'), ref, ...pose }),
     z.object({ type: z.literal('state'), ref, state }),
@@ -64,6 +69,16 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       readOnly: flag,
     }),
     z.object({ type: z.literal('object.delete'), ...write }),
+    z.object({
+      type: z.literal('arbiter.request'),
+      ref,
+      with: field(checkParties),
+      policy: field(checkPolicy).optional(),
+      ttlMs: field(checkLifetime).optional(),
+    }),
+    z.object({ type: z.literal('arbiter.release'), ref, duty: field(checkId) }),
+    z.object({ type: z.literal('arbiter.decline'), ref, duty: field(checkId) }),
+    z.object({ type: z.literal('arbiter.send'), ref, duty: field(checkId), data: field(checkData), to: id }),
   ] as const;
   return z.discriminatedUnion('type', messages, { error: 'must be that of a message, such as join, move or send' });
 }

@@ -21,6 +21,8 @@ export const ERROR_CODES = [
   'limit_reached',
   /** A part of the fleet did not answer, and the request may or may not have had its effect. */
   'unavailable',
+  /** Nobody in reach can take the duty. */
+  'no_arbiter',
 ] as const;
 
 export type ErrorCode = (typeof ERROR_CODES)[number];

@@ -1,3 +1,4 @@
+export * from './arbiter-messages.ts';
 export * from './byte-reader.ts';
 export * from './byte-writer.ts';
 export * from './checks.ts';

@@ -1,4 +1,5 @@
 // `At` is the form of positions. By default it is the internal one, which on the plane is the public one too.
+import type { ArbiterMessage, ArbiterNews } from './arbiter-messages.ts';
 import type { ErrorCode } from './codes.ts';
 import type { AreaOf, Geometry, LatLng, Point } from './positions.ts';
 
@@ -53,7 +54,17 @@ export type ObjectMessage<At = Point> = { ref?: Ref; id: string; version: number
 
 export type ClientMessage<At = Point> = { ref?: Ref } & (
   | ObjectMessage<At>
-  | ({ type: 'join'; id?: string; state?: unknown; token?: string; resume?: string; featured?: boolean } & Pose<At>)
+  | ArbiterMessage
+  | ({
+      type: 'join';
+      id?: string;
+      state?: unknown;
+      token?: string;
+      resume?: string;
+      featured?: boolean;
+      capacity?: number;
+      roaming?: boolean;
+    } & Pose<At>)
   | ({ type: 'move' } & Pose<At>)
   | { type: 'state'; state: unknown }
   | { type: 'send'; data: unknown; to?: string; group?: string; place?: Place<At> }
@@ -77,6 +88,7 @@ export type GatewayMessage<At = Point> = { ref?: Ref } & (
   | (Extract<ClientMessage<At>, { type: 'join' }> & { avatar: number; resumeOnly?: boolean; groups?: string[] })
   | { type: 'density'; area: AreaOf<At> | null }
   | (ObjectMessage<At> & { avatar?: number })
+  | (ArbiterMessage & { avatar: number })
   | { type: 'moves'; moves: GatewayMove<At>[] }
   | { type: 'view'; avatar: number }
   | { type: 'viewers'; id: string }
@@ -109,6 +121,7 @@ export interface Refusal extends Partial<Point & LatLng> {
 export type ServerMessage<At = Point> =
   | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; world: WorldSettings }
   | Update<At>
+  | ArbiterNews<At>
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor<unknown, At>[] }
   | { type: 'message'; from: string; data: unknown; group?: string; to?: number[] }
   | { type: 'presence'; avatar?: number; group: string; reset?: true; online?: string[]; offline?: string[] }
@@ -116,7 +129,7 @@ export type ServerMessage<At = Point> =
   | { type: 'density'; time: number; area: AreaOf<At>; columns: number; rows: number; counts: number[] }
   | ({ type: 'teleport'; avatar?: number } & Pose<At>)
   | { type: 'announcement'; data: unknown }
-  | { type: 'ack'; ref: Ref; version?: number }
+  | { type: 'ack'; ref: Ref; version?: number; duty?: string; arbiter?: string }
   | ({ type: 'error'; ref?: Ref; avatar?: number } & Refusal)
   | { type: 'joined'; ref?: Ref; avatar: number; id: string; resume: string; resumed: boolean }
   | { type: 'removed'; ref?: Ref; avatar: number; code: number; reason: string }

@@ -7,7 +7,19 @@ import { checkPosition } from './position-checks.ts';
 
 export type ParsedGatewayMessage = { message: GatewayMessage } | { problem: string; ref?: Ref; avatar?: number };
 
-const OF_AN_AVATAR: unknown[] = ['join', 'move', 'state', 'send', 'presence', 'neighbors', 'leave'];
+const OF_AN_AVATAR: unknown[] = [
+  'join',
+  'move',
+  'state',
+  'send',
+  'presence',
+  'neighbors',
+  'leave',
+  'arbiter.request',
+  'arbiter.release',
+  'arbiter.decline',
+  'arbiter.send',
+];
 /** Without `avatar`, these are the gateway's own. */
 const OF_EITHER: unknown[] = ['object.put', 'object.delete'];
 
@@ -44,7 +56,8 @@ function check(value: Record<string, unknown>, limits: Limits): GatewayMessage |
 }
 
 /** What only a gateway's join has. */
-function joinFields({ resumeOnly, groups }: Record<string, unknown>, limits: Limits): object | string {
+function joinFields({ resumeOnly, groups, roaming }: Record<string, unknown>, limits: Limits): object | string {
+  if (roaming) return 'roaming needs a connection of its own';
   return (
     (resumeOnly === undefined ? undefined : about('resumeOnly', checkFlag(resumeOnly))) ??
     (groups === undefined ? undefined : about('groups', checkGroups(groups, limits))) ?? {

@@ -39,6 +39,11 @@ export const ServerRecord = {
   sample: 17,
   density: 18,
   objects: 19,
+  'arbiter.duty': 20,
+  'arbiter.duties': 21,
+  'arbiter.end': 22,
+  'arbiter.message': 23,
+  'arbiter.roam': 24,
 } as const;
 
 /**

@@ -1,4 +1,5 @@
 export { ClaimKeeper } from './claim-keeper.ts';
+export { type DutyLedger, MemoryDutyLedger, RedisDutyLedger } from './duty-ledger.ts';
 export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
 export { MemoryObjectStore } from './memory-object-store.ts';
 export { MemoryRegistry } from './memory-registry.ts';
@@ -7,6 +8,7 @@ export type { RedisAccess } from './redis-access.ts';
 export { type KeptObject, MAX_MERGED_OBJECTS, RedisObjectStore } from './redis-object-store.ts';
 export { RedisRegistry } from './redis-registry.ts';
 export {
+  type ArbiterReport,
   type Claim,
   type ClaimResult,
   type ClaimTerms,

@@ -28,6 +28,7 @@ export class MemoryRegistry implements Registry {
   readonly #claimTtlMs: number;
   readonly #silenceMs: number;
   readonly #members: { [Role in MemberRole]: ExpiringMap<Member<Role>> } = {
+    arbiter: new ExpiringMap(),
     shard: new ExpiringMap(),
     proxy: new ExpiringMap(),
     dispatcher: new ExpiringMap(),

@@ -28,7 +28,23 @@ export interface DispatcherReport {
   address: string;
 }
 
+interface Place {
+  x: number;
+  y: number;
+}
+
+export interface ArbiterReport {
+  id: string;
+  address: string;
+  geometry: string;
+  /** For the live map, in world units: some roaming servers, calls for help, and duties just given. */
+  servers: (Place & { id: string; free: number })[];
+  calls: Place[];
+  duties: [requester: Place, arbiter: Place][];
+}
+
 export interface Reports {
+  arbiter: ArbiterReport;
   shard: ShardReport;
   proxy: ProxyReport;
   dispatcher: DispatcherReport;

@@ -77,6 +77,7 @@ export class RelayState {
   /** A newer connection has the avatar. It may not have reached a shard yet, so the avatar is not said to have left. */
   replace(session: Session): void {
     const outlet = session.delivery?.outlet;
+    session.replaced = true;
     this.#fence(session);
     this.end(session);
     outlet?.close(CloseCode.replaced, 'a newer connection has this avatar');

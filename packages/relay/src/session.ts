@@ -51,6 +51,8 @@ export class Session implements StepPose {
   /** Frames that overtook one from an earlier host, by number. */
   earlyFrames: Map<number, EarlyFrame> | undefined;
   leaving = false;
+  /** It has ended because a newer connection has the avatar. */
+  replaced = false;
   /** Until the first frame: whether an older connection's avatar must make way. */
   supersedes = false;
   /** The `Field` bits of what is to stay as an older connection left it, until a shard has said how that was. */

@@ -6,6 +6,7 @@ export {
   OperatorServiceService as OPERATOR_SERVICE,
 } from './generated/kiwano/v1/operator_service.ts';
 export {
+  ArbiterServiceService as ARBITER_SERVICE,
   type DispatcherServiceServer,
   DispatcherServiceService as DISPATCHER_SERVICE,
   type OrderRequest,

@@ -1,4 +1,5 @@
 export * from './batches.ts';
+export * from './generated/kiwano/v1/arbiter.ts';
 export * from './generated/kiwano/v1/avatar.ts';
 export * from './generated/kiwano/v1/lookout.ts';
 export * from './generated/kiwano/v1/objects.ts';

@@ -15,7 +15,7 @@ export const PROCESS_SETTINGS = {
     default: 0,
     roleDefaults: { dev: 7400, allocator: 7400 },
     roles: ROLE_NAMES,
-    help: 'Port for HTTP and WebSocket (dev, allocator, proxy) or gRPC (dispatcher, shard). 0 takes any free one',
+    help: 'Port for HTTP and WebSocket (dev, allocator, proxy) or gRPC (the others). 0 takes any free one',
   },
   adminPort: {
     kind: integer(0, 65_535),
@@ -24,10 +24,12 @@ export const PROCESS_SETTINGS = {
   },
   advertise: {
     kind: text('address', 'host:port, or a ws:// or wss:// URL', (given) => isHostPort(given) || isWebSocketUrl(given)),
-    roles: ['dev', 'proxy', 'dispatcher', 'shard'],
+    roles: ['dev', 'proxy', 'dispatcher', 'shard', 'arbiter'],
     help: 'How others reach this process, if not at its host and port. Only dev and proxy take a URL',
     refuse: (given, role) =>
-      (role === 'dispatcher' || role === 'shard') && !isHostPort(given) ? `must be host:port for a ${role}` : undefined,
+      role !== 'dev' && role !== 'proxy' && !isHostPort(given)
+        ? `must be host:port for ${role === 'arbiter' ? 'an' : 'a'} ${role}`
+        : undefined,
   },
   redis: {
     kind: text('url', 'a URL such as redis://127.0.0.1:6379 or rediss://user:password@host/0', isRedisUrl),

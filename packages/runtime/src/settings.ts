@@ -1,4 +1,5 @@
 import { ACCESS_SETTINGS } from './access-settings.ts';
+import { ARBITER_SETTINGS } from './arbiter-settings.ts';
 import { LOOKOUT_SETTINGS } from './lookout-settings.ts';
 import { OBJECT_SETTINGS } from './object-settings.ts';
 import { PROCESS_SETTINGS } from './process-settings.ts';
@@ -13,6 +14,7 @@ export const SETTINGS = {
   ...REACH_SETTINGS,
   ...LOOKOUT_SETTINGS,
   ...OBJECT_SETTINGS,
+  ...ARBITER_SETTINGS,
   ...ACCESS_SETTINGS,
 } as const;
 

@@ -1,4 +1,5 @@
 import { mapPage } from '@kiwano/console/page';
+import { ignoreOutage } from '@kiwano/registry';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
@@ -31,6 +32,11 @@ export function addMapRoutes(scope: FastifyInstance, allocator: Allocator, contr
   scope.get('/map/crowd', { schema: { hide: true } }, async (_request, reply) =>
     reply.type('application/octet-stream').send(await feed.frame()),
   );
+
+  scope.get('/map/arbiters', { schema: { hide: true } }, async () => {
+    const replicas = (await allocator.registry.members('arbiter').catch(ignoreOutage)) ?? [];
+    return replicas.map(({ servers, calls, duties }) => ({ servers, calls, duties }));
+  });
 
   scope.withTypeProvider<ZodTypeProvider>().get('/map/identify', {
     schema: { hide: true, querystring: z.object({ dot: z.coerce.number().pipe(z.uint32()) }) },

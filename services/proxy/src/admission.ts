@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { type ClientMessage, CloseCode, encodeJson, Field, type Pose, type Refusal } from '@kiwano/protocol';
 import { type GrantedClaim, ignoreOutage } from '@kiwano/registry';
 import type { Outlet } from '@kiwano/relay';
+import { grantedCapacity, personOf } from './arbiters/people.ts';
 import type { Player } from './roster.ts';
 import { SpeedLimit } from './speed-limit.ts';
 import { expectArrival, owedTeleport } from './teleport.ts';
@@ -28,7 +29,7 @@ export const packState = (state: unknown): Uint8Array =>
   state === undefined || state === null ? NO_STATE : encodeJson(state);
 
 /** Whoever can read the registry must not be able to resume. */
-const digest = (resume: string): string => createHash('sha256').update(resume).digest('base64url');
+export const digest = (resume: string): string => createHash('sha256').update(resume).digest('base64url');
 
 const overloaded = (message: string): Decision => ({
   refusal: { code: 'overloaded', message, retryAfterMs: RETRY_AFTER_MS },
@@ -102,7 +103,7 @@ export async function admit(venue: Venue, join: Join, pass: Pass | undefined, ou
 }
 
 function enter(
-  { relay, roster, settings }: Venue,
+  { relay, roster, arbiters, settings }: Venue,
   join: Join & { id: string },
   { connection, previous }: GrantedClaim,
   pass: Pass | undefined,
@@ -124,8 +125,11 @@ function enter(
     featured: join.featured,
     groups: outlet.carriage ? join.groups : pass?.groups,
   });
-  const player = { session, pass, speedLimit, reach: outlet.carriage ? Infinity : settings.placeReach };
+  const capacity = grantedCapacity(join.capacity, pass, pass !== undefined && pass.id === undefined, settings);
+  const player = { session, pass, speedLimit, capacity, reach: outlet.carriage ? Infinity : settings.placeReach };
   roster.add(player);
+  if (capacity > 0 || previous)
+    arbiters.arrive(personOf(relay, player), previous && (previous.resumed ? 'resumed' : 'replaced'));
   return { player, tooFast };
 }
 

@@ -2,6 +2,7 @@ import type { Duplex } from 'node:stream';
 import { BINARY_PROTOCOL, type ClientMessage, parseClientMessage } from '@kiwano/protocol';
 import type { WebSocket } from 'ws';
 import { Allowance } from './allowance.ts';
+import { RoamingServer } from './arbiters/roaming-server.ts';
 import { Gateway, gatewayPace } from './gateway/gateway.ts';
 import { Spectator } from './lookout/spectator.ts';
 import type { Rush } from './rush.ts';
@@ -13,10 +14,10 @@ import { Visit } from './visit.ts';
 const FINAL_CLOSES = [1000, 1001, 1005];
 
 /** Makes a connection something other than a player's. */
-type Greeting = Extract<ClientMessage, { type: 'gateway' | 'watch' }>;
+type Greeting = Extract<ClientMessage, { type: 'gateway' | 'watch' | 'join' }>;
 
 const isGreeting = (message: ClientMessage): message is Greeting =>
-  message.type === 'gateway' || message.type === 'watch';
+  message.type === 'gateway' || message.type === 'watch' || (message.type === 'join' && message.roaming === true);
 
 /** One client's socket: reads its frames at a bounded pace, and hands the valid messages to its conversation. */
 export class Connection {
@@ -25,7 +26,7 @@ export class Connection {
   readonly #outlet: SocketOutlet;
   readonly #binary: boolean;
   #allowance: Allowance;
-  #visit: Visit | Gateway | Spectator;
+  #visit: Visit | Gateway | Spectator | RoamingServer;
   /** Whether anything has come since the last ping. */
   #heard = true;
   #pause: NodeJS.Timeout | undefined;
@@ -104,14 +105,18 @@ export class Connection {
       this.#visit = new Spectator(this.#venue, this.#outlet, this.#allowance, greeting);
       return;
     }
-    this.#visit = new Gateway(this.#venue, this.#outlet, greeting, {
-      trusted: () => {
+    const reading = {
+      trusted: (): void => {
         this.#allowance = gatewayPace(this.#venue.settings);
       },
-      pause: (pauseMs: number) => {
+      pause: (pauseMs: number): void => {
         if (!this.#pause) this.#pauseFor(pauseMs);
       },
-    });
+    };
+    this.#visit =
+      greeting.type === 'join'
+        ? new RoamingServer(this.#venue, this.#outlet, greeting, reading.trusted)
+        : new Gateway(this.#venue, this.#outlet, greeting, reading);
   }
 
   /** Even refusing takes time, so a flood is left to wait in the sender's own buffers. */

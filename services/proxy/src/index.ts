@@ -3,6 +3,8 @@ import type { Duplex } from 'node:stream';
 import { limitsOf } from '@kiwano/protocol';
 import { keepAnnounced, type Registry } from '@kiwano/registry';
 import { advertisedUrl, createHttpServer, listen, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
+import { ArbiterDesk } from './arbiters/desk.ts';
+import { personOf } from './arbiters/people.ts';
 import { Commands } from './commands.ts';
 import { Door } from './door.ts';
 import { drain } from './drain.ts';
@@ -45,10 +47,18 @@ export async function startProxy(
   const uplink = new Uplink(
     id,
     context,
-    (session) => roster.release(session),
+    (session) => {
+      const current = roster.find(session.id)?.session === session;
+      if (current && arbiters.involves(session.id)) arbiters.leave({ id: session.id, at: session }, !session.replaced);
+      roster.release(session);
+    },
     (command) => commands.run(command),
   );
   const { relay, lookout } = uplink;
+  const arbiters: ArbiterDesk = new ArbiterDesk(id, context, (avatar) => {
+    const player = roster.find(avatar);
+    return player && personOf(relay, player);
+  });
   measureLookout(context, lookout);
   const commands: Commands = new Commands({ relay, roster });
   const door: Door = new Door({
@@ -57,6 +67,7 @@ export async function startProxy(
     relay,
     lookout,
     objects: new ObjectDesk(context, uplink.objects),
+    arbiters,
     roster,
     tokens: new Tokens(settings, log),
     metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),
@@ -95,6 +106,7 @@ export async function startProxy(
         announcement.stop(),
         lossWatch.stop(),
         uplink.stop(),
+        arbiters.stop(),
         roster.claims.stop({ keep: options.drain }),
         app?.close(),
       ]);

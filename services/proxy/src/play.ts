@@ -1,13 +1,22 @@
-import { type ClientMessage, type ObjectMessage, type Refusal, replyRecord } from '@kiwano/protocol';
+import {
+  type ArbiterMessage,
+  type ClientMessage,
+  type ObjectMessage,
+  type Refusal,
+  replyRecord,
+} from '@kiwano/protocol';
 import { packState } from './admission.ts';
 import type { Allowance } from './allowance.ts';
+import { personOf } from './arbiters/people.ts';
 import { Asker } from './asker.ts';
 import type { Player } from './roster.ts';
 import { NO_HOST, refuseStranger, send } from './send.ts';
 import type { Venue } from './venue.ts';
 
 export type Action =
-  ObjectMessage | Extract<ClientMessage, { type: 'move' | 'state' | 'send' | 'presence' | 'neighbors' }>;
+  | ArbiterMessage
+  | ObjectMessage
+  | Extract<ClientMessage, { type: 'move' | 'state' | 'send' | 'presence' | 'neighbors' }>;
 
 /** Does what an avatar asks, or says why not. Moves cost no allowance, as the relay merges them. */
 export function play(venue: Venue, player: Player, allowance: Allowance, action: Action): Refusal | undefined {
@@ -20,6 +29,11 @@ export function play(venue: Venue, player: Player, allowance: Allowance, action:
     case 'object.put':
     case 'object.delete':
       return venue.objects.write(action, new Asker(venue, { session }), allowance);
+    case 'arbiter.request':
+    case 'arbiter.release':
+    case 'arbiter.decline':
+    case 'arbiter.send':
+      return venue.arbiters.act(action, personOf(relay, player), new Asker(venue, { session }), allowance);
     case 'presence': {
       const refusal = refuseStranger(session, action.group) ?? allowance.spend(0);
       if (refusal) return refusal;

@@ -12,6 +12,8 @@ export interface Player {
   readonly session: Session;
   readonly pass: Pass | undefined;
   readonly speedLimit: SpeedLimit | undefined;
+  /** The duties that it takes as an arbiter. */
+  readonly capacity: number;
   /** How far from itself it may address a place, if it may at all. */
   readonly reach?: number;
   teleport?: Teleport;
@@ -22,9 +24,13 @@ export interface Player {
 /** The avatars of this proxy by id, and their claims in the registry. */
 export class Roster {
   readonly claims: ClaimKeeper;
+  /** Roaming servers, which have ids and no avatars. Each with what ends it when a newer connection has its id. */
+  readonly servers = new Map<string, () => void>();
+  readonly #lost: (session: Session) => void;
   readonly #players = new Map<string, Player>();
 
   constructor(registry: Registry, options: { proxy: string; speedLimited: boolean; lost(session: Session): void }) {
+    this.#lost = options.lost;
     this.claims = new ClaimKeeper(registry, {
       proxy: options.proxy,
       refreshMs: options.speedLimited ? SPEED_LIMIT_REFRESH_MS : undefined,
@@ -35,6 +41,7 @@ export class Roster {
       onLost: ({ id, connection }) => {
         const session = this.find(id)?.session;
         if (session?.connection === connection) options.lost(session);
+        this.servers.get(id)?.();
       },
     });
   }
@@ -47,7 +54,15 @@ export class Roster {
     return this.#players.get(id);
   }
 
+  /** For a roaming server that has taken the id. */
+  evict(id: string): void {
+    this.servers.get(id)?.();
+    const player = this.find(id);
+    if (player) this.#lost(player.session);
+  }
+
   add(player: Player): void {
+    this.servers.get(player.session.id)?.();
     this.#players.set(player.session.id, player);
   }
 

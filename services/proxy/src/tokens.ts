@@ -1,10 +1,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { checkId, LIMITS } from '@kiwano/protocol';
+import { about, checkCapacity, checkId, LIMITS } from '@kiwano/protocol';
 import type { Logger, Settings } from '@kiwano/runtime';
 import { decodeProtectedHeader, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify, SignJWT } from 'jose';
 import { KeysUnavailableError, publishedKeys } from './published-keys.ts';
 
-export const GRANTS = ['gateway', 'spectator', 'featured'] as const;
+export const GRANTS = ['gateway', 'spectator', 'featured', 'roaming'] as const;
 export type Grant = (typeof GRANTS)[number];
 
 /** What a token proves. */
@@ -13,6 +13,8 @@ export interface Pass {
   id: string | undefined;
   grants: readonly Grant[];
   groups: readonly string[];
+  /** The most that its holder may claim. */
+  capacity?: number;
 }
 
 /** A reason fits a close frame, and repeats nothing of the token. In an anonymous world there may be no pass. */
@@ -79,15 +81,16 @@ export class Tokens {
   }
 }
 
-function readClaims({ sub, exp = 0, grants = [], groups = [] }: JWTPayload): Verdict {
+function readClaims({ sub, exp = 0, grants = [], groups = [], capacity }: JWTPayload): Verdict {
   if (exp * 1000 <= Date.now()) return { refused: EXPIRED };
-  const problem = checkId(sub, LIMITS);
-  if (problem) return { refused: `the token's sub ${problem}` };
+  const problem = about('sub', checkId(sub, LIMITS)) ?? about('capacity', checkCapacity(capacity ?? 0));
+  if (problem) return { refused: `the token's ${problem}` };
   if (!isTextList(grants) || !isTextList(groups))
     return { refused: "the token's grants and groups must be arrays of strings" };
   if (groups.length > LIMITS.groups || groups.some((group) => checkId(group, LIMITS)))
     return { refused: `the token may have ${LIMITS.groups} groups, of 1 to ${LIMITS.idCharacters} characters each` };
-  return { pass: { id: sub, grants: GRANTS.filter((grant) => grants.includes(grant)), groups } };
+  const granted = GRANTS.filter((grant) => grants.includes(grant));
+  return { pass: { id: sub, grants: granted, groups, capacity: capacity as number | undefined } };
 }
 
 function explain(error: unknown): string {
@@ -101,7 +104,7 @@ function explain(error: unknown): string {
 
 /** Signs a token that proxies with these settings accept. */
 export function mintToken(
-  claims: { sub: string; grants?: readonly string[]; groups?: readonly string[] },
+  claims: { sub: string; grants?: readonly string[]; groups?: readonly string[]; capacity?: number },
   lifetimeSeconds: number,
   { jwtSecret, jwtIssuer, jwtAudience }: { jwtSecret: string; jwtIssuer?: string; jwtAudience?: string },
 ): Promise<string> {

@@ -1,6 +1,7 @@
 import type { Limits, WorldSettings } from '@kiwano/protocol';
 import type { Lookout, Relay } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
+import type { ArbiterDesk } from './arbiters/desk.ts';
 import type { ProxyMetrics } from './metrics.ts';
 import type { ObjectDesk } from './objects.ts';
 import type { Roster } from './roster.ts';
@@ -13,6 +14,7 @@ export interface Venue {
   relay: Relay;
   lookout: Lookout;
   objects: ObjectDesk;
+  arbiters: ArbiterDesk;
   roster: Roster;
   tokens: Tokens;
   metrics: ProxyMetrics;

@@ -54,7 +54,8 @@ export class Visit {
 
   #act(message: ClientMessage): Refusal | undefined {
     if (message.type === 'join') {
-      const refusal = this.#player ? ALREADY_JOINED : this.#allowance.spend(packState(message.state).length);
+      const refusal =
+        this.#player || message.roaming ? ALREADY_JOINED : this.#allowance.spend(packState(message.state).length);
       if (!refusal) void this.#join(message);
       return refusal;
     }

@@ -7,24 +7,22 @@ import {
   type ServerMessage,
 } from '@kiwano/protocol';
 import { Appearance } from '../appearance.ts';
-import { checked, checkedPose, checkedSend, snapshot } from '../arguments.ts';
+import { checked, checkedPose, checkedSend, type Standing, snapshot } from '../arguments.ts';
+import { Duties } from '../duties.ts';
+import type { Duty, DutyEvents, DutyOptions } from '../duty-types.ts';
 import { KiwanoError } from '../error.ts';
 import { deleteObject, putObject, type Writer } from '../object-writes.ts';
 import { Presence } from '../presence.ts';
-import type { AvatarEvents, ObjectPut, Pose, SendOptions } from '../types.ts';
+import type { ObjectPut, Pose, SendOptions } from '../types.ts';
 import type { Outgoing } from './outgoing.ts';
 import type { GatewayAvatar } from './types.ts';
 
-/** What each of its joins repeats. */
-interface Standing {
-  featured: true | undefined;
-  groups: string[] | undefined;
-}
+type GroupedStanding = Standing & { groups: string[] | undefined };
 
 /** What it needs of its gateway. */
 export interface Carrier {
   forget(avatar: CarriedAvatar): void;
-  tell(avatar: CarriedAvatar, change: AvatarEvents['presence']): void;
+  tell(avatar: CarriedAvatar, name: 'presence' | keyof DutyEvents, payload: object): void;
 }
 
 /** The `GatewayAvatar` that `join` returns. */
@@ -32,7 +30,7 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   readonly id: string;
   readonly number: number;
   readonly appearance: Appearance;
-  readonly standing: Standing;
+  readonly standing: GroupedStanding;
   /** Made when it is first needed, as few of a gateway's avatars ask. */
   subscriptions: Presence | undefined;
   /** Whether the present connection has it. */
@@ -42,12 +40,13 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   arrival: { resolve(avatar: CarriedAvatar): void; reject(error: KiwanoError): void } | undefined;
   readonly #outgoing: Outgoing;
   readonly #carrier: Carrier;
+  #office: Duties | undefined;
   #gone = false;
   #left: Promise<void> | undefined;
 
   constructor(
     number: number,
-    start: { id: string; pose: Pose<Position>; state: unknown; standing: Standing },
+    start: { id: string; pose: Pose<Position>; state: unknown; standing: GroupedStanding },
     outgoing: Outgoing,
     carrier: Carrier,
   ) {
@@ -61,6 +60,25 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
 
   get leaving(): boolean {
     return this.#left !== undefined;
+  }
+
+  /** Made when it is first needed. */
+  get office(): Duties {
+    this.#office ??= new Duties({
+      id: this.id,
+      limits: () => this.#outgoing.limits,
+      ask: (message) => this.#request<'ack'>({ ...message, avatar: this.number }),
+      emit: (name, payload) => this.#carrier.tell(this, name, payload),
+    });
+    return this.#office;
+  }
+
+  get duties(): ReadonlyMap<string, Duty> {
+    return this.office.byId;
+  }
+
+  requestArbiter(others: readonly string[], options?: DutyOptions): Promise<Duty> {
+    return this.office.request(others, options);
   }
 
   move(pose: Pose<Position>): void {
@@ -83,7 +101,7 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
     if (this.#gone) return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
     this.subscriptions ??= new Presence(
       (message) => this.#request({ ...message, avatar: this.number } as GatewayMessage<Position>),
-      (change) => this.#carrier.tell(this, change),
+      (change) => this.#carrier.tell(this, 'presence', change),
     );
     return this.subscriptions.of(group);
   }
@@ -106,7 +124,8 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   }
 
   /** One that left while the link was down is taken up only to leave, or it would stay for the grace period. */
-  joined(resume: string): void {
+  joined(resume: string, resumed: boolean): void {
+    if (!resumed) this.#office?.keepOnly([]);
     this.seated = true;
     this.resume = resume;
     this.appearance.catchUp();
@@ -123,6 +142,7 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
     this.arrival?.reject(error);
     this.#carrier.forget(this);
     this.subscriptions?.end(error);
+    this.#office?.keepOnly([]);
   }
 
   #writer(): Writer {

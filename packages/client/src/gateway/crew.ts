@@ -1,5 +1,5 @@
 import { checkGroups, checkId, checkState, type Position, type ServerMessage } from '@kiwano/protocol';
-import { checked, checkedFeatured, checkedPose, snapshot } from '../arguments.ts';
+import { checked, checkedPose, checkedStanding, snapshot } from '../arguments.ts';
 import type { Emitter } from '../emitter.ts';
 import { KiwanoError } from '../error.ts';
 import { serverError } from '../join.ts';
@@ -39,7 +39,7 @@ export class Crew implements Carrier {
       const id = checked('id', options.id, checkId);
       const state = snapshot(checked('state', options.state ?? null, checkState, this.#outgoing.limits));
       const groups = options.groups === undefined ? undefined : [...checked('groups', options.groups, checkGroups)];
-      const standing = { featured: checkedFeatured(options), groups };
+      const standing = { ...checkedStanding(options), groups };
       if (closed) throw new KiwanoError('closed', 'the gateway is closed');
       const number = ++this.#lastNumber;
       const avatar = new CarriedAvatar(number, { id, pose, state, standing }, this.#outgoing, this);
@@ -57,8 +57,8 @@ export class Crew implements Carrier {
     this.#avatars.delete(number);
   }
 
-  tell(avatar: CarriedAvatar, change: Omit<Events['presence'], 'avatar'>): void {
-    this.#events.emit('presence', { ...change, avatar });
+  tell(avatar: CarriedAvatar, name: Parameters<Carrier['tell']>[1], payload: object): void {
+    this.#events.emit(name, { ...payload, avatar } as never);
   }
 
   /** The connection is over. */
@@ -91,7 +91,7 @@ export class Crew implements Carrier {
     } else if (message.type === 'joined' && avatar) {
       if (this.#return && avatar.resume && !message.resumed) this.#return.resumed = false;
       this.#boarding.answered(avatar);
-      avatar.joined(message.resume);
+      avatar.joined(message.resume, message.resumed);
     } else if (message.type === 'removed' && avatar) {
       this.#boarding.answered(avatar);
       avatar.end(new KiwanoError('closed', message.reason));
@@ -103,7 +103,8 @@ export class Crew implements Carrier {
       avatar.appearance.move(pose);
       this.#outgoing.flush();
       this.#events.emit('teleport', { ...pose, avatar });
-    } else if ('ref' in message) this.#outgoing.settle(message.ref, message);
+    } else if (message.type.startsWith('arbiter.')) avatar?.office.receive(message);
+    else if ('ref' in message) this.#outgoing.settle(message.ref, message);
     this.#noteReturn();
   }
 

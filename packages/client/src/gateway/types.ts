@@ -1,3 +1,4 @@
+import type { DutyEvents } from '../duty-types.ts';
 import type {
   Avatar,
   AvatarEvents,
@@ -19,7 +20,7 @@ export interface GatewayOptions extends DialOptions {
 export interface GatewayAvatar<State = unknown, Message = unknown, At = Point>
   extends Pick<
     Avatar<State, Message, At>,
-    'id' | 'move' | 'setState' | 'send' | 'presence' | 'putObject' | 'deleteObject'
+    'id' | 'move' | 'setState' | 'send' | 'presence' | 'putObject' | 'deleteObject' | 'duties' | 'requestArbiter'
   > {
   /** The ids of those whom it sees, the gateway's own avatars among them. */
   view(): Promise<string[]>;
@@ -30,7 +31,14 @@ export interface GatewayAvatar<State = unknown, Message = unknown, At = Point>
 
 /** `enter`, `move`, `state` and `leave` tell of each remote avatar once, however many of the gateway's own see it. */
 export interface GatewayEvents<State = unknown, Message = unknown, At = Point>
-  extends Omit<AvatarEvents<State, Message, At>, 'message' | 'teleport' | 'presence' | 'reconnect'> {
+  extends Omit<
+    AvatarEvents<State, Message, At>,
+    'message' | 'teleport' | 'presence' | 'reconnect' | 'roam' | keyof DutyEvents
+  > {
+  /** Each of these comes once for each of its avatars that has a part in the duty. */
+  duty: DutyEvents['duty'] & { readonly avatar: GatewayAvatar<State, Message, At> };
+  dutyEnd: DutyEvents['dutyEnd'] & { readonly avatar: GatewayAvatar<State, Message, At> };
+  dutyMessage: DutyEvents['dutyMessage'] & { readonly avatar: GatewayAvatar<State, Message, At> };
   /** Once, for all its receivers on this gateway. The sender may be one of the gateway's own. */
   message: {
     readonly from: string;
@@ -61,7 +69,13 @@ export interface Gateway<State = unknown, Message = unknown, At = Point>
 
   /** Puts an avatar in the world, in place of any that has this id. Rejects with a `KiwanoError`. */
   join(
-    options: Pose<At> & { id: string; state?: State; featured?: boolean; groups?: readonly string[] },
+    options: Pose<At> & {
+      id: string;
+      state?: State;
+      featured?: boolean;
+      capacity?: number;
+      groups?: readonly string[];
+    },
   ): Promise<GatewayAvatar<State, Message, At>>;
 
   /** As an avatar's, but anywhere. With `readOnly`, players cannot change the object. */

@@ -61,6 +61,22 @@ export class Api {
     throw new ApiError(response.status, refusal?.message ?? `the allocator answered ${response.status}`);
   }
 
+  /** Asks again and again, while there is a key, the tab is seen, and `query` gives one. Otherwise it tells of nothing. */
+  poll<Reply>(
+    path: string,
+    everyMs: number,
+    query: () => Record<string, string> | undefined,
+    tell: (reply: Reply | undefined) => void,
+  ): void {
+    const ask = async (): Promise<void> => {
+      const asked = this.#key && !document.hidden ? query() : undefined;
+      // The fleet's panel tells of an allocator that does not answer.
+      tell(asked && (await this.get<Reply>(path, asked).catch(() => undefined)));
+      setTimeout(ask, everyMs);
+    };
+    void ask();
+  }
+
   async get<Reply>(path: string, query: Record<string, string>): Promise<Reply> {
     return (await this.request(`${path}?${new URLSearchParams(query)}`)).json();
   }

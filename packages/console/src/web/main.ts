@@ -1,5 +1,6 @@
 import type { Frame } from '../feed.ts';
 import { Api } from './api.ts';
+import { Arbiters } from './arbiters.ts';
 import { Barycenters } from './barycenters.ts';
 import { Camera, easing } from './camera.ts';
 import { Crowd } from './crowd.ts';
@@ -44,6 +45,7 @@ const panel = new FleetPanel(api, palette);
 const selection = new Selection(api, camera.surface);
 const [farCrowd, spectator] = [new FarCrowd(), new Spectator()];
 const dock = new Dock(api, camera, farCrowd);
+const arbiters = new Arbiters(api);
 const things = new Things(api, camera, () => dock.player);
 
 function layOut(): void {
@@ -97,6 +99,7 @@ function animate(nowMs: number, lastMs: number): void {
   barycenters.draw(pen);
   player?.draw(pen, crowd, radius);
   drawPerformers(pen, crowd);
+  arbiters.draw(pen);
   const { placeRadius } = dock.chat;
   if (player && placeRadius)
     pen.circle(camera.at, placeRadius).paint({ fill: OWN, alpha: 0.05 }, { stroke: OWN, alpha: 0.6 });

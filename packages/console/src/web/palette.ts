@@ -23,6 +23,8 @@ export const OWN = '#ffa63d';
 export const SEEN = '#9be564';
 export const FEATURED = '#fff3b0';
 export const THING = '#f2e94e';
+export const ARBITER = '#5ee0ff';
+export const STRAIN = '#ff5470';
 export const FAR = '#7f8cff';
 export const LINGERING = '#5d717a';
 

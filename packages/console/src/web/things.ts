@@ -28,7 +28,14 @@ export class Things {
     this.#camera = camera;
     this.#player = player;
     byId('drop').addEventListener('click', () => this.#drop());
-    void this.#poll(api);
+    api.poll<{ objects: Thing[] }>(
+      'v1/objects',
+      POLL_MS,
+      () => this.#query(),
+      (reply) => {
+        this.#listed = reply?.objects ?? [];
+      },
+    );
   }
 
   /** Returns whether a tap has hit one. */
@@ -63,14 +70,10 @@ export class Things {
     player.avatar.putObject({ ...at, id, state: { by: player.name }, ttlMs: DROPPED_FOR_MS }).catch(complain);
   }
 
-  async #poll(api: Api): Promise<void> {
+  #query(): Record<string, string> | undefined {
     const { at, reach, surface } = this.#camera;
+    if (this.#player() || !(reach > 0)) return undefined;
     const place = { ...publicPosition({ x: at.x, y: at.y }, surface.geometry), radius: Math.min(reach, MAX_RADIUS) };
-    const query = Object.fromEntries(Object.entries(place).map(([name, value]) => [name, String(value)]));
-    const wanted = api.key && !this.#player() && !document.hidden && reach > 0;
-    // The fleet's panel tells of an allocator that does not answer.
-    const reply = wanted ? await api.get<{ objects: Thing[] }>('v1/objects', query).catch(() => {}) : undefined;
-    this.#listed = reply?.objects ?? [];
-    setTimeout(() => this.#poll(api), POLL_MS);
+    return Object.fromEntries(Object.entries(place).map(([name, value]) => [name, String(value)]));
   }
 }

@@ -10,6 +10,10 @@ const TO_MANY: Record<number, number> = {
   [ServerRecord.groupMessage]: ServerRecord.groupMessageToMany,
 };
 
+const NAMING_THE_AVATAR: number[] = (
+  ['error', 'teleport', 'presence', 'arbiter.duty', 'arbiter.duties', 'arbiter.end', 'arbiter.message'] as const
+).map((name) => ServerRecord[name]);
+
 const payload = new ByteWriter();
 
 /** A gateway's messages and replies. Those of one turn of the event loop share a write, and none is ever dropped. */
@@ -41,7 +45,7 @@ export class Outbox {
       if (record !== this.#shared) this.#makeWay();
       this.#shared = record;
       this.#receivers.push(avatar);
-    } else if (type === ServerRecord.error || type === ServerRecord.teleport || type === ServerRecord.presence) {
+    } else if (NAMING_THE_AVATAR.includes(type)) {
       this.#makeWay();
       payload.raw(Buffer.from(`{"avatar":${avatar},`));
       payload.raw(new ByteReader(record, 1).sized(), 1);

@@ -425,6 +425,41 @@ export const DispatcherServiceClient = makeGenericClientConstructor(
   serviceName: string;
 };
 
+export type ArbiterServiceService = typeof ArbiterServiceService;
+export const ArbiterServiceService = {
+  /** Carries Petitions in and Rulings out. */
+  arbiterLink: {
+    path: "/kiwano.v1.ArbiterService/ArbiterLink" as const,
+    requestStream: true as const,
+    responseStream: true as const,
+    requestSerialize: (value: Chunk): Buffer => Buffer.from(Chunk.encode(value).finish()),
+    requestDeserialize: (value: Buffer): Chunk => Chunk.decode(value),
+    responseSerialize: (value: Chunk): Buffer => Buffer.from(Chunk.encode(value).finish()),
+    responseDeserialize: (value: Buffer): Chunk => Chunk.decode(value),
+  },
+} as const;
+
+export interface ArbiterServiceServer extends UntypedServiceImplementation {
+  /** Carries Petitions in and Rulings out. */
+  arbiterLink: handleBidiStreamingCall<Chunk, Chunk>;
+}
+
+export interface ArbiterServiceClient extends Client {
+  /** Carries Petitions in and Rulings out. */
+  arbiterLink(): ClientDuplexStream<Chunk, Chunk>;
+  arbiterLink(options: Partial<CallOptions>): ClientDuplexStream<Chunk, Chunk>;
+  arbiterLink(metadata: Metadata, options?: Partial<CallOptions>): ClientDuplexStream<Chunk, Chunk>;
+}
+
+export const ArbiterServiceClient = makeGenericClientConstructor(
+  ArbiterServiceService,
+  "kiwano.v1.ArbiterService",
+) as unknown as {
+  new (address: string, credentials: ChannelCredentials, options?: Partial<ClientOptions>): ArbiterServiceClient;
+  service: typeof ArbiterServiceService;
+  serviceName: string;
+};
+
 interface MessageFns<T> {
   encode(message: T, writer?: BinaryWriter): BinaryWriter;
   decode(input: BinaryReader | Uint8Array, length?: number): T;

@@ -1,0 +1,169 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { freeOf } from '@kiwano/arbiters';
+import type { Point } from '@kiwano/geometry';
+import type { EndReason, Policy } from '@kiwano/protocol';
+import type { DutyLedger } from '@kiwano/registry';
+import type { DutyEnding, DutyNews, DutyRequest } from '@kiwano/rpc/messages';
+import type { Pool } from './pool.ts';
+
+/** The duties in which others can name one avatar. They do not count against its own requests. */
+const MAX_NAMED = 256;
+
+/** A duty that so many have declined ends. */
+const MAX_DECLINES = 16;
+
+/** Candidates that turn out to be full, as another replica was quicker, before a request gives up. */
+const MAX_TRIES = 16;
+
+/** By then one who has just joined, or has just ended a duty, is on offer and in the triangulation. */
+const SECOND_LOOK_MS = 700;
+
+interface Duty extends Point {
+  duty: string;
+  revision: number;
+  arbiter: string;
+  parties: string[];
+  policy: Policy;
+  declined: string[];
+}
+
+type Assignment = Duty | 'no_arbiter' | 'limit_reached' | 'changed';
+
+const judgedBy = (id: string): string => `judged by ${id}`;
+const listsOf = (id: string): string[] => [judgedBy(id), `asked by ${id}`, `naming ${id}`];
+const partyLists = ({ parties }: Duty): string[] => parties.map((id, index) => listsOf(id)[index === 0 ? 1 : 2]);
+const newsOf = ({ duty, revision, arbiter, parties }: Duty): DutyNews => ({
+  duty,
+  revision,
+  arbiter,
+  parties,
+  reason: '',
+  by: '',
+});
+
+/** Gives, moves and ends duties. Any replica can do so for any duty, since each change is a swap in the ledger. */
+export class Court {
+  readonly #ledger: DutyLedger;
+  readonly #pool: Pool;
+  readonly #maxAsked: number;
+  readonly #tell: (news: DutyNews, from: Point) => void;
+
+  constructor(ledger: DutyLedger, pool: Pool, maxAsked: number, tell: (news: DutyNews, from: Point) => void) {
+    this.#ledger = ledger;
+    this.#pool = pool;
+    this.#maxAsked = maxAsked;
+    this.#tell = tell;
+  }
+
+  async request({ ttlMs, policy, ...request }: DutyRequest): Promise<{ arbiter: string; code: string }> {
+    const result = await this.#assign(
+      { ...request, policy: policy as Policy, revision: 0, arbiter: '', declined: [] },
+      '',
+      ttlMs,
+    );
+    if (typeof result === 'object') return { arbiter: result.arbiter, code: '' };
+    if (result !== 'changed') return { arbiter: '', code: result };
+    // An earlier try has reached a replica that was lost before it answered.
+    const record = await this.#ledger.get(request.duty);
+    if (!record) return { arbiter: '', code: 'unavailable' };
+    const earlier: Duty = JSON.parse(record);
+    this.#tell(newsOf(earlier), earlier);
+    return { arbiter: earlier.arbiter, code: '' };
+  }
+
+  end({ duty, by, declined }: DutyEnding): Promise<void> {
+    return this.#change(duty, (now, record) => {
+      if (!declined) return this.#close(now, record, 'released', by);
+      return now.arbiter === by ? this.#replaceArbiter(now, record) : true;
+    });
+  }
+
+  async left(id: string): Promise<void> {
+    this.#pool.remove(id);
+    const leave = (now: Duty, record: string): Promise<boolean> | true => {
+      if (now.parties.includes(id)) return this.#close(now, record, 'party_left', id);
+      return now.arbiter === id ? this.#replaceArbiter(now, record) : true;
+    };
+    const records = await this.#ledger.read(listsOf(id), [], 0);
+    await Promise.all(records.map((record) => this.#change(JSON.parse(record).duty, leave)));
+    // Only now, so that another replica finds the lease run out if this one dies first.
+    await this.#ledger.read(listsOf(id), [id], 0);
+  }
+
+  async rollCall(ids: string[], leaseMs: number): Promise<DutyNews[]> {
+    return (await this.#ledger.read(ids.flatMap(listsOf), ids, leaseMs)).map((record) => newsOf(JSON.parse(record)));
+  }
+
+  /** Without `trustLeases`, their holders may only have been unable to renew them. */
+  async sweep(trustLeases: boolean): Promise<void> {
+    const { expired, lapsed } = await this.#ledger.due();
+    await Promise.all([
+      ...expired.map((duty) => this.#change(duty, (now, record) => this.#close(now, record, 'expired'))),
+      ...(trustLeases ? lapsed : []).map((id) => this.left(id)),
+    ]);
+  }
+
+  /** Reads the duty again for as long as `act` finds it changed. */
+  async #change(duty: string, act: (now: Duty, record: string) => Promise<boolean> | true): Promise<void> {
+    for (let record = await this.#ledger.get(duty); record; record = await this.#ledger.get(duty))
+      if (await act(JSON.parse(record), record)) return;
+  }
+
+  async #replaceArbiter(duty: Duty, record: string): Promise<boolean> {
+    const declined = [...duty.declined, duty.arbiter];
+    const result = declined.length > MAX_DECLINES ? 'no_arbiter' : await this.#assign({ ...duty, declined }, record);
+    return result === 'no_arbiter' ? this.#close(duty, record, result) : result !== 'changed';
+  }
+
+  async #close(duty: Duty, from: string, reason: EndReason, by: string = ''): Promise<boolean> {
+    const leaves = [judgedBy(duty.arbiter), ...partyLists(duty)];
+    if ((await this.#ledger.swap({ id: duty.duty, from, to: '', leaves, joins: [], members: [] })) !== 'done')
+      return false;
+    this.#pool.count(duty.arbiter, -1);
+    this.#tell({ ...newsOf(duty), reason, by }, duty);
+    return true;
+  }
+
+  async #assign(duty: Duty, from: string, ttlMs?: number): Promise<Assignment> {
+    let result = await this.#tryCandidates(duty, from, ttlMs);
+    if (result === 'no_arbiter')
+      result = await sleep(SECOND_LOOK_MS).then(() => this.#tryCandidates(duty, from, ttlMs));
+    if (result === 'no_arbiter') this.#pool.noteRefusal(duty);
+    return result;
+  }
+
+  async #tryCandidates(duty: Duty, from: string, ttlMs?: number): Promise<Assignment> {
+    const { parties, policy, declined, x, y } = duty;
+    const ranked = this.#pool.field().rank({ id: parties[0], x, y }, policy, [...parties, ...declined], Math.random);
+    const named = from
+      ? []
+      : partyLists(duty).map((list, index): [string, number] => [list, index === 0 ? this.#maxAsked : MAX_NAMED]);
+    let tries = 0;
+    for (const candidate of ranked) {
+      if (freeOf(candidate) === 0) continue;
+      const { id, capacity } = candidate;
+      const next = { ...duty, arbiter: id, revision: duty.revision + 1 };
+      // Before the ledger answers, or all requests of this moment would run to the same one.
+      this.#pool.count(id, 1);
+      const result = await this.#ledger.swap({
+        id: duty.duty,
+        from,
+        to: JSON.stringify(next),
+        leaves: from ? [judgedBy(duty.arbiter)] : [],
+        joins: [...named, [judgedBy(id), capacity]],
+        members: from ? [id] : [id, ...parties],
+        ttlMs,
+      });
+      if (result === 'done') {
+        this.#pool.count(duty.arbiter, -1);
+        this.#tell(newsOf(next), next);
+        return next;
+      }
+      const full = result !== 'changed' && result.full === judgedBy(id);
+      this.#pool.count(id, full ? capacity - candidate.used : -1);
+      if (!full) return result === 'changed' ? result : 'limit_reached';
+      if (++tries === MAX_TRIES) break;
+    }
+    return 'no_arbiter';
+  }
+}

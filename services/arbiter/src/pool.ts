@@ -1,0 +1,73 @@
+import { type Call, callsForHelp, centerOf, Field } from '@kiwano/arbiters';
+import type { Geometry, Point } from '@kiwano/geometry';
+import type { Offer } from '@kiwano/rpc/messages';
+
+/** The triangulation is built when a request needs it, and serves for this long. */
+const FIELD_MS = 500;
+
+/** For this long, a proxy's count of an arbiter's duties may lack one that was just given. */
+const RESERVED_MS = 1000;
+
+/** A request that found nobody calls for help for this long. */
+const REFUSAL_MS = 3000;
+const MAX_REFUSALS = 4096;
+
+export type Entry = Offer & { proxy: string; reservedAtMs: number };
+
+/** The candidates that the proxies have offered to this replica. */
+export class Pool {
+  readonly entries = new Map<string, Entry>();
+  /** The middle of its area. It follows the candidates in that area, so the replicas spread over the crowd. */
+  site: Point | undefined;
+  readonly #geometry: Geometry;
+  #field: { built: Field; atMs: number } | undefined;
+  #refusals: (Point & { atMs: number })[] = [];
+
+  constructor(geometry: Geometry) {
+    this.#geometry = geometry;
+  }
+
+  field(): Field {
+    if (!this.#field || performance.now() - this.#field.atMs >= FIELD_MS)
+      this.#field = { built: new Field([...this.entries.values()], this.#geometry), atMs: performance.now() };
+    return this.#field.built;
+  }
+
+  offer(proxy: string, offers: Offer[]): void {
+    const offered = new Set(offers.map(({ id }) => id));
+    for (const { id, proxy: from } of this.entries.values()) if (from === proxy && !offered.has(id)) this.remove(id);
+    for (const offer of offers) {
+      const entry = this.entries.get(offer.id) ?? { ...offer, proxy, reservedAtMs: -Infinity };
+      const reserved = performance.now() - entry.reservedAtMs < RESERVED_MS;
+      const used = reserved ? Math.max(entry.used, offer.used) : offer.used;
+      this.entries.set(offer.id, Object.assign(entry, offer, { proxy, used }));
+    }
+  }
+
+  /** It may still be in the triangulation, where it now has no room. */
+  remove(id: string): void {
+    const entry = this.entries.get(id);
+    if (entry) entry.capacity = 0;
+    this.entries.delete(id);
+  }
+
+  /** A duty was given, or with -1 has ended. */
+  count(id: string, change: number): void {
+    const entry = this.entries.get(id);
+    if (entry) Object.assign(entry, { used: Math.max(0, entry.used + change), reservedAtMs: performance.now() });
+  }
+
+  noteRefusal({ x, y }: Point): void {
+    if (this.#refusals.length < MAX_REFUSALS) this.#refusals.push({ x, y, atMs: performance.now() });
+  }
+
+  /** Moves the site, and says where help is needed. */
+  survey(): Call[] {
+    const all = [...this.entries.values()];
+    const own = all.filter(({ own, roaming }) => own && !roaming);
+    // A replica without an area starts one at any candidate that it knows.
+    this.site = own.length > 0 ? centerOf(own, this.#geometry) : all[Math.floor(Math.random() * all.length)];
+    this.#refusals = this.#refusals.filter(({ atMs }) => performance.now() - atMs < REFUSAL_MS);
+    return callsForHelp(own, this.#refusals, this.#geometry);
+  }
+}

@@ -1,0 +1,108 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { lacksPrivateRedis } from '@kiwano/registry/testing';
+import { describe, expect, test } from 'vitest';
+import { CODECS, player, until } from '../access/client.ts';
+import { gatewayTo } from '../gateway/support.ts';
+import { API_KEY, PATIENTLY, ProcessFleet } from '../support/processes.ts';
+import { logOf, next, sdkWorld } from '../world/sdk-world.ts';
+
+/** Waits out the moment in which a new proxy has not yet found the service. */
+const request = (who, ...rest) => until(() => who.requestArbiter(...rest));
+
+describe.each(CODECS)('duties in %s', (codec) => {
+  test('one is given, carries mail, outlasts a reconnect, moves on, and ends', async () => {
+    const world = await sdkWorld(codec, { maxDutiesPerAvatar: 1 });
+    const ada = await world.join('ada', { x: 0, y: 0, capacity: 9 });
+    const gateway = await world.gateway();
+    const bo = await gateway.join({ id: 'bo', x: 1, y: 0, capacity: 9 });
+    const judges = await Promise.all(
+      [3, 2, 1].map((capacity, y) => world.join(`judge ${y}`, { x: 5, y, capacity: 9 }, { capacity })),
+    );
+    await until(async () => expect(await world.metric('kiwano_arbiter_candidates')).toBe(5));
+    expect(await world.metric('kiwano_proxy_duty_capacity')).toBe(24);
+    const duty = await request(ada, ['bo']);
+    expect(duty).toMatchObject({ arbiter: 'judge 0', parties: ['ada', 'bo'] });
+    await expect(ada.requestArbiter([])).rejects.toMatchObject({ code: 'limit_reached' });
+    await expect(duty.decline()).rejects.toMatchObject({ code: 'forbidden' });
+
+    const [toJudge, toBo] = [judges[0], gateway].map((who) => logOf(who, 'dutyMessage'));
+    await duty.send('secret', { to: 'judge 0' });
+    await duty.send('open');
+    await until(() =>
+      expect([toJudge, toBo].map((log) => log.map(({ data }) => data))).toEqual([['secret', 'open'], ['open']]),
+    );
+
+    await ada.away(async () => {
+      await judges[0].duties.get(duty.id).decline();
+      await until(() => expect(bo.duties.get(duty.id).arbiter).toBe('judge 1'));
+    });
+    await until(() => expect([duty.arbiter, judges[0].duties.size]).toEqual(['judge 1', 0]));
+    await judges[1].leave();
+    await until(() => expect(duty.arbiter).toBe('judge 2'));
+    const ended = next(ada, 'dutyEnd');
+    await bo.leave();
+    expect(await ended).toEqual({ duty, reason: 'party_left', by: 'bo' });
+    await request(ada, [], { ttlMs: 200, policy: 'nearest' });
+    expect(await next(ada, 'dutyEnd')).toMatchObject({ reason: 'expired' });
+  });
+});
+
+test('on the sphere, a roaming server is unseen, takes duties, and is drawn to a refusal', async () => {
+  const world = await sdkWorld('binary', { geometry: 'sphere', roamSpeed: 1e7 });
+  const ada = await world.join('ada', { lat: 10, lng: 179 });
+  const options = { lat: 0, lng: -170, capacity: 1, roaming: true };
+  await expect(world.join('crook', options)).rejects.toMatchObject({ code: 'unauthorized' });
+  const server = await world.join('server', options, { grants: ['roaming'] });
+  const trail = logOf(server, 'roam');
+  const duty = await request(ada, []);
+  await server.away();
+  await expect(ada.requestArbiter([])).rejects.toMatchObject({ code: 'no_arbiter' });
+  await until(() => expect(trail.at(-1)).toEqual({ lat: expect.closeTo(10, 1), lng: expect.closeTo(179, 1) }));
+  expect([duty.arbiter, ada.neighbors.size, await world.metric('kiwano_shard_hosted')]).toEqual(['server', 0, 1]);
+  const ended = next(ada, 'dutyEnd');
+  await server.duties.get(duty.id).release();
+  expect(await ended).toMatchObject({ reason: 'released', by: 'server' });
+  const closed = next(server, 'close');
+  await world.join('server', options, { grants: ['roaming'] });
+  expect(await closed).toMatchObject({ code: 4502 });
+});
+
+test.skipIf(lacksPrivateRedis())('nobody exceeds a capacity when a replica is lost', { timeout: 150_000 }, async () => {
+  const fleet = await ProcessFleet.start({ proxy: 2 }, { KIWANO_RESUME_GRACE_MS: '0' });
+  const [near, far] = fleet.running('proxy').map(({ address }) => `ws://${address}`);
+  const gateway = await gatewayTo(near, API_KEY, 'binary');
+  const crowd = await Promise.all(
+    Array.from({ length: 100 }, (_, i) => gateway.join({ id: `a${i}`, x: i, y: i % 3, capacity: 1 })),
+  );
+  await expect(crowd[0].requestArbiter([])).rejects.toThrow('no kiwano arbiter is running');
+  const replicas = await Promise.all([fleet.add('arbiter'), fleet.add('arbiter')]);
+  await fleet.ready();
+  const smallestArea = async () =>
+    Math.min(...(await Promise.all(replicas.map((one) => one.metric('kiwano_arbiter_candidates')))));
+  await expect.poll(smallestArea, PATIENTLY).toBeGreaterThan(35);
+
+  const strong = await player(far, { id: 'strong', x: 50, y: 1, capacity: 5, reconnectTimeoutMs: 0 });
+  await expect.poll(async () => (await crowd[50].requestArbiter([], { ttlMs: 1 })).arbiter, PATIENTLY).toBe('strong');
+  const wave = () => Promise.allSettled(crowd.map((one, i) => one.requestArbiter([`a${i ^ 1}`])));
+  const first = wave();
+  await next(gateway, 'duty');
+  await replicas[0].stop('SIGKILL');
+  const duties = [...(await first), ...(await wave())].flatMap(({ value }) => value ?? []);
+  const loads = (id) => duties.filter(({ arbiter }) => arbiter === id).length;
+  expect(duties.length).toBeGreaterThan(90);
+  expect([Math.max(...crowd.map(({ id }) => loads(id))), loads('strong')]).toEqual([1, 5]);
+  expect(duties.filter(({ arbiter, parties }) => parties.includes(arbiter))).toEqual([]);
+
+  // Its proxy dies with it, so only its lease tells that it is gone.
+  const held = [...strong.duties.keys()];
+  await Promise.all(duties.filter(({ arbiter }) => arbiter !== 'strong').map((duty) => duty.release()));
+  await fleet.running('proxy')[1].stop('SIGKILL');
+  const judges = () => duties.filter(({ id }) => held.includes(id)).map(({ arbiter }) => arbiter[0]);
+  await expect.poll(judges, PATIENTLY).toEqual([...'aaaaa']);
+});
+
+test('the duel example is settled by a bystander', async () => {
+  const { stdout } = await promisify(execFile)(process.execPath, ['examples/duel/duel.js']);
+  expect(stdout).toMatch(/^Bystander \d judges\n(.*\n)*(Red|Blue) wins\n$/);
+});
