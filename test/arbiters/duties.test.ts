@@ -52,7 +52,6 @@ test('on the sphere, a roaming server is unseen, takes duties, and is drawn to a
   const world = await sdkWorld('binary', { geometry: 'sphere', roamSpeed: 1e7 });
   const ada = await world.join('ada', { lat: 10, lng: 179 });
   const options = { lat: 0, lng: -170, capacity: 1, roaming: true };
-  await expect(world.join('crook', options)).rejects.toMatchObject({ code: 'unauthorized' });
   const server = await world.join('server', options, { grants: ['roaming'] });
   const trail = logOf(server, 'roam');
   const duty = await request(ada, []);
@@ -63,6 +62,7 @@ test('on the sphere, a roaming server is unseen, takes duties, and is drawn to a
   const ended = next(ada, 'dutyEnd');
   await server.duties.get(duty.id).release();
   expect(await ended).toMatchObject({ reason: 'released', by: 'server' });
+  await expect(world.join('crook', options)).rejects.toMatchObject({ code: 'unauthorized' });
   const closed = next(server, 'close');
   await world.join('server', options, { grants: ['roaming'] });
   expect(await closed).toMatchObject({ code: 4502 });

@@ -34,8 +34,10 @@ describe.each(['plane', 'sphere'])('on the %s', (geometry) => {
     expect([ids('nearest')[0], ids('fittest')[0]]).toEqual(['466', '466']);
     expect(ids('outermost')[0]).toBe(ids('nearest').at(-1));
     expect(ids('central')[0]).toBe(ids('nearest')[ids('nearest').length >> 1]);
-    crowd[466].used++;
-    expect([ids('fittest').at(-1), ids('mass-static')[0] === ids('mass-dynamic')[0]]).toEqual(['466', false]);
+    const [heaviest] = ids('mass-dynamic');
+    crowd[heaviest].used++;
+    expect([ids('fittest').at(-1), ids('mass-static')[0]]).toEqual([heaviest, heaviest]);
+    expect(ids('mass-dynamic')[0]).not.toBe(heaviest);
   });
 
   test('a strained corner draws a server, and lets it go', () => {

@@ -7,7 +7,7 @@ export const CAPACITY = { weak: 4, normal: 8, super: 12, server: 32 };
 const TICK_MS = 100;
 /** As in the service. */
 const TICKS_A_FIELD = 5;
-const DUTY_TICKS = 10;
+const DUTY_TICKS = 30;
 const TRIES = 3;
 
 /** The thesis's simulation: peers that walk and fight, tick by tick. A try fails if the policy's first choice is full. */
@@ -36,7 +36,7 @@ export class World {
       }
   }
 
-  /** `zeal` gives the chance that a peer starts a fight. */
+  /** `zeal` gives the number of duties that a peer would have under way on average. */
   step(zeal: (peer) => number) {
     for (const arbiter of this.#ending.get(this.tick) ?? []) arbiter.used--;
     for (const peer of this.peers) this.#walk(peer);
@@ -44,7 +44,7 @@ export class World {
       if (this.#options.roaming) this.#roam();
       this.#field = new Field([...this.peers, ...this.servers], 'plane', this.#options.height);
     }
-    const fresh = this.peers.flatMap((peer) => (this.dice.chance(zeal(peer)) ? { peer, tries: 0 } : []));
+    const fresh = this.peers.flatMap((peer) => (this.dice.chance(zeal(peer) / DUTY_TICKS) ? { peer, tries: 0 } : []));
     this.counts.requests += fresh.length;
     const given = [];
     this.#retries = [...this.#retries, ...fresh].filter(

@@ -14,11 +14,11 @@ const POPULATIONS = {
   fourServers: { server: 4, normal: 498, weak: 498 },
 };
 
-/** The chance of a request a tick. With duties of 10 ticks, it asks for 58% of the egalitarian capacity. */
-const ZEAL = 0.35;
+/** The duties that a peer wants at a time: three quarters of the egalitarian capacity. */
+const ZEAL = 4.5;
 
 /** Away from the hotspots, and in one. The other two show how much the result depends on the load. */
-const [CALM_ZEAL, HOT_ZEALS] = [0.1, [0.7, 0.6, 0.8]];
+const [CALM_ZEAL, HOT_ZEALS] = [1, [6, 5, 7]];
 
 /** The ninths of the map in which the hotspots arise, by turns natural and planned. */
 const HOTSPOTS = [0, 7, 2, 3, 8];
@@ -34,7 +34,7 @@ function runPolicy(options) {
   return { failed: total('firstFailures') / total('requests'), spacings: total('distance') / total('given'), shares };
 }
 
-export function runHotspots(roaming: boolean, hotZeal: number) {
+function runHotspots(roaming: boolean, hotZeal: number) {
   const world = new World({ server: 27, super: 159, normal: 1907, weak: 1907 }, { policy: 'fittest', roaming });
   const { side, peers, dice } = world;
   const inNinth = (ninth, [x, y] = [0.5, 0.5]) => ({
