@@ -7,7 +7,7 @@ export interface WatchOptions<At = Point> extends DialOptions {
 }
 
 export interface CameraEvents<State = unknown, At = Point>
-  extends Omit<AvatarEvents<State, unknown, At>, 'message' | 'announcement' | 'teleport' | 'presence' | 'reconnect'> {
+  extends Pick<AvatarEvents<State, unknown, At>, 'enter' | 'move' | 'state' | 'leave' | 'update' | 'density' | 'error' | 'drop' | 'close'> {
   /** The camera now shows this share of about `total` avatars in its area. It is 1 when sampling ends. */
   sample: { readonly share: number; readonly total: number };
   /** Follows a `drop`. */
