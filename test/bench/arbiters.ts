@@ -18,7 +18,7 @@ const POPULATIONS = {
 const ZEAL = 4.5;
 
 /** Away from the hotspots, and in one. The other two show how much the result depends on the load. */
-const [CALM_ZEAL, HOT_ZEALS] = [1, [6, 5, 7]];
+const [CALM_ZEAL, HOT_ZEALS] = [1, [7, 6.5, 8]];
 
 /** The ninths of the map in which the hotspots arise, by turns natural and planned. */
 const HOTSPOTS = [0, 7, 2, 3, 8];
@@ -87,6 +87,7 @@ export const arbiters: Benchmark = async (progress) => {
     return {
       zeal,
       requests: still.requests,
+      stillFirstFailed: still.firstFailures / still.requests,
       still: still.failures,
       roaming: roaming.failures,
       cut: 1 - roaming.failures / still.failures,
