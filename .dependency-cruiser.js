@@ -1,5 +1,5 @@
 /** State machines and kernels: messages in, messages out. */
-const PURE = '^packages/(geometry|overlay|relay|objects|arbiters)/';
+const PURE = '^packages/(geometry|overlay|relay|objects|arbiters|simulation)/';
 const TESTS = '\\.test\\.ts$|/testing(\\.ts$|/)';
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });

@@ -156,6 +156,9 @@ importers:
       '@kiwano/shard':
         specifier: workspace:*
         version: link:../../services/shard
+      '@kiwano/simulator':
+        specifier: workspace:*
+        version: link:../../services/simulator
       commander:
         specifier: ^14
         version: 14.0.3
@@ -309,6 +312,30 @@ importers:
         specifier: ^15
         version: 15.1.3
 
+  packages/simulation:
+    dependencies:
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../geometry
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
+  packages/spyglass:
+    dependencies:
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@kiwano/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@kiwano/rpc':
+        specifier: workspace:*
+        version: link:../rpc
+      '@kiwano/simulation':
+        specifier: workspace:*
+        version: link:../simulation
+
   services/allocator:
     dependencies:
       '@fastify/swagger':
@@ -335,6 +362,9 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@kiwano/spyglass':
+        specifier: workspace:*
+        version: link:../../packages/spyglass
       fastify:
         specifier: ^5
         version: 5.12.10
@@ -413,6 +443,9 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@kiwano/spyglass':
+        specifier: workspace:*
+        version: link:../../packages/spyglass
       fastify:
         specifier: ^5
         version: 5.12.10
@@ -456,6 +489,27 @@ importers:
         specifier: ^15
         version: 15.1.3
 
+  services/simulator:
+    dependencies:
+      '@kiwano/client':
+        specifier: workspace:*
+        version: link:../../packages/client
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../../packages/protocol
+      '@kiwano/registry':
+        specifier: workspace:*
+        version: link:../../packages/registry
+      '@kiwano/rpc':
+        specifier: workspace:*
+        version: link:../../packages/rpc
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      '@kiwano/simulation':
+        specifier: workspace:*
+        version: link:../../packages/simulation
+
   test:
     dependencies:
       '@kiwano/arbiters':
@@ -497,6 +551,9 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
+      '@kiwano/simulation':
+        specifier: workspace:*
+        version: link:../packages/simulation
       delaunator:
         specifier: 5.1.0
         version: 5.1.0

@@ -101,6 +101,26 @@ export const world = dashboard({
         queries: { calls: FLEET.sum('kiwano_arbiter_calls'), servers: FLEET.sum('kiwano_proxy_roaming_servers') },
       },
     ],
+    Simulation: [
+      {
+        title: 'Steps a second',
+        description: 'Under --step-hz, the workers cannot keep up. Empty unless the world runs a simulation.',
+        queries: {
+          steps: `max(${FLEET.rate('kiwano_simulator_steps_total', 'instance')})`,
+          'workers stopped by the behavior': FLEET.sum('kiwano_simulator_failed'),
+        },
+      },
+      {
+        title: 'Cores used by each worker',
+        description: 'The trees keep these close together.',
+        queries: { '{{instance}}': FLEET.rate('kiwano_simulator_cpu_seconds_total', 'instance') },
+      },
+      {
+        title: 'Leaves and avatars',
+        description: 'The pieces of the map, and the actors that are near players.',
+        queries: { leaves: FLEET.sum('kiwano_simulator_leaves'), avatars: FLEET.sum('kiwano_simulator_avatars') },
+      },
+    ],
     Trouble: [
       {
         title: 'Requests for a proxy a second',

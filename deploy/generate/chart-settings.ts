@@ -1,7 +1,7 @@
 import { ALL_SETTINGS } from '../../packages/runtime/src/read-settings.ts';
 
 /** The chart works these out itself, or has values for them. So it does for every secret. */
-const CHARTS_OWN = /^(host|port|adminPort|advertise|anonymous|redis.*|fleetTls(Cert|Key|Ca))$/;
+const CHARTS_OWN = /^(host|port|adminPort|advertise|anonymous|simulate|worldUrl|redis.*|fleetTls(Cert|Key|Ca))$/;
 
 /** What the templates need to know of each setting that `settings` takes. */
 export function chartSettings(): object {

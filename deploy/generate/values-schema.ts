@@ -158,6 +158,11 @@ export const VALUES = group({
   proxy,
   shard,
   arbiter: group({ enabled: toggle.describe('Runs the [arbiters](arbiters.md)'), ...role }),
+  simulator: group({
+    enabled: toggle.describe('Runs a [simulation](simulator.md). Its size and pace are in `settings`'),
+    behavior: text.min(1).describe('`battle`, `boids`, or the path of a module in your image'),
+    ...role,
+  }),
   pod,
   disruptionBudgets: group({ enabled: toggle.describe('Lets a node drain evict one pod of a role at a time') }),
   networkPolicy: group({

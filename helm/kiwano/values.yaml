@@ -109,6 +109,14 @@ arbiter:
     requests: { cpu: 100m, memory: 128Mi }
     limits: { memory: 512Mi }
 
+simulator:
+  enabled: false
+  behavior: battle
+  replicas: 2
+  resources:
+    requests: { cpu: 500m, memory: 256Mi }
+    limits: { memory: 1Gi }
+
 # For the pods of all roles. A role's own `pod` is merged over this.
 pod:
   annotations: {}

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { arbiters } from './arbiters.ts';
+import { battle } from './battle.ts';
 import { hops } from './hops.ts';
 import { kernel } from './kernel.ts';
 import type { Benchmark } from './measure.ts';
@@ -9,7 +10,7 @@ import { peer } from './peer.ts';
 import { rush } from './rush.ts';
 import { scale } from './scale.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, paper, rush, objects, arbiters };
+const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, paper, rush, objects, arbiters, battle };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, check: { type: 'boolean' }, capacity: { type: 'boolean' } },

@@ -5,7 +5,7 @@ export const CHART = 'helm/kiwano';
 export const PRODUCTION = ['--values', `${CHART}/values-production.yaml`];
 export const ANONYMOUS = { auth: { anonymous: true } };
 export const ROLES = ['allocator', 'dispatcher', 'proxy', 'shard'];
-export const ALL_ROLES = [...ROLES, 'arbiter'];
+export const ALL_ROLES = [...ROLES, 'arbiter', 'simulator'];
 
 export const selects = (selector, labels) => Object.entries(selector).every(([key, value]) => labels[key] === value);
 

@@ -10,9 +10,10 @@ const AVATARS = 60;
 const ON = { enabled: true };
 const VALUES = {
   ...ANONYMOUS,
-  settings: { splitAt: 25 },
+  settings: { splitAt: 25, actors: 100, maxActorAvatars: 0 },
   shard: { autoscaling: { ...ON, prometheusUrl: 'http://prometheus.example.com' } },
   arbiter: { ...ON, replicas: 1 },
+  simulator: { ...ON, replicas: 1 },
   monitoring: { serviceMonitor: { ...ON, interval: '1s' }, prometheusRule: ON, dashboards: ON },
 };
 

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { PrivateRedis } from '@kiwano/registry/testing';
 import { freePort } from '@kiwano/runtime/testing';
 
-export type Role = 'allocator' | 'proxy' | 'dispatcher' | 'shard' | 'arbiter';
+export type Role = 'allocator' | 'proxy' | 'dispatcher' | 'shard' | 'arbiter' | 'simulator';
 export type Variables = Record<string, string>;
 
 const BIN = fileURLToPath(new URL('../../dist/kiwano.js', import.meta.url));
@@ -101,7 +101,14 @@ export class RoleProcess {
 export class RoleFleet {
   readonly redis: PrivateRedis;
   readonly #variables: Variables;
-  readonly #started: Record<Role, RoleProcess[]> = { allocator: [], proxy: [], dispatcher: [], shard: [], arbiter: [] };
+  readonly #started: Record<Role, RoleProcess[]> = {
+    allocator: [],
+    proxy: [],
+    dispatcher: [],
+    shard: [],
+    arbiter: [],
+    simulator: [],
+  };
 
   constructor(redis: PrivateRedis, variables: Variables = {}) {
     this.redis = redis;

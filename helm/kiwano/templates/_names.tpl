@@ -20,7 +20,7 @@ helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{/* The roles that this release runs, as JSON. */}}
 {{- define "kiwano.roles" -}}
 {{- $roles := list "allocator" "proxy" "dispatcher" "shard" -}}
-{{- range list "arbiter" }}{{ if (get $.Values .).enabled }}{{ $roles = append $roles . }}{{ end }}{{ end -}}
+{{- range list "arbiter" "simulator" }}{{ if (get $.Values .).enabled }}{{ $roles = append $roles . }}{{ end }}{{ end -}}
 {{- toJson $roles -}}
 {{- end -}}
 

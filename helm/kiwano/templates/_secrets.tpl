@@ -9,7 +9,7 @@ Every secret, by its key. It comes from the Secret in `existing`, or else from t
 {{- dict
   "fleet-secret" (dict "existing" $own.existingSecret "given" $own.fleetSecret "generated" true)
   "fleet-secret-previous" (dict "existing" $own.existingSecret "given" $own.fleetSecretPrevious "optional" true)
-  "api-key" (dict "existing" $own.existingSecret "given" $own.apiKey "generated" true "roles" (list "allocator" "proxy" "test"))
+  "api-key" (dict "existing" $own.existingSecret "given" $own.apiKey "generated" true "roles" (list "allocator" "proxy" "simulator" "test"))
   "jwt-secret" (dict "existing" $auth.existingSecret "given" $auth.jwtSecret "roles" (list "proxy"))
   "jwt-secret-previous" (dict "existing" $auth.existingSecret "given" $auth.jwtSecretPrevious "optional" true "roles" (list "proxy"))
   "jwks-url" (dict "given" $auth.jwksUrl "roles" (list "proxy"))

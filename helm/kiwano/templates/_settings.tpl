@@ -43,6 +43,10 @@ KIWANO_FLEET_TLS_CA: /etc/kiwano/fleet-tls/ca.crt
 KIWANO_FLEET_TLS_CERT: /etc/kiwano/fleet-tls/tls.crt
 KIWANO_FLEET_TLS_KEY: /etc/kiwano/fleet-tls/tls.key
 {{- end }}
+{{- if eq .role "simulator" }}
+KIWANO_SIMULATE: {{ quote .Values.simulator.behavior }}
+KIWANO_WORLD_URL: {{ include "kiwano.allocatorUrl" . | quote }}
+{{- end }}
 {{- if and (eq .role "proxy") .Values.auth.anonymous }}
 KIWANO_ANONYMOUS: "true"
 {{- end }}

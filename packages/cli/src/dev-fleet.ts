@@ -21,6 +21,7 @@ import {
   type Settings,
   StartupError,
 } from '@kiwano/runtime';
+import { startSimulator } from '@kiwano/simulator';
 import { DevControls } from './dev-controls.ts';
 import { DevShards } from './dev-shards.ts';
 import { localAddress, onClientsHost, proxyPath, proxyUrl } from './dev-urls.ts';
@@ -70,11 +71,12 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     ? new RedisObjectStore({ url: redis, world, geometry, log: createRoleContext(settings, { role: 'dev' }).log })
     : new MemoryObjectStore(geometry);
 
+  let url = '';
   const registries: RoleContext['metrics'][] = [];
   const metricsText = (): Promise<string> => mergedMetricsText(registries);
   const contextFor = (role: string, replica: number = 0): FleetContext => {
     // Whatever --host says, gRPC stays on loopback.
-    const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined };
+    const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined, worldUrl: url };
     const context = createRoleContext(own, { role, replica });
     registries.push(context.metrics);
     return { ...context, registry, objects, duties };
@@ -85,7 +87,6 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   const allocator = new Allocator(front);
   const shards = new DevShards((replica) => contextFor('shard', replica));
   const roles: Role[] = [allocator, shards];
-  let url = '';
   const controls = new DevControls(shards, front.log, () => ({ url, apiKey, geometry: settings.geometry }));
   const upgrades = new Map<string, Upgrade>();
   let started = false;
@@ -125,6 +126,8 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
       roles.push(proxy);
       upgrades.set(proxyPath(replica), (request, socket, head) => proxy.upgrade(request, socket, head));
     }
+    for (let replica = 0; settings.simulate && replica < settings.simulators; replica++)
+      roles.push(await startSimulator(contextFor('simulator', replica)));
     await waitUntilReady(() => {
       const fleet = allocator.fleet();
       const listed = fleet?.shards.length === settings.shards && allocator.accepting === settings.proxies;

@@ -13,6 +13,7 @@ const FLEET_ROLES = [
   ['dispatcher', 'Run a dispatcher, which places new avatars and recruits idle shards'],
   ['shard', 'Run a shard, which computes who sees whom in its zone'],
   ['arbiter', 'Run a replica of the optional service that finds third parties for avatars'],
+  ['simulator', 'Run a worker of the optional service that simulates armies and flocks'],
 ] as const;
 
 export function createProgram(): Command {

@@ -9,6 +9,7 @@ function count(amount: number, one: string, many: string): string {
 function banner({ url, apiKey }: DevFleet, settings: Settings): string {
   const parts = [count(settings.shards, 'shard', 'shards'), count(settings.proxies, 'proxy', 'proxies')];
   if (settings.bots > 0) parts.push(count(settings.bots, 'bot', 'bots'));
+  if (settings.simulate) parts.push(`${count(settings.actors, 'actor', 'actors')} of ${settings.simulate}`);
   // A key that the user chose may be a real secret, and this output may end up in a log.
   const shownKey = settings.apiKey === undefined ? apiKey : 'YOUR_API_KEY';
   const tokens = settings.jwtSecret ?? settings.jwksUrl;

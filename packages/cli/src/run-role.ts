@@ -23,6 +23,7 @@ import {
 } from '@kiwano/runtime';
 import { TlsFiles } from '@kiwano/runtime/tls';
 import { startShard } from '@kiwano/shard';
+import { startSimulator } from '@kiwano/simulator';
 import { redisAccess } from './redis-access.ts';
 
 type FleetRole = Exclude<RoleName, 'dev'>;
@@ -35,6 +36,7 @@ const STARTERS: Record<FleetRole, (context: FleetContext) => Promise<Role>> = {
   dispatcher: startDispatcher,
   shard: startShard,
   arbiter: startArbiter,
+  simulator: startSimulator,
 };
 
 /** Time to close sockets and withdraw from the registry, after a drain that took all it may. */

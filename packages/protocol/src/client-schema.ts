@@ -59,7 +59,7 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
     z.object({ type: z.literal('ping'), ref }),
     z.object({ type: z.literal('gateway'), ref, token: text, resuming: field<number>(checkAvatarNumber).optional() }),
     z.object({ type: z.literal('presence'), ref, group: field<string>(checkId) }),
-    z.object({ type: z.literal('watch'), ref, token: text }),
+    z.object({ type: z.literal('watch'), ref, token: text, actors: flag }),
     z.object({ type: z.literal('density'), ref }),
     z.object({
       type: z.literal('object.put'),

@@ -1,7 +1,7 @@
 // `At` is the form of positions. By default it is the internal one, which on the plane is the public one too.
 import type { ArbiterMessage, ArbiterNews } from './arbiter-messages.ts';
 import type { ErrorCode } from './codes.ts';
-import type { AreaOf, Geometry, LatLng, Point } from './positions.ts';
+import type { Area, AreaOf, Geometry, LatLng, Point } from './positions.ts';
 
 /** Chosen by the client, and repeated by the reply. */
 export type Ref = number | string;
@@ -69,7 +69,7 @@ export type ClientMessage<At = Point> = { ref?: Ref } & (
   | { type: 'state'; state: unknown }
   | { type: 'send'; data: unknown; to?: string; group?: string; place?: Place<At> }
   | { type: 'presence'; group: string }
-  | { type: 'watch'; area: AreaOf<At>; token?: string }
+  | { type: 'watch'; area: AreaOf<At>; token?: string; actors?: boolean }
   | { type: 'density'; area: AreaOf<At> | null }
   | { type: 'neighbors' }
   | { type: 'leave' }
@@ -109,6 +109,17 @@ export interface Update<At = Point> {
   objects?: { whole?: true; gone?: string[]; set?: ObjectEntry<At>[] };
 }
 
+/** A simulation, as far as it lies in an area. */
+export interface ActorsSight {
+  step: number;
+  /** The part of the actors there that `values` holds, each as a number for each of `fields`. */
+  share: number;
+  fields: string[];
+  values: number[];
+  leaves: (Area & { worker: string; ms: number; actors: number })[];
+  failure?: string;
+}
+
 /** Why a request failed. With `too_fast` it says where the avatar is, in the public form. */
 export interface Refusal extends Partial<Point & LatLng> {
   code: ErrorCode;
@@ -122,6 +133,7 @@ export type ServerMessage<At = Point> =
   | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; world: WorldSettings }
   | Update<At>
   | ArbiterNews<At>
+  | ({ type: 'actors' } & ActorsSight)
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor<unknown, At>[] }
   | { type: 'message'; from: string; data: unknown; group?: string; to?: number[] }
   | { type: 'presence'; avatar?: number; group: string; reset?: true; online?: string[]; offline?: string[] }

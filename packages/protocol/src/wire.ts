@@ -44,6 +44,7 @@ export const ServerRecord = {
   'arbiter.end': 22,
   'arbiter.message': 23,
   'arbiter.roam': 24,
+  actors: 25,
 } as const;
 
 /**

@@ -20,4 +20,5 @@ export {
   type Registry,
   RegistryUnavailableError,
   type ShardReport,
+  type SimulatorReport,
 } from './registry.ts';

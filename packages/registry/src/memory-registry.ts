@@ -29,6 +29,7 @@ export class MemoryRegistry implements Registry {
   readonly #silenceMs: number;
   readonly #members: { [Role in MemberRole]: ExpiringMap<Member<Role>> } = {
     arbiter: new ExpiringMap(),
+    simulator: new ExpiringMap(),
     shard: new ExpiringMap(),
     proxy: new ExpiringMap(),
     dispatcher: new ExpiringMap(),

@@ -43,7 +43,21 @@ export interface ArbiterReport {
   duties: [requester: Place, arbiter: Place][];
 }
 
+export interface SimulatorReport {
+  id: string;
+  address: string;
+  /** The same for workers with the same behavior and settings. */
+  run: string;
+  side: number;
+  sight: number;
+  regions: number;
+  fields: string[];
+  /** Why the run has stopped, if it has. */
+  failure?: string;
+}
+
 export interface Reports {
+  simulator: SimulatorReport;
   arbiter: ArbiterReport;
   shard: ShardReport;
   proxy: ProxyReport;

@@ -11,6 +11,8 @@ export {
   DispatcherServiceService as DISPATCHER_SERVICE,
   type OrderRequest,
   type ShardServiceServer,
+  type SimulatorServiceServer,
+  SimulatorServiceService as SIMULATOR_SERVICE,
 } from './generated/kiwano/v1/services.ts';
 export { SILENCE_MS } from './link.ts';
 export { Links } from './links.ts';

@@ -7,6 +7,7 @@ export * from './generated/kiwano/v1/operator.ts';
 export * from './generated/kiwano/v1/peer.ts';
 export * from './generated/kiwano/v1/proxy.ts';
 export * from './generated/kiwano/v1/reach.ts';
+export * from './generated/kiwano/v1/simulator.ts';
 export * from './lookout.ts';
 export * from './packed.ts';
 export * from './sightings.ts';

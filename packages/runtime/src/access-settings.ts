@@ -65,7 +65,7 @@ export const ACCESS_SETTINGS = {
   apiKey: {
     kind: text('key', 'printable ASCII without spaces', (given) => /^[!-~]+$/.test(given)),
     secret: true,
-    roles: ['dev', 'allocator', 'proxy'],
+    roles: ['dev', 'allocator', 'proxy', 'simulator'],
     help: 'Bearer key of the server API and the live map, which a proxy also takes in place of a token. Unset, none is accepted, but dev makes one up',
   },
   resumeGraceMs: {

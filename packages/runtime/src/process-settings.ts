@@ -24,7 +24,7 @@ export const PROCESS_SETTINGS = {
   },
   advertise: {
     kind: text('address', 'host:port, or a ws:// or wss:// URL', (given) => isHostPort(given) || isWebSocketUrl(given)),
-    roles: ['dev', 'proxy', 'dispatcher', 'shard', 'arbiter'],
+    roles: ['dev', 'proxy', 'dispatcher', 'shard', 'arbiter', 'simulator'],
     help: 'How others reach this process, if not at its host and port. Only dev and proxy take a URL',
     refuse: (given, role) =>
       role !== 'dev' && role !== 'proxy' && !isHostPort(given)

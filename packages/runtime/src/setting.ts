@@ -1,6 +1,6 @@
 import type { ValueKind } from './value-kinds.ts';
 
-export const FLEET_ROLES = ['allocator', 'proxy', 'dispatcher', 'shard', 'arbiter'] as const;
+export const FLEET_ROLES = ['allocator', 'proxy', 'dispatcher', 'shard', 'arbiter', 'simulator'] as const;
 export const ROLE_NAMES = ['dev', ...FLEET_ROLES] as const;
 
 /** A command that takes settings: one role of a fleet, or `dev`, which is all of them. */

@@ -4,7 +4,7 @@ import { ROLE_NAMES } from './setting.ts';
 const code = (value: unknown): string => `\`${value}\``;
 
 function defaultCell({ default: common, roleDefaults = {}, required }: NamedSetting): string {
-  if (required) return 'required';
+  if (required) return required.length === 1 ? `required by ${required[0]}` : 'required, but for dev';
   const exceptions = Object.entries(roleDefaults).map(([role, value]) => `${role}: ${code(value)}`);
   return [common === undefined ? 'none' : code(common), ...exceptions].join('; ');
 }

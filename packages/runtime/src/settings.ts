@@ -4,6 +4,7 @@ import { LOOKOUT_SETTINGS } from './lookout-settings.ts';
 import { OBJECT_SETTINGS } from './object-settings.ts';
 import { PROCESS_SETTINGS } from './process-settings.ts';
 import { REACH_SETTINGS } from './reach-settings.ts';
+import { SIMULATOR_SETTINGS } from './simulator-settings.ts';
 import type { ValueKind } from './value-kinds.ts';
 import { WORLD_SETTINGS } from './world-settings.ts';
 
@@ -15,6 +16,7 @@ export const SETTINGS = {
   ...LOOKOUT_SETTINGS,
   ...OBJECT_SETTINGS,
   ...ARBITER_SETTINGS,
+  ...SIMULATOR_SETTINGS,
   ...ACCESS_SETTINGS,
 } as const;
 

@@ -25,7 +25,7 @@ export const WORLD_SETTINGS = {
   geometry: {
     kind: oneOf('plane', 'sphere'),
     default: 'plane',
-    roles: ['dev', 'proxy', 'dispatcher', 'shard', 'arbiter'],
+    roles: ['dev', 'proxy', 'dispatcher', 'shard', 'arbiter', 'simulator'],
     help: 'The shape of the world. A plane takes x and y. A sphere takes lat and lng in degrees, and measures in meters',
   },
   k: {

@@ -6,7 +6,9 @@ import {
   type Watch,
   watchMembers,
 } from '@kiwano/registry';
+import { FleetSecurity } from '@kiwano/rpc';
 import type { Role, RoleContext } from '@kiwano/runtime';
+import { Spyglass } from '@kiwano/spyglass';
 import { Counter, Gauge } from 'prom-client';
 import { ProxyLedger } from './proxy-ledger.ts';
 import { ShardCaller } from './shard-caller.ts';
@@ -29,6 +31,7 @@ export class Allocator implements Role {
   readonly registry: Registry;
   readonly objects: ObjectStore;
   readonly shards: ShardCaller;
+  readonly spyglass: Spyglass;
   readonly #ledger = new ProxyLedger();
   readonly #watches: Watch[];
   readonly #allocations: Counter<'result'>;
@@ -40,6 +43,7 @@ export class Allocator implements Role {
     this.registry = registry;
     this.objects = context.objects;
     this.shards = new ShardCaller(context);
+    this.spyglass = new Spyglass(registry, new FleetSecurity(context));
     const registers = [metrics];
     this.#allocations = new Counter({
       name: 'kiwano_allocator_allocations_total',
@@ -109,5 +113,6 @@ export class Allocator implements Role {
   async stop(): Promise<void> {
     await Promise.all(this.#watches.map((watch) => watch.stop()));
     this.shards.update([]);
+    this.spyglass.close();
   }
 }

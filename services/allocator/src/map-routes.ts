@@ -7,6 +7,8 @@ import type { Allocator } from './allocator.ts';
 import { CrowdFeed } from './crowd-feed.ts';
 import { HttpError, refuse } from './http-error.ts';
 
+const MAX_ACTORS_SHOWN = 10_000;
+
 /** The page holds nothing of the world, and anybody who joins must know its geometry, so these need no key. */
 export function addMapPage(app: FastifyInstance, allocator: Allocator): void {
   app.get('/map/world', { schema: { hide: true } }, async (_request, reply) => {
@@ -36,6 +38,12 @@ export function addMapRoutes(scope: FastifyInstance, allocator: Allocator, contr
   scope.get('/map/arbiters', { schema: { hide: true } }, async () => {
     const replicas = (await allocator.registry.members('arbiter').catch(ignoreOutage)) ?? [];
     return replicas.map(({ servers, calls, duties }) => ({ servers, calls, duties }));
+  });
+
+  const edge = z.coerce.number();
+  scope.withTypeProvider<ZodTypeProvider>().get('/map/actors', {
+    schema: { hide: true, querystring: z.object({ minX: edge, minY: edge, maxX: edge, maxY: edge }) },
+    handler: async ({ query }) => (await allocator.spyglass.look(query, MAX_ACTORS_SHOWN)) ?? null,
   });
 
   scope.withTypeProvider<ZodTypeProvider>().get('/map/identify', {

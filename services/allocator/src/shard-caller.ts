@@ -2,7 +2,7 @@ import type { ShardReport } from '@kiwano/registry';
 import { Caller, FleetSecurity, OPERATOR_SERVICE } from '@kiwano/rpc';
 import type { RoleContext } from '@kiwano/runtime';
 
-type Service = typeof OPERATOR_SERVICE;
+type Service = Omit<typeof OPERATOR_SERVICE, 'listPlayers'>;
 type RequestOf<Name extends keyof Service> = Parameters<Service[Name]['requestSerialize']>[0];
 type ReplyOf<Name extends keyof Service> = ReturnType<Service[Name]['responseDeserialize']>;
 

@@ -2,7 +2,9 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { limitsOf } from '@kiwano/protocol';
 import { keepAnnounced, type Registry } from '@kiwano/registry';
+import { FleetSecurity } from '@kiwano/rpc';
 import { advertisedUrl, createHttpServer, listen, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
+import { Spyglass } from '@kiwano/spyglass';
 import { ArbiterDesk } from './arbiters/desk.ts';
 import { personOf } from './arbiters/people.ts';
 import { Commands } from './commands.ts';
@@ -59,6 +61,7 @@ export async function startProxy(
     const player = roster.find(avatar);
     return player && personOf(relay, player);
   });
+  const spyglass = new Spyglass(registry, new FleetSecurity(context));
   measureLookout(context, lookout);
   const commands: Commands = new Commands({ relay, roster });
   const door: Door = new Door({
@@ -68,6 +71,7 @@ export async function startProxy(
     lookout,
     objects: new ObjectDesk(context, uplink.objects),
     arbiters,
+    spyglass,
     roster,
     tokens: new Tokens(settings, log),
     metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),
@@ -101,6 +105,7 @@ export async function startProxy(
       clearInterval(changeWatch);
       announcement.announceNow();
       await drain(door, relay, options.drain ? settings.drainTimeoutMs : 0);
+      spyglass.close();
       // The shards keep the avatars for the grace period after the links end, and the registry their resumes.
       await Promise.all([
         announcement.stop(),

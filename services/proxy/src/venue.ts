@@ -1,6 +1,7 @@
 import type { Limits, WorldSettings } from '@kiwano/protocol';
 import type { Lookout, Relay } from '@kiwano/relay';
 import type { Settings } from '@kiwano/runtime';
+import type { Spyglass } from '@kiwano/spyglass';
 import type { ArbiterDesk } from './arbiters/desk.ts';
 import type { ProxyMetrics } from './metrics.ts';
 import type { ObjectDesk } from './objects.ts';
@@ -15,6 +16,7 @@ export interface Venue {
   lookout: Lookout;
   objects: ObjectDesk;
   arbiters: ArbiterDesk;
+  spyglass: Spyglass;
   roster: Roster;
   tokens: Tokens;
   metrics: ProxyMetrics;

@@ -23,12 +23,18 @@ export class OperatorDesk {
     this.#toProxy = toProxy;
   }
 
-  readonly handlers: Pick<OperatorServiceServer, 'find' | 'survey' | 'identify' | 'pass'> = {
+  readonly handlers: Pick<OperatorServiceServer, 'find' | 'survey' | 'identify' | 'listPlayers' | 'pass'> = {
     find: ({ request }, reply) => reply(null, { found: this.#shard.inspector.find(request) }),
     survey: ({ request }, reply) => reply(null, { zone: this.#survey(request) }),
     identify: ({ request }, reply) => {
       const resident = this.#shard.inspector.residents().find(({ id }) => dotOf(id) === request.dot);
       reply(null, { id: resident?.id ?? '' });
+    },
+    listPlayers: ({ request: { reach, skipPrefix, limit } }, reply) => {
+      const players = this.#shard.inspector
+        .residents()
+        .filter(({ id, x, y }) => Math.abs(x) <= reach && Math.abs(y) <= reach && !id.startsWith(skipPrefix));
+      reply(null, { players: players.slice(0, limit) });
     },
     pass: ({ request }, reply) => {
       if (this.#kickOrphan(request)) reply(null, { ticket: request.ticket, avatars: 1 });

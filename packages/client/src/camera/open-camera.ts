@@ -19,7 +19,7 @@ export class OpenCamera implements Camera<unknown, Position> {
   readonly #link: Link;
   readonly #view = new View();
   readonly #smoother = new Smoother();
-  readonly #events = new Emitter<Events>('sample');
+  readonly #events = new Emitter<Events>('sample', 'actors');
   readonly #requests = new Requests((message) => this.#link.send(message));
   readonly #aim = new StandingRequest((message) => this.#ask(message));
   readonly #density = new StandingRequest((message) => this.#ask(message));
@@ -29,10 +29,10 @@ export class OpenCamera implements Camera<unknown, Position> {
   #shareIsOld = false;
   #closed: Promise<void> | undefined;
 
-  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, area: Area<Position>) {
+  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, area: Area<Position>, actors?: true) {
     this.#area = area;
     this.#link = new Link(dialer, first, reconnectTimeoutMs, {
-      greeting: () => ({ type: 'watch', area: this.#area }),
+      greeting: () => ({ type: 'watch', area: this.#area, actors }),
       message: (message: ServerMessage<Position>) => this.#receive(message),
       drop: (ending: Ending) => this.#lose(ending, 'drop'),
       reconnect: () => {
@@ -100,9 +100,9 @@ export class OpenCamera implements Camera<unknown, Position> {
       this.#update(message);
     } else if (message.type === 'sample') {
       this.#sample(message.share, message.total);
-    } else if (message.type === 'density') {
-      const { type: _, ...grid } = message;
-      this.#events.emit('density', grid);
+    } else if (message.type === 'density' || message.type === 'actors') {
+      const { type, ...payload } = message;
+      this.#events.emit(type, payload);
     } else if (message.type === 'ack') {
       this.#requests.settle(message.ref, message);
     } else if (message.type === 'error') {

@@ -2,14 +2,30 @@ import type { Area, Avatar, AvatarEvents, ConnectOptions, DialOptions, Neighbor,
 
 export interface WatchOptions<At = Point> extends DialOptions {
   area: Area<At>;
+  /** Asks for `actors` events about the world's simulation. */
+  actors?: boolean;
   /** A token with the `spectator` grant, or the API key. A function is called for each attempt to connect. */
   token: NonNullable<ConnectOptions['token']>;
 }
 
 export interface CameraEvents<State = unknown, At = Point>
-  extends Pick<AvatarEvents<State, unknown, At>, 'enter' | 'move' | 'state' | 'leave' | 'update' | 'density' | 'error' | 'drop' | 'close'> {
+  extends Pick<
+    AvatarEvents<State, unknown, At>,
+    'enter' | 'move' | 'state' | 'leave' | 'update' | 'density' | 'error' | 'drop' | 'close'
+  > {
   /** The camera now shows this share of about `total` avatars in its area. It is 1 when sampling ends. */
   sample: { readonly share: number; readonly total: number };
+  /** A few times a second: the simulation in the area. `values` has a number for each of `fields`, actor after actor. */
+  actors: {
+    readonly step: number;
+    /** The part of the actors there that it holds. */
+    readonly share: number;
+    readonly fields: readonly string[];
+    readonly values: readonly number[];
+    readonly leaves: readonly (Area & { worker: string; ms: number; actors: number })[];
+    /** Why the run has stopped, if it has. */
+    readonly failure?: string;
+  };
   /** Follows a `drop`. */
   reconnect: undefined;
 }

@@ -1,5 +1,5 @@
-import { LIMITS } from '@kiwano/protocol';
-import { badArgument, checkedArea, checkedUrl, geometryOf } from '../arguments.ts';
+import { checkFlag, LIMITS } from '@kiwano/protocol';
+import { badArgument, checked, checkedArea, checkedUrl, geometryOf } from '../arguments.ts';
 import { dialFirst } from '../dial-first.ts';
 import type { LatLng, Point } from '../types.ts';
 import { OpenCamera } from './open-camera.ts';
@@ -19,6 +19,7 @@ export async function watch(url: string | URL, options: WatchOptions<Point | Lat
   const target = checkedUrl(url);
   if (!options?.token) throw badArgument('token is missing: give one with the spectator grant, or the API key');
   const area = checkedArea(options.area, { ...LIMITS, geometry: geometryOf(options.area, 'minX', 'minLat') });
-  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'watch', area });
-  return new OpenCamera(dialer, first, reconnectTimeoutMs, area);
+  const actors = checked('actors', options.actors ?? false, checkFlag) || undefined;
+  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'watch', area, actors });
+  return new OpenCamera(dialer, first, reconnectTimeoutMs, area, actors);
 }

@@ -1,6 +1,7 @@
 import type { Frame } from '../feed.ts';
 import { Api } from './api.ts';
 import { Arbiters } from './arbiters.ts';
+import { Armies } from './armies.ts';
 import { Barycenters } from './barycenters.ts';
 import { Camera, easing } from './camera.ts';
 import { Crowd } from './crowd.ts';
@@ -46,6 +47,7 @@ const selection = new Selection(api, camera.surface);
 const [farCrowd, spectator] = [new FarCrowd(), new Spectator()];
 const dock = new Dock(api, camera, farCrowd);
 const arbiters = new Arbiters(api);
+const armies = new Armies(api, camera);
 const things = new Things(api, camera, () => dock.player);
 
 function layOut(): void {
@@ -83,13 +85,14 @@ function animate(nowMs: number, lastMs: number): void {
   crowd.advance(elapsedMs);
   barycenters.advance(elapsedMs, camera.surface);
   player?.advance(nowMs, elapsedMs, crowd);
-  const shot = player?.shot ?? crowd.shot;
+  const shot = player?.shot ?? armies.shot ?? crowd.shot;
   if (shot && camera.automatic) camera.approach(shot, easing(elapsedMs, CAMERA_EASE_MS));
   crowd.project(camera);
 
   pen.clear();
   if (camera instanceof GlobeCamera) drawGraticule(pen, camera);
   else drawGrid(pen);
+  armies.draw(pen);
   farCrowd.draw(pen);
   spectator.draw(pen);
   outlines.draw(pen, crowd);

@@ -3,6 +3,7 @@ import type { Camera, Onlooker, Outlet } from '@kiwano/relay';
 import type { Allowance } from '../allowance.ts';
 import { pipeline } from '../pipeline.ts';
 import type { Venue } from '../venue.ts';
+import { ActorWatch } from './actors.ts';
 import { askDensity, trustedOnlooker } from './density.ts';
 
 const NO_AVATAR: Refusal = { code: 'not_joined', message: 'a camera has no avatar' };
@@ -18,6 +19,7 @@ export class Spectator {
   readonly #allowance: Allowance;
   readonly #onlooker: Onlooker;
   #camera: Camera | undefined;
+  #actors: ActorWatch | undefined;
   /** What came before the welcome. */
   readonly #pipelined: ClientMessage[] = [];
   #bytesWhileBehind = 0;
@@ -45,11 +47,12 @@ export class Spectator {
 
   end(): void {
     this.#ended = true;
+    this.#actors?.end();
     this.#venue.lookout.farCrowd.end(this.#onlooker);
     if (this.#camera) this.#venue.lookout.removeCamera(this.#camera);
   }
 
-  async #open({ token, area, ref }: Watch): Promise<void> {
+  async #open({ token, area, actors, ref }: Watch): Promise<void> {
     const { tokens, settings, lookout } = this.#venue;
     const verdict = await tokens.check(token);
     if (this.#ended) return;
@@ -62,6 +65,7 @@ export class Spectator {
       this.#camera = lookout.addCamera(this.#outlet, area);
       const world = this.#venue.world();
       this.#outlet.write(replyRecord({ type: 'welcome', ref, id: '', resume: '', resumed: false, world }));
+      if (actors) this.#actors = new ActorWatch(this.#venue, this.#onlooker, area);
       for (const message of this.#pipelined.splice(0)) if (!this.#ended) this.handle(message);
     }
   }
@@ -76,8 +80,10 @@ export class Spectator {
     switch (message.type) {
       case 'watch': {
         const refusal = this.#allowance.spend(0);
-        if (!refusal) camera.move(message.area);
-        return refusal;
+        if (refusal) return refusal;
+        camera.move(message.area);
+        if (this.#actors) this.#actors.area = message.area;
+        return undefined;
       }
       case 'density':
         return askDensity(this.#venue, this.#onlooker, this.#allowance, message.area);

@@ -21,6 +21,8 @@ import {
   FindRequest,
   IdentifyReply,
   IdentifyRequest,
+  PlayersReply,
+  PlayersRequest,
   Receipt,
   SurveyReply,
   SurveyRequest,
@@ -66,6 +68,16 @@ export const OperatorServiceService = {
     responseSerialize: (value: Receipt): Buffer => Buffer.from(Receipt.encode(value).finish()),
     responseDeserialize: (value: Buffer): Receipt => Receipt.decode(value),
   },
+  /** For the simulator. */
+  listPlayers: {
+    path: "/kiwano.v1.OperatorService/ListPlayers" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: PlayersRequest): Buffer => Buffer.from(PlayersRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): PlayersRequest => PlayersRequest.decode(value),
+    responseSerialize: (value: PlayersReply): Buffer => Buffer.from(PlayersReply.encode(value).finish()),
+    responseDeserialize: (value: Buffer): PlayersReply => PlayersReply.decode(value),
+  },
   writeObject: {
     path: "/kiwano.v1.OperatorService/WriteObject" as const,
     requestStream: false as const,
@@ -83,6 +95,8 @@ export interface OperatorServiceServer extends UntypedServiceImplementation {
   identify: handleUnaryCall<IdentifyRequest, IdentifyReply>;
   /** Fails unless the proxy confirms the command. A kick also succeeds while the avatar's proxy is away. */
   pass: handleUnaryCall<Command, Receipt>;
+  /** For the simulator. */
+  listPlayers: handleUnaryCall<PlayersRequest, PlayersReply>;
   writeObject: handleUnaryCall<ObjectWrite, WriteOutcome>;
 }
 
@@ -141,6 +155,22 @@ export interface OperatorServiceClient extends Client {
     metadata: Metadata,
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: Receipt) => void,
+  ): ClientUnaryCall;
+  /** For the simulator. */
+  listPlayers(
+    request: PlayersRequest,
+    callback: (error: ServiceError | null, response: PlayersReply) => void,
+  ): ClientUnaryCall;
+  listPlayers(
+    request: PlayersRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: PlayersReply) => void,
+  ): ClientUnaryCall;
+  listPlayers(
+    request: PlayersRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: PlayersReply) => void,
   ): ClientUnaryCall;
   writeObject(
     request: ObjectWrite,

@@ -17,6 +17,7 @@ import {
   type ServiceError,
   type UntypedServiceImplementation,
 } from "@grpc/grpc-js";
+import { ActorsReply, ActorsRequest, TreesReply, TreesRequest } from "./simulator.ts";
 
 /** A packet or a part of one, since gRPC ends a stream on a message over 4 MiB. An empty chunk is a heartbeat. */
 export interface Chunk {
@@ -457,6 +458,88 @@ export const ArbiterServiceClient = makeGenericClientConstructor(
 ) as unknown as {
   new (address: string, credentials: ChannelCredentials, options?: Partial<ClientOptions>): ArbiterServiceClient;
   service: typeof ArbiterServiceService;
+  serviceName: string;
+};
+
+export type SimulatorServiceService = typeof SimulatorServiceService;
+export const SimulatorServiceService = {
+  /** Carries Parcels both ways. */
+  workerLink: {
+    path: "/kiwano.v1.SimulatorService/WorkerLink" as const,
+    requestStream: true as const,
+    responseStream: true as const,
+    requestSerialize: (value: Chunk): Buffer => Buffer.from(Chunk.encode(value).finish()),
+    requestDeserialize: (value: Buffer): Chunk => Chunk.decode(value),
+    responseSerialize: (value: Chunk): Buffer => Buffer.from(Chunk.encode(value).finish()),
+    responseDeserialize: (value: Buffer): Chunk => Chunk.decode(value),
+  },
+  trees: {
+    path: "/kiwano.v1.SimulatorService/Trees" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: TreesRequest): Buffer => Buffer.from(TreesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): TreesRequest => TreesRequest.decode(value),
+    responseSerialize: (value: TreesReply): Buffer => Buffer.from(TreesReply.encode(value).finish()),
+    responseDeserialize: (value: Buffer): TreesReply => TreesReply.decode(value),
+  },
+  actors: {
+    path: "/kiwano.v1.SimulatorService/Actors" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ActorsRequest): Buffer => Buffer.from(ActorsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ActorsRequest => ActorsRequest.decode(value),
+    responseSerialize: (value: ActorsReply): Buffer => Buffer.from(ActorsReply.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ActorsReply => ActorsReply.decode(value),
+  },
+} as const;
+
+export interface SimulatorServiceServer extends UntypedServiceImplementation {
+  /** Carries Parcels both ways. */
+  workerLink: handleBidiStreamingCall<Chunk, Chunk>;
+  trees: handleUnaryCall<TreesRequest, TreesReply>;
+  actors: handleUnaryCall<ActorsRequest, ActorsReply>;
+}
+
+export interface SimulatorServiceClient extends Client {
+  /** Carries Parcels both ways. */
+  workerLink(): ClientDuplexStream<Chunk, Chunk>;
+  workerLink(options: Partial<CallOptions>): ClientDuplexStream<Chunk, Chunk>;
+  workerLink(metadata: Metadata, options?: Partial<CallOptions>): ClientDuplexStream<Chunk, Chunk>;
+  trees(request: TreesRequest, callback: (error: ServiceError | null, response: TreesReply) => void): ClientUnaryCall;
+  trees(
+    request: TreesRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: TreesReply) => void,
+  ): ClientUnaryCall;
+  trees(
+    request: TreesRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: TreesReply) => void,
+  ): ClientUnaryCall;
+  actors(
+    request: ActorsRequest,
+    callback: (error: ServiceError | null, response: ActorsReply) => void,
+  ): ClientUnaryCall;
+  actors(
+    request: ActorsRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ActorsReply) => void,
+  ): ClientUnaryCall;
+  actors(
+    request: ActorsRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ActorsReply) => void,
+  ): ClientUnaryCall;
+}
+
+export const SimulatorServiceClient = makeGenericClientConstructor(
+  SimulatorServiceService,
+  "kiwano.v1.SimulatorService",
+) as unknown as {
+  new (address: string, credentials: ChannelCredentials, options?: Partial<ClientOptions>): SimulatorServiceClient;
+  service: typeof SimulatorServiceService;
   serviceName: string;
 };
 

@@ -1,0 +1,10 @@
+export { type Behavior, BehaviorError, type Player, problemOf } from './behavior.ts';
+export { battle } from './behaviors/battle.ts';
+export { boids } from './behaviors/boids.ts';
+export { CellIndex } from './cell-index.ts';
+export { Director } from './director.ts';
+export { byPlace, Plan, type PlannedLeaf } from './plan.ts';
+export { Players } from './players.ts';
+export { joined, mix, X, Y } from './records.ts';
+export { mastersOf, Terrain } from './terrain.ts';
+export { type Leaf, rebalance } from './tree.ts';

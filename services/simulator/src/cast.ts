@@ -1,0 +1,133 @@
+import { connectGateway, type Gateway, type GatewayAvatar } from '@kiwano/client';
+import type { Logger, Settings } from '@kiwano/runtime';
+import { type Director, type Players, X, Y } from '@kiwano/simulation';
+
+/** An actor's avatar has this before its number. */
+export const ACTOR_PREFIX = 'actor:';
+
+/** An actor leaves the world only this much farther out than it enters, so that none blinks. */
+export const STAY_REACH = 1.25;
+
+const RETRY_MS = 2000;
+
+/** An actor near a player. `gap` is the distance to the nearest. */
+export interface Appearance {
+  id: number;
+  x: number;
+  y: number;
+  gap: number;
+  state: unknown;
+}
+
+const nearest = <Item extends { gap: number }>(items: Item[], limit: number): Item[] =>
+  items.sort((a, b) => a.gap - b.gap).slice(0, limit);
+
+/** By the worker that carries each. That goes by the id, so an avatar keeps its connection from leaf to leaf. */
+export function appearancesOf(
+  director: Director,
+  actors: Float64Array,
+  players: Players,
+  workers: number,
+  settings: Settings,
+): Appearance[][] {
+  const near: { at: number; gap: number }[][] = Array.from({ length: workers }, () => []);
+  for (let at = 0; players.any && at < actors.length; at += director.records.stride) {
+    let gap = Infinity;
+    for (const { x, y } of players.within(actors[at + X], actors[at + Y], STAY_REACH * settings.actorReach))
+      gap = Math.min(gap, Math.hypot(x - actors[at + X], y - actors[at + Y]));
+    if (gap < Infinity) near[actors[at] % workers].push({ at, gap });
+  }
+  return near.map((list) =>
+    nearest(list, settings.maxActorAvatars).map(({ at, gap }) => ({
+      id: actors[at],
+      x: actors[at + X],
+      y: actors[at + Y],
+      gap,
+      state: director.show(actors, at),
+    })),
+  );
+}
+
+/** The actors that this worker has in the world, as avatars on one gateway. It connects when the first is wanted. */
+export class Cast {
+  readonly #settings: Settings;
+  readonly #log: Logger;
+  /** `avatar` is absent while it is joining. */
+  readonly #members = new Map<number, { avatar?: GatewayAvatar; shown: string; x: number; y: number }>();
+  #gateway: Gateway | undefined;
+  #busyUntilMs = 0;
+  #complaint: string | undefined;
+  #stopped = false;
+
+  constructor(settings: Settings, log: Logger) {
+    this.#settings = settings;
+    this.#log = log;
+  }
+
+  get size(): number {
+    return this.#members.size;
+  }
+
+  become(appearances: Appearance[]): void {
+    const wanted = new Map(nearest(appearances, this.#settings.maxActorAvatars).map((each) => [each.id, each]));
+    for (const [id, { avatar }] of this.#members) {
+      if (wanted.has(id)) continue;
+      this.#members.delete(id);
+      void avatar?.leave();
+    }
+    for (const appearance of wanted.values()) {
+      const { id, x, y, gap, state } = appearance;
+      const member = this.#members.get(id);
+      if (!member && gap <= this.#settings.actorReach && performance.now() >= this.#busyUntilMs)
+        void this.#bringIn(appearance);
+      if (!member?.avatar) continue;
+      const shown = JSON.stringify(state);
+      if (x !== member.x || y !== member.y) member.avatar.move({ x, y });
+      if (shown !== member.shown) member.avatar.setState(state);
+      Object.assign(member, { x, y, shown });
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    await this.#gateway?.close();
+  }
+
+  async #bringIn({ id, x, y, state }: Appearance): Promise<void> {
+    if (!this.#gateway) return this.#connect();
+    const member: { avatar?: GatewayAvatar; shown: string; x: number; y: number } = {
+      shown: JSON.stringify(state),
+      x,
+      y,
+    };
+    this.#members.set(id, member);
+    member.avatar = await this.#gateway
+      .join({ id: ACTOR_PREFIX + id, x, y, state })
+      .catch((error: Error) => this.#complain(error));
+    if (this.#members.get(id) !== member) void member.avatar?.leave();
+    else if (!member.avatar) this.#members.delete(id);
+  }
+
+  async #connect(): Promise<void> {
+    const { worldUrl, apiKey = '' } = this.#settings;
+    if (!worldUrl || this.#stopped) return;
+    this.#busyUntilMs = Infinity;
+    const gateway = await connectGateway(worldUrl, { token: apiKey }).catch((error: Error) => this.#complain(error));
+    if (!gateway) return;
+    if (this.#stopped) return gateway.close();
+    [this.#gateway, this.#busyUntilMs] = [gateway, 0];
+    gateway.on('remove', ({ avatar }) => {
+      const id = Number(avatar.id.slice(ACTOR_PREFIX.length));
+      if (this.#members.get(id)?.avatar === avatar) this.#members.delete(id);
+    });
+    gateway.on('close', () => {
+      this.#gateway = undefined;
+      this.#members.clear();
+    });
+  }
+
+  #complain({ message }: Error): undefined {
+    if (message !== this.#complaint && !this.#stopped) this.#log.warn(`actors cannot enter the world: ${message}`);
+    [this.#complaint, this.#busyUntilMs] = [message, performance.now() + RETRY_MS];
+  }
+}

@@ -1,0 +1,206 @@
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import type { Logger, Settings } from '@kiwano/runtime';
+import {
+  byPlace,
+  CellIndex,
+  type Director,
+  joined,
+  type Leaf,
+  mastersOf,
+  Plan,
+  type Player,
+  Players,
+  rebalance,
+} from '@kiwano/simulation';
+import { type Appearance, appearancesOf, STAY_REACH } from './cast.ts';
+import type { Meeting } from './meeting.ts';
+
+/** The leaves that a worker should have. Its share can then be cut to within a few percent. */
+const LEAVES_A_WORKER = 24;
+
+/** Links must be served meanwhile, or the others would count this worker lost. */
+const BREATHE_MS = 50;
+
+const IDLE_MS = 200;
+
+interface Report {
+  leaves: Leaf[];
+  /** It wants to leave, or has seen a worker come. */
+  regroup: boolean;
+  /** From the first worker. */
+  players?: Player[];
+  appearances: Appearance[];
+}
+
+export interface Surroundings {
+  wantsRegroup(meeting: Meeting): boolean;
+  players(): Player[];
+  /** The actors that this worker is to have in the world now. */
+  embody(appearances: Appearance[]): void;
+}
+
+const cpuMs = (): number => {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+};
+
+/** One worker's part in a run, from one meeting to the next. */
+export class Run {
+  step = 0;
+  /** The actors that it has stepped last. */
+  actors: Float64Array = new Float64Array(0);
+  /** The last plan, and the workers that it was for. */
+  plan: { leaves: Plan['leaves']; workers: readonly string[] } | undefined;
+  /** Present once the last step is done. */
+  digest: string | undefined;
+  readonly counts = { steps: 0, cpuSeconds: 0, rollbacks: 0 };
+  readonly #director: Director;
+  readonly #settings: Settings;
+  readonly #log: Logger;
+  readonly #surroundings: Surroundings;
+  /** Every worker keeps all of it, so the run lasts while any one does. */
+  #checkpoint: { step: number; actors: Float64Array } | undefined;
+
+  constructor(director: Director, settings: Settings, log: Logger, surroundings: Surroundings) {
+    this.#director = director;
+    this.#settings = settings;
+    this.#log = log;
+    this.#surroundings = surroundings;
+  }
+
+  /** Returns once the workers have agreed to regroup, at a fresh checkpoint. Throws `Adjourned` or `BehaviorError`. */
+  async hold(meeting: Meeting): Promise<void> {
+    if (!(await this.#restore(meeting))) return;
+    const { terrain, records, sight } = this.#director;
+    const { checkpointSteps, steps = Infinity, stepHz, maxLeaves, actorReach } = this.#settings;
+    const { workers, own } = meeting;
+    const mastered = mastersOf(terrain.regionCount, workers).flatMap((id, region) =>
+      id === workers[own] ? region : [],
+    );
+    let leaves: Leaf[] = mastered.map((region) => ({ region, path: '', ms: 0, actors: 0 }));
+    let players = new Players([], 1);
+    for (;;) {
+      const [startMs, startCpuMs] = [performance.now(), cpuMs()];
+      const cast = appearancesOf(this.#director, this.actors, players, workers.length, this.#settings);
+      const report = {
+        leaves,
+        regroup: this.#surroundings.wantsRegroup(meeting),
+        players: own === 0 ? this.#surroundings.players() : undefined,
+      };
+      const reports = (await meeting.round<Report>((to) => ({ facts: { ...report, appearances: cast[to] } }))).map(
+        ({ facts }) => facts,
+      );
+      this.#surroundings.embody(reports.flatMap(({ appearances }) => appearances));
+      players = new Players(reports[0].players ?? [], Math.max(sight, STAY_REACH * actorReach));
+
+      const regroup = reports.some((each) => each.regroup);
+      if (regroup || this.step >= steps || this.step % checkpointSteps === 0) await this.#save(meeting);
+      if (regroup) return;
+      if (this.step >= steps) {
+        this.#finish();
+        await sleep(IDLE_MS);
+        continue;
+      }
+
+      const timed = reports.flatMap((each) => each.leaves).sort(byPlace);
+      const aimMs = timed.reduce((sum, { ms }) => sum + ms, 0) / (LEAVES_A_WORKER * workers.length);
+      const trees = mastered.flatMap((region) =>
+        rebalance(
+          terrain,
+          timed.filter((leaf) => leaf.region === region),
+          aimMs,
+          maxLeaves,
+        ),
+      );
+      const plan = new Plan(
+        terrain,
+        (await meeting.round(() => ({ facts: trees }))).flatMap(({ facts }) => facts),
+        workers.length,
+      );
+      const parcels = plan.route(this.actors, records.stride);
+      const received = await meeting.round((to) => ({ numbers: parcels[to] }));
+      leaves = await this.#advance(
+        meeting,
+        plan,
+        new CellIndex(
+          terrain,
+          records,
+          received.map(({ numbers }) => numbers),
+        ),
+        players,
+      );
+      this.plan = { leaves: plan.leaves, workers };
+
+      const usedMs = cpuMs() - startCpuMs;
+      this.counts.steps++;
+      this.counts.cpuSeconds += usedMs / 1000;
+      this.#log.debug({ step: this.step, cpuMs: usedMs, leaves: leaves.length, workers: workers.length }, 'stepped');
+      const restMs = startMs + 1000 / stepHz - performance.now();
+      await (restMs > 0 ? sleep(restMs) : breathe());
+    }
+  }
+
+  /** All take up the newest checkpoint that any has. Returns false if the run must still wait for its workers. */
+  async #restore(meeting: Meeting): Promise<boolean> {
+    const { workers, own } = meeting;
+    const held = (await meeting.round(() => ({ facts: this.#checkpoint?.step ?? -1 }))).map(({ facts }) => facts);
+    const step = Math.max(...held);
+    if (step < 0 && workers.length < this.#settings.minWorkers) return false;
+    const giver = held.indexOf(step);
+    const given = await meeting.round((to) => ({
+      numbers: own === giver && held[to] < step ? this.#checkpoint?.actors : undefined,
+    }));
+    if (held[own] < step) this.#checkpoint = { step, actors: given[giver].numbers };
+    this.#checkpoint ??= { step: 0, actors: this.#director.spawn() };
+
+    const { stride } = this.#director.records;
+    const { actors } = this.#checkpoint;
+    const [from, to] = [own, own + 1].map(
+      (place) => stride * Math.floor((actors.length * place) / stride / workers.length),
+    );
+    const lostSteps = Math.max(0, this.step - this.#checkpoint.step);
+    if (lostSteps > 0) this.counts.rollbacks++;
+    [this.step, this.actors] = [this.#checkpoint.step, actors.subarray(from, to)];
+    this.#log.info({ step: this.step, workers: workers.length, lostSteps }, 'running');
+    return true;
+  }
+
+  async #save(meeting: Meeting): Promise<void> {
+    if (this.#checkpoint?.step === this.step) return;
+    const parts = await meeting.round(() => ({ numbers: this.actors }));
+    this.#checkpoint = { step: this.step, actors: joined(parts.map(({ numbers }) => numbers)) };
+  }
+
+  #finish(): void {
+    if (this.digest || !this.#checkpoint) return;
+    const { records } = this.#director;
+    const { actors } = this.#checkpoint;
+    this.digest = records.digest(actors);
+    this.#log.info({ step: this.step, actors: actors.length / records.stride, digest: this.digest }, 'finished');
+  }
+
+  /** Steps this worker's leaves, and gives their times. */
+  async #advance(meeting: Meeting, plan: Plan, index: CellIndex, players: Players): Promise<Leaf[]> {
+    const { stride } = this.#director.records;
+    const next = new Float64Array(index.numbers.length);
+    const timed: Leaf[] = [];
+    let at = 0;
+    let breathedMs = performance.now();
+    for (const { region, path, box, worker } of plan.leaves) {
+      if (worker !== meeting.own) continue;
+      const [first, startMs] = [at, cpuMs()];
+      for (let row = box[1]; row < box[3]; row++) {
+        at = this.#director.stepRow(index, box, row, this.step + 1, players, next, at);
+        index.forget(row - 1, box[0], box[2]);
+        if (performance.now() - breathedMs < BREATHE_MS) continue;
+        await breathe();
+        meeting.check();
+        breathedMs = performance.now();
+      }
+      for (const row of [box[3] - 1, box[3]]) index.forget(row, box[0], box[2]);
+      timed.push({ region, path, ms: cpuMs() - startMs, actors: (at - first) / stride });
+    }
+    [this.step, this.actors] = [this.step + 1, next.subarray(0, at)];
+    return timed;
+  }
+}
