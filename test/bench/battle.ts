@@ -5,8 +5,8 @@ import { type Benchmark, mean, sum } from './measure.ts';
 
 const ACTORS = 190_000;
 
-/** The armies meet at about step 35. Before the first of these, code is compiled and the trees grow. */
-const [WARM_STEPS, STEPS] = [30, 90];
+/** The armies meet at about step 35, and press on. Before the first of these, code is compiled and the trees grow. */
+const [WARM_STEPS, STEPS] = [40, 140];
 
 async function fight(progress, workers: number, actors: number, more = []) {
   progress(`${actors} actors on ${workers} workers ${more.join(' ')}`);
@@ -34,8 +34,8 @@ async function fight(progress, workers: number, actors: number, more = []) {
       ...end,
       stepMs: (Date.parse(lines[0].at(-1).time) - Date.parse(lines[0][0].time)) / steps.length,
       cpuUsAnActor: (1000 * mean(steps.map(sum))) / actors,
-      maxOverMean: mean(steps.map((step) => Math.max(...step) / mean(step))),
-      maxOverMeanOfTotals: Math.max(...totals) / mean(totals),
+      stepByStep: mean(steps.map((step) => Math.max(...step) / mean(step))),
+      maxOverMean: Math.max(...totals) / mean(totals),
       leaves: sum(lines.map((own) => own.at(-1).leaves)),
     };
   } finally {
@@ -59,6 +59,8 @@ export const battle: Benchmark = async (progress) => {
     identical: [two, four, eight, grid].every(({ digest }) => digest === one.digest),
     maxOverMean: eight.maxOverMean,
     gridMaxOverMean: grid.maxOverMean,
+    stepByStep: eight.stepByStep,
+    gridStepByStep: grid.stepByStep,
     speedupOfTwo: one.stepMs / two.stepMs,
     costGrowth: one.cpuUsAnActor / small.cpuUsAnActor,
   };

@@ -12,6 +12,7 @@ import {
 } from '@kiwano/registry';
 import {
   addProcessMetrics,
+  collectAlone,
   createRoleContext,
   favorEventLoop,
   type Role,
@@ -48,6 +49,7 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
   const { log, metrics } = context;
   addProcessMetrics(metrics);
   favorEventLoop();
+  if (name === 'simulator') collectAlone();
   // A bad file stops every role alike, before it binds or announces anything.
   if (settings.fleetTlsCert !== undefined) new TlsFiles('fleet', settings, log);
   const redis = redisAccess(context);

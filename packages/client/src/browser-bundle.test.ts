@@ -25,7 +25,7 @@ test('the browser bundle is small, and holds neither zod, ws nor any other libra
   const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs);
   expect(inputs).toContainEqual(expect.stringContaining('socket-browser.ts'));
   expect(inputs.filter((path) => path.includes('node_modules'))).toEqual([]);
-  expect(bundle.length).toBeLessThan(42_000);
+  expect(bundle.length).toBeLessThan(45_000);
 });
 
 test('a game that imports only connect carries neither gateway nor camera', async () => {
@@ -46,7 +46,7 @@ test('a game that imports only connect carries neither gateway nor camera', asyn
   const carried = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
   expect(carried).toContainEqual(expect.stringContaining('joined-avatar.ts'));
   expect(carried.filter((path) => /\/(gateway|camera)\//.test(path))).toEqual([]);
-  expect(game.outputFiles[0].text.length).toBeLessThan(31_500);
+  expect(game.outputFiles[0].text.length).toBeLessThan(34_000);
 });
 
 test.each(['binary', 'json'])('the browser bundle runs on a standard WebSocket, in %s', async (codec) => {

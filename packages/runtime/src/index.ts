@@ -11,5 +11,5 @@ export { counterFrom, gaugeFrom } from './sampled-metrics.ts';
 export type { RoleName } from './setting.ts';
 export type { Settings } from './settings.ts';
 export { runUntilSignal } from './shutdown.ts';
-export { favorEventLoop } from './threads.ts';
+export { collectAlone, favorEventLoop } from './threads.ts';
 export { integer, oneOf, text, toggle, type ValueKind } from './value-kinds.ts';

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 
 const LOWEST_PRIORITY = 19;
 const STEPS_DOWN = 8;
@@ -17,4 +18,9 @@ export function favorEventLoop(): void {
   } catch {
     // A sandbox may forbid it, and all still works.
   }
+}
+
+/** For a process that keeps its core busy, as its neighbors do theirs: helpers of a short collection would only be waited for. */
+export function collectAlone(): void {
+  setFlagsFromString('--no-parallel-scavenge');
 }

@@ -1,5 +1,6 @@
 import type { Actor } from './behavior.ts';
 import { type Records, X, Y } from './records.ts';
+import { Room } from './room.ts';
 import type { Terrain } from './terrain.ts';
 
 /** It bounds a step when a behavior lets its actors pile up. */
@@ -10,38 +11,35 @@ export const MAX_NEAR = 128;
  * every actor meets the same neighbors in the same order on any number of workers.
  */
 export class CellIndex {
-  /** Sorted. */
-  readonly numbers: Float64Array;
+  numbers: Float64Array = new Float64Array(0);
   /** The first actor of each cell, and the end. */
   readonly starts: Int32Array;
+  readonly #ends: Int32Array;
+  readonly #room = new Room();
+  readonly #terrain: Terrain;
   readonly #cells: number;
   readonly #records: Records;
   /** Made as they are needed, and forgotten row by row, so that they die young. */
-  #objects: (Actor | undefined)[];
+  readonly #objects: (Actor | undefined)[] = [];
 
-  constructor(terrain: Terrain, records: Records, parcels: readonly Float64Array[]) {
-    const { stride } = records;
-    const { cells } = terrain;
-    const count = parcels.reduce((sum, { length }) => sum + length, 0) / stride;
-    const cellOf = (numbers: Float64Array, at: number): number =>
-      terrain.along(numbers[at + Y]) * cells + terrain.along(numbers[at + X]);
-    const starts = new Int32Array(cells * cells + 2);
-    for (const parcel of parcels) for (let at = 0; at < parcel.length; at += stride) starts[cellOf(parcel, at) + 2]++;
-    for (let cell = 2; cell < starts.length; cell++) starts[cell] += starts[cell - 1];
+  constructor(terrain: Terrain, records: Records) {
+    [this.#terrain, this.#cells, this.#records] = [terrain, terrain.cells, records];
+    this.starts = new Int32Array(terrain.cells ** 2 + 1);
+    this.#ends = new Int32Array(terrain.cells ** 2 + 1);
+  }
 
-    const numbers = new Float64Array(count * stride);
-    const firsts = starts.slice(1);
-    for (const parcel of parcels)
-      for (let at = 0; at < parcel.length; at += stride) {
-        const cell = cellOf(parcel, at);
-        // An insertion sort, as they come nearly in the order of the last step.
-        let to = stride * starts[cell + 1]++;
-        for (; to > stride * firsts[cell] && numbers[to - stride] > parcel[at]; to -= stride)
-          for (let field = 0; field < stride; field++) numbers[to + field] = numbers[to - stride + field];
-        for (let field = 0; field < stride; field++) numbers[to + field] = parcel[at + field];
-      }
-    [this.numbers, this.starts, this.#cells, this.#records] = [numbers, starts, cells, records];
-    this.#objects = new Array(count);
+  /** In place of what it held. */
+  fill(parcels: readonly Float64Array[]): void {
+    const [{ stride }, starts, ends] = [this.#records, this.starts, this.#ends];
+    starts.fill(0);
+    for (const parcel of parcels) this.#count(parcel);
+    for (let cell = 1; cell < starts.length; cell++) starts[cell] += starts[cell - 1];
+    ends.set(starts);
+    const count = starts[starts.length - 1];
+    this.numbers = this.#room.reserve(count * stride).subarray(0, count * stride);
+    for (const parcel of parcels) this.#sortIn(parcel);
+    this.#objects.fill(undefined);
+    while (this.#objects.length < count) this.#objects.push(undefined);
   }
 
   /** The others within `sight` of an actor in a cell. */
@@ -72,5 +70,25 @@ export class CellIndex {
       this.starts[first + Math.max(0, minColumn - 1)],
       this.starts[first + Math.min(maxColumn + 1, this.#cells)],
     );
+  }
+
+  #cellOf(parcel: Float64Array, at: number): number {
+    return this.#terrain.along(parcel[at + Y]) * this.#cells + this.#terrain.along(parcel[at + X]);
+  }
+
+  #count(parcel: Float64Array): void {
+    for (let at = 0; at < parcel.length; at += this.#records.stride) this.starts[this.#cellOf(parcel, at) + 1]++;
+  }
+
+  /** An insertion sort within each cell, as they come nearly in the order of the last step. */
+  #sortIn(parcel: Float64Array): void {
+    const [{ stride }, { numbers, starts }, ends] = [this.#records, this, this.#ends];
+    for (let at = 0; at < parcel.length; at += stride) {
+      const cell = this.#cellOf(parcel, at);
+      let to = stride * ends[cell]++;
+      for (; to > stride * starts[cell] && numbers[to - stride] > parcel[at]; to -= stride)
+        for (let field = 0; field < stride; field++) numbers[to + field] = numbers[to - stride + field];
+      for (let field = 0; field < stride; field++) numbers[to + field] = parcel[at + field];
+    }
   }
 }

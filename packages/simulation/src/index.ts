@@ -6,5 +6,6 @@ export { Director } from './director.ts';
 export { byPlace, Plan, type PlannedLeaf } from './plan.ts';
 export { Players } from './players.ts';
 export { joined, mix, X, Y } from './records.ts';
+export { Room } from './room.ts';
 export { mastersOf, Terrain } from './terrain.ts';
-export { type Leaf, rebalance } from './tree.ts';
+export { type Leaf, predict, rebalance } from './tree.ts';

@@ -1,4 +1,5 @@
 import { X, Y } from './records.ts';
+import { Room } from './room.ts';
 import type { Box, Terrain } from './terrain.ts';
 import type { Leaf } from './tree.ts';
 
@@ -10,53 +11,62 @@ export interface PlannedLeaf extends Leaf {
 
 export const byPlace = (a: Leaf, b: Leaf): number => a.region - b.region || (a.path < b.path ? -1 : 1);
 
-/** Who runs which leaf in one step. Every worker works out the same from the same trees. */
+/** Who runs which leaf. Every worker works out the same from the same trees. */
 export class Plan {
-  readonly leaves: PlannedLeaf[];
+  leaves: PlannedLeaf[] = [];
   readonly #terrain: Terrain;
-  readonly #workers: number;
   readonly #workerOfCell: Uint8Array;
+  /** One for each worker. */
+  readonly #parcels: Room[];
+
+  constructor(terrain: Terrain, workers: number) {
+    this.#terrain = terrain;
+    this.#workerOfCell = new Uint8Array(terrain.cells ** 2);
+    this.#parcels = Array.from({ length: workers }, () => new Room());
+  }
 
   /** Workers get runs of neighboring leaves with equal predicted times, so that margins are short. */
-  constructor(terrain: Terrain, leaves: readonly Leaf[], workers: number) {
-    const { cells } = terrain;
-    this.#terrain = terrain;
-    this.#workers = workers;
-    this.#workerOfCell = new Uint8Array(cells * cells);
+  deal(leaves: readonly Leaf[]): void {
+    const [{ cells }, workers] = [this.#terrain, this.#parcels.length];
     const totalMs = leaves.reduce((sum, { ms }) => sum + ms, 0);
     let beforeMs = 0;
-    this.leaves = leaves.toSorted(byPlace).map((leaf, index) => {
-      const share = totalMs > 0 ? (beforeMs + leaf.ms / 2) / totalMs : index / leaves.length;
+    this.leaves = leaves.toSorted(byPlace).map(({ region, path, ms, actors }, index) => {
+      const share = totalMs > 0 ? (beforeMs + ms / 2) / totalMs : index / leaves.length;
       const worker = Math.min(Math.floor(share * workers), workers - 1);
-      const box = terrain.boxOf(leaf.region, leaf.path);
+      const box = this.#terrain.boxOf(region, path);
       for (let row = box[1]; row < box[3]; row++)
         this.#workerOfCell.fill(worker, row * cells + box[0], row * cells + box[2]);
-      beforeMs += leaf.ms;
-      return { ...leaf, box, worker };
+      beforeMs += ms;
+      return { region, path, ms, actors, box, worker };
     });
   }
 
-  /** For each worker, the actors in its leaves, which hands them over, and those in the margin of one cell around them. */
+  /**
+   * For each worker, the actors in its leaves, which hands them over, and those in the margin of one cell around them.
+   * The result is valid until the next call.
+   */
   route(actors: Float64Array, stride: number): Float64Array[] {
-    if (this.#workers === 1) return [actors];
-    const [terrain, workerOfCell, last] = [this.#terrain, this.#workerOfCell, this.#terrain.cells - 1];
-    const bound: number[][] = Array.from({ length: this.#workers }, () => []);
-    const lastSent = new Int32Array(this.#workers).fill(-1);
+    const [terrain, workerOfCell, parcels, last] = [
+      this.#terrain,
+      this.#workerOfCell,
+      this.#parcels,
+      this.#terrain.cells - 1,
+    ];
+    if (parcels.length === 1) return [actors];
+    const lengths = new Int32Array(parcels.length);
+    const lastSent = new Int32Array(parcels.length).fill(-1);
     for (let at = 0; at < actors.length; at += stride) {
       const column = terrain.along(actors[at + X]);
       const row = terrain.along(actors[at + Y]);
       for (let y = Math.max(0, row - 1); y <= Math.min(row + 1, last); y++)
         for (let x = Math.max(0, column - 1); x <= Math.min(column + 1, last); x++) {
           const worker = workerOfCell[y * (last + 1) + x];
-          if (lastSent[worker] !== at) bound[worker].push(at);
+          if (lastSent[worker] === at) continue;
           lastSent[worker] = at;
+          const parcel = parcels[worker].reserve(lengths[worker] + stride);
+          for (let field = 0; field < stride; field++) parcel[lengths[worker]++] = actors[at + field];
         }
     }
-    return bound.map((offsets) => {
-      const parcel = new Float64Array(offsets.length * stride);
-      let to = 0;
-      for (const at of offsets) for (let field = 0; field < stride; field++) parcel[to++] = actors[at + field];
-      return parcel;
-    });
+    return parcels.map(({ numbers }, worker) => numbers.subarray(0, lengths[worker]));
   }
 }

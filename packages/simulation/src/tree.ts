@@ -8,9 +8,22 @@ export interface Leaf {
   region: number;
   /** From the root: '0' for a first half, and '1' for a second. */
   path: string;
-  /** The processor time of its last step, which is the prediction for its next. */
+  /** The processor time that its next step is predicted to take. */
   ms: number;
   actors: number;
+}
+
+/** One step's time is noisy, so it moves the estimate of an actor's cost only this much of the way. */
+const NEWS_WEIGHT = 0.15;
+
+/** A collection or a compilation in a leaf's step says nothing of its next. */
+const MOST_SURPRISE = 1.5;
+
+/** From a leaf's last step: how long that took, and how many actors it had. */
+export function predict({ region, path, ms, actors: expected }: Leaf, tookMs: number, actors: number): Leaf {
+  const expectedMs = expected > 0 && actors > 0 ? (ms * actors) / expected : tookMs;
+  const newsMs = Math.min(tookMs, MOST_SURPRISE * expectedMs);
+  return { region, path, ms: expectedMs + NEWS_WEIGHT * (newsMs - expectedMs), actors };
 }
 
 const isFirstOfPair = (leaf: Leaf, next: Leaf | undefined): boolean =>

@@ -10,6 +10,8 @@ import {
   Plan,
   type Player,
   Players,
+  predict,
+  Room,
   rebalance,
 } from '@kiwano/simulation';
 import { type Appearance, appearancesOf, STAY_REACH } from './cast.ts';
@@ -58,6 +60,8 @@ export class Run {
   readonly #settings: Settings;
   readonly #log: Logger;
   readonly #surroundings: Surroundings;
+  /** Cameras read the one while a step writes the other. */
+  readonly #rooms = [new Room(), new Room()];
   /** Every worker keeps all of it, so the run lasts while any one does. */
   #checkpoint: { step: number; actors: Float64Array } | undefined;
 
@@ -79,6 +83,7 @@ export class Run {
     );
     let leaves: Leaf[] = mastered.map((region) => ({ region, path: '', ms: 0, actors: 0 }));
     let players = new Players([], 1);
+    const [plan, index] = [new Plan(terrain, workers.length), new CellIndex(terrain, records)];
     for (;;) {
       const [startMs, startCpuMs] = [performance.now(), cpuMs()];
       const cast = appearancesOf(this.#director, this.actors, players, workers.length, this.#settings);
@@ -112,23 +117,10 @@ export class Run {
           maxLeaves,
         ),
       );
-      const plan = new Plan(
-        terrain,
-        (await meeting.round(() => ({ facts: trees }))).flatMap(({ facts }) => facts),
-        workers.length,
-      );
+      plan.deal((await meeting.round(() => ({ facts: trees }))).flatMap(({ facts }) => facts));
       const parcels = plan.route(this.actors, records.stride);
-      const received = await meeting.round((to) => ({ numbers: parcels[to] }));
-      leaves = await this.#advance(
-        meeting,
-        plan,
-        new CellIndex(
-          terrain,
-          records,
-          received.map(({ numbers }) => numbers),
-        ),
-        players,
-      );
+      index.fill((await meeting.round((to) => ({ numbers: parcels[to] }))).map(({ numbers }) => numbers));
+      leaves = await this.#advance(meeting, plan, index, players);
       this.plan = { leaves: plan.leaves, workers };
 
       const usedMs = cpuMs() - startCpuMs;
@@ -182,11 +174,12 @@ export class Run {
   /** Steps this worker's leaves, and gives their times. */
   async #advance(meeting: Meeting, plan: Plan, index: CellIndex, players: Players): Promise<Leaf[]> {
     const { stride } = this.#director.records;
-    const next = new Float64Array(index.numbers.length);
+    const next = this.#rooms.reverse()[0].reserve(index.numbers.length);
     const timed: Leaf[] = [];
     let at = 0;
     let breathedMs = performance.now();
-    for (const { region, path, box, worker } of plan.leaves) {
+    for (const leaf of plan.leaves) {
+      const { box, worker } = leaf;
       if (worker !== meeting.own) continue;
       const [first, startMs] = [at, cpuMs()];
       for (let row = box[1]; row < box[3]; row++) {
@@ -198,7 +191,7 @@ export class Run {
         breathedMs = performance.now();
       }
       for (const row of [box[3] - 1, box[3]]) index.forget(row, box[0], box[2]);
-      timed.push({ region, path, ms: cpuMs() - startMs, actors: (at - first) / stride });
+      timed.push(predict(leaf, cpuMs() - startMs, (at - first) / stride));
     }
     [this.step, this.actors] = [this.step + 1, next.subarray(0, at)];
     return timed;
