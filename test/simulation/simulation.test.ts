@@ -1,9 +1,15 @@
 import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
-test.each(Array.from({ length: 120 }, (_, i) => i + 1))('pnpm simulate --seed %i keeps every promise', (seed) => {
-  expect(() => simulate(seed)).not.toThrow();
-});
+/** Seeds that have found a fault. */
+const FIXTURES = [217];
+
+test.each([...Array.from({ length: 120 }, (_, i) => i + 1), ...FIXTURES])(
+  'pnpm simulate --seed %i keeps every promise',
+  (seed) => {
+    expect(() => simulate(seed)).not.toThrow();
+  },
+);
 
 test('a seed replays exactly', () => {
   const play = () => {

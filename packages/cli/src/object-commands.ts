@@ -17,7 +17,10 @@ const BATCH = 500;
 
 const REDIS_SETTINGS = settingsOf('allocator').filter(({ key }) => key === 'world' || key.startsWith('redis'));
 const REDIS_FLAGS = Object.fromEntries(
-  REDIS_SETTINGS.map(({ key, kind, help, default: fallback }) => [key, { ...kind, help, default: fallback }]),
+  REDIS_SETTINGS.map(({ key, kind, help, default: fallback }) => [
+    key,
+    { ...kind, help: key === 'redis' ? "The world's Redis" : help, default: fallback },
+  ]),
 );
 const IMPORT_FLAGS = {
   maxStateBytes: {

@@ -32,6 +32,7 @@ export const objectLine = (object: KeptObject, geometry: Geometry | undefined): 
 
 function headerProblem({ format, formatVersion, geometry }: Record<string, unknown>): string | undefined {
   if (format !== FILE_FORMAT.format) return `format must be "${FILE_FORMAT.format}"`;
+  if (typeof formatVersion !== 'number') return 'formatVersion must be a number';
   if (formatVersion !== FILE_FORMAT.formatVersion)
     return `this file has formatVersion ${JSON.stringify(formatVersion)}, and this release reads up to ${FILE_FORMAT.formatVersion}: use a newer Kiwano`;
   return [undefined, 'plane', 'sphere'].includes(geometry as string) ? undefined : 'geometry must be plane or sphere';
@@ -79,6 +80,7 @@ export class ObjectReader {
     try {
       value = JSON.parse(text);
     } catch (error) {
+      if (text.startsWith('[')) return 'this is a JSON array: put each object on a line of its own';
       return `this is not one whole JSON object (${(error as Error).message})`;
     }
     if (!isJsonObject(value)) return 'each line must be one JSON object';

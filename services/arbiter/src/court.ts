@@ -18,6 +18,9 @@ const MAX_TRIES = 16;
 /** By then one who has just joined, or has just ended a duty, is on offer and in the triangulation. */
 const SECOND_LOOK_MS = 700;
 
+/** An idle avatar's lease runs out too. A duty as new as this may have come just after that, and renewed it. */
+const FRESH_MS = 2000;
+
 interface Duty extends Point {
   duty: string;
   revision: number;
@@ -25,6 +28,8 @@ interface Duty extends Point {
   parties: string[];
   policy: Policy;
   declined: string[];
+  /** When it got its arbiter, in Unix time. */
+  givenAt: number;
 }
 
 type Assignment = Duty | 'no_arbiter' | 'limit_reached' | 'changed';
@@ -57,7 +62,7 @@ export class Court {
 
   async request({ ttlMs, policy, ...request }: DutyRequest): Promise<{ arbiter: string; code: string }> {
     const result = await this.#assign(
-      { ...request, policy: policy as Policy, revision: 0, arbiter: '', declined: [] },
+      { ...request, policy: policy as Policy, revision: 0, arbiter: '', declined: [], givenAt: 0 },
       '',
       ttlMs,
     );
@@ -78,16 +83,9 @@ export class Court {
     });
   }
 
-  async left(id: string): Promise<void> {
+  left(id: string): Promise<void> {
     this.#pool.remove(id);
-    const leave = (now: Duty, record: string): Promise<boolean> | true => {
-      if (now.parties.includes(id)) return this.#close(now, record, 'party_left', id);
-      return now.arbiter === id ? this.#replaceArbiter(now, record) : true;
-    };
-    const records = await this.#ledger.read(listsOf(id), [], 0);
-    await Promise.all(records.map((record) => this.#change(JSON.parse(record).duty, leave)));
-    // Only now, so that another replica finds the lease run out if this one dies first.
-    await this.#ledger.read(listsOf(id), [id], 0);
+    return this.#clearUpAfter(id, Infinity);
   }
 
   async rollCall(ids: string[], leaseMs: number): Promise<DutyNews[]> {
@@ -99,8 +97,20 @@ export class Court {
     const { expired, lapsed } = await this.#ledger.due();
     await Promise.all([
       ...expired.map((duty) => this.#change(duty, (now, record) => this.#close(now, record, 'expired'))),
-      ...(trustLeases ? lapsed : []).map((id) => this.left(id)),
+      ...(trustLeases ? lapsed : []).map((id) => this.#clearUpAfter(id, Date.now() - FRESH_MS)),
     ]);
+  }
+
+  async #clearUpAfter(id: string, givenBefore: number): Promise<void> {
+    const leave = (now: Duty, record: string): Promise<boolean> | true => {
+      if (now.parties.includes(id)) return this.#close(now, record, 'party_left', id);
+      return now.arbiter === id ? this.#replaceArbiter(now, record) : true;
+    };
+    const duties: Duty[] = (await this.#ledger.read(listsOf(id), [], 0)).map((record) => JSON.parse(record));
+    if (duties.some(({ givenAt }) => givenAt >= givenBefore)) return;
+    await Promise.all(duties.map(({ duty }) => this.#change(duty, leave)));
+    // Only now, so that another replica finds the lease run out if this one dies first.
+    await this.#ledger.read(listsOf(id), [id], 0);
   }
 
   /** Reads the duty again for as long as `act` finds it changed. */
@@ -142,7 +152,7 @@ export class Court {
     for (const candidate of ranked) {
       if (freeOf(candidate) === 0) continue;
       const { id, capacity } = candidate;
-      const next = { ...duty, arbiter: id, revision: duty.revision + 1 };
+      const next = { ...duty, arbiter: id, revision: duty.revision + 1, givenAt: Date.now() };
       // Before the ledger answers, or all requests of this moment would run to the same one.
       this.#pool.count(id, 1);
       const result = await this.#ledger.swap({

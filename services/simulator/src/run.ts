@@ -100,7 +100,8 @@ export class Run {
 
       const regroup = reports.some((each) => each.regroup);
       if (regroup || this.step >= steps || this.step % checkpointSteps === 0) await this.#save(meeting);
-      if (regroup) return;
+      // One more round, so that nobody goes before all have the checkpoint.
+      if (regroup) return void (await meeting.round(() => ({})));
       if (this.step >= steps) {
         this.#finish();
         await sleep(IDLE_MS);

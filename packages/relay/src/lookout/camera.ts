@@ -34,6 +34,8 @@ export class Camera {
   #wish: Wish;
   /** The version of the last move, until every shard has answered it. */
   #movedIn: number | undefined;
+  /** The version that last changed the sample. A shard cuts a sample short also for an area that has moved on since. */
+  #rankedIn = 1;
   /** The shards that have had their tick since the last update. */
   readonly #heard = new Set<Station>();
   /** The first update waits for all shards, or a camera that reconnects would see avatars go and come back. */
@@ -109,6 +111,7 @@ export class Camera {
 
   #change(change: Partial<Wish>): void {
     this.#wish = { ...this.#wish, ...change, version: this.#wish.version + 1 };
+    if (change.leastRank !== undefined) this.#rankedIn = this.#wish.version;
     this.#followAll();
   }
 
@@ -125,7 +128,7 @@ export class Camera {
   #sample(): number {
     const { nowMs, stations } = this.#studio;
     const [sampler, picture] = [this.#sampler, this.#picture];
-    const { counts, leastRank } = this.#subscriptions.tally(this.#wish.version);
+    const { counts, leastRank } = this.#subscriptions.tally(this.#rankedIn);
     const moved = this.#movedIn !== undefined && this.#subscriptions.answered(this.#movedIn);
     if (moved) this.#movedIn = undefined;
     picture.setPerformers([...stations.values()].flatMap(({ zone }) => zone?.performers ?? []));

@@ -77,13 +77,13 @@ export class Subscriptions {
     return [...this.#lines.values()].every(({ last }) => last && last.version >= version);
   }
 
-  /** The avatars in the area by rank, and the least rank from which on no shard has had to leave any out. */
+  /** The avatars in the area by rank, and the least rank from which on no shard has had to leave any out since a version. */
   tally(version: number): { counts: number[]; leastRank: number } {
     const counts: number[] = [];
     let leastRank = 0;
     for (const { last } of this.#lines.values()) {
       for (const [rank, count] of last?.counts.entries() ?? []) addToRank(counts, rank, count);
-      if (last?.version === version) leastRank = Math.max(leastRank, last.leastRank);
+      if (last && last.version >= version) leastRank = Math.max(leastRank, last.leastRank);
     }
     return { counts, leastRank };
   }

@@ -136,7 +136,7 @@ export class ArbiterDesk {
     this.#calledAtMs = nowMs;
     for (const [ticket, { atMs }] of this.#rollCalls) if (nowMs - atMs > ROLL_CALL_MS) this.#rollCalls.delete(ticket);
     const involved = [...this.#members.byId.values()].filter(
-      ({ duties, toldIn }) => duties.size > 0 || toldIn === undefined,
+      ({ person, duties, toldIn }) => duties.size > 0 || toldIn !== person.generation(),
     );
     for (const { person, duties } of involved)
       for (const held of duties.values()) if (held.ending) this.#end(person, held, held.ending.declined);
