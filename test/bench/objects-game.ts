@@ -6,7 +6,8 @@ import { API_KEY } from '../support/role-fleet.ts';
 import { Walkers } from './measure.ts';
 import { joinPatiently } from './paper-crowd.ts';
 
-export const RANGE = 10;
+/** It takes in up to 80 avatars, about as many as a view. */
+export const RANGE = 5;
 
 const STEP_MS = 50;
 const DEED_EVERY_MS = 10_000;
@@ -59,11 +60,13 @@ export class Game {
 
   /** Meanwhile players on sockets of their own come, do one of everything, and go. Only they are timed. */
   async play(forMs: number) {
-    const untilMs = performance.now() + forMs;
+    const startMs = performance.now();
+    const untilMs = startMs + forMs;
     let turn = 0;
     const deeds = setInterval(() => {
-      for (const end = turn + (this.#count * STEP_MS) / DEED_EVERY_MS; turn < end; turn++) {
-        const index = Math.floor(turn) % this.#count;
+      // By the clock, so that a late timer does not lighten the load.
+      for (const end = (this.#count * (performance.now() - startMs)) / DEED_EVERY_MS; turn < end; turn++) {
+        const index = turn % this.#count;
         const [avatar, { objects }, at] = [
           this.#avatars[index],
           this.gateways[index % 2],

@@ -18,14 +18,14 @@ const MEASURE_MS = 20_000;
 const STILL_OBJECTS = 1_000_000;
 const STILL_CROWD = 2500;
 /** Objects a square unit, which puts some 60 in a view. */
-const STILL_DENSITY = 0.2;
+const STILL_DENSITY = 0.8;
 
 const VARIABLES = { KIWANO_OBJECT_RANGE: String(RANGE), KIWANO_LOG_LEVEL: 'error' };
 
 const total = async (fleet: RoleFleet, role: Role, name: string) =>
   sum(await Promise.all(fleet.running(role).map((process) => process.metric(name))));
 
-export async function playAt(avatars: number, progress) {
+async function playAt(avatars: number, progress) {
   const shards = avatars / AVATARS_A_SHARD;
   const redis = await PrivateRedis.create('--appendonly', 'yes', '--appendfsync', 'always');
   const fleet = new RoleFleet(redis, { ...VARIABLES, KIWANO_SPLIT_AT: String(0.9 * AVATARS_A_SHARD) });

@@ -58,7 +58,9 @@ describe.skipIf(lacksLocalFleet('prometheus'))('a real Prometheus that scrapes t
   beforeAll(async () => {
     fleet = new LocalFleet(await render(VALUES));
     const { workshop, manifests } = fleet;
-    await fleet.start({ allocator: [0], dispatcher: [0], shard: [0, 1, 2, 3] });
+    await fleet.start({ allocator: [0], dispatcher: [0], shard: [0, 1, 2, 3], simulator: [] });
+    // It is given the allocator's address.
+    await fleet.add('simulator', 0);
     await until(() => fleet.pods('allocator')[0].metric('kiwano_allocator_proxies{'), 2);
     const config = {
       global: { evaluation_interval: '1s' },
