@@ -67,9 +67,12 @@ local function raiseFloor(to)
   redis.call('UNLINK', revisions)
 end
 
+-- After a tile of the finest depth comes the id, which can begin with any byte of UTF-8.
+local function past(tile) return '(' .. tile .. string.char(255) end
+
 local function inTile(tile, limit)
   local found = {}
-  for _, member in ipairs(redis.call('ZRANGEBYLEX', index, '[' .. tile, '(' .. tile .. '8', 'LIMIT', 0, limit)) do
+  for _, member in ipairs(redis.call('ZRANGEBYLEX', index, '[' .. tile, past(tile), 'LIMIT', 0, limit)) do
     local id = string.sub(member, 27)
     found[#found + 1] = id
     found[#found + 1] = whole(redis.call('HGET', records, id))
@@ -146,7 +149,7 @@ local function decide(id, version, spot, x, y, state, readOnly, ttlMs, writer, w
   end
   local tile = string.sub(spot, 1, tileDepth)
   if not (old and string.sub(old.spot, 1, tileDepth) == tile)
-    and redis.call('ZLEXCOUNT', index, '[' .. tile, '(' .. tile .. '8') >= ${MAX_TILE_OBJECTS} then
+    and redis.call('ZLEXCOUNT', index, '[' .. tile, past(tile)) >= ${MAX_TILE_OBJECTS} then
     return '${Verdict.tileFull}'
   end
   if readOnly == '' then readOnly = old and old.readOnly or '0' end

@@ -56,6 +56,13 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
     expect((await ask({ writes: [put('a', 1)] })).outcomes[0].version).toBeGreaterThan(version + 1);
   });
 
+  test('a tile of any depth holds objects with any id', async () => {
+    const store = await open();
+    const { ask, put, content } = await coordinator(store);
+    await ask({ writes: [' ', '7', 'zebra', '🍎'].map((id) => put(id, 1)) });
+    for (const depth of [1, 25, 26]) expect(await store.inTile(content(1).spot.slice(0, depth), 9)).toHaveLength(4);
+  });
+
   test('an expiry outlasts later writes, and is a change like any other', async () => {
     const store = await open();
     const { ask, put, content } = await coordinator(store);
