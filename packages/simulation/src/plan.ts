@@ -46,27 +46,39 @@ export class Plan {
    * The result is valid until the next call.
    */
   route(actors: Float64Array, stride: number): Float64Array[] {
-    const [terrain, workerOfCell, parcels, last] = [
-      this.#terrain,
-      this.#workerOfCell,
-      this.#parcels,
-      this.#terrain.cells - 1,
-    ];
+    const [terrain, parcels] = [this.#terrain, this.#parcels];
     if (parcels.length === 1) return [actors];
     const lengths = new Int32Array(parcels.length);
-    const lastSent = new Int32Array(parcels.length).fill(-1);
+    const workers = new Int32Array(9);
+    let lastCell = -1;
+    let count = 0;
     for (let at = 0; at < actors.length; at += stride) {
       const column = terrain.along(actors[at + X]);
       const row = terrain.along(actors[at + Y]);
-      for (let y = Math.max(0, row - 1); y <= Math.min(row + 1, last); y++)
-        for (let x = Math.max(0, column - 1); x <= Math.min(column + 1, last); x++) {
-          const worker = workerOfCell[y * (last + 1) + x];
-          if (lastSent[worker] === at) continue;
-          lastSent[worker] = at;
-          const parcel = parcels[worker].reserve(lengths[worker] + stride);
-          for (let field = 0; field < stride; field++) parcel[lengths[worker]++] = actors[at + field];
-        }
+      // They come in the order of the cells that they were in.
+      if (row * terrain.cells + column !== lastCell) count = this.#workersAround(column, row, workers);
+      lastCell = row * terrain.cells + column;
+      for (let place = 0; place < count; place++) {
+        const to = lengths[workers[place]];
+        const parcel = parcels[workers[place]].reserve(to + stride);
+        for (let field = 0; field < stride; field++) parcel[to + field] = actors[at + field];
+        lengths[workers[place]] = to + stride;
+      }
     }
     return parcels.map(({ numbers }, worker) => numbers.subarray(0, lengths[worker]));
+  }
+
+  /** Lists those who have a cell or one next to it, and gives their number. */
+  #workersAround(column: number, row: number, workers: Int32Array): number {
+    const { cells } = this.#terrain;
+    let count = 0;
+    for (let y = Math.max(0, row - 1); y <= Math.min(row + 1, cells - 1); y++)
+      for (let x = Math.max(0, column - 1); x <= Math.min(column + 1, cells - 1); x++) {
+        workers[count] = this.#workerOfCell[y * cells + x];
+        let place = 0;
+        while (workers[place] !== workers[count]) place++;
+        if (place === count) count++;
+      }
+    return count;
   }
 }

@@ -105,7 +105,7 @@ export class Assembly {
 
   #attend(id: string, workers: string[]): void {
     this.#meeting?.adjourn();
-    const meeting = new Meeting(id, workers, this.#self, this.#inboxes, (to, parcel) => this.links.send(to, parcel));
+    const meeting = new Meeting(id, workers, this.#self, this.#inboxes, this.links);
     this.#meeting = meeting;
     this.#held = this.#held.then(async () => {
       await this.#agenda.hold(meeting);

@@ -1,3 +1,4 @@
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { Parcel } from '@kiwano/rpc/messages';
 
 /** What one worker tells another in one round. */
@@ -18,6 +19,14 @@ export class Adjourned extends Error {
   override name = 'Adjourned';
 }
 
+export interface Post {
+  send(to: string, parcel: Parcel): void;
+  readonly queuedBytes: number;
+}
+
+/** A link that takes longer than this to send is not helped by waiting. */
+const SEND_PATIENCE_MS = 100;
+
 const NO_NUMBERS = new Float64Array(0);
 const EMPTY: Parcel = Parcel.decode(new Uint8Array(0));
 
@@ -30,22 +39,16 @@ export class Meeting {
   /** This worker's place in the list. */
   readonly own: number;
   readonly #inboxes: ReadonlyMap<string, Inbox>;
-  readonly #send: (to: string, parcel: Parcel) => void;
+  readonly #post: Post;
   #over = false;
   #wake: (() => void) | undefined;
 
-  constructor(
-    id: string,
-    workers: string[],
-    self: string,
-    inboxes: ReadonlyMap<string, Inbox>,
-    send: (to: string, parcel: Parcel) => void,
-  ) {
+  constructor(id: string, workers: string[], self: string, inboxes: ReadonlyMap<string, Inbox>, post: Post) {
     this.id = id;
     this.workers = workers;
     this.own = workers.indexOf(self);
     this.#inboxes = inboxes;
-    this.#send = send;
+    this.#post = post;
   }
 
   /** Tells each worker its word, and gives what each has told this one. Throws `Adjourned`. */
@@ -55,11 +58,12 @@ export class Meeting {
     for (const [worker, { facts, numbers = NO_NUMBERS }] of words.entries()) {
       if (worker === this.own) continue;
       const bytes = new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
-      this.#send(
+      this.#post.send(
         this.workers[worker],
         parcelOf({ meeting: this.id, facts: JSON.stringify(facts ?? null), numbers: bytes }),
       );
     }
+    await this.#sent();
     while (this.workers.some((id, worker) => worker !== this.own && !this.#inboxOf(id)?.parcels.length)) {
       this.check();
       await new Promise<void>((resolve) => {
@@ -86,8 +90,15 @@ export class Meeting {
   adjourn(): void {
     if (this.#over) return;
     this.#over = true;
-    for (const id of this.workers) this.#send(id, parcelOf({ meeting: this.id, adjourned: true }));
+    for (const id of this.workers) this.#post.send(id, parcelOf({ meeting: this.id, adjourned: true }));
     this.notify();
+  }
+
+  /** Parcels leave only while the event loop turns, and a step would keep the others waiting for them. */
+  async #sent(): Promise<void> {
+    const untilMs = performance.now() + SEND_PATIENCE_MS;
+    for (let turn = 0; this.#post.queuedBytes > 0 && performance.now() < untilMs; turn++)
+      await (turn < 4 ? breathe() : sleep(1));
   }
 
   #inboxOf(worker: string): Inbox | undefined {
