@@ -554,6 +554,12 @@ importers:
       '@kiwano/simulation':
         specifier: workspace:*
         version: link:../packages/simulation
+      '@kiwano/simulator':
+        specifier: workspace:*
+        version: link:../services/simulator
+      '@kiwano/spyglass':
+        specifier: workspace:*
+        version: link:../packages/spyglass
       delaunator:
         specifier: 5.1.0
         version: 5.1.0

@@ -98,7 +98,8 @@ test.each([
   [(me) => ({ ...me, vx: 0 / 0 }), 'it returned NaN as vx, which must be a finite number'],
   [(me) => ({ ...me, x: 'left' }), 'it returned a string as x'],
   [(me) => ({ ...me, y: '1' }), 'it returned a string as y'],
-  [async (me) => me, 'it returned undefined as x'],
+  [async (me) => me, 'it returned a promise'],
+  [() => Promise.reject(new Error('unhandled')), 'it returned a promise'],
   [(me, [other]) => (other ? Object.assign(other, { x: 0 }) : me), 'read only'],
 ])('nonsense %# names the behavior, the actor and the step', (step, message) => {
   expect(() => play({ ...boids, step })).toThrow(

@@ -82,6 +82,17 @@ test('a behavior that throws stops its run with its name, and the world goes on'
   await until(() => expect([...ada.neighbors.keys()]).toEqual(['bo']));
 });
 
+test('a state that the world does not take stops the run, and names the behavior', async () => {
+  const world = await devFleet({ simulate: 'battle', actors: 90, simulators: 1, maxStateBytes: 8 });
+  await player(world.url, { x: 0, y: 0 });
+  const area = { minX: -1, minY: -1, maxX: 1, maxY: 1 };
+  const camera = await watch(world.url, { token: world.apiKey, actors: true, area });
+  onTestFinished(() => camera.close());
+  await until(async () =>
+    expect((await next(camera, 'actors')).failure).toMatch(/battle failed in show\(\) for actor \d+ .* limit of 8$/),
+  );
+});
+
 test.skipIf(lacksBrowser())(
   'on the live map, a battle is shown with its trees, and a player meets its soldiers',
   { timeout: 120_000 },

@@ -1,11 +1,8 @@
-import { checkId, checkState, LIMITS, type Limits } from '@kiwano/protocol';
+import { checkId, checkState, LIMITS, WIDEST_LIMITS } from '@kiwano/protocol';
 import { checked, checkedPose, checkedStanding, checkedUrl, geometryOf, snapshot } from './arguments.ts';
 import { dialFirst } from './dial-first.ts';
 import { JoinedAvatar } from './joined-avatar.ts';
 import type { Avatar, ConnectOptions, LatLng, Point } from './types.ts';
-
-/** The most that any world allows. What this one does is not known before its welcome. */
-const WIDEST_LIMITS: Limits = { ...LIMITS, stateBytes: 65_536, nesting: 256 };
 
 /**
  * Joins a world through its allocator (`http://`, `https://`) or one proxy (`ws://`, `wss://`). While the

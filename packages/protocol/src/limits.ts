@@ -36,6 +36,9 @@ export const LIMITS: Limits = {
   coordinate: 1e8,
 };
 
+/** The most that any world allows, for checks that come before its welcome. */
+export const WIDEST_LIMITS: Limits = { ...LIMITS, stateBytes: 65_536, nesting: 256 };
+
 /** The limits under a proxy's settings, or in the world that a `welcome` describes. */
 export function limitsOf(world: Partial<WorldSettings>): Limits {
   return {

@@ -1,7 +1,7 @@
 import type { Actor } from './behavior.ts';
 import { type Records, X, Y } from './records.ts';
 import { Room } from './room.ts';
-import type { Terrain } from './terrain.ts';
+import type { Box, Terrain } from './terrain.ts';
 
 /** It bounds a step when a behavior lets its actors pile up. */
 export const MAX_NEAR = 128;
@@ -60,6 +60,13 @@ export class CellIndex {
       }
     }
     return near;
+  }
+
+  countIn([minColumn, minRow, maxColumn, maxRow]: Box): number {
+    let count = 0;
+    for (let first = minRow * this.#cells; first < maxRow * this.#cells; first += this.#cells)
+      count += this.starts[first + maxColumn] - this.starts[first + minColumn];
+    return count;
   }
 
   forget(row: number, minColumn: number, maxColumn: number): void {

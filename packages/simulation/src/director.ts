@@ -1,4 +1,4 @@
-import { checkState, LIMITS } from '@kiwano/protocol';
+import { checkState, LIMITS, type Limits, WIDEST_LIMITS } from '@kiwano/protocol';
 import { type ActorState, type Behavior, BehaviorError, type Player, type Stage } from './behavior.ts';
 import type { CellIndex } from './cell-index.ts';
 import type { Players } from './players.ts';
@@ -11,6 +11,13 @@ export interface RunFacts {
   count: number;
   seed: number;
   regions: number;
+}
+
+function refusePromise(result: unknown): void {
+  if (!(result instanceof Promise)) return;
+  // A rejection that nobody handles would end the process.
+  result.catch(() => {});
+  throw new Error('it returned a promise, and must not be async');
 }
 
 /** One object serves every call. */
@@ -47,6 +54,7 @@ export class Director {
     this.records = new Records(behavior.fields);
     const side = this.#guarded('side', () => {
       const given = behavior.side(count);
+      refusePromise(given);
       if (!Number.isFinite(given) || given <= 0 || given > LIMITS.coordinate) throw new Error(`it returned ${given}`);
       return given;
     });
@@ -99,15 +107,24 @@ export class Director {
     this.#stage.actor = actors[at];
     return this.#guarded('show', () => {
       const state = this.#behavior.show?.(this.records.read(actors, at)) ?? null;
-      const problem = checkState(state, LIMITS);
-      if (problem) throw new Error(`what it returned ${problem}`);
+      refusePromise(state);
+      this.checkShown(actors[at], state, WIDEST_LIMITS);
       return state;
     });
+  }
+
+  /** Throws unless a world with these limits takes what `show` returned. */
+  checkShown(id: number, state: unknown, limits: Limits): void {
+    const problem = checkState(state, limits);
+    if (!problem) return;
+    this.#stage.actor = id;
+    throw this.#blame('show', new Error(`what it returned ${problem}`));
   }
 
   #store(state: ActorState, out: Float64Array, at: number): void {
     if (typeof state !== 'object' || state === null) throw new Error(`it returned ${state}, and no state`);
     if (!this.records.write(state, out, at)) {
+      refusePromise(state);
       const name = this.records.names.slice(1).find((field) => !Number.isFinite(state[field])) as string;
       const given = typeof state[name] === 'string' ? 'a string' : String(state[name]);
       throw new Error(`it returned ${given} as ${name}, which must be a finite number`);
@@ -122,9 +139,13 @@ export class Director {
     try {
       return work();
     } catch (cause) {
-      const where = call === 'side' ? '' : ` for actor ${this.#stage.actor} at step ${this.#stage.step}`;
-      const why = cause instanceof Error ? cause.message : String(cause);
-      throw new BehaviorError(`the behavior ${this.#name} failed in ${call}()${where}: ${why}`, { cause });
+      throw cause instanceof BehaviorError ? cause : this.#blame(call, cause);
     }
+  }
+
+  #blame(call: string, cause: unknown): BehaviorError {
+    const where = call === 'side' ? '' : ` for actor ${this.#stage.actor} at step ${this.#stage.step}`;
+    const why = cause instanceof Error ? cause.message : String(cause);
+    return new BehaviorError(`the behavior ${this.#name} failed in ${call}()${where}: ${why}`, { cause });
   }
 }

@@ -1,14 +1,13 @@
 import type { ActorsSight, Area } from '@kiwano/protocol';
 import { ignoreOutage, type Registry, type SimulatorReport } from '@kiwano/registry';
 import { Caller, type FleetSecurity, SIMULATOR_SERVICE } from '@kiwano/rpc';
-import { areaMeets, type LeafSight } from '@kiwano/rpc/messages';
-import { mastersOf, Terrain } from '@kiwano/simulation';
+import { type ActorsReply, areaMeets, type LeafSight } from '@kiwano/rpc/messages';
+import { leadingWorkers, mastersOf, shareWithin, Terrain, thinned } from '@kiwano/simulation';
 
 const TIMEOUT_MS = 2000;
 const LIST_MS = 1000;
 
-/** Shares come in these steps, so that a sample stays the same from one look to the next. */
-const SHARES_A_HALVING = 2;
+const rounded = (value: number): number => Math.round(100 * value) / 100;
 
 const overlap = (a: Area, b: Area): number =>
   (Math.min(a.maxX, b.maxX) - Math.max(a.minX, b.minX)) * (Math.min(a.maxY, b.maxY) - Math.max(a.minY, b.minY));
@@ -28,7 +27,7 @@ export class Spyglass {
     this.#caller = new Caller(security);
   }
 
-  /** Undefined in a world without a simulation. A worker that does not answer leaves a hole. */
+  /** Undefined without a simulation, or while a worker has too many cameras. A worker that does not answer leaves a hole. */
   async look(area: Area, limit: number): Promise<ActorsSight | undefined> {
     const workers = await this.#list();
     if (workers.length === 0) return undefined;
@@ -36,26 +35,26 @@ export class Spyglass {
     const total = Math.round(
       leaves.reduce((sum, leaf) => sum + (leaf.actors * overlap(area, leaf)) / overlap(leaf, leaf), 0),
     );
-    const share = Math.min(1, 2 ** (Math.floor(SHARES_A_HALVING * Math.log2(limit / total)) / SHARES_A_HALVING));
+    const request = { ...area, share: shareWithin(limit, total), limit };
+    const ask = ({ address }: SimulatorReport): Promise<ActorsReply | never[]> =>
+      this.#caller.call(address, SIMULATOR_SERVICE.actors, request, TIMEOUT_MS).catch(() => []);
     const asked = workers.filter(({ id }) => leaves.some(({ worker }) => worker === id));
-    const replies = await Promise.all(
-      asked.map(({ address }) =>
-        this.#caller
-          .call(address, SIMULATOR_SERVICE.actors, { ...area, share, limit }, TIMEOUT_MS)
-          .catch(() => undefined),
-      ),
-    );
+    const replies = (await Promise.all(asked.map(ask))).flat();
+    if (replies.some(({ busy }) => busy)) return undefined;
+
     const { fields, failure } = workers[0];
-    const values = replies.flatMap((reply) => reply?.values ?? []).slice(0, limit * fields.length);
-    const step = Math.max(0, ...replies.map((reply) => reply?.step ?? 0));
-    return { step, share, fields, values: values.map((value) => Math.round(100 * value) / 100), leaves, failure };
+    const all = replies.flatMap(({ values }) => values);
+    const starts = Array.from({ length: all.length / fields.length }, (_, actor) => actor * fields.length);
+    const least = Math.min(request.share, ...replies.map(({ share }) => share));
+    const { items, share } = thinned(starts, (at) => all[at], least, limit);
+    const values = items.flatMap((at) => all.slice(at, at + fields.length).map(rounded));
+    return { step: Math.max(0, ...replies.map(({ step }) => step)), share, fields, values, leaves, failure };
   }
 
   close(): void {
     this.#caller.keepOnly([]);
   }
 
-  /** Those of the oldest worker's run. */
   #list(): Promise<SimulatorReport[]> {
     if (performance.now() - this.#listedAtMs < LIST_MS) return this.#workers;
     this.#listedAtMs = performance.now();
@@ -64,7 +63,7 @@ export class Spyglass {
       .members('simulator')
       .catch(ignoreOutage)
       .then(async (listed) => {
-        const workers = listed?.filter(({ run }) => run === listed[0].run) ?? (await before);
+        const workers = listed ? leadingWorkers(listed) : await before;
         this.#caller.keepOnly(workers.map(({ address }) => address));
         return workers;
       });

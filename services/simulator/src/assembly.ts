@@ -24,7 +24,8 @@ export class Assembly {
   readonly links: Links<Parcel, Parcel>;
   readonly #self: string;
   readonly #agenda: Agenda;
-  readonly #linked = new Set<string>();
+  /** Those that it reaches, and whom each of them reaches. */
+  readonly #linked = new Map<string, string[]>();
   readonly #inboxes = new Map<string, Inbox>();
   readonly #timer = setInterval(() => this.#convene(), CONVENE_MS);
   #meeting: Meeting | undefined;
@@ -40,7 +41,8 @@ export class Assembly {
       incoming: Parcel,
       outgoing: Parcel,
       up: (id) => {
-        this.#linked.add(id);
+        this.#linked.set(id, []);
+        this.#tellLinks();
         const failure = agenda.failure();
         if (failure) this.links.send(id, parcelOf({ failure }));
       },
@@ -49,23 +51,24 @@ export class Assembly {
         log.info({ worker: id, reason }, 'link to a worker is down');
         this.#linked.delete(id);
         this.#inboxes.delete(id);
+        this.#tellLinks();
         if (this.#meeting?.workers.includes(id)) this.#meeting.adjourn();
       },
       unreachable: (worker, address, reason) => log.info({ worker, address, reason }, 'cannot reach a worker'),
     });
   }
 
-  /** Oldest first, as ids begin with the time. */
-  get present(): string[] {
-    return [this.#self, ...this.#linked].sort().slice(0, MAX_WORKERS);
-  }
-
   get meeting(): Meeting | undefined {
     return this.#meeting;
   }
 
+  /** Whether a meeting held now would have other workers. The one who called it decides, unless an older has come. */
+  isOutdated({ workers }: Meeting): boolean {
+    return workers[0] === this.#self ? String(workers) !== String(this.#company) : workers[0] !== this.#present[0];
+  }
+
   tellFailure(failure: string): void {
-    for (const id of this.#linked) this.links.send(id, parcelOf({ failure }));
+    for (const id of this.#linked.keys()) this.links.send(id, parcelOf({ failure }));
     this.#meeting?.adjourn();
   }
 
@@ -75,8 +78,28 @@ export class Assembly {
     this.links.stop();
   }
 
+  /** Oldest first, as ids begin with the time. */
+  get #present(): string[] {
+    return [this.#self, ...this.#linked.keys()].sort();
+  }
+
+  /** Those present that all reach each other. Of two that do not, the younger is left out. */
+  get #company(): string[] {
+    const reaches = (from: string, to: string): boolean =>
+      from === this.#self || to === this.#self || (this.#linked.get(from) ?? []).includes(to);
+    const company: string[] = [];
+    for (const id of this.#present)
+      if (company.every((other) => reaches(id, other) && reaches(other, id))) company.push(id);
+    return company.slice(0, MAX_WORKERS);
+  }
+
+  #tellLinks(): void {
+    const parcel = parcelOf({ linked: this.#present });
+    for (const id of this.#linked.keys()) this.links.send(id, parcel);
+  }
+
   #convene(): void {
-    const { present: workers } = this;
+    const workers = this.#company;
     if (this.#meeting || workers[0] !== this.#self || !this.#agenda.ready()) return;
     const meeting = randomUUID();
     for (const id of workers) this.links.send(id, parcelOf({ meeting, workers }));
@@ -84,10 +107,11 @@ export class Assembly {
   }
 
   #receive(from: string, parcel: Parcel): void {
-    const { meeting, workers, adjourned, failure } = parcel;
+    const { meeting, workers, adjourned, failure, linked } = parcel;
     if (failure) this.#agenda.failed(failure);
+    else if (linked.length > 0) this.#linked.set(from, linked);
     else if (workers.length > 0) {
-      const { present } = this;
+      const present = this.#present;
       if (this.#agenda.ready() && from === present[0] && workers.every((id) => present.includes(id)))
         this.#attend(meeting, workers);
       else this.links.send(from, parcelOf({ meeting, adjourned: true }));

@@ -1,4 +1,5 @@
 import { connectGateway, type Gateway, type GatewayAvatar } from '@kiwano/client';
+import { limitsOf, type WorldSettings } from '@kiwano/protocol';
 import type { Logger, Settings } from '@kiwano/runtime';
 import { type Director, type Players, X, Y } from '@kiwano/simulation';
 
@@ -50,16 +51,20 @@ export function appearancesOf(
 
 /** The actors that this worker has in the world, as avatars on one gateway. It connects when the first is wanted. */
 export class Cast {
+  readonly #director: Director;
   readonly #settings: Settings;
   readonly #log: Logger;
   /** `avatar` is absent while it is joining. */
   readonly #members = new Map<number, { avatar?: GatewayAvatar; shown: string; x: number; y: number }>();
+  /** Those that the world has removed, and when each may come back. */
+  readonly #taken = new Map<number, number>();
   #gateway: Gateway | undefined;
   #busyUntilMs = 0;
   #complaint: string | undefined;
   #stopped = false;
 
-  constructor(settings: Settings, log: Logger) {
+  constructor(director: Director, settings: Settings, log: Logger) {
+    this.#director = director;
     this.#settings = settings;
     this.#log = log;
   }
@@ -68,6 +73,7 @@ export class Cast {
     return this.#members.size;
   }
 
+  /** Throws `BehaviorError`. */
   become(appearances: Appearance[]): void {
     const wanted = new Map(nearest(appearances, this.#settings.maxActorAvatars).map((each) => [each.id, each]));
     for (const [id, { avatar }] of this.#members) {
@@ -75,13 +81,16 @@ export class Cast {
       this.#members.delete(id);
       void avatar?.leave();
     }
+    for (const [id, untilMs] of this.#taken) if (performance.now() >= untilMs) this.#taken.delete(id);
+    const limits = this.#gateway && limitsOf(this.#gateway.world as WorldSettings);
     for (const appearance of wanted.values()) {
       const { id, x, y, gap, state } = appearance;
       const member = this.#members.get(id);
-      if (!member && gap <= this.#settings.actorReach && performance.now() >= this.#busyUntilMs)
-        void this.#bringIn(appearance);
-      if (!member?.avatar) continue;
       const shown = JSON.stringify(state);
+      if (limits && shown !== member?.shown) this.#director.checkShown(id, state, limits);
+      const wantsIn = !member && gap <= this.#settings.actorReach && !this.#taken.has(id);
+      if (wantsIn && performance.now() >= this.#busyUntilMs) void this.#bringIn(appearance);
+      if (!member?.avatar) continue;
       if (x !== member.x || y !== member.y) member.avatar.move({ x, y });
       if (shown !== member.shown) member.avatar.setState(state);
       Object.assign(member, { x, y, shown });
@@ -118,7 +127,10 @@ export class Cast {
     [this.#gateway, this.#busyUntilMs] = [gateway, 0];
     gateway.on('remove', ({ avatar }) => {
       const id = Number(avatar.id.slice(ACTOR_PREFIX.length));
-      if (this.#members.get(id)?.avatar === avatar) this.#members.delete(id);
+      if (this.#members.get(id)?.avatar !== avatar) return;
+      this.#members.delete(id);
+      // Workers that are cut off from each other would take it back in turns.
+      this.#taken.set(id, performance.now() + RETRY_MS);
     });
     gateway.on('close', () => {
       this.#gateway = undefined;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Announcement, keepAnnounced, type Registry, type Watch, watchMembers } from '@kiwano/registry';
-import { FleetSecurity, type RpcServer, SIMULATOR_SERVICE, serve } from '@kiwano/rpc';
+import { FleetSecurity, type RpcServer, SIMULATOR_SERVICE, type SimulatorServiceServer, serve } from '@kiwano/rpc';
 import {
   advertisedAddress,
   bindError,
@@ -11,7 +11,7 @@ import {
   type Role,
   type RoleContext,
 } from '@kiwano/runtime';
-import { BehaviorError, type Director } from '@kiwano/simulation';
+import { BehaviorError, type Director, leadingWorkers } from '@kiwano/simulation';
 import { Assembly } from './assembly.ts';
 import { Cast, STAY_REACH } from './cast.ts';
 import { Census } from './census.ts';
@@ -21,6 +21,9 @@ import { Run } from './run.ts';
 import { sightsOf } from './sights.ts';
 
 const DRAIN_POLL_MS = 20;
+
+/** Longer than a regrouping takes. */
+const LEFT_OUT_SECONDS = 10;
 
 type Context = RoleContext & { registry: Registry };
 
@@ -39,6 +42,11 @@ class SimulatorService implements Role {
   #watch: Watch | undefined;
   /** Whether the registry has listed it among the others, so that it knows whom to dial. */
   #listed = false;
+  /** Whether an older worker holds the run, and whether that is the run that the world shows. */
+  #hasElder = false;
+  #leading = false;
+  #idleSeconds = 0;
+  readonly #timer = setInterval(() => this.#noticeIdleness(), 1000);
   #leaving = false;
   #failure: string | undefined;
 
@@ -47,13 +55,13 @@ class SimulatorService implements Role {
     this.#context = context;
     this.#director = director;
     this.#security = new FleetSecurity(context);
-    this.#cast = new Cast(settings, log);
+    this.#cast = new Cast(director, settings, log);
     const reach = director.terrain.side / 2 + Math.max(director.sight, STAY_REACH * settings.actorReach);
     this.#census = new Census(registry, this.#security, reach);
     this.#run = new Run(director, settings, log, {
-      wantsRegroup: ({ workers }) => this.#leaving || String(workers) !== String(this.#assembly.present),
+      wantsRegroup: (meeting) => this.#leaving || this.#assembly.isOutdated(meeting),
       players: () => (settings.worldUrl ? this.#census.players : []),
-      embody: (appearances) => this.#cast.become(appearances),
+      embody: (appearances) => this.#cast.become(this.#leading ? appearances : []),
     });
     this.#assembly = new Assembly(this.#id, this.#security, log, {
       ready: () => this.#listed && this.#assembly.links.settled && !this.#leaving && !this.#failure,
@@ -67,7 +75,11 @@ class SimulatorService implements Role {
   async start(run: string): Promise<void> {
     const { settings, registry, log } = this.#context;
     const { links } = this.#assembly;
-    const handlers = { workerLink: links.accept.bind(links), ...sightsOf(this.#director, this.#run) };
+    const handlers: SimulatorServiceServer = {
+      // A newcomer begins anew, and does not inherit the failure.
+      workerLink: (call) => (this.#failure ? void call.end() : links.accept(call)),
+      ...sightsOf(this.#director, this.#run),
+    };
     const bound = serve(joinHostPort(settings.host, settings.port), SIMULATOR_SERVICE, handlers, this.#security);
     this.#server = await bound.catch(async (cause: unknown) => {
       await this.stop({ drain: false });
@@ -83,20 +95,25 @@ class SimulatorService implements Role {
       if (stranger && !warned)
         log.warn(`not working with ${stranger.address}: it has another behavior, or other settings of the run`);
       warned = stranger !== undefined;
-      links.dial(workers.filter((other) => other.run === run && other.id < this.#id));
+      const elders = workers.filter((other) => other.run === run && other.id < this.#id && !other.failure);
+      links.dial(this.#failure ? [] : elders);
+      this.#hasElder = elders.length > 0;
+      this.#leading = (leadingWorkers(workers)[0]?.run ?? run) === run;
       this.#listed ||= workers.some(({ id }) => id === this.#id);
     });
     log.info(self, 'simulator listening');
   }
 
-  /** A run that has failed leaves it ready, so that a deploy can bring a better behavior. */
+  /** A deploy must wait until it has the run from an older worker. A failed one is ready, so that it can be replaced. */
   ready(): boolean {
-    return this.#listed && !this.#leaving && (this.#announcement?.announced ?? false);
+    const joined = !this.#hasElder || this.#run.hasMetElder || this.#failure !== undefined;
+    return joined && this.#listed && !this.#leaving && (this.#announcement?.announced ?? false);
   }
 
   /** With `drain`, the others first make a checkpoint with it, so that no step is done twice. */
   async stop({ drain }: { drain: boolean }): Promise<void> {
     this.#leaving = true;
+    clearInterval(this.#timer);
     const untilMs = performance.now() + (drain ? this.#context.settings.drainTimeoutMs : 0);
     while (this.#assembly.meeting && performance.now() < untilMs) await sleep(DRAIN_POLL_MS);
     await Promise.all([this.#watch?.stop(), this.#announcement?.stop(), this.#census.stop(), this.#cast.stop()]);
@@ -112,6 +129,13 @@ class SimulatorService implements Role {
       const cause = error instanceof BehaviorError ? error.cause : error;
       this.#fail((error as Error).message, (cause as Error | undefined)?.stack);
     }
+  }
+
+  #noticeIdleness(): void {
+    this.#idleSeconds = this.#run.underWay || this.#failure ? 0 : this.#idleSeconds + 1;
+    if (this.#idleSeconds !== LEFT_OUT_SECONDS) return;
+    this.#context.log.warn('not running: it waits for --min-workers, or does not reach all the other workers');
+    this.#cast.become([]);
   }
 
   #fail(message: string, stack?: string): void {

@@ -34,6 +34,13 @@ interface Report {
   appearances: Appearance[];
 }
 
+interface Checkpoint {
+  step: number;
+  /** The one that made it. Two meetings hold the same step in different orders. */
+  meeting: string;
+  actors: Float64Array;
+}
+
 export interface Surroundings {
   wantsRegroup(meeting: Meeting): boolean;
   players(): Player[];
@@ -55,6 +62,10 @@ export class Run {
   plan: { leaves: Plan['leaves']; workers: readonly string[] } | undefined;
   /** Present once the last step is done. */
   digest: string | undefined;
+  /** Whether it has ever taken up the run from an older worker, or agreed with one to wait. */
+  hasMetElder = false;
+  /** Whether it takes part in the run now. */
+  underWay = false;
   readonly counts = { steps: 0, cpuSeconds: 0, rollbacks: 0 };
   readonly #director: Director;
   readonly #settings: Settings;
@@ -63,7 +74,7 @@ export class Run {
   /** Cameras read the one while a step writes the other. */
   readonly #rooms = [new Room(), new Room()];
   /** Every worker keeps all of it, so the run lasts while any one does. */
-  #checkpoint: { step: number; actors: Float64Array } | undefined;
+  #checkpoint: Checkpoint | undefined;
 
   constructor(director: Director, settings: Settings, log: Logger, surroundings: Surroundings) {
     this.#director = director;
@@ -74,7 +85,15 @@ export class Run {
 
   /** Returns once the workers have agreed to regroup, at a fresh checkpoint. Throws `Adjourned` or `BehaviorError`. */
   async hold(meeting: Meeting): Promise<void> {
-    if (!(await this.#restore(meeting))) return;
+    this.underWay = await this.#restore(meeting);
+    this.hasMetElder ||= meeting.own > 0;
+    if (!this.underWay) return;
+    await this.#work(meeting).finally(() => {
+      this.underWay = false;
+    });
+  }
+
+  async #work(meeting: Meeting): Promise<void> {
     const { terrain, records, sight } = this.#director;
     const { checkpointSteps, steps = Infinity, stepHz, maxLeaves, actorReach } = this.#settings;
     const { workers, own } = meeting;
@@ -104,6 +123,7 @@ export class Run {
       if (regroup) return void (await meeting.round(() => ({})));
       if (this.step >= steps) {
         this.#finish();
+        if (this.plan?.workers !== workers) this.#exhibit(meeting, index);
         await sleep(IDLE_MS);
         continue;
       }
@@ -136,15 +156,17 @@ export class Run {
   /** All take up the newest checkpoint that any has. Returns false if the run must still wait for its workers. */
   async #restore(meeting: Meeting): Promise<boolean> {
     const { workers, own } = meeting;
-    const held = (await meeting.round(() => ({ facts: this.#checkpoint?.step ?? -1 }))).map(({ facts }) => facts);
-    const step = Math.max(...held);
+    const facts = { step: this.#checkpoint?.step ?? -1, meeting: this.#checkpoint?.meeting ?? '' };
+    const held = (await meeting.round(() => ({ facts }))).map((word) => word.facts);
+    const step = Math.max(...held.map((each) => each.step));
     if (step < 0 && workers.length < this.#settings.minWorkers) return false;
-    const giver = held.indexOf(step);
+    const giver = held.findIndex((each) => each.step === step);
+    const lacks = (worker: number): boolean => held[worker].step < step || held[worker].meeting !== held[giver].meeting;
     const given = await meeting.round((to) => ({
-      numbers: own === giver && held[to] < step ? this.#checkpoint?.actors : undefined,
+      numbers: own === giver && lacks(to) ? this.#checkpoint?.actors : undefined,
     }));
-    if (held[own] < step) this.#checkpoint = { step, actors: given[giver].numbers };
-    this.#checkpoint ??= { step: 0, actors: this.#director.spawn() };
+    if (lacks(own)) this.#checkpoint = { ...held[giver], actors: given[giver].numbers };
+    this.#checkpoint ??= { step: 0, meeting: meeting.id, actors: this.#director.spawn() };
 
     const { stride } = this.#director.records;
     const { actors } = this.#checkpoint;
@@ -161,7 +183,7 @@ export class Run {
   async #save(meeting: Meeting): Promise<void> {
     if (this.#checkpoint?.step === this.step) return;
     const parts = await meeting.round(() => ({ numbers: this.actors }));
-    this.#checkpoint = { step: this.step, actors: joined(parts.map(({ numbers }) => numbers)) };
+    this.#checkpoint = { step: this.step, meeting: meeting.id, actors: joined(parts.map(({ numbers }) => numbers)) };
   }
 
   #finish(): void {
@@ -170,6 +192,18 @@ export class Run {
     const { actors } = this.#checkpoint;
     this.digest = records.digest(actors);
     this.#log.info({ step: this.step, actors: actors.length / records.stride, digest: this.digest }, 'finished');
+  }
+
+  /** After the last step no leaves are dealt, so when the workers change, the first shows the whole end to cameras. */
+  #exhibit({ workers, own }: Meeting, index: CellIndex): void {
+    const { terrain } = this.#director;
+    const { actors } = this.#checkpoint as Checkpoint;
+    index.fill([actors]);
+    const leaves = Array.from({ length: terrain.regionCount }, (_, region) => {
+      const box = terrain.boxOf(region);
+      return { region, path: '', ms: 0, actors: index.countIn(box), box, worker: 0 };
+    });
+    [this.plan, this.actors] = [{ leaves, workers }, own === 0 ? actors : new Float64Array(0)];
   }
 
   /** Steps this worker's leaves, and gives their times. */

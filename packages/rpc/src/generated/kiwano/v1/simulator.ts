@@ -4,7 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 
-/** From worker to worker: a call to a meeting, a word in one of its rounds, its end, or the end of the run. */
+/** From worker to worker: a call to a meeting, a word in one of its rounds, its end, the end of the run, or its links. */
 export interface Parcel {
   meeting: string;
   workers: string[];
@@ -14,6 +14,8 @@ export interface Parcel {
   numbers: Uint8Array;
   adjourned: boolean;
   failure: string;
+  /** The sender, and the workers that it reaches. */
+  linked: string[];
 }
 
 export interface TreesRequest {
@@ -49,10 +51,14 @@ export interface ActorsReply {
   step: number;
   /** The id, x, y and fields of each. */
   values: number[];
+  /** Lower than asked, if that gave more than the limit. */
+  share: number;
+  /** Too many cameras wait. */
+  busy: boolean;
 }
 
 function createBaseParcel(): Parcel {
-  return { meeting: "", workers: [], facts: "", numbers: new Uint8Array(0), adjourned: false, failure: "" };
+  return { meeting: "", workers: [], facts: "", numbers: new Uint8Array(0), adjourned: false, failure: "", linked: [] };
 }
 
 export const Parcel: MessageFns<Parcel> = {
@@ -74,6 +80,9 @@ export const Parcel: MessageFns<Parcel> = {
     }
     if (message.failure !== "") {
       writer.uint32(50).string(message.failure);
+    }
+    for (const v of message.linked) {
+      writer.uint32(58).string(v!);
     }
     return writer;
   },
@@ -137,6 +146,14 @@ export const Parcel: MessageFns<Parcel> = {
             }
 
             message.failure = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.linked.push(reader.string());
             continue;
           }
         }
@@ -472,7 +489,7 @@ export const ActorsRequest: MessageFns<ActorsRequest> = {
 };
 
 function createBaseActorsReply(): ActorsReply {
-  return { step: 0, values: [] };
+  return { step: 0, values: [], share: 0, busy: false };
 }
 
 export const ActorsReply: MessageFns<ActorsReply> = {
@@ -486,6 +503,12 @@ export const ActorsReply: MessageFns<ActorsReply> = {
         writer.double(v);
       }
       writer.join();
+    }
+    if (message.share !== 0) {
+      writer.uint32(25).double(message.share);
+    }
+    if (message.busy !== false) {
+      writer.uint32(32).bool(message.busy);
     }
     return writer;
   },
@@ -528,6 +551,22 @@ export const ActorsReply: MessageFns<ActorsReply> = {
             }
 
             break;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.share = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.busy = reader.bool();
+            continue;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {
