@@ -29,10 +29,10 @@ function meet(id, runs) {
 }
 
 test('workers that reached one step apart, with their actors in different orders, lose none when they meet', async () => {
-  const [alone, coarse, fine] = [1, 1, 64].map(worker);
-  await Promise.all([alone, coarse, fine].map((run, place) => meet(`apart ${place}`, [run])));
-  expect(coarse.actors).not.toEqual(fine.actors);
-  await Promise.all([meet('together', [alone]), meet('together', [coarse, fine])]);
+  const [alone, ...trio] = [1, 1, 64, 1].map(worker);
+  await Promise.all([alone, ...trio].map((run, place) => meet(`apart ${place}`, [run])));
+  expect(trio[0].actors).not.toEqual(trio[1].actors);
+  await Promise.all([meet('together', [alone]), meet('together', trio)]);
   expect(alone.digest).toMatch(/^\w{16}$/);
-  expect([coarse.digest, fine.digest]).toEqual([alone.digest, alone.digest]);
+  expect(trio.map(({ digest }) => digest)).toEqual(trio.map(() => alone.digest));
 });
