@@ -1,31 +1,33 @@
-import { Coordinator, HANDOVER_DELAY_MS, MemoryLedger, ObjectRelay, TERM_MS } from '@kiwano/objects';
+import { Coordinator, EXCHANGE_LIMITS, HANDOVER_DELAY_MS, MemoryLedger, ObjectRelay, TERM_MS } from '@kiwano/objects';
 import { ServerDecoder } from '@kiwano/protocol';
 import { Verdict } from '@kiwano/rpc/messages';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 
 const SETTINGS = { objectRange: 100, maxObjectsInView: 500 };
 
-/** Shards with the given barycenters on the x axis, in units, and a proxy with one avatar at the origin. */
-function world(centers) {
-  const ledger = new MemoryLedger();
+/** Shards with the given barycenters on the x axis, in units, and a proxy with one avatar at the origin, or a gateway's avatars. */
+function world(centers, carried?) {
   const queue = [];
   const state = { nowMs: 1e6, storeUp: true, held: undefined, committers: [], sent: 0, loads: 0, view: new Map() };
+  state.ledger = new MemoryLedger();
   const decoder = new ServerDecoder();
   const show = (record) => {
     const [{ objects }] = decoder.decode(record);
     for (const id of objects.gone ?? []) state.view.delete(id);
     for (const object of objects.set ?? []) state.view.set(object.id, object);
   };
-  const screen = { resets: 1, behind: false, shared: false, closed: false, show };
+  const screen = { resets: 1, behind: false, shared: !!carried, closed: false, show };
   const eye = { x: 0, y: 0 };
   const shards = new Map();
   const post = (deliver) => queue.push(deliver) && state.sent++;
-  const proxy = new ObjectRelay(SETTINGS, { connected: () => [eye], screenOf: () => screen }, (to, request) =>
-    post(() => shards.get(to)?.fromProxy('proxy', request, state.nowMs)),
+  const proxy = new ObjectRelay(
+    SETTINGS,
+    { connected: () => carried ?? [eye], screenOf: () => screen },
+    (to, request) => post(() => shards.get(to)?.fromProxy('proxy', request, state.nowMs)),
   );
   for (const id of Object.keys(centers)) {
     const exchange = (request) => {
-      const reply = state.storeUp ? ledger.exchange(request, state.nowMs) : undefined;
+      const reply = state.storeUp ? state.ledger.exchange(request, state.nowMs) : undefined;
       state.committers.push(...(reply?.changes.map(() => id) ?? []));
       state.loads += reply?.tiles.length ?? 0;
       shards.get(id)?.fromStore(reply, state.nowMs);
@@ -55,7 +57,7 @@ function world(centers) {
   const put = (id, x) => {
     const content = { x: 100 * x, y: 0, state: new Uint8Array(0), spot: proxy.tiling.spotOf(100 * x, 0) };
     let outcome;
-    const write = { key: `${++writes}`, id, version: ledger.get(id)?.version ?? 0, content };
+    const write = { key: `${++writes}`, id, version: state.ledger.get(id)?.version ?? 0, content };
     proxy.write(write, (answer) => (outcome = answer), state.nowMs);
     while (!outcome) run(50);
     return outcome.verdict;
@@ -66,7 +68,7 @@ function world(centers) {
     for (const shard of shards.values()) shard.peerDown(id);
   };
   run(1000);
-  return Object.assign(state, { ledger, shards, proxy, eye, run, put, crash });
+  return Object.assign(state, { shards, proxy, eye, run, put, crash });
 }
 
 test('a world without objects sends nothing between its roles', () => {
@@ -141,4 +143,54 @@ test('only the tiles near an avatar are loaded, and they are let go of', () => {
   fleet.eye.x = 500_000;
   fleet.run(11_000);
   expect([held(), [...fleet.view.keys()]]).toEqual([1, ['at 5000']]);
+});
+
+test.for([
+  [0, 150],
+  [150, 0],
+])('a gateway is told of an object that passes from its avatar at %d to the one at %d', ([from, to]) => {
+  const fleet = world({ a: 0 }, [
+    { x: 0, y: 0 },
+    { x: 15_000, y: 0 },
+  ]);
+  fleet.put('ball', from);
+  fleet.run(500);
+  fleet.put('ball', to);
+  expect(fleet.view.get('ball')).toMatchObject({ x: to, version: fleet.ledger.get('ball').version });
+});
+
+test.for([
+  ['within a tile', 5, 9],
+  ['to another tile', 5, -5],
+  ['to another tile, the other way', -5, 5],
+])('views go back when the store loses a move %s', ([, from, to]) => {
+  const fleet = world({ a: 0 });
+  const backup = new MemoryLedger();
+  const exchange = fleet.ledger.exchange.bind(fleet.ledger);
+  const mirror = vi.spyOn(fleet.ledger, 'exchange').mockImplementation((request, unixMs) => {
+    backup.exchange({ ...request, term: backup.exchange({ ...request, writes: [] }, unixMs).term }, unixMs);
+    return exchange(request, unixMs);
+  });
+  fleet.put('ball', from);
+  fleet.run(500);
+  mirror.mockRestore();
+  fleet.put('ball', to);
+  expect(fleet.view.get('ball').x).toBe(to);
+  fleet.run(50);
+  backup.raiseFloor(fleet.nowMs);
+  fleet.ledger = backup;
+  fleet.run(2000);
+  expect(fleet.view.get('ball')).toMatchObject({ x: from, version: backup.get('ball').version });
+});
+
+test('more objects than one poll removes expire together', () => {
+  const fleet = world({ a: 0 });
+  const content = { x: 0, y: 0, state: new Uint8Array(0), spot: fleet.proxy.tiling.spotOf(0, 0), ttlMs: 1000 };
+  const count = 4 * EXCHANGE_LIMITS.expiries;
+  for (let index = 0; index < count; index++)
+    fleet.proxy.write({ key: `${index}`, id: `${index}`, version: 0, content }, () => {}, fleet.nowMs);
+  fleet.run(500);
+  expect(fleet.ledger.inTile('')).toHaveLength(count);
+  fleet.run(1100);
+  expect([fleet.ledger.inTile('').length, fleet.view.size]).toEqual([0, 0]);
 });

@@ -85,7 +85,9 @@ export class FollowedTiles {
     for (const object of objects) {
       const known = this.copies.get(object.id);
       if (!known) this.#place(new Copy(object), object, tile);
-      else if (known.object.version < object.version) this.#change(known, object, tile);
+      // Only a copy from after this revision is ahead. Any other that differs is old, or a write that the store has lost.
+      else if (known.object.version !== object.version && known.object.version <= revision)
+        this.#change(known, object, tile);
     }
     for (const viewer of tile.viewers) viewer.lookAgain();
   }

@@ -74,7 +74,8 @@ export class Viewer implements TileViewer {
     const edge = this.#optics.range ** 2;
     if (this.#exact && this.#gapTo(copy, this.#point) > edge && !(this.#gapTo(was, this.#point) <= edge)) return;
     const saw = this.seen.has(copy);
-    if (this.#decide(copy) && saw) this.audience.change(copy);
+    // Even if it is new to this avatar, its gateway may have it through another.
+    if (this.#decide(copy)) this.audience.change(copy);
     if (saw && this.#full) this.lookAgain();
   }
 

@@ -68,6 +68,9 @@ export class StoreLine {
       answer(reply?.outcomes[index] ?? { key: write.key, verdict });
     // The next term shuts out a failed exchange that is still on its way.
     this.#term = reply?.term ?? 0;
-    if (reply && this.#holdings.read(reply, polled, nowMs)) this.#pollAtMs = nowMs;
+    if (!reply) return;
+    const moreToList = this.#holdings.read(reply, polled, nowMs);
+    const moreToExpire = polled && reply.changes.filter(({ object }) => !object).length >= EXCHANGE_LIMITS.expiries;
+    if (moreToList || moreToExpire) this.#pollAtMs = nowMs;
   }
 }
