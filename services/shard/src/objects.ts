@@ -26,6 +26,7 @@ export class ObjectService {
   readonly #messages = { in: 0, out: 0 };
   #changes = 0;
   #mismatch: string | undefined;
+  #saidRangeDiffers = false;
   #flushing: NodeJS.Immediate | undefined;
   #stopped = false;
 
@@ -68,6 +69,7 @@ export class ObjectService {
   fromProxy(id: string, request: Parameters<Coordinator['fromProxy']>[1]): void {
     const { released, standby, followed, writes } = request;
     this.#messages.in += released.length + standby.length + followed.length + writes.length;
+    this.#checkRange(id, followed[0]?.tile);
     this.#coordinator.fromProxy(id, request, performance.now());
   }
 
@@ -79,6 +81,17 @@ export class ObjectService {
   #counted(news: ObjectNews): ObjectNews {
     this.#messages.out += itemsIn(news);
     return news;
+  }
+
+  /** Changes name tiles of the shard's size, so a tile of another size is only ever loaded anew. */
+  #checkRange(proxy: string, tile: string | undefined): void {
+    if (tile === undefined || tile.length === this.#coordinator.depth || this.#saidRangeDiffers) return;
+    this.#saidRangeDiffers = true;
+    const { log, settings } = this.#context;
+    log.error(
+      `proxy ${proxy} has another --object-range than this shard's ${settings.objectRange}, so objects show late ` +
+        'and load Redis heavily: give all proxies and shards the same',
+    );
   }
 
   #noteFailure(error: unknown): undefined {

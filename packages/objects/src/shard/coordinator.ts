@@ -60,6 +60,11 @@ export class Coordinator {
     return this.#holdings.tiles;
   }
 
+  /** The digits of a tile, which follow from the range. */
+  get depth(): number {
+    return this.#tiling.depth;
+  }
+
   peerUp(id: string): void {
     this.#regions.set(id, NO_SITE);
     this.#link(this.#peers, id);
