@@ -66,8 +66,9 @@ describe.skipIf(lacksPrivateRedis())('stored objects', { timeout: 150_000 }, () 
     const redis = await (await PrivateRedis.create()).start();
     onTestFinished(() => redis.stop());
     const run = (args, input?) => objectsCommand(redis, args, input);
-    const ada = await player((await devFleet({ redis: redis.url })).url, { id: 'ada', x: 0, y: 0 });
-    await ada.putObject({ id: 'own', x: 1, y: 1, state: 'é\n', ttlMs: 1e9 });
+    const ada = await player((await devFleet({ redis: redis.url, maxNesting: 40 })).url, { id: 'ada', x: 0, y: 0 });
+    const state = JSON.parse(`${'['.repeat(40)}"é\\n\u2028\u2029"${']'.repeat(40)}`);
+    await ada.putObject({ id: 'own', x: 1, y: 1, state, ttlMs: 1e9 });
     const shows = (...ids) => expect.poll(() => [...ada.objects.keys()].sort()).toEqual(ids);
 
     const good = '{"id":"a","x":2,"y":3,"readOnly":true}';

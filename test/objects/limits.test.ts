@@ -61,3 +61,12 @@ test('a view of objects that is larger than the send queue arrives, without a re
   await newcomer.request({ type: 'ping' });
   expect(newcomer.resets).toBe(1);
 });
+
+test('a state that is left out counts towards the rate of bytes', async () => {
+  const { proxies } = await devFleet({ sendBytesPerSecond: 1, maxDataBytes: 4 });
+  const client = await join(proxies[0], 'json', {});
+  const { version } = await client.put('a', 1, { state: 'x'.repeat(600) });
+  await client.shows('a');
+  expect(await client.put('a', 2, { version })).toMatchObject({ code: 'rate_limited' });
+  expect(await client.put('a', 2, { version, state: null })).toMatchObject({ type: 'ack' });
+});

@@ -1,12 +1,11 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Geometry, LIMITS } from '@kiwano/protocol';
 import { type KeptObject, MAX_MERGED_OBJECTS, RedisObjectStore } from '@kiwano/registry';
-import { createRoleContext, readSettings, StartupError, settingsOf, UsageError } from '@kiwano/runtime';
+import { createRoleContext, MAX_NESTING, readSettings, StartupError, settingsOf, UsageError } from '@kiwano/runtime';
 import type { Command } from 'commander';
 import { addFlags, between, type GivenFlags, readFlags } from './crowd-flags.ts';
 import { headerLine, ObjectReader, objectLine } from './object-lines.ts';
@@ -92,10 +91,10 @@ function* batchesOf(objects: KeptObject[]): Generator<KeptObject[]> {
 }
 
 async function readFile(file: string, stateBytes: number): Promise<ObjectReader> {
-  const reader = new ObjectReader(file === '-' ? 'the input' : file, { ...LIMITS, stateBytes });
-  const input = Readable.from(textOf(file === '-' ? process.stdin : createReadStream(file)));
+  const reader = new ObjectReader(file === '-' ? 'the input' : file, { ...LIMITS, stateBytes, nesting: MAX_NESTING });
   try {
-    for await (const line of createInterface({ input, crlfDelay: Infinity })) reader.read(line);
+    for await (const text of textOf(file === '-' ? process.stdin : createReadStream(file))) reader.read(text);
+    reader.end();
   } catch (error) {
     if (error instanceof StartupError) throw error;
     const undecodable = (error as { code?: string }).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
@@ -126,7 +125,7 @@ export function addObjectCommands(program: Command): void {
   const load = objects.command('import').description('Store every line as an object, or none if one is bad');
   load.argument('<file>', 'What to read, or - for standard input').action(importObjects);
   // It has no variable, which could be left set by mistake.
-  load.option('--replace', 'Also delete every object that is not in the file');
+  load.option('--replace', "Also delete every object that is not in the file, and take the file's geometry");
   addFlags(load, IMPORT_FLAGS);
   for (const command of [save, load]) addFlags(command, REDIS_FLAGS);
 }

@@ -20,6 +20,9 @@ import { StartupError } from '@kiwano/runtime';
 
 const FILE_FORMAT = { format: 'kiwano-objects', formatVersion: 1 };
 
+/** Far above the largest object. It keeps a file without line ends from filling the memory. */
+const MAX_LINE_CHARACTERS = 4_000_000;
+
 const NO_STATE = new Uint8Array(0);
 const FIELDS = ['id', 'state', 'version', 'readOnly', 'expiresAt', 'creator'];
 const POSITION = { plane: ['x', 'y'], sphere: ['lat', 'lng'] };
@@ -54,7 +57,7 @@ function objectProblem(value: Record<string, unknown>, limits: Limits): string |
   );
 }
 
-/** Reads the lines of one file in turn, and throws at the first bad one. */
+/** Reads the text of one file piece by piece, and throws at the first bad line. */
 export class ObjectReader {
   readonly objects: KeptObject[] = [];
   /** From the header, or else from the first object. */
@@ -62,17 +65,35 @@ export class ObjectReader {
   readonly #name: string;
   readonly #limits: Limits;
   readonly #lineOf = new Map<string, number>();
-  #line = 0;
+  #line = 1;
+  #unfinished = '';
 
   constructor(name: string, limits: Limits) {
     this.#name = name;
     this.#limits = limits;
   }
 
+  /** Only a line feed ends a line. Node's own reader also breaks at U+2028 and U+2029, which JSON strings may hold. */
   read(text: string): void {
+    for (const [index, piece] of text.split('\n').entries()) {
+      if (index > 0) this.end();
+      this.#unfinished += piece;
+      if (this.#unfinished.length > MAX_LINE_CHARACTERS)
+        this.#refuse(`it has over ${MAX_LINE_CHARACTERS} characters: put each object on a line of its own`);
+    }
+  }
+
+  /** Of a line, or of the file. */
+  end(): void {
+    const text = this.#unfinished.trim();
+    const problem = text === '' ? undefined : this.#take(text);
+    if (problem) this.#refuse(problem);
+    this.#unfinished = '';
     this.#line++;
-    const problem = text.trim() === '' ? undefined : this.#take(text.trim());
-    if (problem) throw new StartupError(`${this.#name}, line ${this.#line}: ${problem}. Nothing was imported`);
+  }
+
+  #refuse(problem: string): never {
+    throw new StartupError(`${this.#name}, line ${this.#line}: ${problem}. Nothing was imported`);
   }
 
   #take(text: string): string | undefined {

@@ -99,7 +99,8 @@ export class MemoryLedger {
     const old = this.#entries.get(id);
     let outcome = this.#refusal(write, depth);
     if (!outcome && content) {
-      const { x, y, state, spot, readOnly = old?.object.readOnly ?? false, ttlMs } = content;
+      const { x, y, spot, readOnly = old?.object.readOnly ?? false, ttlMs } = content;
+      const state = content.state ?? old?.object.state ?? new Uint8Array(0);
       const expiresAt = ttlMs === undefined ? (old?.object.expiresAt ?? 0) : ttlMs && unixMs + ttlMs;
       const object = { id, x, y, state, version: 0, spot, readOnly, expiresAt };
       outcome = { verdict: Verdict.written, version: change(id, { object, creator: old ? old.creator : writer?.id }) };
@@ -120,6 +121,7 @@ export class MemoryLedger {
     if (writer && old?.readOnly) return { verdict: Verdict.readOnly };
     if (writer && !old && (this.#owned.get(writer.id) ?? 0) >= writer.maxObjects)
       return { verdict: Verdict.tooManyOwned };
+    if (!old && this.#entries.size >= (writer?.maxWorldObjects ?? Infinity)) return { verdict: Verdict.worldFull };
     const tile = content?.spot.slice(0, depth);
     if (tile && !old?.spot.startsWith(tile) && this.#index.count(tile) >= MAX_TILE_OBJECTS)
       return { verdict: Verdict.tileFull };

@@ -1,7 +1,7 @@
 import type { Geometry } from '@kiwano/geometry';
 import { type Exchange, type ExchangeReply, MemoryLedger } from '@kiwano/objects';
 import type { StoredObject } from '@kiwano/rpc/messages';
-import { livesAt, type ObjectStore } from './object-store.ts';
+import { livesAt, type ObjectStore, type TileListing, tileListing } from './object-store.ts';
 
 /** Objects that last as long as the process. */
 export class MemoryObjectStore implements ObjectStore {
@@ -19,8 +19,8 @@ export class MemoryObjectStore implements ObjectStore {
     return [this.#ledger.get(id)].find((object) => object && livesAt(object, Date.now()));
   }
 
-  async inTile(tile: string, limit: number): Promise<StoredObject[]> {
-    return this.#ledger.inTile(tile, limit).filter((object) => livesAt(object, Date.now()));
+  async inTile(tile: string, limit: number): Promise<TileListing> {
+    return tileListing(this.#ledger.inTile(tile, limit), limit, Date.now());
   }
 
   async close(): Promise<void> {}

@@ -7,6 +7,9 @@ export const OBJECT_FORMAT = 1;
 /** Every script's first keys, in this order. */
 export const OBJECT_KEYS = ['meta', 'records', 'index', 'expiries', 'owned', 'revisions'] as const;
 
+/** In place of a state that stays as it is. No JSON reads so. */
+export const SAME_STATE = '=';
+
 /** An import that is not renewed for this long has died. */
 const STAGING_SECONDS = 600;
 
@@ -86,7 +89,15 @@ const EXCHANGE = `${PRELUDE}
 local shownTerm, tileDepth, since, writeCount = ARGV[2], tonumber(ARGV[3]), ARGV[4], #KEYS - 7
 local term = redis.call('GET', KEYS[7]) == shownTerm and shownTerm or digits(math.max(nowUs, shownTerm + 1))
 -- A full or read-only Redis refuses this, and can still be read.
-local writable = not redis.pcall('SET', KEYS[7], term, 'PX', ${TERM_MS}).err
+local function renewTerm() return redis.pcall('SET', KEYS[7], term, 'PX', ${TERM_MS}).err end
+local refused = renewTerm()
+local full = refused and string.find(refused, 'OOM', 1, true)
+if full then
+  -- Redis lets a script that begins with a delete write on. That is used only to remove objects.
+  redis.pcall('DEL', KEYS[7])
+  refused = renewTerm()
+end
+local writable = not refused
 local lastBefore, changes = last, {}
 
 -- A Redis that has restarted or failed over may have lost changes that shards have seen.
@@ -129,7 +140,7 @@ local function distance(ax, ay, bx, by)
   return 2 * 637100880 * math.asin(math.sqrt(math.min(math.max(h, 0), 1)))
 end
 
-local function decide(id, version, spot, x, y, state, readOnly, ttlMs, writer, writerX, writerY, reach, maxObjects)
+local function decide(id, version, spot, x, y, state, readOnly, ttlMs, writer, writerX, writerY, reach, maxObjects, maxInWorld)
   local old, put, trusted = read(id), spot ~= '', writer == ''
   if old and old.expiresAt > 0 and old.expiresAt <= nowMs then
     change(id, old)
@@ -147,29 +158,37 @@ local function decide(id, version, spot, x, y, state, readOnly, ttlMs, writer, w
   if not (trusted or old) and tonumber(redis.call('HGET', owned, writer) or 0) >= tonumber(maxObjects) then
     return '${Verdict.tooManyOwned}'
   end
+  if not old and maxInWorld ~= '' and redis.call('HLEN', records) >= tonumber(maxInWorld) then
+    return '${Verdict.worldFull}'
+  end
   local tile = string.sub(spot, 1, tileDepth)
   if not (old and string.sub(old.spot, 1, tileDepth) == tile)
     and redis.call('ZLEXCOUNT', index, '[' .. tile, past(tile)) >= ${MAX_TILE_OBJECTS} then
     return '${Verdict.tileFull}'
   end
+  if state == '${SAME_STATE}' then state = old and string.match(redis.call('HGET', records, id), '^.-\\n.-\\n(.*)') or '' end
   if readOnly == '' then readOnly = old and old.readOnly or '0' end
   local expiresAt = ttlMs == '' and (old and old.expiresAt or 0) or ttlMs == '0' and 0 or nowMs + ttlMs
   local rest = x .. ' ' .. y .. ' ' .. readOnly .. ' ' .. digits(expiresAt) .. '\\n' .. (old and old.creator or writer)
   return '${Verdict.written} ' .. change(id, old, spot, rest .. '\\n' .. state)
 end
 
+-- While Redis is full nothing may add to it, not even the memory of a refusal.
+local function settle(key, at)
+  local put = ARGV[at + 2] ~= ''
+  if full and put then return '${Verdict.unavailable}' end
+  local outcome = decide(unpack(ARGV, at, at + 13))
+  if full and not string.find(outcome, '^${Verdict.written} ') then return '${Verdict.unavailable}' end
+  redis.call('SET', key, outcome, 'PX', ${OUTCOME_MEMORY_MS})
+  return outcome
+end
+
 local outcomes, at = {}, 5
 for i = 1, writeCount do
   if not writable then outcomes[i] = '${Verdict.unavailable}'
   elseif term ~= shownTerm then outcomes[i] = '${Verdict.stale}'
-  else
-    outcomes[i] = redis.call('GET', KEYS[7 + i])
-    if not outcomes[i] then
-      outcomes[i] = decide(unpack(ARGV, at, at + 12))
-      redis.call('SET', KEYS[7 + i], outcomes[i], 'PX', ${OUTCOME_MEMORY_MS})
-    end
-  end
-  at = at + 13
+  else outcomes[i] = redis.call('GET', KEYS[7 + i]) or settle(KEYS[7 + i], at) end
+  at = at + 14
 end
 
 if since ~= '' and writable then
@@ -218,6 +237,7 @@ local swap = replace or redis.call('EXISTS', records) == 0
 if not swap and count > mergeLimit then return { head, 'too many' } end
 local version = digits(nextVersion())
 raiseFloor(last)
+if ARGV[5] ~= '' then head[2] = ARGV[5] end
 saveMeta()
 if swap then
   redis.call('HSET', meta, 'base', version)

@@ -60,7 +60,8 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
     const store = await open();
     const { ask, put, content } = await coordinator(store);
     await ask({ writes: [' ', '7', 'zebra', '🍎'].map((id) => put(id, 1)) });
-    for (const depth of [1, 25, 26]) expect(await store.inTile(content(1).spot.slice(0, depth), 9)).toHaveLength(4);
+    for (const depth of [1, 25, 26])
+      expect((await store.inTile(content(1).spot.slice(0, depth), 9)).objects).toHaveLength(4);
   });
 
   test('an expiry outlasts later writes, and is a change like any other', async () => {
@@ -73,6 +74,15 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
       expect((await ask({ since: 0 })).changes).toMatchObject([{ id: 'doomed', object: undefined }]);
     await vi.waitFor(swept, { timeout: 20_000 });
     expect(await store.get('saved')).toMatchObject({ expiresAt: 0 });
+  });
+
+  test('a listing that is cut short says so, even if expired objects took its places', async () => {
+    const store = await open();
+    const { ask, put, content, tileAt } = await coordinator(store);
+    await ask({ writes: [put('a', 1, { content: content(1, { ttlMs: 1 }) }), put('b', 1), put('c', 1)] });
+    await expect.poll(() => store.get('a')).toBeUndefined();
+    expect(await store.inTile(tileAt(1), 2)).toMatchObject({ objects: [{ id: 'b' }], truncated: true });
+    expect(await store.inTile(tileAt(1), 4)).toMatchObject({ objects: { length: 2 }, truncated: false });
   });
 
   test('a full tile takes no more, but its objects can still change', async () => {
@@ -92,6 +102,7 @@ describe.skipIf(skip)('objects in Redis', () => {
     current: fc.nat(4),
     remove: fc.nat(3),
     readOnly: fc.constantFrom(undefined, undefined, true, false),
+    state: fc.constantFrom(undefined, bytes(''), bytes('"="'), bytes('{"é":"\\n"}')),
     writer: fc.constantFrom(undefined, 'ann', 'b\nb'),
     key: fc.nat(60),
     depth: fc.constantFrom(21, 21, 21, 21, 20),
@@ -102,10 +113,10 @@ describe.skipIf(skip)('objects in Redis', () => {
     const play = async (store, steps) => {
       const { ask, put, content, tileAt } = await coordinator(store, geometry);
       const replies = [];
-      for (const { id, x, current, remove, readOnly, writer, key, depth } of steps) {
+      for (const { id, x, current, remove, readOnly, state, writer, key, depth } of steps) {
         const version = current > 0 ? ((await store.get(id))?.version ?? 0) : 1;
-        const who = writer && { id: writer, x: 0, y: 0, reach: 25_000, maxObjects: 1 };
-        const body = remove === 0 ? undefined : content(x, { readOnly });
+        const who = writer && { id: writer, x: 0, y: 0, reach: 25_000, maxObjects: 1, maxWorldObjects: 2 };
+        const body = remove === 0 ? undefined : content(x, { readOnly, state });
         const writes = [put(id, x, { key: `${key}`, version, content: body, writer: who })];
         const { term: _, ...reply } = await ask({ writes, depth, tiles: [tileAt(x)], since: 0 });
         for (const { objects } of reply.tiles) objects.sort((a, b) => a.version - b.version);
@@ -132,7 +143,7 @@ describe.skipIf(skip)('objects in Redis', () => {
     });
     await raw.zadd(key('index'), 0, `${spot}door`, 0, `${spot}coin`);
     const store = await inRedis('plane', 'format 1');
-    expect(await store.inTile('7', 10)).toEqual([
+    expect((await store.inTile('7', 10)).objects).toEqual([
       { id: 'coin', x: 1, y: 2, spot, version: 80, readOnly: false, expiresAt: 9e12, creator: 'ann', state: bytes('') },
       { id: 'door', x: 150, y: 25, spot, version: 90, readOnly: true, expiresAt: 0, state: bytes('{"open":true}') },
     ]);
@@ -150,5 +161,31 @@ describe.skipIf(skip)('objects in Redis', () => {
       outcomes: [{ verdict: Verdict.unavailable }],
       tiles: [{ objects: [{ id: 'a' }] }],
     });
+  });
+
+  test('a full Redis still deletes and expires objects, and remembers no refusal', async () => {
+    const store = await inRedis();
+    const { ask, put, content } = await coordinator(store);
+    const first = put('a', 1);
+    const [{ version }] = (await ask({ writes: [first, put('b', 1, { content: content(1, { ttlMs: 1 }) })] })).outcomes;
+    await expect.poll(() => store.get('b')).toBeUndefined();
+    await raw.config('SET', 'maxmemory', 1);
+    onTestFinished(() => raw.config('SET', 'maxmemory', 0));
+    const [refused, deleted] = [1, version].map((version) => put('a', 1, { version, content: undefined }));
+    const { outcomes, changes } = await ask({ writes: [first, refused, deleted, put('c', 1)], since: 0 });
+    const { written, unavailable } = Verdict;
+    expect(outcomes.map(({ verdict }) => verdict)).toEqual([written, unavailable, written, unavailable]);
+    expect(changes).toMatchObject(['a', 'b'].map((id) => ({ id, object: undefined })));
+    expect(await raw.keys(`*${refused.key}*`)).toEqual([]);
+  });
+
+  test('only an import that replaces everything changes the geometry', async () => {
+    const [plane, sphere] = await Promise.all(['plane', 'sphere'].map((geometry) => inRedis(geometry, 'reshaped')));
+    const object = (id) => ({ id, x: 0, y: 0, spot: '7'.repeat(26), state: bytes(''), readOnly: false, expiresAt: 0 });
+    await plane.import([[object('flat')]], false);
+    await expect(sphere.import([[object('round')]], false)).rejects.toThrow('import --replace');
+    expect(await sphere.import([[object('round')]], true)).toBe('done');
+    expect((await sphere.inTile('7', 9)).objects).toMatchObject([{ id: 'round' }]);
+    await expect(plane.get('flat')).rejects.toThrow('lie on a sphere, not a plane');
   });
 });

@@ -7,11 +7,17 @@ export class ObjectStoreMismatchError extends Error {
   override name = 'ObjectStoreMismatchError';
 }
 
+export interface TileListing {
+  objects: StoredObject[];
+  /** The tile may hold more. Expired objects count towards the limit, so `objects` does not tell. */
+  truncated: boolean;
+}
+
 /** Where a world's objects last. Calls fail fast, with `RegistryUnavailableError` or `ObjectStoreMismatchError`. */
 export interface ObjectStore {
   exchange(request: Exchange): Promise<ExchangeReply>;
   get(id: string): Promise<StoredObject | undefined>;
-  inTile(tile: string, limit: number): Promise<StoredObject[]>;
+  inTile(tile: string, limit: number): Promise<TileListing>;
   close(): Promise<void>;
 }
 
@@ -20,10 +26,14 @@ export function keyOfWrite(given: string, { id, version, content, writer }: Omit
   const facts = [given, writer?.id, id, version, content?.x, content?.y, content?.readOnly, content?.ttlMs];
   const digest = createHash('sha256')
     .update(JSON.stringify(facts))
-    .update(content?.state ?? '');
+    .update(content?.state ?? 'as it was');
   return digest.digest('base64url').slice(0, 24);
 }
 
 export function livesAt({ expiresAt }: StoredObject, unixMs: number): boolean {
   return expiresAt === 0 || expiresAt > unixMs;
+}
+
+export function tileListing(found: StoredObject[], limit: number, unixMs: number): TileListing {
+  return { objects: found.filter((object) => livesAt(object, unixMs)), truncated: found.length >= limit };
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { Geometry } from '@kiwano/geometry';
 import type { Exchange, ExchangeReply } from '@kiwano/objects';
 import type { ObjectWrite, StoredObject, Verdict } from '@kiwano/rpc/messages';
-import { OBJECT_FORMAT, OBJECT_KEYS, OBJECT_SCRIPTS } from './object-scripts.ts';
-import { livesAt, type ObjectStore, ObjectStoreMismatchError } from './object-store.ts';
+import { OBJECT_FORMAT, OBJECT_KEYS, OBJECT_SCRIPTS, SAME_STATE } from './object-scripts.ts';
+import { livesAt, type ObjectStore, ObjectStoreMismatchError, type TileListing, tileListing } from './object-store.ts';
 import type { RedisAccess } from './redis-access.ts';
 import { keyIn, type OutageLog, RedisLink } from './redis-link.ts';
 
@@ -43,9 +43,10 @@ function pairs<Result>(flat: string[], read: (first: string, second: string) => 
 function fieldsOf({ id, version, content, writer }: ObjectWrite): (string | number)[] {
   const { spot = '', x = 0, y = 0, state, readOnly, ttlMs = '' } = content ?? {};
   const who = writer
-    ? [JSON.stringify(writer.id), writer.x, writer.y, writer.reach, writer.maxObjects]
-    : ['', 0, 0, 0, 0];
-  return [id, version, spot, x, y, decoder.decode(state), readOnly === undefined ? '' : +readOnly, ttlMs, ...who];
+    ? [JSON.stringify(writer.id), writer.x, writer.y, writer.reach, writer.maxObjects, writer.maxWorldObjects ?? '']
+    : ['', 0, 0, 0, 0, ''];
+  const text = state ? decoder.decode(state) : SAME_STATE;
+  return [id, version, spot, x, y, text, readOnly === undefined ? '' : +readOnly, ttlMs, ...who];
 }
 
 /** A world's objects in Redis. It has a connection of its own, so that a large tile holds up no join. */
@@ -53,11 +54,13 @@ export class RedisObjectStore implements ObjectStore {
   readonly link: RedisLink<keyof typeof OBJECT_SCRIPTS>;
   /** As Redis last had it, for a store that was given none. */
   geometry: Geometry | undefined;
-  readonly #given: Geometry | undefined;
+  /** Empty for any. */
+  readonly #given: Geometry | '';
   readonly #world: string;
 
   constructor(options: RedisAccess & { world: string; geometry?: Geometry; log: OutageLog }) {
-    this.#given = this.geometry = options.geometry;
+    this.geometry = options.geometry;
+    this.#given = options.geometry ?? '';
     this.#world = options.world;
     this.link = new RedisLink(options, options.log, OBJECT_SCRIPTS);
   }
@@ -97,9 +100,9 @@ export class RedisObjectStore implements ObjectStore {
     return record ? [readRecord(id, record)].find((object) => livesAt(object, unixMs)) : undefined;
   }
 
-  async inTile(tile: string, limit: number): Promise<StoredObject[]> {
+  async inTile(tile: string, limit: number): Promise<TileListing> {
     const [found, unixMs] = await this.#run<[string[], number]>('listTile', [tile, limit]);
-    return pairs(found, readRecord).filter((object) => livesAt(object, unixMs));
+    return tileListing(pairs(found, readRecord), limit, unixMs);
   }
 
   /** Each object that exists throughout comes exactly once. There is at least one batch. */
@@ -117,14 +120,17 @@ export class RedisObjectStore implements ObjectStore {
   async import(batches: Iterable<KeptObject[]>, replace: boolean): Promise<'done' | 'lost' | 'too many'> {
     const name = randomUUID();
     const staged = OBJECT_KEYS.slice(1, 5).map((kind) => this.#key(`import:${kind}`, name));
+    // Nothing of the stored geometry outlasts a replacement.
+    const required = replace ? '' : this.#given;
     let count = 0;
     try {
       for (const batch of batches) {
         const fields = batch.flatMap((object) => [object.id, importedRecord(object)]);
-        await this.#run('stageObjects', fields, staged);
+        await this.#run('stageObjects', fields, staged, required);
         count += batch.length;
       }
-      return (await this.#run<['done']>('commitObjects', [count, +replace, MAX_MERGED_OBJECTS], staged))[0];
+      const terms = [count, +replace, MAX_MERGED_OBJECTS, this.#given];
+      return (await this.#run<['done']>('commitObjects', terms, staged, required))[0];
     } finally {
       // They expire anyway.
       await this.#run('dropStaged', [], staged).catch(() => {});
@@ -139,21 +145,24 @@ export class RedisObjectStore implements ObjectStore {
     script: keyof typeof OBJECT_SCRIPTS,
     args: (string | number)[],
     more: string[] = [],
+    required: Geometry | '' = this.#given,
   ): Promise<Reply> {
     const keys = [...OBJECT_KEYS.map((kind) => this.#key(kind)), ...more];
-    const [head, ...reply] = (await this.link.run<[Head] | null>(script, keys, [this.#given ?? '', ...args])) ?? [];
-    if (head) this.#check(head);
+    const [head, ...reply] = (await this.link.run<[Head] | null>(script, keys, [required, ...args])) ?? [];
+    if (head) this.#check(head, required);
     return reply as Reply;
   }
 
-  #check([format, geometry]: Head): void {
+  #check([format, geometry]: Head, required: Geometry | ''): void {
     const objects = `the objects of the world ${JSON.stringify(this.#world)}`;
     if (format !== String(OBJECT_FORMAT))
       throw new ObjectStoreMismatchError(
         `${objects} are stored in format ${format}, and this release reads up to ${OBJECT_FORMAT}: run a newer Kiwano`,
       );
-    if (this.#given && geometry !== this.#given)
-      throw new ObjectStoreMismatchError(`${objects} lie on a ${geometry}, not a ${this.#given}: use another --world`);
+    if (required && geometry !== required)
+      throw new ObjectStoreMismatchError(
+        `${objects} lie on a ${geometry}, not a ${required}: use another --world, or delete them all with "kiwano objects import --replace" and a file for the ${required}`,
+      );
     this.geometry = geometry || undefined;
   }
 

@@ -3,6 +3,7 @@ export { advertisedAddress, advertisedUrl, isWildcard, joinHostPort } from './ad
 export { startAdminServer } from './admin-server.ts';
 export { bindError, portTakenError, StartupError, UsageError } from './errors.ts';
 export { addProbeRoutes, createHttpServer, type HttpServer, listen } from './http.ts';
+export { MAX_NESTING } from './limit-settings.ts';
 export { addProcessMetrics, mergedMetricsText } from './metrics.ts';
 export { newNodeId } from './node-id.ts';
 export { defaultFor, defaultSettings, readSettings, settingsOf } from './read-settings.ts';

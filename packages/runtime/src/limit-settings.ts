@@ -7,6 +7,9 @@ const roles = ['dev', 'proxy'] as const;
 /** Room in a frame for a message's other fields. */
 const ENVELOPE_BYTES = 1024;
 
+/** The most that a world can allow. */
+export const MAX_NESTING = 256;
+
 function isNetwork(given: string): boolean {
   const [, address = '', bits = '0'] = /^([\da-f:.]+)(?:\/(\d+))?$/i.exec(given.trim()) ?? [];
   return isIP(address) !== 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
@@ -24,9 +27,19 @@ export const LIMIT_SETTINGS = {
         ? `--max-frame-bytes must be at least ${ENVELOPE_BYTES} above --max-state-bytes and --max-data-bytes`
         : undefined,
   },
-  maxStateBytes: { kind: integer(4, 65_536), default: 1024, roles, help: "The size of an avatar's state, as JSON" },
+  maxStateBytes: {
+    kind: integer(4, 65_536),
+    default: 1024,
+    roles: [...roles, 'allocator'],
+    help: "The size of an avatar's or an object's state, as JSON",
+  },
   maxDataBytes: { kind: integer(4, 1_048_576), default: 8192, roles, help: 'The size of the data of a send, as JSON' },
-  maxNesting: { kind: integer(1, 256), default: 32, roles, help: 'Levels of arrays and objects in state or data' },
+  maxNesting: {
+    kind: integer(1, MAX_NESTING),
+    default: 32,
+    roles: [...roles, 'allocator'],
+    help: 'Levels of arrays and objects in state or data',
+  },
   messagesPerSecond: {
     kind: integer(1, 100_000),
     default: 60,

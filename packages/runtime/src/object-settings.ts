@@ -24,4 +24,11 @@ export const OBJECT_SETTINGS = {
     roles,
     help: 'How many of the objects that one avatar has created may exist at a time. With 0, only trusted callers create any',
   },
+  maxObjects: {
+    kind: integer(0, 1_000_000_000),
+    // With the longest ids and states, these fit the 512 MB of the chart's Redis.
+    default: 100_000,
+    roles,
+    help: 'While the world has this many objects, only trusted callers create more. Keep it within the memory of Redis',
+  },
 } as const satisfies Record<string, Setting>;

@@ -1,3 +1,4 @@
+import { type Limits, limitsOf } from '@kiwano/protocol';
 import {
   type Member,
   type ObjectStore,
@@ -30,6 +31,7 @@ export interface Fleet {
 export class Allocator implements Role {
   readonly registry: Registry;
   readonly objects: ObjectStore;
+  readonly limits: Limits;
   readonly shards: ShardCaller;
   readonly spyglass: Spyglass;
   readonly #ledger = new ProxyLedger();
@@ -42,6 +44,7 @@ export class Allocator implements Role {
     const { registry, metrics } = context;
     this.registry = registry;
     this.objects = context.objects;
+    this.limits = limitsOf(context.settings);
     this.shards = new ShardCaller(context);
     this.spyglass = new Spyglass(registry, new FleetSecurity(context));
     const registers = [metrics];

@@ -34,6 +34,8 @@ function refusalOf({ verdict, version }: WriteOutcome, settings: Settings): Refu
       const message = `an avatar may have created ${settings.maxObjectsPerAvatar} of the objects that exist`;
       return { code: 'limit_reached', message };
     }
+    case Verdict.worldFull:
+      return { code: 'limit_reached', message: `avatars create no objects while the world has ${settings.maxObjects}` };
     case Verdict.tileFull:
       return { code: 'limit_reached', message: `this part of the world holds ${MAX_TILE_OBJECTS} objects` };
     default: {
@@ -71,7 +73,7 @@ export class ObjectDesk {
     if (unanswered >= MAX_UNANSWERED[session ? 'avatar' : 'trusted']) return TOO_MANY;
     if (session && message.type === 'object.put' && message.readOnly !== undefined) return NOT_TRUSTED;
     const write = this.#describe(message, session);
-    const refusal = allowance?.spend(write.content?.state.length ?? 0);
+    const refusal = allowance?.spend(this.#stateBytesOf(write));
     if (refusal) return refusal;
 
     this.#unanswered.set(identity, unanswered + 1);
@@ -88,11 +90,17 @@ export class ObjectDesk {
     return undefined;
   }
 
+  /** A state that is kept goes to every viewer again, so it costs the same as one that is sent. */
+  #stateBytesOf({ id, content }: ObjectWrite): number {
+    if (!content) return 0;
+    return content.state?.length ?? Math.min(this.#relay.stateBytesOf(id), this.#settings.maxStateBytes);
+  }
+
   #describe(message: ObjectMessage, session: Session | undefined): ObjectWrite {
-    const { objectRange, maxObjectsPerAvatar: maxObjects } = this.#settings;
+    const { objectRange, maxObjectsPerAvatar: maxObjects, maxObjects: maxWorldObjects } = this.#settings;
     const { id, version } = message;
     const reach = toSteps(objectRange);
-    const writer = session && { id: session.id, x: session.x, y: session.y, reach, maxObjects };
+    const writer = session && { id: session.id, x: session.x, y: session.y, reach, maxObjects, maxWorldObjects };
     const content = message.type === 'object.put' ? this.#contentOf(message) : undefined;
     const facts = { id, version, content, writer };
     return { ...facts, key: message.key === undefined ? randomUUID() : keyOfWrite(message.key, facts) };
@@ -101,6 +109,7 @@ export class ObjectDesk {
   #contentOf(put: Extract<ObjectMessage, { type: 'object.put' }>): ObjectWrite['content'] {
     const [x, y] = [toSteps(put.x), toSteps(put.y)];
     const ttlMs = put.ttlMs === null ? 0 : put.ttlMs;
-    return { x, y, state: packState(put.state), spot: this.#relay.tiling.spotOf(x, y), readOnly: put.readOnly, ttlMs };
+    const state = put.state === undefined ? undefined : packState(put.state);
+    return { x, y, state, spot: this.#relay.tiling.spotOf(x, y), readOnly: put.readOnly, ttlMs };
   }
 }

@@ -57,6 +57,11 @@ export class ObjectRelay<Eye extends Point = Point> {
     return { copies: this.#tiles.copies.size, tiles: this.#tiles.byName.size, writes: this.#writes.size };
   }
 
+  /** 0 for an object that no avatar here is near. */
+  stateBytesOf(id: string): number {
+    return this.#tiles.copies.get(id)?.object.state.length ?? 0;
+  }
+
   shardUp(id: string): void {
     this.#sources.link(id);
   }

@@ -1,3 +1,4 @@
+import { LIMITS } from '@kiwano/protocol';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Allocator } from '../allocator.ts';
@@ -33,10 +34,12 @@ export function addObjectRoutes(scope: FastifyInstance, allocator: Allocator): v
   });
 
   app.put('/v1/object', {
+    // The largest state is as large as other routes' whole body.
+    bodyLimit: LIMITS.frameBytes + allocator.limits.stateBytes,
     schema: {
       operationId: 'putObject',
       summary: 'Create or replace an object',
-      body: schemas.OBJECT_PUT,
+      body: schemas.objectPut(allocator.limits),
       response: written,
     },
     handler: ({ body }) => limited(() => objects.put(body)),

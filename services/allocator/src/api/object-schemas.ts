@@ -1,4 +1,4 @@
-import { checkState, checkTtl, LIMITS, MAX_RADIUS } from '@kiwano/protocol';
+import { checkState, checkTtl, type Limits, MAX_RADIUS } from '@kiwano/protocol';
 import { z } from 'zod';
 import { ERROR, id, ONE_PAIR, obeying, position } from './schemas.ts';
 
@@ -32,17 +32,25 @@ export const OBJECTS_REPLY = z.object({
   truncated: z.boolean().describe('Some may be missing: ask for a smaller radius'),
 });
 
-export const OBJECT_PUT = z
-  .strictObject({
-    id,
-    ...position,
-    state: obeying(z.unknown(), checkState).optional().describe(`Any JSON of at most ${LIMITS.stateBytes} bytes`),
-    version: version.describe('The one to replace. 0 creates'),
-    ttlMs: obeying(z.int().nullable(), checkTtl).optional().describe('Null ends the expiry. Left out, it stays'),
-    readOnly: z.boolean().optional().describe('Whether players are kept from changing it. Left out, it stays'),
-    key,
-  })
-  .meta(ONE_PAIR);
+const PUT = z.strictObject({
+  id,
+  ...position,
+  state: z.unknown().optional(),
+  version: version.describe('The one to replace. 0 creates'),
+  ttlMs: obeying(z.int().nullable(), checkTtl).optional().describe('Null ends the expiry. Left out, it stays'),
+  readOnly: z.boolean().optional().describe('Whether players are kept from changing it. Left out, it stays'),
+  expiresAt: z.int().optional().describe('Ignored, so that an object can be put back as it was read'),
+  key,
+});
+
+export type ObjectPut = z.infer<typeof PUT>;
+
+export function objectPut(limits: Limits): z.ZodType<ObjectPut> {
+  const state = obeying(z.unknown(), checkState, limits)
+    .optional()
+    .describe(`Any JSON of at most ${limits.stateBytes} bytes. Left out, it stays`);
+  return PUT.extend({ state }).meta(ONE_PAIR);
+}
 
 export const OBJECT_DELETE = z.strictObject({ id, version: given(version), key });
 

@@ -7,7 +7,7 @@ import type { z } from 'zod';
 import { HttpError } from '../http-error.ts';
 import type { ShardCaller } from '../shard-caller.ts';
 import { Patience } from './locate.ts';
-import type { OBJECT, OBJECT_DELETE, OBJECT_PUT, OBJECTS_QUERY } from './object-schemas.ts';
+import type { OBJECT, OBJECT_DELETE, OBJECTS_QUERY, ObjectPut } from './object-schemas.ts';
 import { readPosition, worldGeometry } from './positions.ts';
 
 type Shown = z.infer<typeof OBJECT>;
@@ -46,22 +46,22 @@ export class ObjectApi {
     const read = tiling.around(center, chord).map((tile) => this.#store.inTile(tile, 2 * MAX_LISTED));
     const tiles = await Promise.all(read).catch(unavailable);
     const near = tiles
-      .flat()
+      .flatMap(({ objects }) => objects)
       .map((object) => ({ object, gap: squaredGap(center, tiling.pointOf(object.x, object.y)) }))
       .filter(({ gap }) => gap <= chord ** 2)
       .sort((a, b) => a.gap - b.gap);
     return {
       objects: near.slice(0, MAX_LISTED).map(({ object }) => publicObject(object, geometry)),
-      truncated: near.length > MAX_LISTED || tiles.some(({ length }) => length === 2 * MAX_LISTED),
+      truncated: near.length > MAX_LISTED || tiles.some(({ truncated }) => truncated),
     };
   }
 
-  async put(body: z.infer<typeof OBJECT_PUT>): Promise<{ version: number }> {
-    const { id, version, key, state = null, readOnly, ttlMs } = body;
+  async put(body: ObjectPut): Promise<{ version: number }> {
+    const { id, version, key, state, readOnly, ttlMs } = body;
     const geometry = await worldGeometry(this.#shards);
     const { x, y } = inSteps(readPosition(body, geometry, 'body'));
     const spot = new Tiling(geometry, 1).spotOf(x, y);
-    const packed = state === null ? new Uint8Array(0) : encodeJson(state);
+    const packed = state === null ? new Uint8Array(0) : state === undefined ? state : encodeJson(state);
     const content = { x, y, spot, state: packed, readOnly, ttlMs: ttlMs === null ? 0 : ttlMs };
     return this.#write({ id, version, content, writer: undefined }, key, geometry);
   }

@@ -8,9 +8,10 @@ const MAX_REASON_BYTES = 123;
 export function obeying<Schema extends z.ZodType>(
   schema: Schema,
   check: (value: unknown, limits: Limits) => string | undefined,
+  limits: Limits = LIMITS,
 ): Schema {
   return schema.superRefine((value, context) => {
-    const problem = check(value, LIMITS);
+    const problem = check(value, limits);
     if (problem) context.addIssue(problem);
   });
 }

@@ -15,6 +15,7 @@ export const Verdict = {
   stale: 6,
   /** unavailable - It may or may not have been written. */
   unavailable: 7,
+  worldFull: 8,
 } as const;
 
 export type Verdict = typeof Verdict[keyof typeof Verdict];
@@ -28,6 +29,7 @@ export namespace Verdict {
   export type tileFull = typeof Verdict.tileFull;
   export type stale = typeof Verdict.stale;
   export type unavailable = typeof Verdict.unavailable;
+  export type worldFull = typeof Verdict.worldFull;
 }
 
 /** One version of an object. */
@@ -63,9 +65,9 @@ export interface ObjectWrite {
 export interface ObjectContent {
   x: number;
   y: number;
-  state: Uint8Array;
   spot: string;
-  /** Each of these stays as it was unless it is given. A `ttl_ms` of 0 ends the expiry. */
+  /** Each of these stays as it was unless it is given. An empty `state` is null, and a `ttl_ms` of 0 ends the expiry. */
+  state?: Uint8Array | undefined;
   readOnly?: boolean | undefined;
   ttlMs?: number | undefined;
 }
@@ -78,6 +80,8 @@ export interface ObjectWriter {
   /** In hundredths of a unit or meter. */
   reach: number;
   maxObjects: number;
+  /** It creates none in a world that has so many. Absent for no limit. */
+  maxWorldObjects?: number | undefined;
 }
 
 export interface WriteOutcome {
@@ -362,7 +366,7 @@ export const ObjectWrite: MessageFns<ObjectWrite> = {
 };
 
 function createBaseObjectContent(): ObjectContent {
-  return { x: 0, y: 0, state: new Uint8Array(0), spot: "", readOnly: undefined, ttlMs: undefined };
+  return { x: 0, y: 0, spot: "", state: undefined, readOnly: undefined, ttlMs: undefined };
 }
 
 export const ObjectContent: MessageFns<ObjectContent> = {
@@ -373,11 +377,11 @@ export const ObjectContent: MessageFns<ObjectContent> = {
     if (message.y !== 0) {
       writer.uint32(17).double(message.y);
     }
-    if (message.state.length !== 0) {
-      writer.uint32(26).bytes(message.state);
-    }
     if (message.spot !== "") {
       writer.uint32(34).string(message.spot);
+    }
+    if (message.state !== undefined) {
+      writer.uint32(26).bytes(message.state);
     }
     if (message.readOnly !== undefined) {
       writer.uint32(40).bool(message.readOnly);
@@ -417,20 +421,20 @@ export const ObjectContent: MessageFns<ObjectContent> = {
             message.y = reader.double();
             continue;
           }
-          case 3: {
-            if (tag !== 26) {
-              break;
-            }
-
-            message.state = reader.bytes();
-            continue;
-          }
           case 4: {
             if (tag !== 34) {
               break;
             }
 
             message.spot = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.state = reader.bytes();
             continue;
           }
           case 5: {
@@ -463,7 +467,7 @@ export const ObjectContent: MessageFns<ObjectContent> = {
 };
 
 function createBaseObjectWriter(): ObjectWriter {
-  return { id: "", x: 0, y: 0, reach: 0, maxObjects: 0 };
+  return { id: "", x: 0, y: 0, reach: 0, maxObjects: 0, maxWorldObjects: undefined };
 }
 
 export const ObjectWriter: MessageFns<ObjectWriter> = {
@@ -482,6 +486,9 @@ export const ObjectWriter: MessageFns<ObjectWriter> = {
     }
     if (message.maxObjects !== 0) {
       writer.uint32(40).uint32(message.maxObjects);
+    }
+    if (message.maxWorldObjects !== undefined) {
+      writer.uint32(48).uint32(message.maxWorldObjects);
     }
     return writer;
   },
@@ -537,6 +544,14 @@ export const ObjectWriter: MessageFns<ObjectWriter> = {
             }
 
             message.maxObjects = reader.uint32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.maxWorldObjects = reader.uint32();
             continue;
           }
         }
