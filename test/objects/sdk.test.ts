@@ -4,6 +4,12 @@ import { logOf, sdkWorld } from '../world/sdk-world.ts';
 
 const ids = ({ objects }) => [...objects.keys()].sort();
 
+const callerOf = (world) => async (method, path, body?) => {
+  const headers = { authorization: `Bearer ${world.apiKey}`, ...(body && { 'content-type': 'application/json' }) };
+  const reply = await fetch(`${world.url}/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+  return { status: reply.status, ...(await reply.json()) };
+};
+
 describe.each(CODECS)('objects in the SDK, in %s', (codec) => {
   test('one of many wins, a gateway is trusted, and a reconnect shows only real differences', async () => {
     const world = await sdkWorld(codec, { objectRange: 10 });
@@ -38,6 +44,19 @@ describe.each(CODECS)('objects in the SDK, in %s', (codec) => {
     await until(() => expect(logs.map((log) => log.map(({ id }) => id))).toEqual([['new'], ['old'], ['new'], ['old']]));
   });
 
+  test('a state stays unless it is given, and in a full world only trusted callers create', async () => {
+    const world = await sdkWorld(codec, { maxObjects: 1 });
+    const [ada, gateway] = await Promise.all([world.join('ada', { x: 0, y: 0 }), world.gateway()]);
+    const ball = { id: 'ball', x: 1, y: 0 };
+    let version = await ada.putObject({ ...ball, state: 'red' });
+    await expect(ada.putObject({ ...ball, id: 'bat' })).rejects.toMatchObject({ code: 'limit_reached' });
+    await gateway.putObject({ ...ball, id: 'bat' });
+    version = await ada.putObject({ ...ball, x: 2, version });
+    await until(() => expect(ada.objects.get('ball')).toEqual({ ...ball, x: 2, state: 'red', version }));
+    version = await ada.putObject({ ...ball, state: null, version });
+    await until(() => expect(ada.objects.get('ball')).toEqual({ ...ball, state: null, version }));
+  });
+
   test('on the sphere, a write whose answer is lost applies once', async () => {
     const world = await sdkWorld(codec, { geometry: 'sphere', tickHz: 2 });
     const ada = await world.join('ada', { lat: 10, lng: 179.9999 });
@@ -56,11 +75,7 @@ describe.each(CODECS)('objects in the SDK, in %s', (codec) => {
 test('the server API reads and writes objects anywhere', async () => {
   const world = await sdkWorld('binary');
   const ada = await world.join('ada', { x: 0, y: 0 });
-  const call = async (method, path, body?) => {
-    const headers = { authorization: `Bearer ${world.apiKey}`, ...(body && { 'content-type': 'application/json' }) };
-    const reply = await fetch(`${world.url}/v1/${path}`, { method, headers, body: JSON.stringify(body) });
-    return { status: reply.status, ...(await reply.json()) };
-  };
+  const call = callerOf(world);
   const door = { id: 'a/../door', x: 3, y: 4, state: { open: false }, version: 0, readOnly: true };
   const { version } = await call('PUT', 'object', { ...door, key: 'k' });
   expect(await call('PUT', 'object', { ...door, key: 'k' })).toEqual({ status: 200, version });
@@ -75,4 +90,16 @@ test('the server API reads and writes objects anywhere', async () => {
   expect(await call('DELETE', `object?${query}&version=${version}`)).toMatchObject({ status: 200 });
   expect(await call('GET', `object?${query}`)).toMatchObject({ status: 404 });
   await until(() => expect(ada.objects.size).toBe(0));
+});
+
+test("the server API takes back what it gave, with a state of the world's size", async () => {
+  const call = callerOf(await sdkWorld('json', { maxStateBytes: 65_536, maxFrameBytes: 70_000 }));
+  const chest = { id: 'chest', x: 0, y: 0, state: 'x'.repeat(65_534), version: 0 };
+  expect(await call('PUT', 'object', { ...chest, state: `${chest.state}x` })).toMatchObject({ status: 400 });
+  await call('PUT', 'object', { ...chest, ttlMs: 1e9 });
+  const { status: _, ...read } = await call('GET', 'object?id=chest');
+  expect(read).toMatchObject({ state: chest.state, expiresAt: expect.any(Number) });
+  const again = await call('PUT', 'object', read);
+  const { version } = await call('PUT', 'object', { id: 'chest', x: 1, y: 0, version: again.version });
+  expect(await call('GET', 'object?id=chest')).toEqual({ status: 200, ...read, x: 1, version });
 });

@@ -49,7 +49,7 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
   readonly #writer: Writer = {
     limits: () => this.#link.limits,
     alive: () => this.#phase === 'joined',
-    ask: (message) => this.#request(message),
+    ask: (message, sendByMs) => this.#request(message, sendByMs),
   };
   readonly #duties: Duties;
   #smoother: Smoother | undefined;
@@ -169,8 +169,8 @@ export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
     return this.#left;
   }
 
-  #request(message: ClientMessage<Position>): Promise<Ack> {
-    if (this.#phase === 'joined') return this.#requests.start(message);
+  #request(message: ClientMessage<Position>, sendByMs?: number): Promise<Ack> {
+    if (this.#phase === 'joined') return this.#requests.start(message, sendByMs);
     return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
   }
 

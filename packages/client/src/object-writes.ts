@@ -9,33 +9,49 @@ import {
   type Position,
 } from '@kiwano/protocol';
 import { checked, checkedPose, snapshot } from './arguments.ts';
-import type { KiwanoError } from './error.ts';
+import { KiwanoError } from './error.ts';
 import type { ObjectPut } from './types.ts';
 
-/** Well within the time for which the server remembers a key. */
+/** How long the server remembers a key. */
+const KEY_MEMORY_MS = 60_000;
+
+/** Well within that. */
 const RETRY_FOR_MS = 20_000;
 
 /** After these, nobody knows whether the write has happened. */
 const IN_DOUBT = ['unavailable', 'closed', 'timeout'];
 
+/** These turn one try away, and say nothing of an earlier one. */
+const TURNED_AWAY = ['rate_limited', 'backlog'];
+
 export interface Writer {
   limits(): Limits;
   /** Whether a connection may still come. */
   alive(): boolean;
-  ask(message: ObjectMessage<Position>): Promise<{ version?: number }>;
+  /** If it has to wait for a connection until after `sendByMs`, it is not sent. */
+  ask(message: ObjectMessage<Position>, sendByMs?: number): Promise<{ version?: number }>;
 }
 
 /** It sends the write again, under one key, until its outcome is known. */
 async function write(writer: Writer, message: ObjectMessage<Position>): Promise<number> {
   const keyed = { ...message, key: crypto.getRandomValues(new Uint32Array(3)).join('') };
-  const untilMs = Date.now() + RETRY_FOR_MS;
-  for (let inDoubt = false; ; inDoubt = true) {
+  const startMs = Date.now();
+  for (let doubt: KiwanoError | undefined; ; ) {
     try {
-      return (await writer.ask(keyed)).version as number;
-    } catch (error) {
-      const { code, retryAfterMs = 250 } = error as KiwanoError;
-      const again = IN_DOUBT.includes(code) || (inDoubt && code === 'rate_limited');
-      if (!again || !writer.alive() || Date.now() + retryAfterMs > untilMs) throw error;
+      // Once its key is forgotten, a write that creates could apply again.
+      return (await writer.ask(keyed, doubt && startMs + KEY_MEMORY_MS / 2)).version as number;
+    } catch (caught) {
+      const error = caught as KiwanoError;
+      const { code, retryAfterMs = 250 } = error;
+      const elapsedMs = Date.now() - startMs;
+      if (IN_DOUBT.includes(code)) doubt = error;
+      else if (!doubt) throw error;
+      else if (!TURNED_AWAY.includes(code)) {
+        if (elapsedMs < KEY_MEMORY_MS) throw error;
+        // It may have been refused because of its own first try.
+        throw new KiwanoError('timeout', 'it is too late to learn whether the write has happened', { cause: error });
+      }
+      if (!writer.alive() || elapsedMs + retryAfterMs > RETRY_FOR_MS) throw doubt;
       await new Promise((resolve) => setTimeout(resolve, retryAfterMs * (1 + Math.random())));
     }
   }
@@ -47,12 +63,12 @@ export async function putObject(
   trusted: boolean = false,
 ): Promise<number> {
   const { z: _, heading: __, ...position } = checkedPose(given, writer.limits());
-  const { id, state = null, version = 0, ttlMs, readOnly } = given;
+  const { id, state, version = 0, ttlMs, readOnly } = given;
   return write(writer, {
     type: 'object.put',
     id: checked('id', id, checkId),
     ...position,
-    state: snapshot(checked('state', state, checkState, writer.limits())),
+    state: state === undefined ? state : snapshot(checked('state', state, checkState, writer.limits())),
     version: checked('version', version, checkVersion),
     ttlMs: ttlMs === undefined ? ttlMs : checked('ttlMs', ttlMs, checkTtl),
     readOnly: trusted && readOnly !== undefined ? checked('readOnly', readOnly, checkFlag) : undefined,

@@ -15,6 +15,7 @@ interface Waiter {
   reject(error: KiwanoError): void;
   /** Present until it is sent. */
   unsent: ClientMessage<Position> | undefined;
+  sendByMs: number;
 }
 
 /** Pairs requests with their `ack` or `error`, and keeps new ones until there is a view. */
@@ -29,15 +30,15 @@ export class Requests {
     this.#send = send;
   }
 
-  /** Sends the message with a fresh ref, and settles with the reply. */
-  start(message: ClientMessage<Position>): Promise<Ack> {
+  /** Sends the message with a fresh ref, and settles with the reply. If it is kept past `sendByMs`, it times out. */
+  start(message: ClientMessage<Position>, sendByMs: number = Infinity): Promise<Ack> {
     return new Promise((resolve, reject) => {
       if (this.#waiting.size >= MAX_UNANSWERED) {
         throw new KiwanoError('backlog', `${MAX_UNANSWERED} earlier messages still wait for the server's answer`);
       }
       const request = { ...message, ref: ++this.#lastRef };
       const unsent = this.#holding ? (snapshot(request) as ClientMessage<Position>) : undefined;
-      this.#waiting.set(request.ref, { resolve, reject, unsent });
+      this.#waiting.set(request.ref, { resolve, reject, unsent, sendByMs });
       if (!unsent) this.#send(request);
     });
   }
@@ -57,8 +58,10 @@ export class Requests {
 
   release(): void {
     this.#holding = false;
-    for (const waiter of this.#waiting.values()) {
-      if (waiter.unsent) this.#send(waiter.unsent);
+    for (const [ref, waiter] of this.#waiting) {
+      if (!waiter.unsent) continue;
+      if (Date.now() <= waiter.sendByMs) this.#send(waiter.unsent);
+      else this.settle(ref, new KiwanoError('timeout', 'the connection came back too late'));
       waiter.unsent = undefined;
     }
   }

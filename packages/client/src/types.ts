@@ -65,6 +65,7 @@ export type WorldObject<State = unknown, At = Point> = Readonly<At> & {
 
 export type ObjectPut<State = unknown, At = Point> = At & {
   id: string;
+  /** Without it the state stays as it is, and that of a new object is null. */
   state?: State | null;
   /** The one to replace. Without it, or with 0, the object is created. */
   version?: number;
