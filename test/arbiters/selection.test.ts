@@ -40,6 +40,15 @@ describe.each(['plane', 'sphere'])('on the %s', (geometry) => {
     expect(ids('mass-dynamic')[0]).not.toBe(heaviest);
   });
 
+  test('parties that take up all of the reach find the bystanders around them', () => {
+    const crowd = grid(geometry);
+    const field = new Field(crowd, geometry);
+    const inReach = field.rank(crowd[465], 'nearest', [], Math.random).map(({ id }) => id);
+    const beyond = field.rank(crowd[465], 'nearest', inReach, Math.random).map(({ id }) => id);
+    expect(beyond.length).toBeGreaterThan(10);
+    expect(beyond.filter((id) => id === '465' || inReach.includes(id))).toEqual([]);
+  });
+
   test('a strained corner draws a server, and lets it go', () => {
     const crowd = grid(geometry);
     expect(callsForHelp(crowd, [], geometry)).toEqual([]);

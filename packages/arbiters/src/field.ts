@@ -48,7 +48,10 @@ export class Field {
     this.#mesh = new Tetrahedra(Float64Array.from(this.#vertices.flatMap(({ x, y, z }) => [x, y, z])));
   }
 
-  /** The requester's enclosing neighbors and theirs, in the policy's order. One who is no candidate stands at height 0. */
+  /**
+   * The requester's enclosing neighbors and theirs, in the policy's order. One who is no candidate stands at height 0.
+   * The `excluded` count as no hop, or a large party would hide the bystanders around it.
+   */
   rank(
     requester: Point & { id: string },
     policy: Policy,
@@ -59,11 +62,19 @@ export class Field {
     const { x, y, z } = own === undefined ? { ...this.#map.toMap(requester), z: 0 } : this.#vertices[own];
     const enclosing = own === undefined ? this.#mesh.neighborsAt(x, y, z) : this.#mesh.neighborsOf(own);
     const found = new Set(enclosing);
-    for (const index of enclosing) {
+    const passed = new Set(excluded.map((id) => this.#indexOf.get(id) ?? -1));
+    const follow = (index: number): void => {
       const boundary = this.#mesh.neighborsOf(index);
       if (boundary.length <= MAX_EDGES_FOLLOWED) for (const other of boundary) found.add(other);
-    }
-    for (const id of [requester.id, ...excluded]) found.delete(this.#indexOf.get(id) ?? -1);
+    };
+    // The loop also meets what it adds, and each of the excluded only once.
+    const passThrough = (): void => {
+      for (const index of found) if (passed.has(index)) follow(index);
+    };
+    passThrough();
+    for (const index of [...found]) follow(index);
+    passThrough();
+    for (const index of [own ?? -1, ...passed]) found.delete(index);
     const prospects = Array.from(found, (index) => {
       const vertex = this.#vertices[index];
       const { candidate } = vertex;
