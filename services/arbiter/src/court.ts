@@ -15,7 +15,7 @@ const MAX_DECLINES = 16;
 /** Candidates that turn out to be full, as another replica was quicker, before a request gives up. */
 const MAX_TRIES = 16;
 
-/** By then one who has just joined, or has just ended a duty, is on offer and in the triangulation. */
+/** By then one who has just joined is in the triangulation, and a duty that was just ended elsewhere has left room. */
 const SECOND_LOOK_MS = 700;
 
 /** An idle avatar's lease runs out too. A duty as new as this may have come just after that, and renewed it. */
@@ -52,6 +52,8 @@ export class Court {
   readonly #pool: Pool;
   readonly #maxAsked: number;
   readonly #tell: (news: DutyNews, from: Point) => void;
+  /** By member, its latest release that is under way. */
+  readonly #releases = new Map<string, Promise<unknown>>();
 
   constructor(ledger: DutyLedger, pool: Pool, maxAsked: number, tell: (news: DutyNews, from: Point) => void) {
     this.#ledger = ledger;
@@ -61,6 +63,8 @@ export class Court {
   }
 
   async request({ ttlMs, policy, ...request }: DutyRequest): Promise<{ arbiter: string; code: string }> {
+    const release = this.#releases.get(request.parties[0]);
+    if (release) await release;
     const result = await this.#assign(
       { ...request, policy: policy as Policy, revision: 0, arbiter: '', declined: [], givenAt: 0 },
       '',
@@ -77,10 +81,13 @@ export class Court {
   }
 
   end({ duty, by, declined }: DutyEnding): Promise<void> {
-    return this.#change(duty, (now, record) => {
-      if (!declined) return this.#close(now, record, 'released', by);
-      return now.arbiter === by ? this.#replaceArbiter(now, record) : true;
-    });
+    if (declined) return this.#change(duty, (now, record) => now.arbiter !== by || this.#replaceArbiter(now, record));
+    const work = this.#change(duty, (now, record) => this.#close(now, record, 'released', by));
+    const over: Promise<unknown> = Promise.allSettled([work]).then(
+      () => this.#releases.get(by) === over && this.#releases.delete(by),
+    );
+    this.#releases.set(by, over);
+    return work;
   }
 
   left(id: string): Promise<void> {
@@ -129,14 +136,14 @@ export class Court {
     const leaves = [judgedBy(duty.arbiter), ...partyLists(duty)];
     if ((await this.#ledger.swap({ id: duty.duty, from, to: '', leaves, joins: [], members: [] })) !== 'done')
       return false;
-    this.#pool.count(duty.arbiter, -1);
+    this.#pool.relieve(duty.arbiter);
     this.#tell({ ...newsOf(duty), reason, by }, duty);
     return true;
   }
 
   async #assign(duty: Duty, from: string, ttlMs?: number): Promise<Assignment> {
     let result = await this.#tryCandidates(duty, from, ttlMs);
-    if (result === 'no_arbiter')
+    if (result === 'no_arbiter' || result === 'limit_reached')
       result = await sleep(SECOND_LOOK_MS).then(() => this.#tryCandidates(duty, from, ttlMs));
     if (result === 'no_arbiter') this.#pool.noteRefusal(duty);
     return result;
@@ -153,9 +160,8 @@ export class Court {
       if (freeOf(candidate) === 0) continue;
       const { id, capacity } = candidate;
       const next = { ...duty, arbiter: id, revision: duty.revision + 1, givenAt: Date.now() };
-      // Before the ledger answers, or all requests of this moment would run to the same one.
-      this.#pool.count(id, 1);
-      const result = await this.#ledger.swap({
+      const settle = this.#pool.reserve(id);
+      const swapping = this.#ledger.swap({
         id: duty.duty,
         from,
         to: JSON.stringify(next),
@@ -164,13 +170,18 @@ export class Court {
         members: from ? [id] : [id, ...parties],
         ttlMs,
       });
+      const result = await swapping.catch((error: unknown) => {
+        settle('failed');
+        throw error;
+      });
       if (result === 'done') {
-        this.#pool.count(duty.arbiter, -1);
+        settle('given');
+        this.#pool.relieve(duty.arbiter);
         this.#tell(newsOf(next), next);
         return next;
       }
       const full = result !== 'changed' && result.full === judgedBy(id);
-      this.#pool.count(id, full ? capacity - candidate.used : -1);
+      settle(full ? 'full' : 'failed');
       if (!full) return result === 'changed' ? result : 'limit_reached';
       if (++tries === MAX_TRIES) break;
     }

@@ -110,12 +110,12 @@ class ArbiterService implements Role {
     this.#server?.close();
   }
 
-  #hear(proxy: string, { offers, left, requests, mail, endings, rollCall }: Petition): void {
+  #hear(proxy: string, { offers, left, endings, requests, mail, rollCall }: Petition): void {
     if (offers) this.#pool.offer(proxy, offers.list);
     for (const id of left) this.#try(this.#court.left(id));
+    for (const ending of endings) this.#try(this.#court.end(ending));
     for (const request of requests) void this.#request(proxy, request);
     for (const letter of mail) for (const to of this.#outboxes.keys()) this.#outbox(to).mail.push(letter);
-    for (const ending of endings) this.#try(this.#court.end(ending));
     if (!rollCall) return;
     const { ticket, ids, leaseMs } = rollCall;
     const answer = (duties: DutyNews[]): void =>

@@ -5,14 +5,12 @@ import type { Offer } from '@kiwano/rpc/messages';
 /** The triangulation is built when a request needs it, and serves for this long. */
 const FIELD_MS = 500;
 
-/** For this long, a proxy's count of an arbiter's duties may lack one that was just given. */
-const RESERVED_MS = 1000;
-
 /** A request that found nobody calls for help for this long. */
 const REFUSAL_MS = 3000;
 const MAX_REFUSALS = 4096;
 
-export type Entry = Offer & { proxy: string; reservedAtMs: number };
+/** Its `used` includes the `reserved` duties, which the ledger has yet to decide on. */
+export type Entry = Offer & { proxy: string; reserved: number };
 
 /** The candidates that the proxies have offered to this replica. */
 export class Pool {
@@ -33,14 +31,13 @@ export class Pool {
     return this.#field.built;
   }
 
+  /** Only a proxy hears of what all replicas do, so its count holds. If that is a moment old, the ledger still says no. */
   offer(proxy: string, offers: Offer[]): void {
     const offered = new Set(offers.map(({ id }) => id));
     for (const { id, proxy: from } of this.entries.values()) if (from === proxy && !offered.has(id)) this.remove(id);
     for (const offer of offers) {
-      const entry = this.entries.get(offer.id) ?? { ...offer, proxy, reservedAtMs: -Infinity };
-      const reserved = performance.now() - entry.reservedAtMs < RESERVED_MS;
-      const used = reserved ? Math.max(entry.used, offer.used) : offer.used;
-      this.entries.set(offer.id, Object.assign(entry, offer, { proxy, used }));
+      const entry = this.entries.get(offer.id) ?? { ...offer, proxy, reserved: 0 };
+      this.entries.set(offer.id, Object.assign(entry, offer, { proxy, used: offer.used + entry.reserved }));
     }
   }
 
@@ -51,10 +48,23 @@ export class Pool {
     this.entries.delete(id);
   }
 
-  /** A duty was given, or with -1 has ended. */
-  count(id: string, change: number): void {
+  /** Counts a duty while the ledger decides, or all requests of a moment would run to the same arbiter. */
+  reserve(id: string): (outcome: 'given' | 'full' | 'failed') => void {
     const entry = this.entries.get(id);
-    if (entry) Object.assign(entry, { used: Math.max(0, entry.used + change), reservedAtMs: performance.now() });
+    if (!entry) return () => {};
+    entry.reserved++;
+    entry.used++;
+    return (outcome) => {
+      entry.reserved--;
+      if (outcome === 'full') entry.used = entry.capacity + entry.reserved;
+      else if (outcome === 'failed') entry.used--;
+    };
+  }
+
+  /** One of its duties has ended, or moved on. */
+  relieve(id: string): void {
+    const entry = this.entries.get(id);
+    if (entry && entry.used > entry.reserved) entry.used--;
   }
 
   noteRefusal({ x, y }: Point): void {

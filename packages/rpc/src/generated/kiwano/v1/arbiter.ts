@@ -11,9 +11,9 @@ export interface Petition {
     | undefined;
   /** Avatars that have left the world. */
   left: string[];
+  endings: DutyEnding[];
   requests: DutyRequest[];
   mail: DutyMail[];
-  endings: DutyEnding[];
   rollCall: RollCall | undefined;
 }
 
@@ -115,7 +115,7 @@ export interface RollAnswer {
 }
 
 function createBasePetition(): Petition {
-  return { offers: undefined, left: [], requests: [], mail: [], endings: [], rollCall: undefined };
+  return { offers: undefined, left: [], endings: [], requests: [], mail: [], rollCall: undefined };
 }
 
 export const Petition: MessageFns<Petition> = {
@@ -126,14 +126,14 @@ export const Petition: MessageFns<Petition> = {
     for (const v of message.left) {
       writer.uint32(18).string(v!);
     }
+    for (const v of message.endings) {
+      DutyEnding.encode(v!, writer.uint32(26).fork()).join();
+    }
     for (const v of message.requests) {
-      DutyRequest.encode(v!, writer.uint32(26).fork()).join();
+      DutyRequest.encode(v!, writer.uint32(34).fork()).join();
     }
     for (const v of message.mail) {
-      DutyMail.encode(v!, writer.uint32(34).fork()).join();
-    }
-    for (const v of message.endings) {
-      DutyEnding.encode(v!, writer.uint32(42).fork()).join();
+      DutyMail.encode(v!, writer.uint32(42).fork()).join();
     }
     if (message.rollCall !== undefined) {
       RollCall.encode(message.rollCall, writer.uint32(50).fork()).join();
@@ -175,7 +175,7 @@ export const Petition: MessageFns<Petition> = {
               break;
             }
 
-            message.requests.push(DutyRequest.decode(reader, reader.uint32()));
+            message.endings.push(DutyEnding.decode(reader, reader.uint32()));
             continue;
           }
           case 4: {
@@ -183,7 +183,7 @@ export const Petition: MessageFns<Petition> = {
               break;
             }
 
-            message.mail.push(DutyMail.decode(reader, reader.uint32()));
+            message.requests.push(DutyRequest.decode(reader, reader.uint32()));
             continue;
           }
           case 5: {
@@ -191,7 +191,7 @@ export const Petition: MessageFns<Petition> = {
               break;
             }
 
-            message.endings.push(DutyEnding.decode(reader, reader.uint32()));
+            message.mail.push(DutyMail.decode(reader, reader.uint32()));
             continue;
           }
           case 6: {
