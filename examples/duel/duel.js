@@ -37,8 +37,13 @@ for (const avatar of avatars) for (const part of [judge, fight]) part(avatar);
 
 const [red] = avatars;
 red.on('duty', ({ duty }) => console.log(`${duty.arbiter} judges`));
-red.on('dutyEnd', ({ by }) => {
-  console.log(`${by} wins`);
-  process.exit();
+// Any member can end a duty, so only the arbiter's word says who has won.
+let winner;
+red.on('dutyMessage', ({ duty, from, data }) => {
+  if (from === duty.arbiter) winner ??= data.winner;
+});
+red.on('dutyEnd', ({ reason, by }) => {
+  console.log(winner ? `${winner} wins` : `No verdict: ${reason}${by ? ` (${by})` : ''}`);
+  process.exit(winner ? 0 : 1);
 });
 while (!(await red.requestArbiter(['Blue']).catch((error) => console.error(error.message)))) await sleep(500);

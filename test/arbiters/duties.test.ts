@@ -68,6 +68,23 @@ test('on the sphere, a roaming server is unseen, takes duties, and is drawn to a
   expect(await closed).toMatchObject({ code: 4502 });
 });
 
+test('with --party-scope view, a player names only those whom it sees, and a gateway anyone', async () => {
+  const world = await sdkWorld('json', { partyScope: 'view', range: 10 });
+  const [ada] = await Promise.all(['ada', 'bo', 'judge'].map((id, x) => world.join(id, { x, y: 0, capacity: 4 })));
+  const far = await (await world.gateway()).join({ id: 'far', x: 500, y: 0 });
+  expect(await request(ada, ['bo'])).toMatchObject({ arbiter: 'judge' });
+  await expect(ada.requestArbiter(['bo', 'far'])).rejects.toMatchObject({ code: 'not_neighbor' });
+  expect(await request(far, ['ada'])).toMatchObject({ parties: ['far', 'ada'] });
+});
+
+test('the ids in a request count towards the byte rate, and the longest list still fits', async () => {
+  const world = await sdkWorld('json', { sendBytesPerSecond: 1, maxDataBytes: 100, maxStateBytes: 100 });
+  const ada = await world.join('ada', { x: 0, y: 0 });
+  const others = Array.from({ length: 31 }, (_, i) => `${i}`.padEnd(60, '.'));
+  await expect(ada.requestArbiter(others)).rejects.toMatchObject({ code: 'no_arbiter' });
+  await expect(ada.requestArbiter(others)).rejects.toMatchObject({ code: 'rate_limited' });
+});
+
 test.skipIf(lacksPrivateRedis())('nobody exceeds a capacity when a replica is lost', { timeout: 150_000 }, async () => {
   const fleet = await ProcessFleet.start({ proxy: 2 }, { KIWANO_RESUME_GRACE_MS: '0' });
   const [near, far] = fleet.running('proxy').map(({ address }) => `ws://${address}`);
@@ -105,4 +122,7 @@ test.skipIf(lacksPrivateRedis())('nobody exceeds a capacity when a replica is lo
 test('the duel example is settled by a bystander', async () => {
   const { stdout } = await promisify(execFile)(process.execPath, ['examples/duel/duel.js']);
   expect(stdout).toMatch(/^Bystander \d judges\n(.*\n)*(Red|Blue) wins\n$/);
+  const [hands, verdict] = stdout.trim().split('\n').slice(-2);
+  const strongest = hands.includes('rock') ? (hands.includes('paper') ? 'paper' : 'rock') : 'scissors';
+  expect(hands).toContain(verdict.replace('wins', `shows ${strongest}`));
 });

@@ -36,6 +36,11 @@ export class Delivery {
     return this.outlet.queuedBytes < this.#maxQueuedBytes / 8;
   }
 
+  /** Grows with each whole view that is due, and so whenever records may have been dropped. Undefined in a stall. */
+  get generation(): number | undefined {
+    return this.stalledSinceMs === undefined ? this.resets + Number(this.#needsReset) : undefined;
+  }
+
   get hasWaiting(): boolean {
     return this.#waiting.length > 0;
   }

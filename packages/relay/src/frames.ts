@@ -81,6 +81,7 @@ function apply(relay: RelayState, session: Session, from: ShardLink, frame: Pack
       const ids: string[] = [];
       while (frame.offset < frame.payloadEnd) ids.push(frame.text());
       session.carriage?.takeView(ids);
+      session.onView?.(ids);
       break;
     }
     case FrameKind.left:

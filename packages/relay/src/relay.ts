@@ -154,7 +154,7 @@ export class Relay {
     return session.sendInput(InputKind.neighbors, payload.view());
   }
 
-  /** For a carried avatar. */
+  /** No answer comes if the avatar changes hosts meanwhile. */
   askView(session: Session): void {
     if (session.host) session.sendInput(InputKind.view);
   }

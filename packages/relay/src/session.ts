@@ -57,6 +57,8 @@ export class Session implements StepPose {
   supersedes = false;
   /** The `Field` bits of what is to stay as an older connection left it, until a shard has said how that was. */
   keep = 0;
+  /** Takes the answer to `askView`, as its carriage does if it has one. */
+  onView: ((ids: string[]) => void) | undefined;
 
   #lastInput = 0;
   #unsentMove = 0;

@@ -1,5 +1,5 @@
 import type { Setting } from './setting.ts';
-import { integer } from './value-kinds.ts';
+import { integer, oneOf } from './value-kinds.ts';
 import { distance } from './world-settings.ts';
 
 const roles = ['dev', 'proxy'] as const;
@@ -23,6 +23,12 @@ export const ARBITER_SETTINGS = {
     default: 3_600_000,
     roles,
     help: 'A duty expires after this long, or after the ttlMs of its request',
+  },
+  partyScope: {
+    kind: oneOf('world', 'view'),
+    default: 'world',
+    roles,
+    help: 'Whom a player may name as a party to a duty: anyone in the world, or only those in its view',
   },
   roamSpeed: {
     kind: distance,

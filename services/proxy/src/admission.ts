@@ -125,8 +125,10 @@ function enter(
     featured: join.featured,
     groups: outlet.carriage ? join.groups : pass?.groups,
   });
-  const capacity = grantedCapacity(join.capacity, pass, pass !== undefined && pass.id === undefined, settings);
-  const player = { session, pass, speedLimit, capacity, reach: outlet.carriage ? Infinity : settings.placeReach };
+  const trusted = pass !== undefined && pass.id === undefined;
+  const capacity = grantedCapacity(join.capacity, pass, trusted, settings);
+  const reach = outlet.carriage ? Infinity : settings.placeReach;
+  const player = { session, pass, speedLimit, capacity, trusted, reach };
   roster.add(player);
   if (capacity > 0 || previous)
     arbiters.arrive(personOf(relay, player), previous && (previous.resumed ? 'resumed' : 'replaced'));

@@ -14,6 +14,8 @@ export interface Player {
   readonly speedLimit: SpeedLimit | undefined;
   /** The duties that it takes as an arbiter. */
   readonly capacity: number;
+  /** It came through a gateway, or with the API key. */
+  readonly trusted: boolean;
   /** How far from itself it may address a place, if it may at all. */
   readonly reach?: number;
   teleport?: Teleport;

@@ -1,10 +1,10 @@
 import { dealOut } from '@kiwano/arbiters';
 import type { ArbiterMessage, Refusal } from '@kiwano/protocol';
 import type { Registry } from '@kiwano/registry';
-import type { Ruling } from '@kiwano/rpc/messages';
+import type { DutyNews, Ruling } from '@kiwano/rpc/messages';
 import { gaugeFrom, type RoleContext, type Settings } from '@kiwano/runtime';
 import type { Allowance } from '../allowance.ts';
-import { type Held, type Member, Members, type Person } from './members.ts';
+import { type Held, isTold, type Member, Members, type Person } from './members.ts';
 import { emptyPetition, Replicas } from './replicas.ts';
 import { type Answerable, Requests } from './requests.ts';
 
@@ -14,6 +14,9 @@ const ROLL_CALL_BATCH = 200;
 
 /** On top of the grace period, a lease bears a missed roll call and the loss of a replica. */
 const LEASE_MS = 6000;
+
+/** A roll call follows a resume at once. */
+const NOT_KNOWN_YET: Refusal = { code: 'unavailable', message: 'your duties are being looked up', retryAfterMs: 250 };
 
 const forbidden = (message: string): Refusal => ({ code: 'forbidden', message });
 const usedBy = ({ person, duties }: Member): number =>
@@ -36,7 +39,11 @@ export class ArbiterDesk {
     this.#settings = context.settings;
     this.#members = new Members(find);
     this.replicas = new Replicas(self, context, {
-      up: () => this.#offer(),
+      up: () => {
+        this.#offer();
+        // Some may have resumed while there was no replica to ask.
+        this.#calledAtMs = -Infinity;
+      },
       ruling: (from, ruling) => this.#hear(from, ruling),
       down: (id) => {
         this.#offer();
@@ -55,8 +62,8 @@ export class ArbiterDesk {
   /** `earlier` says what became of the connection that had the id, if one did. */
   arrive(person: Person, earlier: 'resumed' | 'replaced' | undefined): void {
     if (earlier === 'replaced') this.leave(person, true);
-    const resumed = earlier === 'resumed' && this.replicas.sites.size > 0;
-    if (person.capacity > 0 || person.roaming || resumed) this.#members.add(person, earlier === 'resumed');
+    const resumed = earlier === 'resumed';
+    if (person.capacity > 0 || person.roaming || resumed) this.#members.add(person, resumed);
     if (resumed) this.#callRoll([person.id]);
   }
 
@@ -73,19 +80,25 @@ export class ArbiterDesk {
   /** Does what a member asks, or says why not. */
   act(message: ArbiterMessage, person: Person, asker: Answerable, allowance: Allowance): Refusal | undefined {
     const data = message.type === 'arbiter.send' ? JSON.stringify(message.data) : '';
-    const refusal = allowance.spend(Buffer.byteLength(data));
+    const refusal = allowance.spend(
+      message.type === 'arbiter.request' ? this.#costOf(message.with) : Buffer.byteLength(data),
+    );
     if (refusal) return refusal;
     const { id, at } = person;
     if (message.type === 'arbiter.request') {
       const { policy = 'fittest', ttlMs } = message;
+      const confined = this.#settings.partyScope === 'view' && !person.trusted && message.with.length > 0;
       const facts = { parties: [...new Set([id, ...message.with])], policy, x: at.x, y: at.y };
       return this.#requests.add(
         { ...facts, ttlMs: Math.min(ttlMs ?? Infinity, this.#settings.maxDutyMs) },
         asker,
         message.ref,
+        confined ? person : undefined,
       );
     }
-    const held = this.#members.byId.get(id)?.duties.get(message.duty);
+    const member = this.#members.byId.get(id);
+    const held = member?.duties.get(message.duty);
+    if (!held && member && member.toldIn === undefined) return NOT_KNOWN_YET;
     if (!held) return forbidden('you have no part in this duty, or it has ended');
     const problem =
       message.type === 'arbiter.send'
@@ -98,6 +111,11 @@ export class ArbiterDesk {
   async stop(): Promise<void> {
     clearInterval(this.#timer);
     await this.replicas.stop();
+  }
+
+  /** No more than the largest message, which any allowance can pay for. */
+  #costOf(ids: string[]): number {
+    return Math.min(Buffer.byteLength(ids.join('')), this.#settings.maxDataBytes);
   }
 
   #replicaFor({ at }: Person, { via }: Held): string | undefined {
@@ -124,20 +142,36 @@ export class ArbiterDesk {
     for (const answer of answers) this.#requests.answer(answer);
     for (const letter of mail) this.#members.deliver(letter);
     const asked = roll && this.#rollCalls.get(roll.ticket);
-    if (asked) this.#members.reconcile(asked.ids, roll.duties, asked.atMs, from);
+    if (!asked) return;
+    this.#members.reconcile(asked.ids, roll.duties, asked.atMs, from);
+    this.#declineSurplus(asked.ids, roll.duties);
+  }
+
+  /** A resume may bring a lower capacity. Only a roll counts, as news from two replicas can overtake each other. */
+  #declineSurplus(ids: string[], roll: DutyNews[]): void {
+    const listed = new Set(roll.map(({ duty, revision }) => `${duty} ${revision}`));
+    for (const member of ids.flatMap((id) => this.#members.byId.get(id) ?? [])) {
+      const { person, duties } = member;
+      // One who is away may be back on another proxy, with another capacity.
+      if (!isTold(member)) continue;
+      const judged = [...duties.values()].filter(
+        ({ duty, revision, arbiter, ending }) => arbiter === person.id && !ending && listed.has(`${duty} ${revision}`),
+      );
+      for (const held of judged.slice(person.capacity)) this.#end(person, held, true);
+    }
   }
 
   #tend(): void {
     this.#requests.tend();
+    // Those who have resumed wait for a replica, and cost nothing in a world that has none.
+    if (this.replicas.sites.size === 0) return;
     this.#members.expire();
     this.#offer();
     const nowMs = performance.now();
     if (nowMs - this.#calledAtMs < ROLL_CALL_MS) return;
     this.#calledAtMs = nowMs;
     for (const [ticket, { atMs }] of this.#rollCalls) if (nowMs - atMs > ROLL_CALL_MS) this.#rollCalls.delete(ticket);
-    const involved = [...this.#members.byId.values()].filter(
-      ({ person, duties, toldIn }) => duties.size > 0 || toldIn !== person.generation(),
-    );
+    const involved = [...this.#members.byId.values()].filter((member) => member.duties.size > 0 || !isTold(member));
     for (const { person, duties } of involved)
       for (const held of duties.values()) if (held.ending) this.#end(person, held, held.ending.declined);
     for (let at = 0; at < involved.length; at += ROLL_CALL_BATCH)

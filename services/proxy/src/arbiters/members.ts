@@ -11,8 +11,11 @@ export interface Person {
   readonly at: Point;
   readonly capacity: number;
   readonly roaming: boolean;
-  /** Undefined while it has no connection. It changes when messages to it may have been lost. */
+  readonly trusted: boolean;
+  /** Undefined while nothing reaches it. It changes when messages to it may have been lost. */
   generation(): number | undefined;
+  /** The answer may be lost, and goes to the latest who asked. */
+  askView(answer: (ids: string[]) => void): void;
   tell(record: Uint8Array): void;
 }
 
@@ -30,6 +33,9 @@ export interface Member {
   /** The generation in which it has been told of all its duties. */
   toldIn: number | undefined;
 }
+
+/** Whether it is sure to have heard all that the proxy knows. */
+export const isTold = ({ person, toldIn }: Member): boolean => toldIn !== undefined && toldIn === person.generation();
 
 const membersOf = ({ arbiter, parties }: DutyNews): string[] => [arbiter, ...parties];
 
@@ -110,9 +116,10 @@ export class Members {
       if (performance.now() - atMs < ENDED_MEMORY_MS) break;
       this.#ended.delete(duty);
     }
-    for (const [id, { person, duties, toldIn }] of this.byId)
-      if (person.capacity === 0 && !person.roaming && duties.size === 0 && toldIn === person.generation())
-        this.byId.delete(id);
+    for (const [id, member] of this.byId) {
+      const { person, duties } = member;
+      if (person.capacity === 0 && !person.roaming && duties.size === 0 && isTold(member)) this.byId.delete(id);
+    }
   }
 
   #tellOf({ person }: Member, { duty, arbiter, parties }: DutyNews): void {

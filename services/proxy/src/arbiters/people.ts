@@ -14,14 +14,18 @@ export function grantedCapacity(
   return Math.min(claimed, pass?.capacity ?? (trusted ? Infinity : settings.maxCapacity));
 }
 
-export function personOf(relay: Relay, { session, capacity }: Player): Person {
+export function personOf(relay: Relay, { session, capacity, trusted }: Player): Person {
   return {
     id: session.id,
     at: session,
     capacity,
     roaming: false,
-    // The first view is a reset too, and loses nothing.
-    generation: () => session.delivery && Math.max(1, session.delivery.resets),
+    trusted,
+    generation: () => session.delivery?.generation,
+    askView: (answer) => {
+      session.onView = answer;
+      relay.askView(session);
+    },
     tell: (record) => relay.reply(session, record),
   };
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Ref, Refusal } from '@kiwano/protocol';
 import type { DutyAnswer, DutyRequest } from '@kiwano/rpc/messages';
+import type { Person } from './members.ts';
 import type { Replicas } from './replicas.ts';
 
 /** Time to notice a silent replica, and to ask another. */
@@ -27,6 +28,8 @@ interface Pending {
   ref: Ref | undefined;
   untilMs: number;
   replica?: string;
+  /** The requester, until its view has shown all the parties. */
+  viewer?: Person;
 }
 
 /** Requests for an arbiter, until they are answered. The proxy names the duty, so a second try makes no second one. */
@@ -38,11 +41,12 @@ export class Requests {
     this.#replicas = replicas;
   }
 
-  add(facts: Omit<DutyRequest, 'duty'>, asker: Answerable, ref: Ref | undefined): Refusal | undefined {
+  /** With a `viewer`, the other parties must be in its view. */
+  add(facts: Omit<DutyRequest, 'duty'>, asker: Answerable, ref: Ref | undefined, viewer?: Person): Refusal | undefined {
     if (this.#replicas.sites.size === 0) return NO_SERVICE;
     if (this.#byDuty.size === MAX_UNANSWERED) return REFUSALS.unavailable;
     const request = { ...facts, duty: randomBytes(12).toString('base64url') };
-    const pending = { request, asker, ref, untilMs: performance.now() + GIVE_UP_MS };
+    const pending = { request, asker, ref, viewer, untilMs: performance.now() + GIVE_UP_MS };
     this.#byDuty.set(request.duty, pending);
     this.#send(pending);
     return undefined;
@@ -64,7 +68,25 @@ export class Requests {
   }
 
   #send(pending: Pending): void {
-    pending.replica = this.#replicas.at(pending.request);
-    this.#replicas.outbox(pending.replica).requests.push(pending.request);
+    const { viewer, request } = pending;
+    if (viewer) viewer.askView((ids) => this.#vet(viewer.id, ids));
+    else {
+      pending.replica = this.#replicas.at(request);
+      this.#replicas.outbox(pending.replica).requests.push(request);
+    }
+  }
+
+  #vet(viewer: string, view: string[]): void {
+    for (const [duty, pending] of this.#byDuty) {
+      if (pending.viewer?.id !== viewer) continue;
+      pending.viewer = undefined;
+      const stranger = pending.request.parties.find((id) => id !== viewer && !view.includes(id));
+      if (stranger === undefined) this.#send(pending);
+      else {
+        const message = `${JSON.stringify(stranger)} is not in your view`;
+        this.#byDuty.delete(duty);
+        pending.asker.refuse({ code: 'not_neighbor', message }, pending.ref);
+      }
+    }
   }
 }

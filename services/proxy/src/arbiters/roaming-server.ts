@@ -74,16 +74,15 @@ export class RoamingServer implements Answerable {
     if (this.#ended) return;
     this.#ended = true;
     clearInterval(this.#timer);
-    if (final) this.#vacate(true);
-    // By then it may be back on another proxy. If it is not, its lease runs out.
-    else this.#timer = setTimeout(() => this.#vacate(false), this.#venue.settings.resumeGraceMs).unref();
+    if (final) void this.#leave();
+    else this.#timer = setTimeout(() => void this.#leave(), this.#venue.settings.resumeGraceMs).unref();
   }
 
   #act(message: ClientMessage): Refusal | undefined {
     if (!this.#seat) return { code: 'not_joined', message: 'wait for the welcome' };
     if (isArbiterMessage(message)) return this.#venue.arbiters.act(message, this.#seat.person, this, this.#allowance);
+    if (message.type === 'leave') return void this.#leave().then(() => this.acknowledge(message.ref));
     if (message.type === 'move') this.#roamer.home = inSteps(message);
-    else if (message.type === 'leave') this.#vacate(true);
     else if (message.type !== 'ping')
       return { code: 'forbidden', message: 'a roaming server has no avatar: it only takes duties' };
     return this.acknowledge(message.ref);
@@ -118,6 +117,8 @@ export class RoamingServer implements Answerable {
       at: this.#roamer,
       capacity: grantedCapacity(join.capacity, pass, true, settings),
       roaming: true,
+      trusted: true,
+      askView: (answer) => answer([]),
       generation: () => (this.#ended ? undefined : 1),
       tell: (record) => this.#write(record),
     };
@@ -131,7 +132,17 @@ export class RoamingServer implements Answerable {
     this.#write(replyRecord({ type: 'welcome', ref: join.ref, id, resume, resumed, world: this.#venue.world() }));
     this.#write(EMPTY_VIEW);
     arbiters.arrive(person, claim.previous && (resumed ? 'resumed' : 'replaced'));
-    this.#timer = setInterval(() => this.#roam(), OFFER_MS);
+    this.#timer = setInterval(() => {
+      // No shard knows of it, so only the registry can tell that a newer connection has its id.
+      void roster.claims.refreshNow(id);
+      this.#roam();
+    }, OFFER_MS);
+  }
+
+  /** If it is back on another proxy, the refresh takes its seat, and the duties stay with its successor. */
+  async #leave(): Promise<void> {
+    if (this.#seat) await this.#venue.roster.claims.refreshNow(this.#seat.person.id);
+    this.#vacate(true);
   }
 
   #vacate(forGood: boolean): void {
