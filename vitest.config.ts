@@ -3,9 +3,13 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{packages,services}/*/src/**/*.test.ts', 'test/**/*.test.ts'],
-    // Many tests mostly wait for processes, so two files at a time pay even on two cores.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    projects: [
+      // Each of these files loads most of the product, so a worker keeps it loaded and compiled for the next.
+      { extends: true, test: { name: 'system', include: ['test/**/*.test.ts'], isolate: false } },
+      { extends: true, test: { name: 'unit', include: ['{packages,services}/*/src/**/*.test.ts'] } },
+    ],
+    // Many tests mostly wait for processes, so three files at a time pay even on two cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // A poll ends as soon as its condition holds, so a long limit costs nothing and spares a busy machine.

@@ -30,7 +30,10 @@ export function positive(max: number): ValueKind<number> {
 export function oneOf<const Choice extends string>(...choices: Choice[]): ValueKind<Choice> {
   return {
     placeholder: 'name',
-    expected: new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(choices),
+    // Loading the locale would add to every start.
+    get expected(): string {
+      return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(choices);
+    },
     parse: (text) => choices.find((choice) => choice === text),
   };
 }
