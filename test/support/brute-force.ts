@@ -26,7 +26,12 @@ export function bruteForceNeighbors(avatars: Placed[], k: number) {
   const { x, y } = offsetPoints(avatars);
   const points = avatars.map((_, i): Exact => [BigInt(x[i] * 2 ** 19), BigInt(y[i] * 2 ** 19)]);
   const length = (a: number, b: number) => dot(points[b], points[b], points[a]);
-  return neighborsOfStars(points.length, (a, b) => isDelaunayEdge(points, points[a], points[b]), length, k);
+  // The order changes no answer, but the nearest soonest rule an edge out.
+  const nearestFirst = points.map((_, a) => {
+    const gaps = points.map((_, b) => Math.hypot(x[a] - x[b], y[a] - y[b]));
+    return [...points.keys()].sort((b, c) => gaps[b] - gaps[c]).map((b) => points[b]);
+  });
+  return neighborsOfStars(points.length, (a, b) => isDelaunayEdge(nearestFirst[a], points[a], points[b]), length, k);
 }
 
 /** The 16-edge rule, and then `k` links. */
