@@ -48,7 +48,7 @@ function play(behavior, { workers = 1, seed = 1, count = 600, steps = 70, player
       rebalance(terrain, [{ ...leaf('', dice.between(0, 9)), region }], 1, 7),
     );
     plan.deal(trees.flat());
-    const parcels = held.map((actors) => plan.route(actors, records.stride).map((parcel) => parcel.slice()));
+    const parcels = held.map((actors, own) => plan.route(actors, records.stride, own).map((parcel) => parcel.slice()));
     held = Array.from({ length: workers }, (_, own) => {
       index.fill(parcels.map((each) => each[own]));
       const out = new Float64Array(index.numbers.length);

@@ -43,9 +43,9 @@ export class Plan {
 
   /**
    * For each worker, the actors in its leaves, which hands them over, and those in the margin of one cell around them.
-   * The result is valid until the next call.
+   * `own` keeps them all, as a few too many cost less than a copy. The result is valid until the next call.
    */
-  route(actors: Float64Array, stride: number): Float64Array[] {
+  route(actors: Float64Array, stride: number, own: number): Float64Array[] {
     const [terrain, parcels] = [this.#terrain, this.#parcels];
     if (parcels.length === 1) return [actors];
     const lengths = new Int32Array(parcels.length);
@@ -56,7 +56,7 @@ export class Plan {
       const column = terrain.along(actors[at + X]);
       const row = terrain.along(actors[at + Y]);
       // They come in the order of the cells that they were in.
-      if (row * terrain.cells + column !== lastCell) count = this.#workersAround(column, row, workers);
+      if (row * terrain.cells + column !== lastCell) count = this.#othersAround(column, row, own, workers);
       lastCell = row * terrain.cells + column;
       for (let place = 0; place < count; place++) {
         const to = lengths[workers[place]];
@@ -65,11 +65,11 @@ export class Plan {
         lengths[workers[place]] = to + stride;
       }
     }
-    return parcels.map(({ numbers }, worker) => numbers.subarray(0, lengths[worker]));
+    return parcels.map(({ numbers }, worker) => (worker === own ? actors : numbers.subarray(0, lengths[worker])));
   }
 
-  /** Lists those who have a cell or one next to it, and gives their number. */
-  #workersAround(column: number, row: number, workers: Int32Array): number {
+  /** Lists the others who have a cell or one next to it, and gives their number. */
+  #othersAround(column: number, row: number, own: number, workers: Int32Array): number {
     const { cells } = this.#terrain;
     let count = 0;
     for (let y = Math.max(0, row - 1); y <= Math.min(row + 1, cells - 1); y++)
@@ -77,7 +77,7 @@ export class Plan {
         workers[count] = this.#workerOfCell[y * cells + x];
         let place = 0;
         while (workers[place] !== workers[count]) place++;
-        if (place === count) count++;
+        if (place === count && workers[count] !== own) count++;
       }
     return count;
   }

@@ -139,8 +139,11 @@ export class Run {
         ),
       );
       plan.deal((await meeting.round(() => ({ facts: trees }))).flatMap(({ facts }) => facts));
-      const parcels = plan.route(this.actors, records.stride);
-      index.fill((await meeting.round((to) => ({ numbers: parcels[to] }))).map(({ numbers }) => numbers));
+      const parcels = plan.route(this.actors, records.stride, own);
+      const arrived = await meeting.round((to) => ({ numbers: parcels[to] }));
+      // A large parcel takes many turns of its sender's event loop, so nobody steps before all have theirs.
+      await meeting.round(() => ({}));
+      index.fill(arrived.map(({ numbers }) => numbers));
       leaves = await this.#advance(meeting, plan, index, players);
       this.plan = { leaves: plan.leaves, workers };
 
