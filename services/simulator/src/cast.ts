@@ -1,4 +1,4 @@
-import { connectGateway, type Gateway, type GatewayAvatar } from '@kiwano/client';
+import { connectGateway, type Gateway, type GatewayAvatar, type KiwanoError } from '@kiwano/client';
 import { limitsOf, type WorldSettings } from '@kiwano/protocol';
 import type { Logger, Settings } from '@kiwano/runtime';
 import { type Director, type Players, X, Y } from '@kiwano/simulation';
@@ -10,6 +10,7 @@ export const ACTOR_PREFIX = 'actor:';
 export const STAY_REACH = 1.25;
 
 const RETRY_MS = 2000;
+const WARN_EVERY_MS = 60_000;
 
 /** An actor near a player. `gap` is the distance to the nearest. */
 export interface Appearance {
@@ -60,7 +61,8 @@ export class Cast {
   readonly #taken = new Map<number, number>();
   #gateway: Gateway | undefined;
   #busyUntilMs = 0;
-  #complaint: string | undefined;
+  /** When each error code was last logged. Messages name their actor, so no two are alike. */
+  readonly #warnedAtMs = new Map<string, number>();
   #stopped = false;
 
   constructor(director: Director, settings: Settings, log: Logger) {
@@ -112,7 +114,7 @@ export class Cast {
     this.#members.set(id, member);
     member.avatar = await this.#gateway
       .join({ id: ACTOR_PREFIX + id, x, y, state })
-      .catch((error: Error) => this.#complain(error));
+      .catch((error: KiwanoError) => this.#complain(error));
     if (this.#members.get(id) !== member) void member.avatar?.leave();
     else if (!member.avatar) this.#members.delete(id);
   }
@@ -121,7 +123,9 @@ export class Cast {
     const { worldUrl, apiKey = '' } = this.#settings;
     if (!worldUrl || this.#stopped) return;
     this.#busyUntilMs = Infinity;
-    const gateway = await connectGateway(worldUrl, { token: apiKey }).catch((error: Error) => this.#complain(error));
+    const gateway = await connectGateway(worldUrl, { token: apiKey }).catch((error: KiwanoError) =>
+      this.#complain(error),
+    );
     if (!gateway) return;
     if (this.#stopped) return gateway.close();
     [this.#gateway, this.#busyUntilMs] = [gateway, 0];
@@ -138,8 +142,11 @@ export class Cast {
     });
   }
 
-  #complain({ message }: Error): undefined {
-    if (message !== this.#complaint && !this.#stopped) this.#log.warn(`actors cannot enter the world: ${message}`);
-    [this.#complaint, this.#busyUntilMs] = [message, performance.now() + RETRY_MS];
+  #complain({ code, message }: KiwanoError): undefined {
+    const nowMs = performance.now();
+    this.#busyUntilMs = nowMs + RETRY_MS;
+    if (this.#stopped || nowMs - (this.#warnedAtMs.get(code) ?? -Infinity) < WARN_EVERY_MS) return;
+    this.#warnedAtMs.set(code, nowMs);
+    this.#log.warn(`actors cannot enter the world: ${message}`);
   }
 }
