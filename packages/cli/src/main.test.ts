@@ -49,17 +49,21 @@ test.each([
   expect(stderr).toMatch(new RegExp(`^kiwano: .*${name}.*\n$`));
 });
 
-test.each(['dev', ...ROLES])('%s exits 1 with one line when its port is taken', async (role) => {
-  const squatter = createServer().listen(0, '127.0.0.1');
-  onTestFinished(() => squatter.close());
-  await once(squatter, 'listening');
-  const { port } = squatter.address();
-  const env = { KIWANO_ANONYMOUS: 'true', KIWANO_REDIS: `redis://127.0.0.1:${await freePort()}` };
-  expect(await kiwano([role, '--port', port], env).ended).toMatchObject({
-    code: 1,
-    stderr: `kiwano: 127.0.0.1:${port} is taken: stop what uses it, or choose another --port\n`,
-  });
-});
+test.each([...['dev', ...ROLES, 'arbiter', 'simulator'].map((role) => [role, '--port']), ['proxy', '--admin-port']])(
+  '%s exits 1 with one line when its %s is taken',
+  async (role, flag) => {
+    const squatter = createServer().listen(0, '127.0.0.1');
+    onTestFinished(() => squatter.close());
+    await once(squatter, 'listening');
+    const { port } = squatter.address();
+    const redis = `redis://127.0.0.1:${await freePort()}`;
+    const env = { KIWANO_ANONYMOUS: 'true', KIWANO_REDIS: redis, KIWANO_SIMULATE: 'boids' };
+    expect(await kiwano([role, flag, port], env).ended).toMatchObject({
+      code: 1,
+      stderr: `kiwano: 127.0.0.1:${port} is taken: stop what uses it, or choose another ${flag}\n`,
+    });
+  },
+);
 
 test('dev prints its address and a key that works, and exits 0 on SIGINT', async () => {
   const { child, output, ended } = kiwano(['dev', '--port', 0, '--bots', 5]);
