@@ -113,7 +113,7 @@ test('bots walk until they are stopped', async () => {
   const avatar = await bystander();
   const moved = new Set();
   avatar.on('move', ({ id }) => moved.add(id));
-  const bots = await startBots({ url: fleet.url, count: 2, seed: 1 });
+  const bots = startBots({ url: fleet.url, count: 2, seed: 1 });
   await vi.waitFor(() => expect(moved).toEqual(new Set(['bot-1', 'bot-2'])), SOON);
   await bots.stop();
   await vi.waitFor(() => expect(avatar.neighbors.size).toBe(0), SOON);

@@ -1,19 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { HttpError } from '@kiwano/allocator';
-import { type Geometry, Players, type Script, STEP_MS, swarmScript } from '@kiwano/crowd';
-import { ORIGIN } from '@kiwano/crowd/models';
+import { type Bots, type Geometry, startBots } from '@kiwano/crowd';
 import type { HttpServer, Logger } from '@kiwano/runtime';
 import type { DevShards } from './dev-shards.ts';
 
 /** The fleet and the bots share one thread, which carries about this many. */
 const MAX_ADDED_BOTS = 2000;
 const BOTS_A_PRESS = 100;
-const MOVE_INTERVAL_MS = 500;
 
 /** Long enough to gather, scatter and gather again. */
 const FLASH_CROWD = { model: 'flash-crowd', count: 300, durationMs: 40_000 } as const;
 
-type Swarm = Pick<Parameters<typeof swarmScript>[0], 'model' | 'count' | 'durationMs'>;
+type Swarm = Pick<Parameters<typeof startBots>[0], 'model' | 'count' | 'durationMs'>;
 
 type Fleet = { url: string; apiKey: string; geometry: Geometry };
 
@@ -22,8 +19,7 @@ export class DevControls {
   readonly #shards: DevShards;
   readonly #log: Logger;
   readonly #fleet: () => Fleet;
-  readonly #stopping = new AbortController();
-  readonly #runs = new Map<Swarm, Promise<unknown>>();
+  readonly #runs = new Map<Swarm, Bots>();
   #started = 0;
 
   constructor(shards: DevShards, log: Logger, fleet: () => Fleet) {
@@ -51,8 +47,7 @@ export class DevControls {
   }
 
   async stop(): Promise<void> {
-    this.#stopping.abort();
-    await Promise.all(this.#runs.values());
+    await Promise.all([...this.#runs.values()].map((bots) => bots.stop()));
   }
 
   #run(swarm: Swarm): void {
@@ -61,26 +56,8 @@ export class DevControls {
       throw new HttpError('conflict', `the buttons add at most ${MAX_ADDED_BOTS} bots: use kiwano swarm for more`);
     // The bots of --bots have seed 1.
     const seed = ++this.#started + 1;
-    const place = this.#fleet().geometry === 'sphere' ? ORIGIN : undefined;
-    const script = swarmScript({ ...swarm, seed, place, intervalMs: MOVE_INTERVAL_MS, idPrefix: `bot-${seed}-` });
-    this.#runs.set(
-      swarm,
-      this.#play(script).finally(() => this.#runs.delete(swarm)),
-    );
-  }
-
-  /** Unlike a measured run, it goes on when a bot is kicked. */
-  async #play(script: Script): Promise<void> {
-    const { signal } = this.#stopping;
-    const players = new Players({ ...this.#fleet(), codec: 'binary' });
-    script.play(0, players);
-    while (players.busy && !signal.aborted) await sleep(STEP_MS);
-    if (players.failure) this.#log.warn(`not all added bots are in the world: ${players.failure.message}`);
-    const startMs = performance.now();
-    while (players.joins > 0 && !signal.aborted && performance.now() - startMs < script.durationMs) {
-      script.play(performance.now() - startMs, players);
-      await sleep(STEP_MS);
-    }
-    await players.removeAll();
+    const bots = startBots({ ...this.#fleet(), ...swarm, seed, idPrefix: `bot-${seed}-`, log: this.#log });
+    this.#runs.set(swarm, bots);
+    void bots.ended.then(() => this.#runs.delete(swarm));
   }
 }

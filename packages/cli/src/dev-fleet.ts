@@ -135,7 +135,8 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     });
     started = true;
     if (settings.bots > 0)
-      bots = await startBots({ url, apiKey, geometry: settings.geometry, count: settings.bots, seed: BOT_SEED });
+      bots = startBots({ url, apiKey, geometry, count: settings.bots, seed: BOT_SEED, log: front.log });
+    await bots?.started;
     return { url, apiKey, metricsText, stop };
   } catch (error) {
     await stop();

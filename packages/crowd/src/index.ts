@@ -1,12 +1,12 @@
 export type { Geometry } from '@kiwano/geometry';
 export { askGeometry } from './run/ask-geometry.ts';
-export { startBots } from './run/bots.ts';
+export { type Bots, startBots } from './run/bots.ts';
 export { CrowdError } from './run/crowd-error.ts';
 export { MAX_CARRIED } from './run/gateways.ts';
-export { MAX_PLAYERS, Players } from './run/players.ts';
+export { MAX_PLAYERS } from './run/players.ts';
 export { Progress } from './run/progress.ts';
 export { count, formatReport, type Report, type ReportLine } from './run/report.ts';
-export { type RunOptions, runCrowd, STEP_MS } from './run/run-crowd.ts';
+export { type RunOptions, runCrowd } from './run/run-crowd.ts';
 export { type Script, swarmScript, traceScript } from './run/script.ts';
 export { describeTrace } from './trace/describe-trace.ts';
 export { readTrace } from './trace/read-trace.ts';

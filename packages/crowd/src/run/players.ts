@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Avatar, connect, type KiwanoError } from '@kiwano/client';
 import { type Geometry, type Position, publicPosition, toSteps } from '@kiwano/protocol';
 import { CrowdError } from './crowd-error.ts';
@@ -13,6 +15,9 @@ const MAX_JOINING = 64;
 
 /** Enough to ride out a deploy or a crashed proxy. A fleet that stays away ends the run. */
 export const RECONNECT_TIMEOUT_MS = 10_000;
+
+/** Between a failed join and the next, with `onRetry`. */
+const RETRY_MS = 1000;
 
 export type Codec = 'binary' | 'json';
 
@@ -56,6 +61,9 @@ export class Players implements Stage {
   readonly errors: Record<string, number> = {};
   /** The first join that failed, or connection that was lost. */
   failure: CrowdError | undefined;
+  /** With this, no join fails: it is reported here and repeated. Reconnecting then has no time limit either. */
+  onRetry: ((error: KiwanoError) => void) | undefined;
+  readonly #removal = new AbortController();
   readonly #entrance: Entrance;
   /** The key, once the world has asked for a token. Unasked, it would replace avatars whose ids are in use. */
   #token: string | undefined;
@@ -69,6 +77,7 @@ export class Players implements Stage {
   #bytesOfDeparted = 0;
 
   constructor(entrance: Entrance, latency?: LatencyMeter, gateways?: Gateways) {
+    setMaxListeners(0, this.#removal.signal);
     this.#gateways = gateways;
     if (gateways)
       gateways.watcher = { error: (code) => this.#countError(code), lost: (who, ending) => this.#lose(who, ending) };
@@ -121,6 +130,7 @@ export class Players implements Stage {
 
   removeAll(): Promise<void> {
     this.#waiting.clear();
+    this.#removal.abort();
     for (const id of this.#players.keys()) this.remove(id);
     return this.settled();
   }
@@ -137,7 +147,7 @@ export class Players implements Stage {
 
   #admit(): void {
     for (const player of this.#waiting) {
-      if (this.#joining === MAX_JOINING || this.failure) return;
+      if (this.#joining === MAX_JOINING || (this.failure && !this.onRetry)) return;
       this.#waiting.delete(player);
       this.#track(this.#join(player));
     }
@@ -162,15 +172,23 @@ export class Players implements Stage {
     this.#move(player, wanted.x, wanted.y);
   }
 
-  #connect(id: string, at: Position): Promise<Client> {
+  async #connect(id: string, at: Position): Promise<Client> {
     const { url, codec, apiKey } = this.#entrance;
-    const token = this.#token;
-    const options = { id, ...at, token, codec, reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
-    return connect(url, options).catch((error: KiwanoError) => {
-      if (error.code !== 'unauthorized' || token === apiKey) throw error;
-      this.#token = apiKey;
-      return this.#connect(id, at);
-    });
+    const { signal } = this.#removal;
+    const limits = this.onRetry ? { signal } : { reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
+    for (;;) {
+      const token = this.#token;
+      try {
+        return await connect(url, { id, ...at, token, codec, ...limits });
+      } catch (error) {
+        if ((error as KiwanoError).code === 'unauthorized' && token !== apiKey) this.#token = apiKey;
+        else if (!this.onRetry || signal.aborted) throw error;
+        else {
+          this.onRetry(error as KiwanoError);
+          await sleep(RETRY_MS, undefined, { signal });
+        }
+      }
+    }
   }
 
   #listen(player: Player, avatar: Avatar): void {
