@@ -29,7 +29,7 @@ export class Fleet {
   readonly #gridSteps: number;
   #started = 0;
 
-  constructor(dice: Dice, splitAt: number) {
+  constructor(dice: Dice, splitAt: number, fixedSettings = {}) {
     this.dice = dice;
     this.network = new Network(this.clock, dice, dice.pick([1, 5, 40, 150]));
     this.maxSkewMs = dice.pick([0, 5, 100]);
@@ -49,6 +49,7 @@ export class Fleet {
       maxStallMs: 10_000,
       objectRange: dice.pick([3, 20, 100, 1e6]),
       maxObjectsInView: dice.pick([2, 500, 500]),
+      ...fixedSettings,
     };
     this.depot = new Depot(this);
     const { geometry, positionGrid } = this.settings;

@@ -42,7 +42,10 @@ export class Inputs {
   expire(): void {
     for (const [avatar, sinceMs] of this.#gaps) {
       const waiting = avatar.hosting?.earlyInputs?.size ?? 0;
-      if (waiting > 0 && waiting < MAX_EARLY_INPUTS && this.#shard.nowMs - sinceMs < this.#shard.patienceMs) continue;
+      // Missing inputs can only come by way of the last host.
+      const mayCome =
+        avatar.hosting?.cameFrom?.linked !== false && this.#shard.nowMs - sinceMs < this.#shard.patienceMs;
+      if (waiting > 0 && waiting < MAX_EARLY_INPUTS && mayCome) continue;
       if (waiting > 0) this.#shard.routes.beginFrame(avatar.slot, FrameKind.lost, 0);
       this.#gaps.delete(avatar);
     }

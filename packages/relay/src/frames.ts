@@ -47,7 +47,8 @@ function applyInOrder(relay: RelayState, session: Session, from: ShardLink, fram
   if (session.earlyFrames?.size === 0) session.earlyFrames = undefined;
   if (!session.host) return;
 
-  if (!session.host.linked && session.nextHost === undefined) relay.reinsert(session, 'shard_lost');
+  const hostLost = session.nextHost === undefined ? !session.host.linked : relay.lostAtMs.has(session.nextHost);
+  if (hostLost) relay.reinsert(session, 'shard_lost');
   else if (session.nextHost !== undefined || session.earlyFrames) relay.waitingSinceMs.set(session, relay.nowMs);
   else if (wasWaiting && !session.leaving) relay.waitingSinceMs.delete(session);
 }

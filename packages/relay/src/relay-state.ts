@@ -38,6 +38,8 @@ export class RelayState {
   /** Whether the batch in hand has a later one waiting behind it. */
   behind = false;
   readonly links = new Map<string, ShardLink>();
+  /** Shards whose link broke a moment ago, and when. Another shard may not know yet, and hand an avatar to one. */
+  readonly lostAtMs = new Map<string, number>();
   readonly groups: Groups = new Groups(this);
   readonly sessions = new Map<number, Session>();
   readonly carriers: Carriers = new Carriers(this);

@@ -188,6 +188,7 @@ export class Relay {
 
   shardUp(id: string): void {
     this.#state.links.set(id, new ShardLink(id));
+    this.#state.lostAtMs.delete(id);
     this.#state.groups.noteLinks();
   }
 
@@ -196,6 +197,7 @@ export class Relay {
     const link = state.links.get(id) as ShardLink;
     link.linked = false;
     state.links.delete(id);
+    state.lostAtMs.set(id, state.nowMs);
     // One that was just handed over may have arrived, but its latest inputs have not, and waiting for them takes seconds.
     for (const session of state.sessions.values())
       if (session.host === link || session.nextHost === id) state.reinsert(session, 'shard_lost');
@@ -228,6 +230,7 @@ export class Relay {
     state.nowMs = nowMs;
     for (const [session, sinceMs] of state.waitingSinceMs)
       if (nowMs - sinceMs >= state.patienceMs) state.reinsert(session, 'gap');
+    for (const [id, atMs] of state.lostAtMs) if (nowMs - atMs >= state.patienceMs) state.lostAtMs.delete(id);
     this.#courier.expire();
     this.#placer.flush();
     this.sendInputs();
