@@ -27,6 +27,8 @@ interface Options {
   settings?: Partial<OverlaySettings>;
   /** Gives each shard a proxy that no other reaches, so nobody can be transferred. */
   pinned?: boolean;
+  /** Names an avatar's proxy, if that is not the one which reaches every shard. It never sends inputs. */
+  proxyOf?(index: number): string | undefined;
   onPacket?(packet: PeerPacket, bytes: number): void;
   onBatch?(batch: FrameBatch): void;
 }
@@ -138,7 +140,7 @@ export class Lockstep {
 
   #host(session: number, z = Number.NaN) {
     const { id, x, y, featured, host, insertion, lastInput } = this.avatars[session];
-    const proxy = this.#proxyOf(host);
+    const proxy = this.#options.proxyOf?.(session) ?? this.#proxyOf(host);
     const record = {
       id,
       connection: 1,

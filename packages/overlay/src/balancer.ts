@@ -170,8 +170,8 @@ export class Balancer {
   #maySend(slot: number, to: Peer): boolean {
     const { table, nowMs } = this.#shard;
     if (table.owner[slot] !== HOSTED) return false;
-    const { arrivedMs, cameFrom } = table.bySlot[slot].hosting as Hosting;
-    return nowMs - arrivedMs >= (cameFrom === to ? NO_RETURN_MS : REST_MS);
+    const { arrivedMs, cameFrom, route } = table.bySlot[slot].hosting as Hosting;
+    return nowMs - arrivedMs >= (cameFrom === to ? NO_RETURN_MS : REST_MS) && to.canHost(route);
   }
 
   #mayCorrect(slot: number, to: Peer, rule: keyof typeof MAX_CORRECTIONS): boolean {

@@ -91,6 +91,11 @@ export class Peer {
     return this.#outbox;
   }
 
+  /** Whether a proxy's avatars would be served there no worse than here. */
+  canHost(route: { id: string; linked: boolean }): boolean {
+    return !route.linked || this.reach.has(route.id);
+  }
+
   /** Sends this shard's status, with the count of the peer's transfers that it includes. */
   tell(status: ShardStatus): void {
     this.outbox.status = status;

@@ -1,5 +1,6 @@
 import type { Axis } from '@kiwano/geometry';
 import FlatQueue from 'flatqueue';
+import type { Avatar } from './avatar.ts';
 import type { Peer } from './peer.ts';
 import type { ShardState } from './shard-state.ts';
 import { findShores, shareOut } from './zone-shape.ts';
@@ -36,35 +37,41 @@ export class Split {
     };
     const { axis, keep, perTick } = this.#plan;
     const farthest = new FlatQueue<number>();
-    for (const slot of zone) farthest.push(slot, axis(table.x[slot], table.y[slot]));
-    const length = Math.max(0, Math.min(perTick, zone.length - keep));
+    for (const slot of zone)
+      if (this.#to.canHost(shard.routes.of(slot))) farthest.push(slot, axis(table.x[slot], table.y[slot]));
+    const length = Math.max(0, Math.min(perTick, zone.length - keep, farthest.length));
     departures.send(
       Array.from({ length }, () => table.bySlot[farthest.pop() as number]),
       this.#to,
       'split',
     );
-    return zone.length - length > keep && ++this.#ticks < MAX_SPLIT_TICKS;
+    return farthest.length > 0 && zone.length - length > keep && ++this.#ticks < MAX_SPLIT_TICKS;
   }
 }
 
-/** Gives every avatar away, if any shard will have them. A drain prefers an idle shard, to keep the fleet's capacity. */
+/** Gives every avatar away, if any shard will have it. A drain prefers an idle shard, to keep the fleet's capacity. */
 export function evacuate(shard: ShardState, mode: 'drain' | 'merge'): void {
-  const preferred = shard.receivers();
-  // A shard that is about to exit cannot be choosy.
-  const receivers =
-    preferred.length > 0 || mode === 'merge'
-      ? preferred
-      : [...shard.peers.values()].filter(({ status }) => status && !status.leaving);
+  const { table, routes, departures } = shard;
   const load = ({ status, transfersSent, transfersConfirmed }: Peer): number =>
     (status?.hosted ?? 0) + transfersSent - transfersConfirmed;
-  const [lightest] = receivers.filter((peer) => mode === 'drain' || load(peer) > 0).sort((a, b) => load(a) - load(b));
+  const lightestFirst = shard
+    .receivers()
+    .filter((peer) => mode === 'drain' || load(peer) > 0)
+    .sort((a, b) => load(a) - load(b));
+  const [lightest] = lightestFirst;
   if (!lightest) return;
-  const { table, departures } = shard;
-  const shores = findShores(shard, load(lightest) === 0 ? [] : receivers);
-  for (const [heir, slots] of shareOut(shard, shores, lightest))
-    departures.send(
-      slots.map((slot) => table.bySlot[slot]),
-      heir,
-      'drain',
-    );
+  const shares = new Map<Peer, Avatar[]>(lightestFirst.map((peer) => [peer, []]));
+  for (const [nearest, slots] of shareOut(
+    shard,
+    findShores(shard, load(lightest) === 0 ? [] : lightestFirst),
+    lightest,
+  )) {
+    for (const slot of slots) {
+      const route = routes.of(slot);
+      const able = nearest.canHost(route) ? nearest : lightestFirst.find((peer) => peer.canHost(route));
+      // A shard that is about to exit cannot be choosy.
+      if (able || mode === 'drain') shares.get(able ?? nearest)?.push(table.bySlot[slot]);
+    }
+  }
+  for (const [peer, avatars] of shares) departures.send(avatars, peer, 'drain');
 }

@@ -90,11 +90,8 @@ export class ShardState {
     return 1200 + 3 * this.tickMs;
   }
 
-  /** The peers that can be given avatars: they are staying, and reach every proxy that this shard does. */
+  /** The peers that are staying. Each can be given the avatars that it `canHost`. */
   receivers(): Peer[] {
-    const proxies = this.routes.linkedIds();
-    return [...this.peers.values()].filter(
-      ({ status, reach }) => status && !status.leaving && proxies.every((id) => reach.has(id)),
-    );
+    return [...this.peers.values()].filter(({ status }) => status && !status.leaving);
   }
 }

@@ -10,6 +10,7 @@ import { drop, insert } from './hosting.ts';
 import { Inspector } from './inspect/inspector.ts';
 import { createLookouts } from './lookout/index.ts';
 import { Peer } from './peer.ts';
+import type { ProxyRoute } from './proxy-routes.ts';
 import { GroupKeeper } from './reach/group-keeper.ts';
 import { PlaceFinder } from './reach/place-finder.ts';
 import { evacuate, Split } from './resizing.ts';
@@ -205,13 +206,16 @@ export class Shard {
     const peer = this.#state.receivers().find(({ id, status }) => id === to && status?.hosted === 0);
     const { table, stage } = this.#state;
     if (!peer || this.#leaving || this.#split || table.hostedCount - stage.countOf(HOSTED) < 2) return false;
+    if (!this.#occupiedRoutes().some((route) => peer.canHost(route))) return false;
     this.#split = new Split(peer);
     return true;
   }
 
-  /** Gives the zone to the shards around it at the next tick, and becomes idle. Returns false if there are none. */
+  /** Gives the zone to the shards around it at the next tick, and becomes idle. Returns false if some avatar would stay. */
   merge(): boolean {
-    if (this.#leaving || !this.#state.receivers().some(({ status }) => status?.hosted)) return false;
+    const active = this.#state.receivers().filter(({ status }) => status?.hosted);
+    if (this.#leaving || active.length === 0) return false;
+    if (!this.#occupiedRoutes().every((route) => active.some((peer) => peer.canHost(route)))) return false;
     this.#leaving = 'merge';
     return true;
   }
@@ -272,6 +276,10 @@ export class Shard {
   #at(nowMs: number): ShardState {
     this.#state.nowMs = nowMs;
     return this.#state;
+  }
+
+  #occupiedRoutes(): ProxyRoute[] {
+    return [...this.#state.routes.all()].filter(({ sessions }) => sessions.size > 0);
   }
 
   #applyHeldBatches(nowMs: number): void {

@@ -66,7 +66,8 @@ export function settleArrivals(shard: ShardState): void {
     const landing = { x: table.x[avatar.slot], y: table.y[avatar.slot] };
     if (!landsAbroad(shard, landing, from)) return;
     receivers ??= shard.receivers();
-    const peer = aim(shard.space, receivers, landing);
+    const able = receivers.filter((peer) => peer.canHost(shard.routes.of(avatar.slot)));
+    const peer = aim(shard.space, able, landing);
     if (peer) shard.departures.send([avatar], peer, 'teleport');
   };
 

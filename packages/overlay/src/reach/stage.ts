@@ -91,7 +91,8 @@ export class Stage {
       const nearest = this.#nearestTo(slot);
       const owner = table.owner[nearest] ?? HOSTED;
       const peer = owner > HOSTED ? this.#shard.receivers().find(({ index }) => index === owner) : undefined;
-      if (peer && this.#beatsAllHosted(slot, nearest)) departures.send([performer], peer, 'majority');
+      if (peer?.canHost(this.#shard.routes.of(slot)) && this.#beatsAllHosted(slot, nearest))
+        departures.send([performer], peer, 'majority');
     }
   }
 
