@@ -35,16 +35,6 @@ export async function player(url, options) {
   return Object.assign(me, { events });
 }
 
-/** A machine that other tests starve refuses joins for a while. Any other outcome is passed on. */
-export async function onceKeepingUp(join) {
-  for (;;) {
-    const outcome = join();
-    const { message, retryAfterMs } = await outcome.catch((error) => error);
-    if (!message?.endsWith('the shards cannot keep up')) return outcome;
-    await new Promise((resolve) => setTimeout(resolve, retryAfterMs));
-  }
-}
-
 /** A bare client of either codec, which has no timers and never reconnects. It throws on a broken promise. */
 export class Client {
   readonly view = new Map();
@@ -100,7 +90,7 @@ export class Client {
   async join({ x = 0, y = 0, ...fields }) {
     const { resets } = this;
     this.position = { x, y };
-    this.welcome = await onceKeepingUp(() => this.request({ type: 'join', x, y, ...fields }));
+    this.welcome = await this.request({ type: 'join', x, y, ...fields });
     expect(this.welcome, this.welcome.message).toMatchObject({ type: 'welcome' });
     this.id = this.welcome.id;
     await until(() => expect(this.resets).toBeGreaterThan(resets));

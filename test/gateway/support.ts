@@ -2,7 +2,7 @@ import { connectGateway } from '@kiwano/client';
 import { globalNeighbors } from '@kiwano/geometry';
 import { toSteps } from '@kiwano/protocol';
 import { expect, onTestFinished } from 'vitest';
-import { Client, onceKeepingUp, until } from '../access/client.ts';
+import { Client, until } from '../access/client.ts';
 
 /** A gateway of the SDK that closes when the test ends, with a log of its events. */
 export async function gatewayTo(url, token, codec) {
@@ -28,7 +28,7 @@ export function deal(gateways, count) {
     Array.from({ length: count }, async (_, i) => {
       const shown = { id: `é${i}`, x: 3 * i + ((i * i) % 3), y: (7 * i * i + i) % 11, state: i % 3 ? null : { i } };
       const gateway = gateways[(i + (i >> 2)) % gateways.length];
-      return { shown, gateway, avatar: await onceKeepingUp(() => gateway.join(shown)) };
+      return { shown, gateway, avatar: await gateway.join(shown) };
     }),
   );
 }

@@ -1,10 +1,8 @@
+import { OVERWORKED_BUSY } from '@kiwano/rpc/messages';
 import type { ShardListing } from './shard-listing.ts';
 
 /** After an order, the reports of the shards in it are out of date for about this long. */
 const SETTLE_MS = 1000;
-
-/** A late shard that does less work than this is starved by something else, and half of its zone would not help it. */
-const LATE_SPLIT_BUSY = 0.4;
 
 /** A merge must leave the others this far below what would split them again, and that must have held for a while. */
 const MERGE_FILL = 0.5;
@@ -46,7 +44,7 @@ export class Planner {
     const settled = shards.filter(({ id }) => !this.#settlingUntilMs.has(id));
     const idle = settled.filter(({ status }) => status === 'idle');
     const strain = ({ hosted, late, busy }: ShardListing): number =>
-      (late && busy >= LATE_SPLIT_BUSY ? 1e9 * busy : 0) + hosted;
+      (late && busy >= OVERWORKED_BUSY ? 1e9 * busy : 0) + hosted;
     return settled
       .filter((shard) => shard.status === 'active' && shard.hosted >= 2 && strain(shard) > this.#splitAt)
       .sort((a, b) => strain(b) - strain(a))

@@ -30,9 +30,13 @@ test('the fleet is full only when every shard is, counting joins that no shard h
 });
 
 test('late ticks refuse a join after five seconds, in that zone alone, and only with no idle shard', () => {
-  const fleet = (lateForMs) => [link('late', 9, { lateForMs }), link('well', 9, { x: 1000 })];
+  const fleet = (lateForMs) => [link('late', 9, { lateForMs, busy: 0.9 }), link('well', 9, { x: 1000 })];
   expect(overloadReason(fleet(5000), ORIGIN, 0)).toBe('the shards cannot keep up');
   expect(overloadReason(fleet(4999), ORIGIN, 0)).toBeUndefined();
   expect(overloadReason(fleet(5000), { x: 900, y: 0 }, 0)).toBeUndefined();
   expect(overloadReason([...fleet(5000), link('idle', 0)], ORIGIN, 0)).toBeUndefined();
+});
+
+test('a shard that is late with little work of its own refuses nobody', () => {
+  expect(overloadReason([link('starved', 200, { lateForMs: 60_000, busy: 0.1 })], ORIGIN, 0)).toBeUndefined();
 });

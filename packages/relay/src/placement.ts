@@ -1,4 +1,5 @@
 import { type Geometry, spaceOf } from '@kiwano/geometry';
+import { OVERWORKED_BUSY } from '@kiwano/rpc/messages';
 import type { ShardLink } from './shard-link.ts';
 
 /** Late ticks for less than this are a hiccup, or a split that is still to come. */
@@ -36,7 +37,8 @@ export function overloadReason(
   if (staying.length === 0) return 'no shard is available';
   const room = staying.reduce((sum, { hosted }) => sum + Math.max(0, maxHosted - hosted), 0);
   if (room <= unreported) return 'every shard is full';
-  const lateForMs = nearestShard(links, point.x, point.y, geometry)?.status?.lateForMs ?? 0;
-  if (lateForMs >= OVERLOADED_AFTER_MS && staying.every(({ hosted }) => hosted > 0)) return 'the shards cannot keep up';
+  const { lateForMs = 0, busy = 0 } = nearestShard(links, point.x, point.y, geometry)?.status ?? {};
+  const overworked = lateForMs >= OVERLOADED_AFTER_MS && busy >= OVERWORKED_BUSY;
+  if (overworked && staying.every(({ hosted }) => hosted > 0)) return 'the shards cannot keep up';
   return undefined;
 }

@@ -16,3 +16,6 @@ export const FLUSH_LEADS: readonly number[] = [0.22, PUBLISH_LEAD + 0.03];
 export function relaysPerTick({ tickHz, hopHz = [] }: { tickHz: number; hopHz?: readonly number[] }): number {
   return Math.ceil(Math.max(tickHz, ...hopHz) / tickHz);
 }
+
+/** A late shard that works less of the time than this is starved by something else. Fewer avatars would not help it. */
+export const OVERWORKED_BUSY = 0.4;

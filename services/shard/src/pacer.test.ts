@@ -69,3 +69,12 @@ test('a shard whose ticks begin late is late, though not busy', () => {
   expect(pacer.pace(run.nowMs).lateForMs).toBeGreaterThan(1000);
   expect(pacer.pace(run.nowMs).busy).toBeLessThan(0.1);
 });
+
+test('a stall in the middle of a tick is not taken for work', () => {
+  const pacer = new Pacer(10);
+  const run = runner(pacer);
+  run(10, 2);
+  run(1, 4000);
+  expect(pacer.pace(run.nowMs)).toMatchObject({ lateForMs: 0, busy: expect.toSatisfy((busy) => busy < 0.4) });
+  expect(run(3, 2)).toEqual([100, 100, 100]);
+});

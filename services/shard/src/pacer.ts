@@ -6,6 +6,9 @@ const MAX_BUSY = 0.8;
 /** The weight of the newest tick in the averages: one slow tick changes little, a second of them decides. */
 const SMOOTHING = 0.15;
 
+/** A tick that took longer than this many steps counts as this long: the machine may have stalled in the middle of it. */
+const MAX_SAMPLE_STEPS = 2;
+
 /** Under any overload a shard still aims at one tick a second. */
 const SLOWEST_TICK_MS = 1000;
 
@@ -33,7 +36,7 @@ export class Pacer {
 
   /** `workMs` is all that the shard did for a tick, and `delayMs` how late that tick began. */
   record(workMs: number, delayMs: number, nowMs: number): void {
-    this.#workMs += SMOOTHING * (workMs - this.#workMs);
+    this.#workMs += SMOOTHING * (Math.min(workMs, MAX_SAMPLE_STEPS * this.periodMs * this.stride) - this.#workMs);
     this.#delayMs += SMOOTHING * (delayMs - this.#delayMs);
     const needed = this.#workMs / (MAX_BUSY * this.periodMs);
     // Speeding up needs room to spare, or the pace would flap.
