@@ -50,6 +50,12 @@ test('a resume with less capacity gives up the surplus, and no more', async () =
   expect(await weaker.request({ type: 'arbiter.send', duty: kept, data: 1 })).toMatchObject({ type: 'ack' });
 });
 
+test('the socket of a roaming server that has left is closed', async () => {
+  const { server } = await judged({ joinTimeoutMs: 2000 });
+  expect(await server.request({ type: 'leave' })).toMatchObject({ type: 'ack' });
+  expect(await server.closed).toBe(4002);
+});
+
 test('a roaming server that has crashed loses its duties when the grace period ends', async () => {
   const { server, ends } = await judged({ resumeGraceMs: 100 });
   server.socket.terminate();

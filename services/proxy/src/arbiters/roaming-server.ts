@@ -81,7 +81,7 @@ export class RoamingServer implements Answerable {
   #act(message: ClientMessage): Refusal | undefined {
     if (!this.#seat) return { code: 'not_joined', message: 'wait for the welcome' };
     if (isArbiterMessage(message)) return this.#venue.arbiters.act(message, this.#seat.person, this, this.#allowance);
-    if (message.type === 'leave') return void this.#leave().then(() => this.acknowledge(message.ref));
+    if (message.type === 'leave') return void this.#leaveOnRequest(message.ref);
     if (message.type === 'move') this.#roamer.home = inSteps(message);
     else if (message.type !== 'ping')
       return { code: 'forbidden', message: 'a roaming server has no avatar: it only takes duties' };
@@ -137,6 +137,16 @@ export class RoamingServer implements Answerable {
       void roster.claims.refreshNow(id);
       this.#roam();
     }, OFFER_MS);
+  }
+
+  /** Like a player's, the socket is then closed if it stays without an id. */
+  async #leaveOnRequest(ref: Ref | undefined): Promise<void> {
+    await this.#leave();
+    this.acknowledge(ref);
+    if (this.#ended) return;
+    const close = (): void => this.#outlet.close(CloseCode.joinTimeout, 'the server has left');
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(close, this.#venue.settings.joinTimeoutMs);
   }
 
   /** If it is back on another proxy, the refresh takes its seat, and the duties stay with its successor. */
