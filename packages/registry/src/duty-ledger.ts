@@ -1,3 +1,4 @@
+import { ExpiringMap } from './expiring-map.ts';
 import type { RedisAccess } from './redis-access.ts';
 import { keyIn, type OutageLog, RedisLink } from './redis-link.ts';
 
@@ -7,6 +8,9 @@ const UNCONFIRMED_MS = 5000;
 /** What one replica has taken to clear up, the others leave alone for this long. */
 const CLEARING_MS = 2000;
 const MAX_DUE = 256;
+
+/** The id of a duty that has ended, or was refused, cannot be given again for this long. */
+const OUTCOME_MS = 60_000;
 
 /** One change of a duty, whose record is text. No text stands for no duty. */
 export interface DutySwap {
@@ -19,6 +23,8 @@ export interface DutySwap {
   /** The avatars that it needs, and for a new duty its lifetime. */
   members: string[];
   ttlMs?: number;
+  /** For a duty that ends: what `refuse` tells a later try of its request. */
+  outcome?: string;
 }
 
 /** Who has which duty. It alone keeps an arbiter within its capacity, so replicas hold nothing that they could lose. */
@@ -26,6 +32,11 @@ export interface DutyLedger {
   /** All or nothing. Gives the list that is full, if one is. */
   swap(swap: DutySwap): Promise<'done' | 'changed' | { full: string }>;
   get(id: string): Promise<string>;
+  /**
+   * Makes `outcome` the final answer to the request for a duty, so that no other try can still give it. If another
+   * try came first, it returns the duty's record instead, or the outcome that was kept.
+   */
+  refuse(id: string, outcome: string): Promise<{ record: string; outcome: string }>;
   /** The records in these lists. It also counts `present` as there for `leaseMs`, or with 0 forgets them. */
   read(lists: string[], present: string[], leaseMs: number): Promise<string[]>;
   /** Duties past their lifetime, and avatars past their lease. */
@@ -38,9 +49,10 @@ export class MemoryDutyLedger implements DutyLedger {
   readonly #lists = new Map<string, Set<string>>();
   readonly #expiries = new Map<string, number>();
   readonly #leases = new Map<string, number>();
+  readonly #outcomes = new ExpiringMap<string>();
 
-  async swap({ id, from, to, leaves, joins, members, ttlMs }: DutySwap): ReturnType<DutyLedger['swap']> {
-    if ((this.#records.get(id) ?? '') !== from) return 'changed';
+  async swap({ id, from, to, leaves, joins, members, ttlMs, outcome }: DutySwap): ReturnType<DutyLedger['swap']> {
+    if ((this.#records.get(id) ?? '') !== from || this.#outcomes.get(id)) return 'changed';
     for (const [list, limit] of joins) if ((this.#lists.get(list)?.size ?? 0) >= limit) return { full: list };
     for (const list of leaves) {
       this.#lists.get(list)?.delete(id);
@@ -52,7 +64,14 @@ export class MemoryDutyLedger implements DutyLedger {
     if (ttlMs) this.#expiries.set(id, Date.now() + ttlMs);
     if (to) this.#records.set(id, to);
     else for (const map of [this.#records, this.#expiries]) map.delete(id);
+    if (outcome) this.#outcomes.set(id, outcome, OUTCOME_MS);
     return 'done';
+  }
+
+  async refuse(id: string, outcome: string): ReturnType<DutyLedger['refuse']> {
+    const record = this.#records.get(id) ?? '';
+    if (!record && !this.#outcomes.get(id)) this.#outcomes.set(id, outcome, OUTCOME_MS);
+    return { record, outcome: this.#outcomes.get(id) ?? '' };
   }
 
   async get(id: string): Promise<string> {
@@ -88,18 +107,25 @@ local function after(ms) return string.format('%.0f', time[1] * 1000 + math.floo
 
 const SCRIPTS = {
   swapDuty: `${PRELUDE}
-local id, from, to, ttlMs, joins = ARGV[1], ARGV[2], ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
-if (redis.call('HGET', records, id) or '') ~= from then return -1 end
-for i = 1, joins do if redis.call('SCARD', KEYS[3 + i]) >= tonumber(ARGV[5 + i]) then return i end end
-for i = 4, #KEYS do redis.call(i <= 3 + joins and 'SADD' or 'SREM', KEYS[i], id) end
-for i = 6 + joins, #ARGV do redis.call('ZADD', leases, 'GT', after(${UNCONFIRMED_MS}), ARGV[i]) end
+local id, from, to, outcome = unpack(ARGV, 1, 4)
+local ttlMs, joins, outcomeKey = tonumber(ARGV[5]), tonumber(ARGV[6]), KEYS[#KEYS]
+if (redis.call('HGET', records, id) or '') ~= from or redis.call('GET', outcomeKey) then return -1 end
+for i = 1, joins do if redis.call('SCARD', KEYS[3 + i]) >= tonumber(ARGV[6 + i]) then return i end end
+for i = 4, #KEYS - 1 do redis.call(i <= 3 + joins and 'SADD' or 'SREM', KEYS[i], id) end
+for i = 7 + joins, #ARGV do redis.call('ZADD', leases, 'GT', after(${UNCONFIRMED_MS}), ARGV[i]) end
 if ttlMs > 0 then redis.call('ZADD', expiries, after(ttlMs), id) end
 if to ~= '' then redis.call('HSET', records, id, to)
 else
   redis.call('HDEL', records, id)
   redis.call('ZREM', expiries, id)
 end
+if outcome ~= '' then redis.call('SET', outcomeKey, outcome, 'PX', ${OUTCOME_MS}) end
 return 0`,
+
+  refuseDuty: `
+local record, outcomeKey = redis.call('HGET', KEYS[1], ARGV[1]), KEYS[#KEYS]
+if not record then redis.call('SET', outcomeKey, ARGV[2], 'NX', 'PX', ${OUTCOME_MS}) end
+return { record or '', redis.call('GET', outcomeKey) or '' }`,
 
   getDuty: `return redis.call('HGET', KEYS[1], ARGV[1]) or ''`,
 
@@ -129,19 +155,27 @@ export class RedisDutyLedger implements DutyLedger {
     this.#world = options.world;
   }
 
-  async swap({ id, from, to, leaves, joins, members, ttlMs = 0 }: DutySwap): ReturnType<DutyLedger['swap']> {
-    const keys = this.#keys([...joins.map(([list]) => list), ...leaves]);
+  async swap(swap: DutySwap): ReturnType<DutyLedger['swap']> {
+    const { id, from, to, leaves, joins, members, ttlMs = 0, outcome = '' } = swap;
+    const keys = [...this.#keys([...joins.map(([list]) => list), ...leaves]), this.#outcomeKey(id)];
     const limits = joins.map(([, limit]) => limit);
     const full = await this.#link.run<number>('swapDuty', keys, [
       id,
       from,
       to,
+      outcome,
       ttlMs,
       joins.length,
       ...limits,
       ...members,
     ]);
     return full > 0 ? { full: joins[full - 1][0] } : full === 0 ? 'done' : 'changed';
+  }
+
+  async refuse(id: string, refusal: string): ReturnType<DutyLedger['refuse']> {
+    const keys = [...this.#keys([]), this.#outcomeKey(id)];
+    const [record, outcome] = await this.#link.run<string[]>('refuseDuty', keys, [id, refusal]);
+    return { record, outcome };
   }
 
   get(id: string): Promise<string> {
@@ -159,6 +193,10 @@ export class RedisDutyLedger implements DutyLedger {
 
   async close(): Promise<void> {
     this.#link.close();
+  }
+
+  #outcomeKey(id: string): string {
+    return keyIn(this.#world, 'duties:outcome', id);
   }
 
   #keys(lists: string[]): string[] {

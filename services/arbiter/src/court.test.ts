@@ -14,7 +14,8 @@ function replica(ledger = new MemoryDutyLedger()) {
     ledger,
     offer,
     used: () => pool.entries.get('judge').used,
-    request: (duty, by) => court.request({ duty, parties: [by], policy: 'fittest', x: 1, y: 1, ttlMs: 60_000 }),
+    request: (duty, by) =>
+      court.request({ duty, parties: [by], policy: 'fittest', x: 1, y: 1, ttlMs: 60_000, refusal: '' }),
     release: (duty, by) => court.end({ duty, by, declined: false }),
   };
 }

@@ -3,7 +3,7 @@ import { freeOf } from '@kiwano/arbiters';
 import type { Point } from '@kiwano/geometry';
 import type { EndReason, Policy } from '@kiwano/protocol';
 import type { DutyLedger } from '@kiwano/registry';
-import type { DutyEnding, DutyNews, DutyRequest } from '@kiwano/rpc/messages';
+import type { DutyAnswer, DutyEnding, DutyNews, DutyRequest } from '@kiwano/rpc/messages';
 import type { Pool } from './pool.ts';
 
 /** The duties in which others can name one avatar. They do not count against its own requests. */
@@ -32,6 +32,7 @@ interface Duty extends Point {
   givenAt: number;
 }
 
+type Answer = Omit<DutyAnswer, 'duty'>;
 type Assignment = Duty | 'no_arbiter' | 'limit_reached' | 'changed';
 
 const judgedBy = (id: string): string => `judged by ${id}`;
@@ -62,19 +63,17 @@ export class Court {
     this.#tell = tell;
   }
 
-  async request({ ttlMs, policy, ...request }: DutyRequest): Promise<{ arbiter: string; code: string }> {
+  /** Every try of one request gets the same answer, on any replica. */
+  async request({ ttlMs, policy, refusal, ...request }: DutyRequest): Promise<Answer> {
     const release = this.#releases.get(request.parties[0]);
     if (release) await release;
-    const result = await this.#assign(
-      { ...request, policy: policy as Policy, revision: 0, arbiter: '', declined: [], givenAt: 0 },
-      '',
-      ttlMs,
-    );
+    const duty = { ...request, policy: policy as Policy, revision: 0, arbiter: '', declined: [], givenAt: 0 };
+    const result = refusal || (await this.#assign(duty, '', ttlMs));
     if (typeof result === 'object') return { arbiter: result.arbiter, code: '' };
-    if (result !== 'changed') return { arbiter: '', code: result };
-    // An earlier try has reached a replica that was lost before it answered.
-    const record = await this.#ledger.get(request.duty);
-    if (!record) return { arbiter: '', code: 'unavailable' };
+    // A replica that was lost may have given the duty, even with the last free capacity, or may still be about to.
+    const refused: Answer = { arbiter: '', code: result === 'changed' ? 'unavailable' : result };
+    const { record, outcome } = await this.#ledger.refuse(request.duty, JSON.stringify(refused));
+    if (!record) return JSON.parse(outcome);
     const earlier: Duty = JSON.parse(record);
     this.#tell(newsOf(earlier), earlier);
     return { arbiter: earlier.arbiter, code: '' };
@@ -134,8 +133,9 @@ export class Court {
 
   async #close(duty: Duty, from: string, reason: EndReason, by: string = ''): Promise<boolean> {
     const leaves = [judgedBy(duty.arbiter), ...partyLists(duty)];
-    if ((await this.#ledger.swap({ id: duty.duty, from, to: '', leaves, joins: [], members: [] })) !== 'done')
-      return false;
+    const outcome = JSON.stringify({ arbiter: duty.arbiter, code: '' } satisfies Answer);
+    const swap = { id: duty.duty, from, to: '', leaves, joins: [], members: [], outcome };
+    if ((await this.#ledger.swap(swap)) !== 'done') return false;
     this.#pool.relieve(duty.arbiter);
     this.#tell({ ...newsOf(duty), reason, by }, duty);
     return true;

@@ -48,7 +48,7 @@ class ArbiterService implements Role {
   readonly #links: Links<Petition, Ruling>;
   /** By proxy, what it gets at the end of this turn of the event loop. */
   readonly #outboxes = new Map<string, Ruling | undefined>();
-  readonly #requests = { given: 0, no_arbiter: 0, limit_reached: 0, unavailable: 0 };
+  readonly #requests = { given: 0, no_arbiter: 0, limit_reached: 0, not_neighbor: 0, unavailable: 0 };
   readonly #changes = { replaced: 0, released: 0, expired: 0, party_left: 0, no_arbiter: 0 };
   readonly #timer = setInterval(() => this.#survey(), SURVEY_MS);
   #calls: Call[] = [];

@@ -42,6 +42,8 @@ export interface DutyRequest {
   x: number;
   y: number;
   ttlMs: number;
+  /** An error code to answer with, unless an earlier try has been decided. */
+  refusal: string;
 }
 
 export interface DutyEnding {
@@ -374,7 +376,7 @@ export const Offer: MessageFns<Offer> = {
 };
 
 function createBaseDutyRequest(): DutyRequest {
-  return { duty: "", parties: [], policy: "", x: 0, y: 0, ttlMs: 0 };
+  return { duty: "", parties: [], policy: "", x: 0, y: 0, ttlMs: 0, refusal: "" };
 }
 
 export const DutyRequest: MessageFns<DutyRequest> = {
@@ -396,6 +398,9 @@ export const DutyRequest: MessageFns<DutyRequest> = {
     }
     if (message.ttlMs !== 0) {
       writer.uint32(49).double(message.ttlMs);
+    }
+    if (message.refusal !== "") {
+      writer.uint32(58).string(message.refusal);
     }
     return writer;
   },
@@ -459,6 +464,14 @@ export const DutyRequest: MessageFns<DutyRequest> = {
             }
 
             message.ttlMs = reader.double();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.refusal = reader.string();
             continue;
           }
         }
