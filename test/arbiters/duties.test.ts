@@ -101,6 +101,10 @@ test.skipIf(lacksPrivateRedis())('nobody exceeds a capacity when a replica is lo
 
   const strong = await player(far, { id: 'strong', x: 50, y: 1, capacity: 5, reconnectTimeoutMs: 0 });
   await expect.poll(async () => (await crowd[50].requestArbiter([], { ttlMs: 1 })).arbiter, PATIENTLY).toBe('strong');
+  // Those duties take up capacity until a replica has ended them.
+  const proxies = fleet.running('proxy');
+  for (const proxy of proxies) await expect.poll(() => proxy.metric('kiwano_proxy_duties'), PATIENTLY).toBe(0);
+  await expect.poll(() => crowd[50].duties.size, PATIENTLY).toBe(0);
   const wave = () => Promise.allSettled(crowd.map((one, i) => one.requestArbiter([`a${i ^ 1}`])));
   const first = wave();
   await next(gateway, 'duty');
@@ -112,9 +116,10 @@ test.skipIf(lacksPrivateRedis())('nobody exceeds a capacity when a replica is lo
   expect(duties.filter(({ arbiter, parties }) => parties.includes(arbiter))).toEqual([]);
 
   // Its proxy dies with it, so only its lease tells that it is gone.
-  const held = [...strong.duties.keys()];
+  const held = duties.filter(({ arbiter }) => arbiter === 'strong').map(({ id }) => id);
+  await expect.poll(() => [...strong.duties.keys()].sort(), PATIENTLY).toEqual(held.sort());
   await Promise.all(duties.filter(({ arbiter }) => arbiter !== 'strong').map((duty) => duty.release()));
-  await fleet.running('proxy')[1].stop('SIGKILL');
+  await proxies[1].stop('SIGKILL');
   const judges = () => duties.filter(({ id }) => held.includes(id)).map(({ arbiter }) => arbiter[0]);
   await expect.poll(judges, PATIENTLY).toEqual([...'aaaaa']);
 });
