@@ -5,12 +5,14 @@ import { onTestFinished } from 'vitest';
 /** A TCP relay to a loopback port, which can fail as networks do. */
 export async function cable(targetPort: number) {
   const sockets = new Set<Socket>();
+  const toTarget = new WeakSet<Socket>();
   const arrivals: number[] = [];
   const state = { targetPort, refusing: false };
   const server = createServer((near) => {
     if (state.refusing) return void near.destroy();
     arrivals.push(performance.now());
     const far = connect(state.targetPort, '127.0.0.1');
+    toTarget.add(far);
     for (const [from, to] of [
       [near, far],
       [far, near],
@@ -33,7 +35,11 @@ export async function cable(targetPort: number) {
   const silence = () => {
     for (const socket of sockets) socket.unpipe().resume();
   };
-  return Object.assign(state, { address, arrivals, cut, silence });
+  /** The present connections still carry requests, but no answers. */
+  const deafen = () => {
+    for (const socket of sockets) if (toTarget.has(socket)) socket.unpipe().resume();
+  };
+  return Object.assign(state, { address, arrivals, cut, silence, deafen });
 }
 
 /** A WebSocket URL by way of a cable. */

@@ -11,12 +11,14 @@ import {
 } from '@kiwano/protocol';
 import { checked } from './arguments.ts';
 import type { Duty, DutyEvents, DutyOptions } from './duty-types.ts';
+import { askWithKey } from './object-writes.ts';
 
 type Facts = { duty: string; arbiter: string; parties: readonly string[] };
 
 export interface DutyHolder {
   id: string;
   limits(): Limits;
+  alive(): boolean;
   ask(message: ArbiterMessage): Promise<{ duty?: string; arbiter?: string }>;
   emit<Name extends keyof DutyEvents>(name: Name, payload: DutyEvents[Name]): void;
 }
@@ -31,7 +33,7 @@ export class Duties {
   }
 
   async request(others: readonly string[], { policy, ttlMs }: DutyOptions = {}): Promise<Duty> {
-    const { duty = '', arbiter = '' } = await this.#holder.ask({
+    const { duty = '', arbiter = '' } = await askWithKey(this.#holder, {
       type: 'arbiter.request',
       with: [...checked('others', others, checkParties)],
       policy: policy && checked('policy', policy, checkPolicy),

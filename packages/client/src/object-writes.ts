@@ -32,21 +32,25 @@ export interface Writer {
   ask(message: ObjectMessage<Position>, sendByMs?: number): Promise<{ version?: number }>;
 }
 
-/** It sends the write again, under one key, until its outcome is known. */
-async function write(writer: Writer, message: ObjectMessage<Position>): Promise<number> {
+/** It sends a write or a request for an arbiter again, under one key, until its outcome is known. */
+export async function askWithKey<Message, Reply>(
+  writer: { alive(): boolean; ask(message: Message, sendByMs?: number): Promise<Reply> },
+  message: NoInfer<Message>,
+): Promise<Reply> {
   const keyed = { ...message, key: crypto.getRandomValues(new Uint32Array(3)).join('') };
   const startMs = Date.now();
   for (let doubt: KiwanoError | undefined; ; ) {
     try {
       // Once its key is forgotten, a write that creates could apply again.
-      return (await writer.ask(keyed, doubt && startMs + KEY_MEMORY_MS / 2)).version as number;
+      return await writer.ask(keyed, doubt && startMs + KEY_MEMORY_MS / 2);
     } catch (caught) {
       const error = caught as KiwanoError;
       const { code, retryAfterMs = 250 } = error;
       const elapsedMs = Date.now() - startMs;
       if (IN_DOUBT.includes(code)) doubt = error;
       else if (!doubt) throw error;
-      else if (!TURNED_AWAY.includes(code)) {
+      // Without a time to return, `no_arbiter` means that the proxy has no replica to ask.
+      else if (code === 'no_arbiter' ? error.retryAfterMs : !TURNED_AWAY.includes(code)) {
         if (elapsedMs < KEY_MEMORY_MS) throw error;
         // It may have been refused because of its own first try.
         throw new KiwanoError('timeout', 'it is too late to learn whether the write has happened', { cause: error });
@@ -55,6 +59,10 @@ async function write(writer: Writer, message: ObjectMessage<Position>): Promise<
       await new Promise((resolve) => setTimeout(resolve, retryAfterMs * (1 + Math.random())));
     }
   }
+}
+
+async function write(writer: Writer, message: ObjectMessage<Position>): Promise<number> {
+  return (await askWithKey(writer, message)).version as number;
 }
 
 export async function putObject(

@@ -23,7 +23,7 @@ const MAX_OTHERS = 31;
 export type EndReason = 'released' | 'party_left' | 'expired' | 'no_arbiter' | 'replaced' | 'lost';
 
 export type ArbiterMessage = { ref?: Ref } & (
-  | { type: 'arbiter.request'; with: string[]; policy?: Policy; ttlMs?: number }
+  | { type: 'arbiter.request'; with: string[]; policy?: Policy; ttlMs?: number; key?: string }
   | { type: 'arbiter.release'; duty: string }
   | { type: 'arbiter.decline'; duty: string }
   | { type: 'arbiter.send'; duty: string; data: unknown; to?: string }

@@ -75,6 +75,7 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       with: field(checkParties),
       policy: field(checkPolicy).optional(),
       ttlMs: field(checkLifetime).optional(),
+      key: id,
     }),
     z.object({ type: z.literal('arbiter.release'), ref, duty: field(checkId) }),
     z.object({ type: z.literal('arbiter.decline'), ref, duty: field(checkId) }),

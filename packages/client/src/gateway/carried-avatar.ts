@@ -65,8 +65,8 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   /** Made when it is first needed. */
   get office(): Duties {
     this.#office ??= new Duties({
+      ...this.#writer(),
       id: this.id,
-      limits: () => this.#outgoing.limits,
       ask: (message) => this.#request<'ack'>({ ...message, avatar: this.number }),
       emit: (name, payload) => this.#carrier.tell(this, name, payload),
     });

@@ -86,13 +86,12 @@ export class ArbiterDesk {
     if (refusal) return refusal;
     const { id, at } = person;
     if (message.type === 'arbiter.request') {
-      const { policy = 'fittest', ttlMs } = message;
+      const { policy = 'fittest', ttlMs, ref, key } = message;
       const confined = this.#settings.partyScope === 'view' && !person.trusted && message.with.length > 0;
       const facts = { parties: [...new Set([id, ...message.with])], policy, x: at.x, y: at.y };
       return this.#requests.add(
         { ...facts, ttlMs: Math.min(ttlMs ?? Infinity, this.#settings.maxDutyMs) },
-        asker,
-        message.ref,
+        { asker, ref, key },
         confined ? person : undefined,
       );
     }

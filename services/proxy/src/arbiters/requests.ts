@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import type { Ref, Refusal } from '@kiwano/protocol';
 import type { DutyAnswer, DutyRequest } from '@kiwano/rpc/messages';
 import type { Person } from './members.ts';
@@ -22,41 +22,74 @@ export interface Answerable {
   refuse(refusal: Refusal, ref: Ref | undefined): void;
 }
 
-interface Pending {
-  request: DutyRequest;
+/** One `arbiter.request` of a client. */
+interface Try {
   asker: Answerable;
   ref: Ref | undefined;
+  key: string | undefined;
+}
+
+type Facts = Omit<DutyRequest, 'duty' | 'refusal'>;
+
+interface Pending {
+  request: DutyRequest;
+  /** More than one if a client sends its key again meanwhile. */
+  tries: Try[];
   untilMs: number;
   replica?: string;
   /** The requester, until its view has shown all the parties. */
   viewer?: Person;
+  /** The party that its view did not show. */
+  stranger?: string;
+}
+
+/** Any proxy gives one key the same id. A key that is used for another request, or by another avatar, gets another. */
+function dutyIdOf({ parties, policy }: Facts, key: string | undefined): string {
+  if (key === undefined) return randomBytes(12).toString('base64url');
+  const hash = createHash('sha256').update(JSON.stringify([key, parties, policy]));
+  return hash.digest('base64url').slice(0, 16);
+}
+
+function refusalOf(code: string, { stranger }: Pending): Refusal {
+  if (code !== 'not_neighbor') return REFUSALS[code] ?? REFUSALS.unavailable;
+  return { code, message: `${stranger === undefined ? 'a party' : JSON.stringify(stranger)} is not in your view` };
 }
 
 /** Requests for an arbiter, until they are answered. The proxy names the duty, so a second try makes no second one. */
 export class Requests {
   readonly #replicas: Replicas;
   readonly #byDuty = new Map<string, Pending>();
+  #unanswered = 0;
 
   constructor(replicas: Replicas) {
     this.#replicas = replicas;
   }
 
   /** With a `viewer`, the other parties must be in its view. */
-  add(facts: Omit<DutyRequest, 'duty'>, asker: Answerable, ref: Ref | undefined, viewer?: Person): Refusal | undefined {
+  add(facts: Facts, attempt: Try, viewer?: Person): Refusal | undefined {
     if (this.#replicas.sites.size === 0) return NO_SERVICE;
-    if (this.#byDuty.size === MAX_UNANSWERED) return REFUSALS.unavailable;
-    const request = { ...facts, duty: randomBytes(12).toString('base64url') };
-    const pending = { request, asker, ref, viewer, untilMs: performance.now() + GIVE_UP_MS };
+    if (this.#unanswered === MAX_UNANSWERED) return REFUSALS.unavailable;
+    this.#unanswered++;
+    const request = { ...facts, duty: dutyIdOf(facts, attempt.key), refusal: '' };
+    const earlier = this.#byDuty.get(request.duty);
+    const pending = earlier ?? { request, tries: [], viewer, untilMs: performance.now() + GIVE_UP_MS };
+    pending.tries.push(attempt);
     this.#byDuty.set(request.duty, pending);
-    this.#send(pending);
+    // After a resume, only the new connection has a view.
+    if (pending.viewer) pending.viewer = viewer;
+    if (pending.replica === undefined) this.#send(pending);
     return undefined;
   }
 
   answer({ duty, arbiter, code }: DutyAnswer): void {
     const pending = this.#byDuty.get(duty);
+    if (!pending) return;
     this.#byDuty.delete(duty);
-    if (code) pending?.asker.refuse(REFUSALS[code] ?? REFUSALS.unavailable, pending.ref);
-    else pending?.asker.acknowledge(pending.ref, { duty, arbiter });
+    this.#unanswered -= pending.tries.length;
+    for (const { asker, ref } of pending.tries) {
+      if (code) asker.refuse(refusalOf(code, pending), ref);
+      else asker.acknowledge(ref, { duty, arbiter });
+    }
   }
 
   /** Sends again what a lost replica had, and gives up on what is overdue. */
@@ -77,16 +110,15 @@ export class Requests {
   }
 
   #vet(viewer: string, view: string[]): void {
-    for (const [duty, pending] of this.#byDuty) {
+    for (const pending of this.#byDuty.values()) {
       if (pending.viewer?.id !== viewer) continue;
       pending.viewer = undefined;
-      const stranger = pending.request.parties.find((id) => id !== viewer && !view.includes(id));
-      if (stranger === undefined) this.#send(pending);
-      else {
-        const message = `${JSON.stringify(stranger)} is not in your view`;
-        this.#byDuty.delete(duty);
-        pending.asker.refuse({ code: 'not_neighbor', message }, pending.ref);
-      }
+      pending.stranger = pending.request.parties.find((id) => id !== viewer && !view.includes(id));
+      const { request, tries } = pending;
+      if (pending.stranger !== undefined) request.refusal = 'not_neighbor';
+      // With a key, only the ledger knows whether an earlier try got the duty before the parties walked apart.
+      if (!request.refusal || tries[0].key !== undefined) this.#send(pending);
+      else this.answer({ duty: request.duty, arbiter: '', code: request.refusal });
     }
   }
 }
