@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { isWildcard, joinHostPort, type Settings } from '@kiwano/runtime';
 
 /** Where this machine reaches a dev fleet. */
@@ -15,8 +16,12 @@ export function proxyUrl({ host, advertise }: Settings, port: number, replica: n
   return `${base.includes('://') ? base.replace(/\/+$/, '') : `ws://${base}`}${proxyPath(replica)}`;
 }
 
-/** The host by which a client reached the allocator reaches the proxies too, even through a port mapping. */
-export function onClientsHost(url: string, host: string): string {
-  const base = `ws://${host}`;
+/** The host and scheme by which a client reached the allocator reach the proxies too, even through a tunnel. */
+export function onClientsHost(url: string, headers: IncomingHttpHeaders): string {
+  // Each hop adds to these lists, so the client's own comes first.
+  const [host, scheme] = [headers['x-forwarded-host'] ?? headers.host, headers['x-forwarded-proto']].map((list = '') =>
+    String(list).split(',')[0].trim(),
+  );
+  const base = `${/^(https|wss)$/i.test(scheme) ? 'wss' : 'ws'}://${host}`;
   return host && URL.canParse(base) ? new URL(new URL(url).pathname, base).href : url;
 }

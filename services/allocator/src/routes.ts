@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import swagger from '@fastify/swagger';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
@@ -13,8 +14,8 @@ const OPEN_TO_ANY_ORIGIN = { 'access-control-allow-origin': '*', 'access-control
 
 export interface RouteOptions {
   apiKey: string | undefined;
-  /** Turns a proxy's URL into one for a client that reached us under this `Host` header. */
-  urlForClient?(url: string, host: string): string;
+  /** Turns a proxy's URL into one for a client whose request has these headers. */
+  urlForClient?(url: string, headers: IncomingHttpHeaders): string;
   /** Adds the routes of the map's buttons, behind the key. */
   addControls?(scope: FastifyInstance): void;
 }
@@ -32,7 +33,7 @@ function addConnectRoutes(app: FastifyInstance, allocator: Allocator, urlForClie
   app.get('/v1/connect', { schema, exposeHeadRoute: false }, async (request, reply) => {
     reply.headers(OPEN_TO_ANY_ORIGIN).header('cache-control', 'no-store');
     const url = allocator.allocate();
-    return url ? { url: urlForClient(url, request.host) } : refuse(reply, 'unavailable', 'no proxy has room');
+    return url ? { url: urlForClient(url, request.headers) } : refuse(reply, 'unavailable', 'no proxy has room');
   });
 
   app.options('/v1/connect', { schema: { hide: true } }, async (_request, reply) =>
@@ -54,7 +55,7 @@ function addFleetRoute(app: FastifyInstance, allocator: Allocator, urlForClient:
     if (!fleet) return refuse(reply, 'unavailable', 'the registry does not answer');
     return {
       ...fleet,
-      proxies: fleet.proxies.map((proxy) => ({ ...proxy, url: urlForClient(proxy.url, request.host) })),
+      proxies: fleet.proxies.map((proxy) => ({ ...proxy, url: urlForClient(proxy.url, request.headers) })),
     };
   });
 }
