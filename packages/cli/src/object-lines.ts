@@ -11,6 +11,7 @@ import {
   internalPoint,
   isJsonObject,
   type Limits,
+  markRoundedIntegers,
   type Position,
   publicObject,
   toSteps,
@@ -99,7 +100,7 @@ export class ObjectReader {
   #take(text: string): string | undefined {
     let value: unknown;
     try {
-      value = JSON.parse(text);
+      value = markRoundedIntegers(JSON.parse(text), text);
     } catch (error) {
       if (text.startsWith('[')) return 'this is a JSON array: put each object on a line of its own';
       return `this is not one whole JSON object (${(error as Error).message})`;

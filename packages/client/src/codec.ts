@@ -2,7 +2,8 @@ import {
   BINARY_PROTOCOL,
   type ClientMessage,
   DecodeError,
-  encodeClientMessage,
+  encodeCheckedMessage,
+  encodeText,
   type GatewayMessage,
   isJsonObject,
   JSON_PROTOCOL,
@@ -26,7 +27,7 @@ export const CODECS = {
     const decoder = new ServerDecoder<Position>();
     return {
       protocol: BINARY_PROTOCOL,
-      encode: encodeClientMessage,
+      encode: encodeCheckedMessage,
       decode(frame: Frame): ServerMessage<Position>[] {
         if (typeof frame === 'string') throw new DecodeError('a text frame came on a binary connection');
         return decoder.decode(frame);
@@ -48,10 +49,8 @@ export const CODECS = {
   },
 };
 
-const encoder = new TextEncoder();
-
 export function frameBytes(frame: Frame): number {
   if (typeof frame !== 'string') return frame.length;
   // Most text is ASCII, which needs no copy to be measured.
-  return /[^ -~]/.test(frame) ? encoder.encode(frame).length : frame.length;
+  return /[^ -~]/.test(frame) ? encodeText(frame).length : frame.length;
 }

@@ -1,10 +1,6 @@
-import { MAX_VARINT_BYTES } from './byte-writer.ts';
+import { decodeText } from '#text';
+import { MAX_VARINT_BYTES } from './number-writer.ts';
 import { DECIMAL_SCALE } from './wire.ts';
-
-const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
-/** Up to this size a loop over ASCII beats a call to `TextDecoder`, and V8 keeps the joined string flat. */
-const MAX_SHORT_TEXT_BYTES = 12;
 
 /** Bytes that do not follow the format. */
 export class DecodeError extends Error {
@@ -81,15 +77,9 @@ export class ByteReader {
   }
 
   #utf8(count: number): string {
-    const { bytes } = this;
     const start = this.skip(count);
-    if (count <= MAX_SHORT_TEXT_BYTES) {
-      let text = '';
-      for (let at = start; at < this.offset && bytes[at] < 128; at++) text += String.fromCharCode(bytes[at]);
-      if (text.length === count) return text;
-    }
     try {
-      return decoder.decode(bytes.subarray(start, this.offset));
+      return decodeText(this.bytes, start, this.offset);
     } catch {
       throw new DecodeError('text is not UTF-8');
     }

@@ -4,7 +4,7 @@ import { encodeJson } from './json.ts';
 import type { Limits } from './limits.ts';
 
 // In Unicode mode a whole pair is one code point, so only a stray half matches.
-const LONE_SURROGATE = /\p{Surrogate}/u;
+const LONE_SURROGATE = /[\ud800-\udfff]/u;
 
 const TEN_YEARS_MS = 315_360_000_000;
 
@@ -113,11 +113,18 @@ function checkJson(value: unknown, maxBytes: number, nesting: number): string | 
   return bytes > maxBytes ? `takes ${bytes} bytes as JSON, over the limit of ${maxBytes}` : undefined;
 }
 
-function checkShape(value: unknown, depth: number, nesting: number): string | undefined {
+/** Refuses what `JSON.stringify` would lose or garble. It takes an object's own word for its JSON form. */
+function checkShape(given: unknown, depth: number, nesting: number): string | undefined {
+  const convertible = given as { toJSON?(): unknown } | undefined;
+  // An invalid Date gives null, and so is refused as a Date.
+  const value = typeof convertible?.toJSON === 'function' ? (convertible.toJSON() ?? given) : given;
   if (value === null || value === undefined || typeof value === 'string' || typeof value === 'boolean') return;
-  // Passing these on would quietly turn them into null.
-  if (typeof value === 'number') return Number.isFinite(value) ? undefined : `holds ${value}, which JSON cannot carry`;
-  if (typeof value !== 'object') return `holds a ${typeof value}, which JSON cannot carry`;
+  if (typeof value === 'number') return Number.isFinite(value) ? undefined : cannotCarry(value);
+  if (typeof value === 'bigint') return 'holds a bigint or a whole number that would be rounded: send it as a string';
+  // Unlike `instanceof`, the tag also holds for the values of another realm, such as a frame's or a test runner's.
+  const tag = Object.prototype.toString.call(value);
+  if (tag !== '[object Object]' && tag !== '[object Array]')
+    return cannotCarry(`a ${typeof value === 'object' ? tag.slice(8, -1) : typeof value}`);
   if (depth === nesting) return `is nested more than ${nesting} deep`;
   for (const child of Object.values(value)) {
     const problem = checkShape(child, depth + 1, nesting);
@@ -125,3 +132,5 @@ function checkShape(value: unknown, depth: number, nesting: number): string | un
   }
   return undefined;
 }
+
+const cannotCarry = (what: string | number): string => `holds ${what}, which JSON cannot carry`;

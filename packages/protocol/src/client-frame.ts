@@ -1,7 +1,9 @@
+import { encodeText } from '#text';
 import { ByteReader, DecodeError } from './byte-reader.ts';
-import { ByteWriter } from './byte-writer.ts';
-import { encodeJson, parseJson } from './json.ts';
+import { parseJson } from './json.ts';
+import { markRoundedIntegers } from './large-integers.ts';
 import type { ClientMessage, GatewayMessage, GatewayMove, Pose } from './messages.ts';
+import { NumberWriter } from './number-writer.ts';
 import { degreesToSteps, type LatLng, type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
 import { Field, fromSteps, toSteps } from './wire.ts';
 
@@ -19,7 +21,7 @@ export const ClientFrame = { json: 0, move: 1, moves: 2 } as const;
 const MAX_COMPACT_COORDINATE = 1e13;
 const MAX_COMPACT_DEGREES = 1e8;
 
-const out = new ByteWriter();
+const out = new NumberWriter();
 
 function isCompact(position: Position): boolean {
   const { x, y, lat, lng } = position as Point & LatLng;
@@ -61,22 +63,30 @@ function readMoves(reader: ByteReader, sphere: boolean): GatewayMessage<Position
   return { type: 'moves', moves };
 }
 
+type Message = ClientMessage<Position> | GatewayMessage<Position>;
+
+/** The NUL is the byte `ClientFrame.json`. */
+const jsonFrame = (message: Message): Uint8Array => encodeText(`\0${JSON.stringify(message)}`);
+
 /** The binary frame of a message in the public form. It does not check the limits. */
-export function encodeClientMessage(message: ClientMessage<Position> | GatewayMessage<Position>): Uint8Array {
-  if (message.type === 'move' && message.ref === undefined && !('avatar' in message) && isCompact(message)) {
+export function encodeClientMessage(message: Message): Uint8Array {
+  const moves = message.type === 'moves' ? message.moves : message.type === 'move' ? [message] : [];
+  const compact = message.ref === undefined && !('avatar' in message) && moves.every(isCompact);
+  return compact ? encodeCheckedMessage(message) : jsonFrame(message);
+}
+
+/** The same for the SDK, whose moves are within the limits, have no `ref`, and name avatars only in `moves`. */
+export function encodeCheckedMessage(message: Message): Uint8Array {
+  if (message.type === 'move') {
     out.byte(ClientFrame.move);
     writeMove(message);
-  } else if (message.type === 'moves' && message.ref === undefined && message.moves.every(isCompact)) {
+  } else if (message.type === 'moves') {
     out.byte(ClientFrame.moves);
     for (const move of message.moves) {
       out.varint(move.avatar);
       writeMove(move);
     }
-  } else {
-    const text = encodeJson(message);
-    out.byte(ClientFrame.json);
-    out.raw(text);
-  }
+  } else return jsonFrame(message);
   return out.take();
 }
 
@@ -84,7 +94,10 @@ export function encodeClientMessage(message: ClientMessage<Position> | GatewayMe
 export function readClientFrame(frame: Uint8Array, binary: boolean, gateway: boolean, sphere: boolean): unknown {
   const reader = new ByteReader(frame);
   const kind = binary ? reader.byte() : ClientFrame.json;
-  if (kind === ClientFrame.json) return parseJson(reader.rest());
+  if (kind === ClientFrame.json) {
+    const text = reader.rest();
+    return markRoundedIntegers(parseJson(text), text);
+  }
   if (kind === ClientFrame.moves && gateway) return readMoves(reader, sphere);
   if (kind !== ClientFrame.move) throw new DecodeError(`no binary message starts with the byte ${kind}`);
   return readMove(reader, reader.varint(), sphere ? { type: 'move', lat: 0, lng: 0 } : { type: 'move', x: 0, y: 0 });

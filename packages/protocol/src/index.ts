@@ -1,10 +1,12 @@
+export { encodeText } from '#text';
 export * from './arbiter-messages.ts';
 export * from './byte-reader.ts';
 export * from './byte-writer.ts';
 export * from './checks.ts';
-export { ClientFrame, encodeClientMessage } from './client-frame.ts';
+export { ClientFrame, encodeCheckedMessage, encodeClientMessage } from './client-frame.ts';
 export * from './codes.ts';
 export { encodeJson, isJsonObject } from './json.ts';
+export { markRoundedIntegers } from './large-integers.ts';
 export * from './limits.ts';
 export * from './messages.ts';
 export { objectEntry, objectsRecord, publicObject } from './object-record.ts';

@@ -1,10 +1,9 @@
+import { encodeText } from '#text';
 import { DecodeError } from './byte-reader.ts';
-
-const encoder = new TextEncoder();
 
 /** A value as UTF-8 JSON text. What JSON cannot express, such as `undefined`, becomes `null`. */
 export function encodeJson(value: unknown): Uint8Array {
-  return encoder.encode(JSON.stringify(value) ?? 'null');
+  return encodeText(JSON.stringify(value) ?? 'null');
 }
 
 /** The value of JSON text inside a binary frame, where no text at all stands for `null`. */
