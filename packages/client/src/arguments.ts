@@ -17,7 +17,7 @@ import {
   type Position,
 } from '@kiwano/protocol';
 import { KiwanoError } from './error.ts';
-import type { Area, LatLng, Point, Pose, SendOptions } from './types.ts';
+import type { Area, GivenPose, LatLng, Point, Pose, SendOptions } from './types.ts';
 
 type Check = (value: unknown, limits: Limits) => string | undefined;
 
@@ -51,12 +51,15 @@ export function snapshot(value: unknown): unknown {
 }
 
 /** Copies only the pose, since games pass whole sprites and vectors. */
-export function checkedPose(given: Pose<Position>, limits: Limits): Pose<Position> {
+export function checkedPose(given: GivenPose<Position>, limits: Limits): Pose<Position> {
   if (typeof given !== 'object' || given === null) throw badArgument('the position must be an object');
   refuse(checkPosition(given, limits));
   const pose: Pose<Position> = positionOf(given, limits);
-  if (given.z !== undefined) pose.z = checked('z', given.z, checkCoordinate);
-  if (given.heading !== undefined) pose.heading = checked('heading', given.heading, checkCoordinate);
+  for (const name of ['z', 'heading'] as const) {
+    // A browser's geolocation gives null for what it does not know.
+    const value = given[name] ?? undefined;
+    if (value !== undefined) pose[name] = checked(name, value, checkCoordinate);
+  }
   return pose;
 }
 

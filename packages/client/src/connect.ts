@@ -1,7 +1,7 @@
 import { checkId, checkState, LIMITS, WIDEST_LIMITS } from '@kiwano/protocol';
 import { checked, checkedPose, checkedStanding, checkedUrl, geometryOf, snapshot } from './arguments.ts';
 import { dialFirst } from './dial-first.ts';
-import { JoinedAvatar } from './joined-avatar.ts';
+import { joinedAvatar } from './joined-avatar.ts';
 import type { Avatar, ConnectOptions, LatLng, Point } from './types.ts';
 
 /**
@@ -35,5 +35,5 @@ export async function connect(url: string | URL, options: ConnectOptions<unknown
     state,
     ...standing,
   });
-  return new JoinedAvatar(dialer, first, { pose, state, standing, reconnectTimeoutMs });
+  return joinedAvatar(dialer, first, { pose, state, standing, reconnectTimeoutMs });
 }

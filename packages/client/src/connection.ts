@@ -40,6 +40,11 @@ export class Connection {
   readonly #codec: Codec;
   #held: (() => void)[] | undefined;
   #ended = false;
+  /**
+   * A page in the back/forward cache keeps its socket, and answers pings. So the avatar is removed, and the SDK sees
+   * a broken link, which it mends if the page's timers ever run again.
+   */
+  readonly #leavePage = (): void => this.#end({ code: ABNORMAL_CLOSURE, reason: 'the page was left' });
 
   /** Sends `greeting` as soon as the socket opens. */
   constructor(url: string, codec: Codec, greeting: ClientMessage<Position>, receiver: Receiver) {
@@ -51,6 +56,7 @@ export class Connection {
       // A browser refuses ws:// on an https:// page right here.
       throw openingError(url, cause as Error);
     }
+    this.#watchPage();
     let opened = false;
     let cause: Error | undefined;
     this.#socket.onopen = () => {
@@ -70,13 +76,14 @@ export class Connection {
   }
 
   get unsentBytes(): number {
-    return this.#socket.bufferedAmount;
+    // React Native does not count them.
+    return this.#socket.bufferedAmount ?? 0;
   }
 
   send(message: ClientMessage<Position> | GatewayMessage<Position>): void {
     if (this.#ended) return;
     this.#socket.send(this.#codec.encode(message));
-    if (this.#socket.bufferedAmount <= MAX_UNSENT_BYTES) return;
+    if (this.unsentBytes <= MAX_UNSENT_BYTES) return;
     // The sender may be a listener, whose update must finish before the end is told.
     this.hold();
     const error = new KiwanoError('backlog', `over ${MAX_UNSENT_BYTES} bytes wait to be sent`);
@@ -122,7 +129,14 @@ export class Connection {
     }
   }
 
+  /** Moves behind the page's listeners so far, which may have a last message to send. */
+  #watchPage(): void {
+    globalThis.removeEventListener?.('pagehide', this.#leavePage);
+    if (!this.#ended) globalThis.addEventListener?.('pagehide', this.#leavePage);
+  }
+
   #release(): void {
+    this.#watchPage();
     const held = this.#held ?? [];
     this.#held = undefined;
     for (const deliver of held) deliver();
@@ -136,6 +150,7 @@ export class Connection {
   #end(ending: Ending, closeCode: number = NORMAL_CLOSURE): void {
     if (this.#ended) return;
     this.#ended = true;
+    this.#watchPage();
     this.#socket.close(closeCode);
     if (this.#held) this.#held.push(() => this.receiver.end(ending));
     else this.receiver.end(ending);

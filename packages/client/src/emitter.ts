@@ -31,10 +31,10 @@ type EventName = (typeof COMMON_EVENTS)[number];
 
 /** An object for each call of `on`, so that one function can be added twice and removed once. */
 interface Subscription {
-  listener: ((payload: never) => void) | undefined;
+  listener: ((payload: never) => unknown) | undefined;
 }
 
-/** Listeners. One that throws stops neither the others nor the code that emitted. */
+/** Listeners. One that throws or rejects stops neither the others nor the code that emitted. */
 export class Emitter<Events extends Record<EventName, unknown>> {
   // Lists are replaced, never changed, so a listener may subscribe and unsubscribe during an event.
   readonly #lists = {} as Record<keyof Events, readonly Subscription[]>;
@@ -59,7 +59,8 @@ export class Emitter<Events extends Record<EventName, unknown>> {
   emit<Name extends keyof Events & string>(name: Name, payload: Events[Name]): void {
     for (const { listener } of this.#lists[name]) {
       try {
-        listener?.(payload as never);
+        const result = listener?.(payload as never) as Promise<unknown> | undefined;
+        if (typeof result?.then === 'function') result.then(undefined, (cause) => this.#report(name, cause));
       } catch (cause) {
         this.#report(name, cause);
       }

@@ -32,13 +32,13 @@ interface Details {
 /** Every failure of the SDK. Programs go by `code`; `message` is for people. */
 export class KiwanoError extends Error {
   override name = 'KiwanoError';
-  readonly code: KiwanoErrorCode;
+  declare readonly code: KiwanoErrorCode;
   /** How long the server asked the client to wait, if it did. */
-  readonly retryAfterMs: number | undefined;
+  declare readonly retryAfterMs: number | undefined;
   /** With `too_fast`: where the avatar really is. It has only the two fields of the world's geometry. */
-  readonly position: Readonly<Record<'x' | 'y' | 'lat' | 'lng', number>> | undefined;
+  declare readonly position: Readonly<Record<'x' | 'y' | 'lat' | 'lng', number>> | undefined;
   /** With `conflict`: the object's current version, or 0 if there is none. Absent if it is out of range. */
-  readonly version: number | undefined;
+  declare readonly version: number | undefined;
 
   /** In an `error` event of a gateway: the id of the avatar that it is about, if any. */
   declare avatarId?: string;

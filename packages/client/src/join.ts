@@ -32,7 +32,7 @@ export class JoinError extends KiwanoError {
 /** One attempt at one proxy. What follows the welcome is held until the caller has had time to listen. */
 export function join(url: string, codec: Codec, request: Greeting, signal: AbortSignal): Promise<Joined> {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
+    if (signal.aborted) throw signal.reason;
     const abort = (): void => refuse(signal.reason);
     const connection = new Connection(url, codec, request, {
       message(message: ServerMessage<Position>): void {

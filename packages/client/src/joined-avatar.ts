@@ -4,7 +4,6 @@ import { checked, checkedDensity, checkedPose, checkedSend, type Standing, snaps
 import type { Ending } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import { Duties } from './duties.ts';
-import type { Duty, DutyOptions } from './duty-types.ts';
 import { AVATAR_EVENTS, Emitter } from './emitter.ts';
 import { KiwanoError } from './error.ts';
 import { farewell } from './farewell.ts';
@@ -14,245 +13,197 @@ import { letterOf, tellNews } from './news.ts';
 import { deleteObject, putObject, type Writer } from './object-writes.ts';
 import { ObjectView } from './objects.ts';
 import { Presence } from './presence.ts';
-import { type Ack, Requests } from './requests.ts';
+import { type Ack, createRequests } from './requests.ts';
 import { Smoother } from './smoother.ts';
 import { StandingRequest } from './standing-request.ts';
-import type {
-  Area,
-  Avatar,
-  AvatarEvents,
-  Neighbor,
-  ObjectPut,
-  Pose,
-  SendOptions,
-  World,
-  WorldObject,
-} from './types.ts';
+import type { Avatar, AvatarEvents, Neighbor, Pose, SendOptions, World } from './types.ts';
 import { announce, View } from './view.ts';
 
 type Events = AvatarEvents<unknown, unknown, Position>;
 
-/** The `Avatar` that `connect` returns. It owns the view and the listeners, and the link only feeds them. */
-export class JoinedAvatar implements Avatar<unknown, unknown, Position> {
-  readonly id: string;
-  readonly #link: Link;
-  readonly #appearance: Appearance;
-  readonly #requests: Requests;
-  readonly #view = new View();
-  readonly #events = new Emitter<Events>(...AVATAR_EVENTS, 'roam');
-  readonly #presence = new Presence(
-    (message) => this.#ask(message),
-    (change) => this.#events.emit('presence', change),
-  );
-  readonly #density = new StandingRequest((message) => this.#ask(message));
-  readonly #objects = new ObjectView(this.#events);
-  readonly #writer: Writer = {
-    limits: () => this.#link.limits,
-    alive: () => this.#phase === 'joined',
-    ask: (message, sendByMs) => this.#request(message, sendByMs),
-  };
-  readonly #duties: Duties;
-  #smoother: Smoother | undefined;
-  #phase: 'joined' | 'leaving' | 'closed' = 'joined';
-  #left = Promise.resolve();
-
-  constructor(
-    dialer: Dialer,
-    first: Joined,
-    start: { pose: Pose<Position>; state: unknown; standing: Standing; reconnectTimeoutMs: number },
-  ) {
-    this.id = first.welcome.id;
-    this.#duties = new Duties({
-      ...this.#writer,
-      id: this.id,
-      ask: (message) => this.#request(message),
-      emit: (name, payload) => this.#events.emit(name, payload as never),
-    });
-    this.#requests = new Requests((message) => this.#link.send(message));
-    // Before its first view, a new or resumed avatar has nobody to send to.
-    this.#requests.hold();
+/**
+ * The `Avatar` that `connect` returns. It owns the view and the listeners, and the link only feeds them. It has no
+ * private fields, which would throw behind the `Proxy` of a reactive store.
+ */
+export function joinedAvatar(
+  dialer: Dialer,
+  first: Joined,
+  start: { pose: Pose<Position>; state: unknown; standing: Standing; reconnectTimeoutMs: number },
+): Avatar<unknown, unknown, Position> {
+  const { id } = first.welcome;
+  let phase: 'joined' | 'leaving' | 'closed' = 'joined';
+  let left = Promise.resolve();
+  /** Only what piles up in an outage is paced. A burst of the game's own making is the server's to refuse. */
+  let hasDropped = false;
+  let smoother: Smoother | undefined;
+  const view = new View();
+  const events = new Emitter<Events>(...AVATAR_EVENTS, 'roam');
+  const presence = new Presence(ask, (change) => events.emit('presence', change));
+  const density = new StandingRequest(ask);
+  const objects = new ObjectView(events);
+  const writer: Writer = { limits: () => link.limits, alive: () => phase === 'joined', ask: request };
+  const duties = new Duties({
+    ...writer,
+    id,
+    ask: request,
+    emit: (name, payload) => events.emit(name, payload as never),
+  });
+  const requests = createRequests((message) => link.send(message));
+  // Before its first view, a new or resumed avatar has nobody to send to.
+  requests.hold();
+  const appearance = new Appearance(start.pose, start.state, (message) => {
     // A game loop may run a frame past the end, which is no mistake of its own.
-    this.#appearance = new Appearance(start.pose, start.state, (message) => {
-      if (this.#phase === 'joined') this.#link.send(message);
-    });
-    this.#link = new Link(dialer, first, start.reconnectTimeoutMs, {
-      greeting: ({ id, resume }: Welcome) => ({
-        type: 'join',
-        id,
-        resume,
-        ...start.standing,
-        ...this.#appearance.forJoin(),
-      }),
-      message: (message: ServerMessage<Position>) => this.#receive(message),
-      drop: (ending: Ending) => this.#drop(ending),
-      reconnect: (welcome: Welcome) => this.#reconnect(welcome),
-      end: (ending: Ending) => this.#end(ending),
-    });
-  }
+    if (phase !== 'joined') return;
+    if (message.type === 'state' && link.up) requests.charge(message);
+    link.send(message);
+  });
+  const link: Link = new Link(dialer, first, start.reconnectTimeoutMs, {
+    greeting: ({ resume }: Welcome) => ({ type: 'join', id, resume, ...start.standing, ...appearance.forJoin() }),
+    message: receive,
+    drop,
+    reconnect,
+    end,
+  });
 
-  get world(): World {
-    return this.#link.welcome.world;
-  }
-
-  get neighbors(): ReadonlyMap<string, Neighbor<unknown, Position>> {
-    return this.#view.neighbors;
-  }
-
-  get objects(): ReadonlyMap<string, WorldObject<unknown, Position>> {
-    return this.#objects.objects;
-  }
-
-  get duties(): ReadonlyMap<string, Duty> {
-    return this.#duties.byId;
-  }
-
-  get connected(): boolean {
-    return this.#link.up;
-  }
-
-  get bytesReceived(): number {
-    return this.#link.bytesReceived;
-  }
-
-  move(pose: Pose<Position>): void {
-    this.#appearance.move(checkedPose(pose, this.#link.limits));
-  }
-
-  setState(state: unknown): void {
-    this.#appearance.setState(snapshot(checked('state', state, checkState, this.#link.limits)));
-  }
-
-  send(data: unknown, options: SendOptions<Position> = {}): Promise<void> {
-    const reply = this.#request(checkedSend(data, options, this.#link.limits)).then(() => {});
-    // Marks a rejection as handled for those who ignore the promise. Those who await it still get it.
-    reply.catch(() => {});
-    return reply;
-  }
-
-  presence(group: string): Promise<ReadonlySet<string>> {
-    return this.#presence.of(group);
-  }
-
-  putObject(object: ObjectPut<unknown, Position>): Promise<number> {
-    return putObject(this.#writer, object);
-  }
-
-  deleteObject(object: { id: string; version: number }): Promise<number> {
-    return deleteObject(this.#writer, object);
-  }
-
-  requestArbiter(others: readonly string[], options?: DutyOptions): Promise<Duty> {
-    return this.#duties.request(others, options);
-  }
-
-  watchDensity(area: Area<Position> | null): void {
-    this.#density.set(checkedDensity(area, this.#link.limits));
-  }
-
-  smoothed(neighbor: Neighbor<unknown, Position>): Pose<Position> {
-    this.#smoother ??= new Smoother();
-    return this.#smoother.at(neighbor, performance.now());
-  }
-
-  on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void {
-    return this.#events.on(event, listener);
-  }
-
-  leave(): Promise<void> {
-    if (this.#phase !== 'joined') return this.#left;
-    this.#phase = 'leaving';
-    // Waiting for the answer lets earlier sends get theirs, and frees the id before the caller goes on.
-    this.#left = farewell(this.#link, this, () => {
-      this.#requests.release();
-      return this.#requests.start({ type: 'leave' });
-    });
-    return this.#left;
-  }
-
-  #request(message: ClientMessage<Position>, sendByMs?: number): Promise<Ack> {
-    if (this.#phase === 'joined') return this.#requests.start(message, sendByMs);
+  function request(message: ClientMessage<Position>, sendByMs?: number): Promise<Ack> {
+    if (phase === 'joined') return requests.start(message, sendByMs);
     return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
   }
 
-  async #ask(message: ClientMessage<Position>): Promise<void> {
-    if (this.#link.up && this.#phase === 'joined') await this.#requests.start(message);
+  async function ask(message: ClientMessage<Position>): Promise<void> {
+    if (link.up && phase === 'joined') await requests.start(message);
   }
 
-  #receive(message: ServerMessage<Position>): void {
-    if (this.#phase === 'closed') return;
+  function receive(message: ServerMessage<Position>): void {
+    if (phase === 'closed') return;
+    if (message.type === 'update' && message.reset) {
+      requests.doubt();
+      requests.release(hasDropped ? link.welcome.world : undefined);
+    }
     if (message.type === 'ack') {
-      this.#requests.settle(message.ref, message);
+      requests.settle(message.ref, message);
     } else if (message.type === 'error') {
       const error = serverError(message);
       // Of the messages without a ref, only a state can be over the rate.
       if (message.code === 'rate_limited' && message.ref === undefined && message.retryAfterMs !== undefined)
-        this.#appearance.retryState(message.retryAfterMs);
-      this.#requests.settle(message.ref, error);
+        appearance.retryState(message.retryAfterMs);
+      requests.settle(message.ref, error);
       // Losing a race is part of a game, and the writer's promise tells of it.
-      if (message.code !== 'conflict') this.#events.emit('error', error);
-    } else if (this.#phase === 'joined') {
-      this.#hear(message);
+      if (message.code !== 'conflict') events.emit('error', error);
+    } else if (phase === 'joined') {
+      hear(message);
     }
   }
 
-  #hear(message: ServerMessage<Position>): void {
+  function hear(message: ServerMessage<Position>): void {
     if (message.type === 'update') {
-      this.#update(message);
+      update(message);
     } else if (message.type === 'message') {
-      this.#events.emit('message', letterOf(message));
+      events.emit('message', letterOf(message));
     } else if (message.type === 'presence') {
-      this.#presence.receive(message);
+      presence.receive(message);
     } else if (message.type === 'teleport') {
       const { type: _, ...pose } = message;
       // The server ignores moves until this one confirms the teleport.
-      this.#appearance.move(pose);
-      this.#events.emit('teleport', pose);
+      appearance.move(pose);
+      events.emit('teleport', pose);
     } else if (message.type === 'arbiter.roam') {
       const { type: _, ...position } = message;
-      this.#events.emit('roam', position);
+      events.emit('roam', position);
     } else {
-      tellNews(message, this.#events);
-      this.#duties.receive(message);
+      tellNews(message, events);
+      duties.receive(message);
     }
   }
 
-  #update(update: Update<Position>): void {
-    const changes = this.#view.apply(update);
-    if (this.#smoother) for (const moved of changes.move) this.#smoother.moved(moved, this.world, performance.now());
-    if (update.reset) {
-      this.#requests.doubt();
-      this.#requests.release();
+  function update(message: Update<Position>): void {
+    const changes = view.apply(message);
+    if (smoother) for (const moved of changes.move) smoother.moved(moved, link.welcome.world, performance.now());
+    announce(changes, events);
+    objects.apply(message);
+    events.emit('update', { time: message.time });
+  }
+
+  function drop(ending: Ending): void {
+    hasDropped = true;
+    requests.hold(unanswered(ending));
+    if (ending.error) events.emit('error', ending.error);
+    events.emit('drop', { code: ending.code, reason: ending.reason });
+  }
+
+  function reconnect({ resumed }: Welcome): void {
+    appearance.catchUp();
+    if (!resumed) {
+      requests.rejectAll(new KiwanoError('closed', 'the avatar was away too long to be resumed'));
+      duties.keepOnly([]);
     }
-    announce(changes, this.#events);
-    this.#objects.apply(update);
-    this.#events.emit('update', { time: update.time });
+    presence.renew();
+    density.renew();
+    events.emit('reconnect', { resumed });
   }
 
-  #drop(ending: Ending): void {
-    this.#requests.hold(unanswered(ending));
-    if (ending.error) this.#events.emit('error', ending.error);
-    this.#events.emit('drop', { code: ending.code, reason: ending.reason });
+  function end(ending: Ending): void {
+    phase = 'closed';
+    appearance.stop();
+    density.stop();
+    requests.rejectAll(unanswered(ending));
+    if (ending.error) events.emit('error', ending.error);
+    announce(view.clear(), events);
+    objects.clear();
+    duties.keepOnly([]);
+    presence.end(unanswered(ending));
+    events.emit('close', { code: ending.code, reason: ending.reason });
   }
 
-  #reconnect({ resumed }: Welcome): void {
-    this.#appearance.catchUp();
-    if (!resumed) this.#requests.rejectAll(new KiwanoError('closed', 'the avatar was away too long to be resumed'));
-    if (!resumed) this.#duties.keepOnly([]);
-    this.#presence.renew();
-    this.#density.renew();
-    this.#events.emit('reconnect', { resumed });
+  function leave(): Promise<void> {
+    if (phase !== 'joined') return left;
+    phase = 'leaving';
+    // The server answers nothing more once it has read the leave. Its own answer shows that the id is free.
+    left = farewell(link, events, (close) =>
+      requests.whenSettled(() => {
+        if (!link.up) return;
+        requests.release();
+        requests.start({ type: 'leave' }).then(close, close);
+      }),
+    );
+    return left;
   }
 
-  #end(ending: Ending): void {
-    this.#phase = 'closed';
-    this.#appearance.stop();
-    this.#density.stop();
-    this.#requests.rejectAll(unanswered(ending));
-    if (ending.error) this.#events.emit('error', ending.error);
-    announce(this.#view.clear(), this.#events);
-    this.#objects.clear();
-    this.#duties.keepOnly([]);
-    this.#presence.end(unanswered(ending));
-    this.#events.emit('close', { code: ending.code, reason: ending.reason });
-  }
+  const avatar: Avatar<unknown, unknown, Position> & { __v_skip: true } = {
+    // Vue would otherwise hand out proxies of the neighbors, which it cannot see change.
+    __v_skip: true,
+    id,
+    neighbors: view.neighbors,
+    objects: objects.objects,
+    duties: duties.byId,
+    get world(): World {
+      return link.welcome.world;
+    },
+    get connected(): boolean {
+      return link.up;
+    },
+    get bytesReceived(): number {
+      return link.bytesReceived;
+    },
+    move: (pose) => appearance.move(checkedPose(pose, link.limits)),
+    setState: (state) => appearance.setState(snapshot(checked('state', state, checkState, link.limits))),
+    send(data: unknown, options: SendOptions<Position> = {}): Promise<void> {
+      const reply = request(checkedSend(data, options, link.limits)).then(() => {});
+      // Marks a rejection as handled for those who ignore the promise. Those who await it still get it.
+      reply.catch(() => {});
+      return reply;
+    },
+    presence: (group) => presence.of(group),
+    putObject: (object) => putObject(writer, object),
+    deleteObject: (object) => deleteObject(writer, object),
+    requestArbiter: (others, options) => duties.request(others, options),
+    watchDensity: (area) => density.set(checkedDensity(area, link.limits)),
+    smoothed(neighbor: Neighbor<unknown, Position>): Pose<Position> {
+      smoother ??= new Smoother();
+      return smoother.at(view.original(neighbor), performance.now());
+    },
+    on: (event, listener) => events.on(event, listener),
+    leave,
+  };
+  return avatar;
 }

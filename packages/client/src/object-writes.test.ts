@@ -2,7 +2,7 @@ import { LIMITS } from '@kiwano/protocol';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { KiwanoError } from './error.ts';
 import { putObject } from './object-writes.ts';
-import { Requests } from './requests.ts';
+import { createRequests } from './requests.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -37,7 +37,7 @@ test.for([
 
 test('a write in doubt is not sent again after a disconnection that outlasts its key', async () => {
   const send = vi.fn();
-  const requests = new Requests(send);
+  const requests = createRequests(send);
   setTimeout(() => requests.hold(new KiwanoError('closed', 'the connection broke')), 10);
   setTimeout(() => requests.release(), 61_000);
   expect(await outcomeOf((message, sendByMs) => requests.start(message, sendByMs))).toBe('timeout');

@@ -37,7 +37,8 @@ export async function askWithKey<Message, Reply>(
   writer: { alive(): boolean; ask(message: Message, sendByMs?: number): Promise<Reply> },
   message: NoInfer<Message>,
 ): Promise<Reply> {
-  const keyed = { ...message, key: crypto.getRandomValues(new Uint32Array(3)).join('') };
+  // A key need only be unique, and React Native has no `crypto`.
+  const keyed = { ...message, key: `${Math.random()}${Math.random()}` };
   const startMs = Date.now();
   for (let doubt: KiwanoError | undefined; ; ) {
     try {

@@ -1,88 +1,158 @@
-import type { ClientMessage, Position, Ref, ServerMessage } from '@kiwano/protocol';
+import {
+  type ClientMessage,
+  encodeJson,
+  type Position,
+  type Ref,
+  type ServerMessage,
+  type WorldSettings,
+} from '@kiwano/protocol';
 import { snapshot } from './arguments.ts';
 import { KiwanoError } from './error.ts';
 
 /** Many seconds of the busiest chat, and at most 8 MiB on its way. */
 export const MAX_UNANSWERED = 1024;
 
+/** Far longer than the server waits for any part of the fleet. */
+export const ANSWER_TIMEOUT_MS = 30_000;
+
 /** An answer that is still to come at a reset has come after this long, or was lost with what the reset made good. */
 const DOUBT_MS = 5000;
 
+/** So much of the world's rates goes out at once after an outage. The rest of the burst absorbs the network's jitter. */
+const BURST_MS = 250;
+
 export type Ack = Extract<ServerMessage, { type: 'ack' }>;
+
+type Message = ClientMessage<Position>;
+type Timer = ReturnType<typeof setTimeout>;
+type Rates = Pick<WorldSettings, 'messagesPerSecond' | 'messageBurst' | 'sendBytesPerSecond'>;
 
 interface Waiter {
   resolve(ack: Ack): void;
   reject(error: KiwanoError): void;
   /** Present until it is sent. */
-  unsent: ClientMessage<Position> | undefined;
+  unsent?: Message;
   sendByMs: number;
+  timeout?: Timer;
+  doubt?: Timer;
 }
 
 /** Pairs requests with their `ack` or `error`, and keeps new ones until there is a view. */
-export class Requests {
-  readonly #send: (message: ClientMessage<Position>) => void;
-  readonly #waiting = new Map<Ref | undefined, Waiter>();
-  #lastRef = 0;
-  #holding = false;
-  #doubt: ReturnType<typeof setTimeout> | undefined;
-
-  constructor(send: (message: ClientMessage<Position>) => void) {
-    this.#send = send;
-  }
-
+export interface Requests {
   /** Sends the message with a fresh ref, and settles with the reply. If it is kept past `sendByMs`, it times out. */
-  start(message: ClientMessage<Position>, sendByMs: number = Infinity): Promise<Ack> {
-    return new Promise((resolve, reject) => {
-      if (this.#waiting.size >= MAX_UNANSWERED) {
-        throw new KiwanoError('backlog', `${MAX_UNANSWERED} earlier messages still wait for the server's answer`);
-      }
-      const request = { ...message, ref: ++this.#lastRef };
-      const unsent = this.#holding ? (snapshot(request) as ClientMessage<Position>) : undefined;
-      this.#waiting.set(request.ref, { resolve, reject, unsent, sendByMs });
-      if (!unsent) this.#send(request);
-    });
-  }
-
-  settle(ref: Ref | undefined, reply: Ack | KiwanoError): void {
-    const waiter = this.#waiting.get(ref);
-    this.#waiting.delete(ref);
-    if (reply instanceof KiwanoError) waiter?.reject(reply);
-    else waiter?.resolve(reply);
-  }
-
+  start(message: Message, sendByMs?: number): Promise<Ack>;
+  settle(ref: Ref | undefined, reply: Ack | KiwanoError): void;
   /** Keeps requests from now on. With `error` it rejects those that were sent, since sending them again could double them. */
-  hold(error?: KiwanoError): void {
-    this.#holding = true;
-    if (error) this.#rejectSent(this.#lastRef, error);
-  }
-
-  release(): void {
-    this.#holding = false;
-    for (const [ref, waiter] of this.#waiting) {
-      if (!waiter.unsent) continue;
-      if (Date.now() <= waiter.sendByMs) this.#send(waiter.unsent);
-      else this.settle(ref, new KiwanoError('timeout', 'the connection came back too late'));
-      waiter.unsent = undefined;
-    }
-  }
-
+  hold(error?: KiwanoError): void;
+  /** Sends what was kept: with `rates` no faster than those allow, and new requests wait their turn. */
+  release(rates?: Rates): void;
+  /** Counts a message that is no request against those rates. */
+  charge(message: Message): void;
   /** The server has reset the view, and may have dropped answers. */
-  doubt(): void {
-    if (this.#waiting.size === 0) return;
-    const upToRef = this.#lastRef;
-    clearTimeout(this.#doubt);
-    this.#doubt = setTimeout(
-      () => this.#rejectSent(upToRef, new KiwanoError('timeout', 'the answer was lost')),
-      DOUBT_MS,
-    );
+  doubt(): void;
+  rejectAll(error: KiwanoError): void;
+  /** Calls back once no request waits, which may be at once. */
+  whenSettled(callback: () => void): void;
+}
+
+export const answerLost = (): KiwanoError => new KiwanoError('timeout', 'the answer was lost');
+
+export function createRequests(send: (message: Message) => void): Requests {
+  const waiting = new Map<Ref | undefined, Waiter>();
+  let lastRef = 0;
+  let holding = false;
+  /** Present while the kept requests go out. */
+  let pace: Rates | undefined;
+  /** The time by which the rates cover what was sent. */
+  let paidUntilMs = 0;
+  let nextTurn: Timer | undefined;
+  let onSettled: (() => void) | undefined;
+
+  function settle(ref: Ref | undefined, reply: Ack | KiwanoError): void {
+    const waiter = waiting.get(ref);
+    if (!waiter) return;
+    waiting.delete(ref);
+    clearTimeout(waiter.timeout);
+    clearTimeout(waiter.doubt);
+    if (reply instanceof KiwanoError) waiter.reject(reply);
+    else waiter.resolve(reply);
+    if (onSettled) whenSettled(onSettled);
   }
 
-  rejectAll(error: KiwanoError): void {
-    clearTimeout(this.#doubt);
-    for (const ref of this.#waiting.keys()) this.settle(ref, error);
+  function whenSettled(callback: () => void): void {
+    onSettled = waiting.size > 0 ? callback : undefined;
+    if (!onSettled) callback();
   }
 
-  #rejectSent(upToRef: number, error: KiwanoError): void {
-    for (const [ref, { unsent }] of this.#waiting) if (!unsent && Number(ref) <= upToRef) this.settle(ref, error);
+  const expire = (ref: Ref | undefined, afterMs: number): Timer => setTimeout(() => settle(ref, answerLost()), afterMs);
+
+  function transmit(request: Message, waiter: Waiter): void {
+    waiter.unsent = undefined;
+    waiter.timeout = expire(request.ref, ANSWER_TIMEOUT_MS);
+    send(request);
   }
+
+  function sendKept(): void {
+    for (const [ref, waiter] of waiting) {
+      if (!waiter.unsent) continue;
+      if (Date.now() > waiter.sendByMs) {
+        settle(ref, new KiwanoError('timeout', 'the connection came back too late'));
+        continue;
+      }
+      if (pace) {
+        const nowMs = performance.now();
+        const dueMs = paidUntilMs + costMs(waiter.unsent, pace);
+        if (dueMs > nowMs) {
+          nextTurn = setTimeout(sendKept, dueMs - nowMs);
+          return;
+        }
+        paidUntilMs = Math.max(dueMs, nowMs - BURST_MS * Math.min(1, pace.messageBurst / pace.messagesPerSecond));
+      }
+      transmit(waiter.unsent, waiter);
+    }
+    holding = false;
+    pace = undefined;
+  }
+
+  return {
+    start: (message: Message, sendByMs: number = Infinity) =>
+      new Promise((resolve, reject) => {
+        if (waiting.size >= MAX_UNANSWERED) {
+          throw new KiwanoError('backlog', `${MAX_UNANSWERED} earlier messages still wait for the server's answer`);
+        }
+        const request = { ...message, ref: ++lastRef };
+        const waiter: Waiter = { resolve, reject, sendByMs };
+        waiting.set(lastRef, waiter);
+        if (holding) waiter.unsent = snapshot(request) as Message;
+        else transmit(request, waiter);
+      }),
+    settle,
+    whenSettled,
+    hold(error?: KiwanoError): void {
+      holding = true;
+      clearTimeout(nextTurn);
+      for (const [ref, { unsent }] of waiting) if (error && !unsent) settle(ref, error);
+    },
+    release(rates?: Rates): void {
+      clearTimeout(nextTurn);
+      pace = rates;
+      sendKept();
+    },
+    charge(message: Message): void {
+      if (pace) paidUntilMs += costMs(message, pace);
+    },
+    doubt(): void {
+      for (const [ref, waiter] of waiting) if (!waiter.unsent) waiter.doubt ??= expire(ref, DOUBT_MS);
+    },
+    rejectAll(error: KiwanoError): void {
+      clearTimeout(nextTurn);
+      for (const ref of waiting.keys()) settle(ref, error);
+    },
+  };
+}
+
+/** How long the world's rates take to cover a message. */
+function costMs(message: Message, rates: Rates): number {
+  const { data, state } = message as { data?: unknown; state?: unknown };
+  return 1000 * Math.max(1 / rates.messagesPerSecond, encodeJson(data ?? state).length / rates.sendBytesPerSecond);
 }

@@ -17,6 +17,9 @@ export interface LatLng {
 /** `z` and `heading` are within ±1e8, and do not affect who sees whom. */
 export type Pose<At = Point> = At & { z?: number; heading?: number };
 
+/** A pose as an argument, in which null counts as left out. */
+export type GivenPose<At = Point> = At & { z?: number | null; heading?: number | null };
+
 /** On the sphere, one with `minLng` above `maxLng` crosses 180 degrees. */
 export type Area<At = Point> = At extends LatLng
   ? { minLat: number; minLng: number; maxLat: number; maxLng: number }
@@ -104,7 +107,7 @@ export interface World {
   readonly objectRange: number;
 }
 
-export type ConnectOptions<State = unknown, At = Point> = Pose<At> &
+export type ConnectOptions<State = unknown, At = Point> = GivenPose<At> &
   DialOptions & {
     /** 1 to 64 characters. Without one, it is the token's `sub`, or the server makes one up. */
     id?: string;
@@ -179,7 +182,7 @@ export interface Avatar<State = unknown, Message = unknown, At = Point> {
   readonly bytesReceived: number;
 
   /** A `z` or `heading` that is left out keeps its value. */
-  move(pose: Pose<At>): void;
+  move(pose: GivenPose<At>): void;
 
   /** Replaces the state with JSON of at most `world.maxStateBytes`. */
   setState(state: State | null): void;

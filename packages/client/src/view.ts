@@ -29,6 +29,11 @@ export class View {
     return this.#become(fresh);
   }
 
+  /** A reactive store gives the game a `Proxy` in place of the neighbor that it has put there. */
+  original(neighbor: Neighbor): Neighbor {
+    return this.neighbors.get(neighbor.id) ?? neighbor;
+  }
+
   clear(): Changes {
     return this.#become(new Map());
   }

@@ -5,7 +5,7 @@ import type { Dialer } from '../dialer.ts';
 import { Emitter } from '../emitter.ts';
 import { type Joined, serverError } from '../join.ts';
 import { Link, unanswered } from '../link.ts';
-import { Requests } from '../requests.ts';
+import { createRequests } from '../requests.ts';
 import { Smoother } from '../smoother.ts';
 import { StandingRequest } from '../standing-request.ts';
 import type { Area, Neighbor, Pose, World } from '../types.ts';
@@ -16,11 +16,13 @@ type Events = CameraEvents<unknown, Position>;
 
 /** The `Camera` that `watch` returns. */
 export class OpenCamera implements Camera<unknown, Position> {
+  /** Keeps Vue from wrapping it in a `Proxy`, behind which private fields throw. */
+  readonly __v_skip = true;
   readonly #link: Link;
   readonly #view = new View();
   readonly #smoother = new Smoother();
   readonly #events = new Emitter<Events>('sample', 'actors');
-  readonly #requests = new Requests((message) => this.#link.send(message));
+  readonly #requests = createRequests((message) => this.#link.send(message));
   readonly #aim = new StandingRequest((message) => this.#ask(message));
   readonly #density = new StandingRequest((message) => this.#ask(message));
   #area: Area<Position>;
@@ -75,7 +77,7 @@ export class OpenCamera implements Camera<unknown, Position> {
   }
 
   smoothed(avatar: Neighbor<unknown, Position>): Pose<Position> {
-    return this.#smoother.at(avatar, performance.now());
+    return this.#smoother.at(this.#view.original(avatar), performance.now());
   }
 
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void {

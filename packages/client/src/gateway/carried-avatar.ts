@@ -4,6 +4,7 @@ import {
   type GatewayMessage,
   type GatewayMove,
   type Position,
+  type Ref,
   type ServerMessage,
 } from '@kiwano/protocol';
 import { Appearance } from '../appearance.ts';
@@ -11,9 +12,10 @@ import { checked, checkedPose, checkedSend, type Standing, snapshot } from '../a
 import { Duties } from '../duties.ts';
 import type { Duty, DutyEvents, DutyOptions } from '../duty-types.ts';
 import { KiwanoError } from '../error.ts';
+import { LEAVE_TIMEOUT_MS } from '../farewell.ts';
 import { deleteObject, putObject, type Writer } from '../object-writes.ts';
 import { Presence } from '../presence.ts';
-import type { ObjectPut, Pose, SendOptions } from '../types.ts';
+import type { GivenPose, ObjectPut, Pose, SendOptions } from '../types.ts';
 import type { Outgoing } from './outgoing.ts';
 import type { GatewayAvatar } from './types.ts';
 
@@ -27,6 +29,8 @@ export interface Carrier {
 
 /** The `GatewayAvatar` that `join` returns. */
 export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> {
+  /** Keeps Vue from wrapping it in a `Proxy`, behind which private fields throw. */
+  readonly __v_skip = true;
   readonly id: string;
   readonly number: number;
   readonly appearance: Appearance;
@@ -41,6 +45,8 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   readonly #outgoing: Outgoing;
   readonly #carrier: Carrier;
   #office: Duties | undefined;
+  /** The refs of its requests that wait for an answer. Made when it is first needed. */
+  #unanswered: Set<Ref> | undefined;
   #gone = false;
   #left: Promise<void> | undefined;
 
@@ -81,7 +87,7 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
     return this.office.request(others, options);
   }
 
-  move(pose: Pose<Position>): void {
+  move(pose: GivenPose<Position>): void {
     this.appearance.move(checkedPose(pose, this.#outgoing.limits));
   }
 
@@ -136,6 +142,15 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   }
 
   end(error: KiwanoError): void {
+    this.#rejectUnanswered(error);
+    this.#withdraw(error);
+  }
+
+  #rejectUnanswered(error: KiwanoError): void {
+    for (const ref of this.#unanswered ?? []) this.#outgoing.settle(ref, error);
+  }
+
+  #withdraw(error: KiwanoError): void {
     this.seated = false;
     this.#gone = true;
     this.appearance.stop();
@@ -153,16 +168,23 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
     };
   }
 
+  /** The server answers nothing more for an avatar once it has read the leave, so earlier requests go first. */
   async #sendLeave(): Promise<void> {
-    const reply = this.#request({ type: 'leave', avatar: this.number });
-    this.end(new KiwanoError('closed', 'the avatar has left'));
-    await reply.catch(() => {});
+    const error = new KiwanoError('closed', 'the avatar has left');
+    this.#withdraw(error);
+    if (this.#unanswered?.size) {
+      const timer = setTimeout(() => this.#rejectUnanswered(error), LEAVE_TIMEOUT_MS);
+      await this.#outgoing.settled(this.#unanswered);
+      clearTimeout(timer);
+    }
+    await this.#outgoing.request({ type: 'leave', avatar: this.number }).catch(() => {});
   }
 
   #request<Type extends ServerMessage<Position>['type']>(
     message: GatewayMessage<Position>,
   ): Promise<Extract<ServerMessage<Position>, { type: Type }>> {
-    if (this.seated) return this.#outgoing.request<Type>(message);
+    this.#unanswered ??= new Set();
+    if (this.seated) return this.#outgoing.request<Type>(message, this.#unanswered);
     const why = this.#gone ? 'is no longer in the world' : 'waits to be resumed';
     return Promise.reject(new KiwanoError('closed', `the avatar ${why}`));
   }

@@ -22,6 +22,8 @@ type Events = GatewayEvents<unknown, unknown, Position>;
 
 /** The `Gateway` that `connectGateway` returns. */
 export class OpenGateway implements Implemented {
+  /** Keeps Vue from wrapping it in a `Proxy`, behind which private fields throw. */
+  readonly __v_skip = true;
   readonly #link: Link;
   readonly #outgoing: Outgoing;
   readonly #crew: Crew;
@@ -97,7 +99,10 @@ export class OpenGateway implements Implemented {
   }
 
   close(): Promise<void> {
-    this.#closed ??= farewell(this.#link, this, () => this.#outgoing.request({ type: 'ping' }));
+    this.#closed ??= farewell(this.#link, this, (close) => {
+      // The answer to the ping shows that all before it was read, but a shard's answers can come later.
+      void Promise.allSettled([this.#outgoing.request({ type: 'ping' }), this.#outgoing.settled()]).then(close);
+    });
     return this.#closed;
   }
 

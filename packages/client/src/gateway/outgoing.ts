@@ -1,6 +1,7 @@
 import type { GatewayMessage, GatewayMove, Limits, Position, Ref, ServerMessage } from '@kiwano/protocol';
 import { KiwanoError } from '../error.ts';
 import type { Link } from '../link.ts';
+import { ANSWER_TIMEOUT_MS, answerLost } from '../requests.ts';
 
 /** A request from each avatar of a large gateway, several times over. */
 const MAX_UNANSWERED = 65_536;
@@ -12,14 +13,19 @@ const BUSY_WAIT_MS = 20;
 /** A move as JSON, with the longest numbers, and its share of the envelope. */
 const MAX_MOVE_BYTES = 160;
 
+interface Waiter {
+  reply: Promise<unknown>;
+  refs: Set<Ref> | undefined;
+  resolve(reply: ServerMessage<Position>): void;
+  reject(error: Error): void;
+  timeout: ReturnType<typeof setTimeout>;
+}
+
 /** What a gateway sends: moves in batches, and requests paired with their answers. */
 export class Outgoing {
   readonly #link: Link;
   readonly #moves = new Map<number, GatewayMove<Position>>();
-  readonly #waiting = new Map<
-    Ref | undefined,
-    { resolve(reply: ServerMessage<Position>): void; reject(error: Error): void }
-  >();
+  readonly #waiting = new Map<Ref | undefined, Waiter>();
   #timer: ReturnType<typeof setTimeout> | undefined;
   #lastRef = 0;
 
@@ -44,24 +50,40 @@ export class Outgoing {
     this.#link.send(message);
   }
 
+  /** The ref is in `refs`, if that is given, for as long as the request waits. */
   request<Type extends ServerMessage<Position>['type']>(
     message: GatewayMessage<Position>,
+    refs?: Set<Ref>,
   ): Promise<Extract<ServerMessage<Position>, { type: Type }>> {
-    return new Promise((resolve, reject) => {
+    const waiter = { refs } as Waiter;
+    const reply = new Promise<Extract<ServerMessage<Position>, { type: Type }>>((resolve, reject) => {
       if (!this.#link.up) throw new KiwanoError('closed', 'the gateway has no connection');
       const busy = this.#waiting.size >= MAX_UNANSWERED || this.#link.unsentBytes > MAX_UNSENT_BYTES;
       if (busy && message.type !== 'leave')
         throw new KiwanoError('backlog', 'earlier messages still wait for the server');
-      this.#waiting.set(++this.#lastRef, { resolve: resolve as (reply: ServerMessage<Position>) => void, reject });
-      this.send({ ...message, ref: this.#lastRef });
+      const ref = ++this.#lastRef;
+      const timeout = setTimeout(() => this.settle(ref, answerLost()), ANSWER_TIMEOUT_MS);
+      this.#waiting.set(ref, Object.assign(waiter, { resolve, reject, timeout }));
+      refs?.add(ref);
+      this.send({ ...message, ref });
     });
+    waiter.reply = reply;
+    return reply;
+  }
+
+  /** Resolves when these requests have settled, by default all so far. */
+  settled(refs: Iterable<Ref | undefined> = this.#waiting.keys()): Promise<unknown> {
+    return Promise.allSettled([...refs].map((ref) => this.#waiting.get(ref)?.reply));
   }
 
   settle(ref: Ref | undefined, reply: ServerMessage<Position> | KiwanoError): void {
     const waiter = this.#waiting.get(ref);
+    if (!waiter) return;
     this.#waiting.delete(ref);
-    if (reply instanceof KiwanoError) waiter?.reject(reply);
-    else waiter?.resolve(reply);
+    waiter.refs?.delete(ref as Ref);
+    clearTimeout(waiter.timeout);
+    if (reply instanceof KiwanoError) waiter.reject(reply);
+    else waiter.resolve(reply);
   }
 
   flush(): void {

@@ -4,6 +4,7 @@ import type {
   AvatarEvents,
   ConnectOptions,
   DialOptions,
+  GivenPose,
   Neighbor,
   ObjectPut,
   Point,
@@ -69,7 +70,7 @@ export interface Gateway<State = unknown, Message = unknown, At = Point>
 
   /** Puts an avatar in the world, in place of any that has this id. Rejects with a `KiwanoError`. */
   join(
-    options: Pose<At> & {
+    options: GivenPose<At> & {
       id: string;
       state?: State;
       featured?: boolean;
