@@ -36,16 +36,20 @@ async function bundleClientTypes(): Promise<void> {
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const output = { noBanner: true, exportReferencedTypes: false };
   const [types] = generateDtsBundle([{ filePath: CLIENT, output }], { preferredConfigPath: 'tsconfig.json' });
-  await writeFile('dist/client.d.ts', types);
+  await Promise.all(['dist/client.d.cts', 'dist/client.d.ts'].map((file) => writeFile(file, types)));
 }
 
 const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
 const forNode: BuildOptions = { platform: 'node', target: 'node20', external: Object.keys(manifest.dependencies) };
+const forBrowsers: BuildOptions = { platform: 'browser', target: 'es2022' };
 
 await Promise.all([
   bundle('packages/cli/src/main.ts', manifest.bin.kiwano, { ...forNode, plugins: [finishedMap] }),
   bundle(CLIENT, 'dist/client.js', forNode),
   // It imports nothing, so a page can load it without a bundler.
-  bundle(CLIENT, 'dist/client.browser.js', { platform: 'browser', target: 'es2022' }),
+  bundle(CLIENT, 'dist/client.browser.js', forBrowsers),
+  // For `require`. Jest has a loader of its own, which cannot require an ES module as Node can.
+  bundle(CLIENT, 'dist/client.cjs', { ...forNode, format: 'cjs' }),
+  bundle(CLIENT, 'dist/client.browser.cjs', { ...forBrowsers, format: 'cjs' }),
 ]);
 if (!values['no-types']) await bundleClientTypes();
