@@ -5,14 +5,16 @@ import { guardCalls } from './guards.ts';
 
 const GREETING_TIMEOUT_MS = 1000;
 
+/** With HTTP/2's default of 64 KiB, a tick's batch would wait for many round trips between two busy event loops. */
+export const WINDOW_BYTES = 8 * 1024 * 1024;
+
 export const CHANNEL_OPTIONS: ChannelOptions = {
   // Members dial each other's own addresses, never through a web proxy from the environment.
   'grpc.enable_http_proxy': 0,
   // A shared connection would carry a dead peer's backoff over to its successor at the same address.
   'grpc.use_local_subchannel_pool': 1,
   'grpc.max_reconnect_backoff_ms': 1000,
-  // With HTTP/2's default of 64 KiB, a tick's batch would wait for many round trips between two busy event loops.
-  'grpc-node.flow_control_window': 8 * 1024 * 1024,
+  'grpc-node.flow_control_window': WINDOW_BYTES,
   'grpc.enable_channelz': 0,
   'grpc.enable_retries': 0,
 };

@@ -1,3 +1,4 @@
+import type { Http2Server } from 'node:http2';
 import {
   logVerbosity,
   Server,
@@ -7,7 +8,7 @@ import {
   setLogVerbosity,
   type UntypedServiceImplementation,
 } from '@grpc/grpc-js';
-import { CHANNEL_OPTIONS } from './channel.ts';
+import { CHANNEL_OPTIONS, WINDOW_BYTES } from './channel.ts';
 import type { FleetSecurity } from './fleet-security.ts';
 import { GREETING } from './greeting.ts';
 import { guardHandler } from './guards.ts';
@@ -25,6 +26,21 @@ export interface RpcServer {
   close(): void;
 }
 
+/**
+ * grpc-js applies its window option to clients alone, and has no public way to a server's HTTP/2 sessions.
+ * window.test.ts fails if a new version renames the private method that is wrapped here.
+ */
+function widenWindow(server: Server): void {
+  const internals = server as unknown as { createHttp2Server(credentials: ServerCredentials): Http2Server };
+  const create = internals.createHttp2Server;
+  internals.createHttp2Server = (credentials) => {
+    const http2Server = create.call(server, credentials);
+    // Each stream has a window, and so has the whole connection.
+    http2Server.updateSettings({ initialWindowSize: WINDOW_BYTES });
+    return http2Server.on('session', (session) => session.setLocalWindowSize(WINDOW_BYTES));
+  };
+}
+
 /** `address` is `host:port`, where port 0 takes any free one. */
 export async function serve(
   address: string,
@@ -33,6 +49,7 @@ export async function serve(
   security?: FleetSecurity,
 ): Promise<RpcServer> {
   const server = new Server({ ...CHANNEL_OPTIONS, ...KEEPALIVE });
+  widenWindow(server);
   let ownAddress = '';
   const methods = { ...service, greet: GREETING };
   const all: UntypedServiceImplementation = {
