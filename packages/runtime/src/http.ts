@@ -1,3 +1,4 @@
+import { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type FastifyInstance, fastify } from 'fastify';
 import type { Logger } from 'pino';
@@ -15,9 +16,43 @@ export interface Probes {
   metricsText(): Promise<string>;
 }
 
+/**
+ * Node hands every request that offers another protocol to the `upgrade` listener, if its `upgrade` is true.
+ * Java's client and `curl --http2` offer h2c, and expect a plain answer from a server that lacks it.
+ */
+class WebSocketOnlyUpgrades extends IncomingMessage {
+  declare private offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && (this.method === 'CONNECT' || /\bwebsocket\b/i.test(this.headers.upgrade ?? ''));
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
+
+/** Many clients send one content type with every request, also with a DELETE that has no body. */
+function acceptEmptyBodies(app: HttpServer): void {
+  app.addHook('onRequest', async ({ raw: { headers } }) => {
+    if (!headers['transfer-encoding'] && !Number(headers['content-length'])) delete headers['content-type'];
+  });
+  // A chunked body shows that it is empty only when it is read.
+  const parseJson = app.getDefaultJsonParser('error', 'error');
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) =>
+    body === '' ? done(null, undefined) : parseJson(request, body, done),
+  );
+}
+
 /** Logs failures but not requests, and does not wait for open connections when it closes. */
 export function createHttpServer(log: Logger): HttpServer {
-  const app = fastify({ forceCloseConnections: true, requestTimeout: REQUEST_TIMEOUT_MS, bodyLimit: BODY_LIMIT_BYTES });
+  const app = fastify({
+    forceCloseConnections: true,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    bodyLimit: BODY_LIMIT_BYTES,
+    http: { IncomingMessage: WebSocketOnlyUpgrades },
+  });
+  acceptEmptyBodies(app);
   app.addHook('onError', async (request, _reply, err) => {
     if ((err.statusCode ?? 500) >= 500) log.error({ err, route: request.routeOptions.url }, 'request failed');
   });
