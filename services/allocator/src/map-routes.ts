@@ -49,7 +49,8 @@ export function addMapRoutes(scope: FastifyInstance, allocator: Allocator, contr
   scope.withTypeProvider<ZodTypeProvider>().get('/map/identify', {
     schema: { hide: true, querystring: z.object({ dot: z.coerce.number().pipe(z.uint32()) }) },
     async handler({ query }): Promise<{ id: string }> {
-      const host = (await allocator.shards.askAll('identify', query)).find(({ reply }) => reply?.id);
+      const answers = await allocator.shards.search('identify', query, ({ id }) => id !== '');
+      const host = answers.find(({ reply }) => reply?.id);
       if (!host?.reply) throw new HttpError('not_found', 'that avatar has just moved on');
       return host.reply;
     },

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { encodeJson, fromSteps, publicPosition, toSteps } from '@kiwano/protocol';
 import { ignoreOutage, type Registry } from '@kiwano/registry';
-import type { Command } from '@kiwano/rpc/messages';
+import type { Command, Receipt } from '@kiwano/rpc/messages';
 import { HttpError } from '../http-error.ts';
-import type { ShardCaller } from '../shard-caller.ts';
+import { LATE_MS, type ShardCaller } from '../shard-caller.ts';
 import { type Located, locateOrRefuse, Patience } from './locate.ts';
 import { readPosition, worldGeometry } from './positions.ts';
 import type { Announcement, Teleport } from './schemas.ts';
@@ -58,6 +59,19 @@ export async function kick(shards: ShardCaller, registry: Registry, id: string, 
   }
 }
 
+/** Tries the next shard as soon as one fails or is late. A proxy carries out a ticket once, however often it comes. */
+async function passThroughAny(shards: ShardCaller, message: Command, first: number): Promise<Receipt | undefined> {
+  const { list } = shards;
+  const attempts: Promise<Receipt>[] = [];
+  for (let attempt = 0; attempt < Math.min(ANNOUNCE_ATTEMPTS, list.length); attempt++) {
+    const asked = shards.ask(list[(first + attempt) % list.length], 'pass', message);
+    attempts.push(asked.then((receipt) => receipt ?? Promise.reject(new Error('no receipt'))));
+    const receipt = await Promise.race([Promise.any(attempts).catch(() => undefined), sleep(LATE_MS, undefined)]);
+    if (receipt) return receipt;
+  }
+  return Promise.any(attempts).catch(() => undefined);
+}
+
 export async function announce(
   shards: ShardCaller,
   proxies: string[],
@@ -65,15 +79,8 @@ export async function announce(
 ): Promise<{ avatars: number; missedProxies: string[] }> {
   const circle = place && { ...readPosition(place, await worldGeometry(shards), 'body/place'), radius: place.radius };
   const message = { ticket: randomUUID(), avatar: '', announce: encodeJson(data), place: circle };
-  const { list } = shards;
   const receipts = await Promise.all(
-    proxies.map(async (proxy, index) => {
-      for (let attempt = 0; attempt < Math.min(ANNOUNCE_ATTEMPTS, list.length); attempt++) {
-        const receipt = await shards.ask(list[(index + attempt) % list.length], 'pass', { ...message, proxy });
-        if (receipt) return receipt;
-      }
-      return undefined;
-    }),
+    proxies.map((proxy, index) => passThroughAny(shards, { ...message, proxy }, index)),
   );
   if (!receipts.some(Boolean)) throw new HttpError('unavailable', 'no proxy answers');
   return {

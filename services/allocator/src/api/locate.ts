@@ -39,7 +39,7 @@ export async function locate(
 ): Promise<Located | undefined> {
   for (let missedSinceMs: number | undefined; ; ) {
     const askedMs = performance.now();
-    const answers = await shards.askAll('find', { withView: false, target: '', ...request });
+    const answers = await shards.search('find', { withView: false, target: '', ...request }, ({ found }) => !!found);
     const [host] = answers
       .flatMap(({ shard, reply }) => (reply?.found ? ({ ...reply.found, shard } as Located) : []))
       .sort(newestFirst);
