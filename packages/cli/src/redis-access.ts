@@ -1,5 +1,5 @@
-import type { RedisAccess } from '@kiwano/registry';
-import type { RoleContext } from '@kiwano/runtime';
+import { REFUSAL_CAUSES, type RedisAccess, type RedisRefusals, type Registry } from '@kiwano/registry';
+import { gaugeFrom, type RoleContext } from '@kiwano/runtime';
 import { TlsFiles } from '@kiwano/runtime/tls';
 
 /** Throws `UsageError` if a TLS file will not do. */
@@ -13,4 +13,15 @@ export function redisAccess({ settings, log }: Pick<RoleContext, 'settings' | 'l
     tlsContext: files && (() => files.current().context),
     sentinel: name === undefined ? undefined : { name, others, password },
   };
+}
+
+export function addRedisMetric(metrics: RoleContext['metrics'], registry: Registry, refusals: RedisRefusals): void {
+  const read = (): Record<string, number> => {
+    const { causes } = refusals;
+    return {
+      unreachable: Number(!registry.connected && causes.length === 0),
+      ...Object.fromEntries(REFUSAL_CAUSES.map((cause) => [cause, Number(causes.includes(cause))])),
+    };
+  };
+  gaugeFrom(metrics, 'kiwano_redis_failing', '1 while Redis fails this role, by cause', read, 'cause');
 }

@@ -7,6 +7,7 @@ import {
   type ObjectStore,
   RedisDutyLedger,
   RedisObjectStore,
+  RedisRefusals,
   RedisRegistry,
   type Registry,
 } from '@kiwano/registry';
@@ -25,7 +26,7 @@ import {
 import { TlsFiles } from '@kiwano/runtime/tls';
 import { startShard } from '@kiwano/shard';
 import { startSimulator } from '@kiwano/simulator';
-import { redisAccess } from './redis-access.ts';
+import { addRedisMetric, redisAccess } from './redis-access.ts';
 
 type FleetRole = Exclude<RoleName, 'dev'>;
 
@@ -52,13 +53,15 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
   if (name === 'simulator') collectAlone();
   // A bad file stops every role alike, before it binds or announces anything.
   if (settings.fleetTlsCert !== undefined) new TlsFiles('fleet', settings, log);
-  const redis = redisAccess(context);
+  const refusals = new RedisRefusals(log);
+  const redis = { ...redisAccess(context), refusals };
 
   const start = async (): Promise<{ stop(): Promise<void> }> => {
     let isReady = (): boolean => false;
     const admin = await startAdminServer(context, () => isReady());
     const { world, resumeGraceMs } = settings;
     const registry = new RedisRegistry({ ...redis, world, resumeGraceMs, log });
+    addRedisMetric(metrics, registry, refusals);
     // While Redis is out of reach, the registry says so.
     const warn = (message: string): void => (registry.connected ? log.warn(message) : undefined);
     const access = { ...redis, world, log: { warn, info: (line: string): void => log.debug(line) } };
@@ -69,8 +72,10 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
     if (name !== 'shard' && name !== 'allocator') await objects.close();
     if (name !== 'arbiter') await duties.close();
     const role = await STARTERS[name]({ ...context, registry, objects, duties });
+    // A full Redis still serves resumes and deletes, which must reach the role.
+    const hasRedis = (): boolean => registry.connected && refusals.causes.every((cause) => cause === 'full');
     // The allocator alone can do its job for a while without Redis, and knows for how long.
-    isReady = () => role.ready() && (registry.connected || name === 'allocator');
+    isReady = () => role.ready() && (hasRedis() || name === 'allocator');
     return {
       async stop(): Promise<void> {
         isReady = () => false;

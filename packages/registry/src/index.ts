@@ -6,6 +6,7 @@ export { MemoryRegistry } from './memory-registry.ts';
 export { keyOfWrite, type ObjectStore, ObjectStoreMismatchError } from './object-store.ts';
 export type { RedisAccess } from './redis-access.ts';
 export { type KeptObject, MAX_MERGED_OBJECTS, RedisObjectStore } from './redis-object-store.ts';
+export { REFUSAL_CAUSES, RedisRefusals } from './redis-refusals.ts';
 export { RedisRegistry } from './redis-registry.ts';
 export {
   type ArbiterReport,

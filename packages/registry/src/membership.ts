@@ -44,8 +44,8 @@ export function keepAnnounced<Role extends MemberRole>(
 }
 
 /**
- * Hands over the members of a role at every poll, and nothing while the registry is down. A registry that is
- * just back may be empty, so those who are missing from it stay on the list for one expiry.
+ * Hands over the members of a role at every poll, and nothing while the registry is down or refuses. A
+ * registry that is just back may be empty, so those who are missing from it stay on the list for one expiry.
  */
 export function watchMembers<Role extends MemberRole>(
   registry: Registry,
@@ -55,12 +55,21 @@ export function watchMembers<Role extends MemberRole>(
   let known: Member<Role>[] = [];
   let awaited: Member<Role>[] = [];
   let awaitedUntil = 0;
+  let interrupted = false;
   const unsubscribe = registry.onConnect(() => {
-    awaited = known;
-    awaitedUntil = performance.now() + registry.memberTtlMs;
+    interrupted = true;
   });
   const routine: Routine = new Routine(registry, INTERVAL_MS, async () => {
-    const listed = await registry.members(role);
+    const listed = await registry.members(role).catch(ignoreOutage);
+    if (!listed) {
+      interrupted = true;
+      return;
+    }
+    if (interrupted) {
+      awaited = known;
+      awaitedUntil = performance.now() + registry.memberTtlMs;
+      interrupted = false;
+    }
     const ids = new Set(listed.map(({ id }) => id));
     awaited = performance.now() < awaitedUntil ? awaited.filter(({ id }) => !ids.has(id)) : [];
     known = [...listed, ...awaited].sort(byId);

@@ -1,5 +1,6 @@
 import { EXCHANGE_LIMITS, MAX_TILE_OBJECTS, OUTCOME_MEMORY_MS, TERM_MS } from '@kiwano/objects';
 import { Verdict } from '@kiwano/rpc/messages';
+import { CHECKS } from './script-checks.ts';
 
 /** Of all that is stored for objects. docs/object-storage.md describes it. */
 export const OBJECT_FORMAT = 1;
@@ -13,8 +14,11 @@ export const SAME_STATE = '=';
 /** An import that is not renewed for this long has died. */
 const STAGING_SECONDS = 600;
 
-/** Every reply begins with the stored format and geometry, and ends there if the caller cannot work with them. */
-const PRELUDE = `
+/**
+ * Every reply begins with the stored format and geometry, and ends there if the caller cannot work with them.
+ * After those two may come the error with which Redis refuses writes.
+ */
+const PRELUDE = `${CHECKS}
 local meta, records, index, expiries, owned, revisions = unpack(KEYS, 1, 6)
 local geometry = ARGV[1]
 local time = redis.call('TIME')
@@ -58,6 +62,10 @@ local function unfile(id, old)
   if old.creator ~= '' and redis.call('HINCRBY', owned, old.creator, -1) <= 0 then redis.call('HDEL', owned, old.creator) end
 end
 
+local function requireWrites()
+  requireCommands({ HSET = { '', '' }, HDEL = { '' }, HINCRBY = { '', '1' }, ZADD = { '0', '' }, ZREM = { '' }, UNLINK = {} })
+end
+
 local function saveMeta()
   redis.call('HSET', meta, 'format', head[1], 'geometry', head[2], 'last', digits(last), 'floor', digits(floor), 'depth', depth)
 end
@@ -91,7 +99,8 @@ local term = redis.call('GET', KEYS[7]) == shownTerm and shownTerm or digits(mat
 -- A full or read-only Redis refuses this, and can still be read.
 local function renewTerm() return redis.pcall('SET', KEYS[7], term, 'PX', ${TERM_MS}).err end
 local refused = renewTerm()
-local full = refused and string.find(refused, 'OOM', 1, true)
+head[3] = refused
+local full = refused and isFull(refused)
 if full then
   -- Redis lets a script that begins with a delete write on. That is used only to remove objects.
   redis.pcall('DEL', KEYS[7])
@@ -116,6 +125,7 @@ local function revisionOf(tile)
 end
 
 local function change(id, old, spot, rest)
+  if #changes == 0 then requireWrites() end
   if last == 0 then noteRun() end
   if depth ~= tileDepth then
     depth = tileDepth
@@ -213,9 +223,11 @@ export const OBJECT_SCRIPTS = {
   exchange: EXCHANGE,
 
   getObject: `${PRELUDE}
+head[3] = writeRefusal()
 return { head, whole(redis.call('HGET', records, ARGV[2])) or '', nowMs }`,
 
   listTile: `${PRELUDE}
+head[3] = writeRefusal()
 return { head, inTile(ARGV[2], ARGV[3]), nowMs }`,
 
   scanObjects: `${PRELUDE}
@@ -235,6 +247,8 @@ local staged, count, replace, mergeLimit = { unpack(KEYS, 7, 10) }, tonumber(ARG
 if redis.call('HLEN', staged[1]) ~= count then return { head, 'lost' } end
 local swap = replace or redis.call('EXISTS', records) == 0
 if not swap and count > mergeLimit then return { head, 'too many' } end
+requireWrites()
+requireCommands(swap and { PERSIST = {}, RENAME = { meta } } or { HGETALL = {}, HGET = { '' } })
 local version = digits(nextVersion())
 raiseFloor(last)
 if ARGV[5] ~= '' then head[2] = ARGV[5] end

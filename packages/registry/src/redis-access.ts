@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import type { ConnectionOptions, SecureContext } from 'node:tls';
 import type { RedisOptions } from 'ioredis';
+import type { RedisRefusals } from './redis-refusals.ts';
 
 const REDIS_PORT = 6379;
 const SENTINEL_PORT = 26_379;
@@ -14,6 +15,8 @@ export interface RedisAccess {
   /** Asked for at each connection. */
   tlsContext?(): SecureContext;
   sentinel?: { name: string; others: string[]; password?: string };
+  /** Shared by the connections of one process. Without it, a connection keeps its own. */
+  refusals?: RedisRefusals;
 }
 
 function endpoint({ hostname, port }: URL, usualPort: number): { host: string; port: number } {

@@ -1,5 +1,6 @@
 import { Redis } from 'ioredis';
 import { connectionOptions, explainFailure, isRefusedLogin, type RedisAccess } from './redis-access.ts';
+import { type OutageLog, RedisRefusals, readRefusal } from './redis-refusals.ts';
 import { RegistryUnavailableError } from './registry.ts';
 
 /** Far above a healthy round trip, and short enough that a join fails before its player gives up. */
@@ -12,10 +13,10 @@ const reconnectDelayMs = (): number => RECONNECT_MS * (0.5 + Math.random());
 
 const SENTINEL_RESUBSCRIBE_MS = 1000;
 
-export interface OutageLog {
-  info(message: string): void;
-  warn(message: string): void;
-}
+/** A name that stays on a replica is dialed again this often, and can be read in between. */
+const REDIAL_MS = 1000;
+
+export type { OutageLog };
 
 type Argument = string | number;
 type ScriptCommands = Record<string, (keyCount: number, rest: Argument[]) => Promise<unknown>>;
@@ -36,7 +37,13 @@ export class RedisLink<ScriptName extends string> {
   readonly #listeners = new Set<() => void>();
   /** What the log has said in this outage. */
   readonly #advised = new Set<string>();
-  #refusesWrites = false;
+  readonly #scripts: Record<ScriptName, string>;
+  readonly #refusals: RedisRefusals;
+  readonly #unsubscribe: () => void;
+  #redialTimer: NodeJS.Timeout | undefined;
+  #redialedAtMs = Number.NEGATIVE_INFINITY;
+  /** The client carries on in database 0 when Redis refuses its SELECT. */
+  #inWrongDatabase = false;
   #closed = false;
 
   constructor(access: RedisAccess, log: OutageLog, scripts: Record<ScriptName, string>) {
@@ -44,6 +51,9 @@ export class RedisLink<ScriptName extends string> {
     this.#address = `${new URL(access.url).hostname}:${options.port}`;
     this.#access = access;
     this.#log = log;
+    this.#scripts = scripts;
+    this.#refusals = access.refusals ?? new RedisRefusals(log);
+    this.#unsubscribe = this.#refusals.onReadOnly(() => this.#redial());
     this.#redis = new Redis({
       ...options,
       enableOfflineQueue: false,
@@ -58,20 +68,25 @@ export class RedisLink<ScriptName extends string> {
       sentinelRetryStrategy: reconnectDelayMs,
       sentinelReconnectStrategy: () => SENTINEL_RESUBSCRIBE_MS,
       sentinelCommandTimeout: TIMEOUT_MS,
-      // After a failover the old primary is a replica, and the name leads to the new one.
-      reconnectOnError: ({ message }) => message.includes('READONLY'),
       scripts: Object.fromEntries(Object.entries<string>(scripts).map(([name, lua]) => [name, { lua }])),
     });
-    this.#redis.on('error', (error: Error) => this.#noteFailure(error));
+    this.#redis.on('connect', () => {
+      this.#inWrongDatabase = false;
+    });
+    this.#redis.on('error', (error: Error & { command?: { name: string } }) => {
+      if (error.command?.name === 'select') this.#inWrongDatabase = true;
+      this.#noteFailure(error);
+    });
     // Of several Sentinels, the error above tells only of the last.
-    this.#redis.on('sentinelError', (error: Error) => isRefusedLogin(error) && this.#noteFailure(error));
+    this.#redis.on('sentinelError', (error: Error) => isRefusedLogin(error) && this.#noteOutage(error));
     this.#redis.on('ready', () => {
-      for (const listener of this.#listeners) listener();
+      if (this.#inWrongDatabase) this.#redis.disconnect(true);
+      else for (const listener of this.#listeners) listener();
     });
   }
 
   get connected(): boolean {
-    return this.#redis.status === 'ready';
+    return this.#redis.status === 'ready' && !this.#inWrongDatabase;
   }
 
   onConnect(listener: () => void): () => void {
@@ -83,34 +98,58 @@ export class RedisLink<ScriptName extends string> {
     if (!this.connected) throw new RegistryUnavailableError(`Redis at ${this.#address} is not connected`);
     try {
       const reply = await (this.#redis as unknown as ScriptCommands)[script](keys.length, [...keys, ...args]);
-      // A full or read-only Redis still lists members, so that proves nothing.
-      if (script !== 'members' || !this.#refusesWrites) this.#noteSuccess();
+      this.#noteSuccess();
       return reply as Reply;
     } catch (error) {
-      this.#noteFailure(error as Error);
-      throw new RegistryUnavailableError(
-        `Redis at ${this.#address} failed: ${explainFailure(error as Error, this.#access).reason}`,
-      );
+      const reason = this.#noteFailure(error as Error, this.#scripts[script]);
+      throw new RegistryUnavailableError(`Redis at ${this.#address} failed: ${reason}`);
     }
+  }
+
+  /** For the error of a write that a script caught, so that it could still answer. Empty if there was none. */
+  noteRefusedWrite(message: string): void {
+    if (message) this.#noteFailure(new Error(message));
   }
 
   close(): void {
     this.#closed = true;
+    this.#unsubscribe();
+    clearTimeout(this.#redialTimer);
     this.#redis.disconnect();
   }
 
+  /** After a failover the old primary is a replica that keeps its connections, and the name leads to the new one. */
+  #redial(): void {
+    this.#redialTimer ??= setTimeout(
+      () => {
+        this.#redialTimer = undefined;
+        this.#redialedAtMs = performance.now();
+        if (this.connected) this.#redis.disconnect(true);
+      },
+      Math.max(0, this.#redialedAtMs + REDIAL_MS - performance.now()),
+    );
+  }
+
   #noteSuccess(): void {
+    this.#refusals.noteSuccess(this.#address);
     if (this.#advised.size > 0) this.#log.info(`Redis at ${this.#address} answers`);
     this.#advised.clear();
   }
 
-  #noteFailure(error: Error): void {
-    this.#refusesWrites = /^(OOM|READONLY|MISCONF)/.test(error.message);
-    if (this.#closed) return;
+  /** Returns the reason. */
+  #noteFailure(error: Error, script?: string): string {
+    const refusal = readRefusal(error.message, script);
+    if (!refusal) return this.#noteOutage(error);
+    if (!this.#closed) this.#refusals.note(this.#address, refusal);
+    return refusal.reason;
+  }
+
+  #noteOutage(error: Error): string {
     const { reason, advice, certain } = explainFailure(error, this.#access);
     // A Redis that comes up and then refuses us is news. A mere loss of the connection after that is not.
-    if (this.#advised.has(advice) || (this.#advised.size > 0 && !certain)) return;
+    if (this.#closed || this.#advised.has(advice) || (this.#advised.size > 0 && !certain)) return reason;
     this.#advised.add(advice);
     this.#log.warn(`cannot use Redis at ${this.#address} (${reason}): ${advice}. Trying again until it answers`);
+    return reason;
   }
 }

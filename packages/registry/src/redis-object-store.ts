@@ -13,7 +13,7 @@ export const MAX_MERGED_OBJECTS = 20_000;
 /** All that is stored of an object. */
 export type KeptObject = StoredObject & { creator?: string };
 
-type Head = [format: string, geometry: Geometry | ''];
+type Head = [format: string, geometry: Geometry | '', refusedWrite?: string];
 type Change = [id: string, version: string, record: string, previous: [string, string][]];
 type Tile = [tile: string, revision: string, found: string[]];
 
@@ -149,6 +149,7 @@ export class RedisObjectStore implements ObjectStore {
   ): Promise<Reply> {
     const keys = [...OBJECT_KEYS.map((kind) => this.#key(kind)), ...more];
     const [head, ...reply] = (await this.link.run<[Head] | null>(script, keys, [required, ...args])) ?? [];
+    this.link.noteRefusedWrite(head?.[2] ?? '');
     if (head) this.#check(head, required);
     return reply as Reply;
   }

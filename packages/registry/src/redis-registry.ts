@@ -48,11 +48,12 @@ export class RedisRegistry implements Registry {
   }
 
   async announce<Role extends MemberRole>(role: Role, report: Reports[Role]): Promise<void> {
-    await this.#link.run(
+    const refusal = await this.#link.run<string>(
       'announce',
       [this.#key('members', role), this.#key('live-proxies')],
       [role, report.id, JSON.stringify(report), this.memberTtlMs, this.#silenceMs],
     );
+    this.#link.noteRefusedWrite(refusal);
   }
 
   async withdraw(role: MemberRole, id: string): Promise<void> {
@@ -60,7 +61,9 @@ export class RedisRegistry implements Registry {
   }
 
   async members<Role extends MemberRole>(role: Role): Promise<Member<Role>[]> {
-    const rows = await this.#link.run<[string, string][]>('members', [this.#key('members', role)], [this.memberTtlMs]);
+    const keys = [this.#key('members', role)];
+    const [rows, refusal] = await this.#link.run<[[string, string][], string]>('members', keys, [this.memberTtlMs]);
+    this.#link.noteRefusedWrite(refusal);
     return rows.map(([reportedAt, report]) => ({ ...JSON.parse(report), reportedAt: Number(reportedAt) })).sort(byId);
   }
 

@@ -1,5 +1,7 @@
+import { CHECKS } from './script-checks.ts';
+
 /** Every deadline is on Redis's clock, so the roles' clocks need not agree. */
-const PRELUDE = `
+const PRELUDE = `${CHECKS}
 local time = redis.call('TIME')
 local nowUs = time[1] * 1000000 + time[2]
 local nowMs = math.floor(nowUs / 1000)
@@ -19,19 +21,28 @@ export const SCRIPTS = {
   announce: `${PRELUDE}
 local members, liveProxies = unpack(KEYS)
 local role, id, report, ttlMs, silenceMs = unpack(ARGV)
+local refusal = writeRefusal()
+-- A full Redis lets a script that begins with a delete write on. Reports are small, and objects can only be
+-- deleted while the roles find each other.
+redis.call('HDEL', members, '')
 redis.call('HSET', members, id, digits(nowMs) .. ' ' .. report)
 redis.call('PEXPIRE', members, ttlMs)
-if role == 'proxy' then heardFrom(liveProxies, id, silenceMs) end`,
+if role == 'proxy' then heardFrom(liveProxies, id, silenceMs) end
+return refusal`,
 
   members: `${PRELUDE}
 local members, ttlMs = KEYS[1], ARGV[1]
+-- Where members cannot announce themselves, their absence means nothing.
+local refusal = writeRefusal()
+if refusal ~= '' and not isFull(refusal) then return { err = refusal } end
+requireCommands({ HSET = { '', '' }, HDEL = { '' }, PEXPIRE = { '1' } })
 local fields, live = redis.call('HGETALL', members), {}
 for i = 1, #fields, 2 do
   local reportedAt, report = string.match(fields[i + 1], '^(%d+) (.*)$')
   if reportedAt + ttlMs > nowMs then live[#live + 1] = { reportedAt, report }
   else redis.call('HDEL', members, fields[i]) end
 end
-return live`,
+return { live, refusal }`,
 
   holdLease: `
 local lease, holder, ttlMs = KEYS[1], ARGV[1], ARGV[2]
@@ -45,6 +56,7 @@ if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end`,
   claim: `${PRELUDE}
 local liveProxies, lastConnection, claim = unpack(KEYS)
 local proxy, silenceMs, ttlMs, nonce, mayTake, shownResume, freshResume, freshNote = unpack(ARGV)
+local refusal = writeRefusal()
 heardFrom(liveProxies, proxy, silenceMs)
 local function answer() return redis.call('HMGET', claim, 'connection', 'outcome', 'note') end
 if redis.call('HGET', claim, 'nonce') == nonce then return answer() end
@@ -53,6 +65,8 @@ local heldBy, heldConnection, heldResume, heldNote =
 local live = heldBy and redis.call('ZSCORE', liveProxies, heldBy)
 local resumed = live and shownResume ~= '' and shownResume == heldResume
 if not resumed and (mayTake == 'none' or (live and mayTake == 'free')) then return false end
+-- A resume adds no claim.
+if not resumed and isFull(refusal) then return { err = refusal } end
 
 -- The clock keeps connections growing when Redis loses its data, and the counter when the clock steps back.
 local connection = digits(math.max(nowUs, (redis.call('GET', lastConnection) or 0) + 1, (heldConnection or 0) + 1))
