@@ -36,7 +36,9 @@ const auth = group({
   jwtSecret: jwtSecret.describe('Requires tokens signed with this secret, of 32 characters or more'),
   jwtSecretPrevious: jwtSecret.describe('A second secret that is accepted, while the first is being changed'),
   existingSecret: text.describe('In place of those two: a Secret with `jwt-secret`, and maybe `jwt-secret-previous`'),
-  jwksUrl: emptyOr('https?://\\S+').describe('Requires tokens signed with a key that is published here'),
+  jwksUrl: emptyOr('https?://\\S+').describe(
+    'Requires tokens signed with a key that is published here. If they have an `aud`, also set `settings.jwtAudience`',
+  ),
 });
 
 const secrets = group({

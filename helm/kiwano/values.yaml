@@ -14,6 +14,7 @@ auth:
   jwtSecret: ""
   jwtSecretPrevious: ""
   existingSecret: ""
+  # If its tokens have an aud, also set settings.jwtAudience.
   jwksUrl: ""
 
 # Those left empty are generated once, and kept by upgrades.

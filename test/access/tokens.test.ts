@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { decodeJwt, exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { kiwano } from '../replay/run-kiwano.ts';
 import { band, Client, CODECS, devFleet, exact, player, until } from './client.ts';
@@ -124,6 +124,31 @@ test('only allowed origins, and programs that have none, can open a socket', asy
     await Client.open(proxies[0], 'json', { origin });
   for (const origin of ['null', 'http://game.example', 'https://game.example:8443', 'https://xcdn.example'])
     await expect(Client.open(proxies[0], 'json', { origin })).rejects.toThrow('403');
+});
+
+test("a provider's token for another audience displaces nobody", async () => {
+  const keys = await keyServer();
+  const key = await keys.publish('one');
+  const issue = (claims) => sign(claims, key, { alg: 'ES256', kid: 'one' });
+  const { proxies } = await devFleet({ jwksUrl: keys.url, jwtSecret });
+  const ada = await Client.join(proxies[0], 'json', { token: await issue({}) });
+  for (const aud of ['shop', ['shop', 'mail']])
+    expect(await Client.turnedAway(proxies[0], 'json', { token: await issue({ aud }) })).toMatch(
+      /^4501 .*--jwt-audience/,
+    );
+  await Client.join(proxies[0], 'json', { x: 1, token: await sign({ sub: 'bo', aud: 'game' }) });
+  await ada.sees('bo');
+
+  const named = await devFleet({ jwksUrl: keys.url, jwtAudience: 'game', jwtIdClaim: 'player' });
+  const cy = await Client.join(named.proxies[0], 'json', { token: await issue({ aud: ['game'], player: 'cy' }) });
+  expect(cy.id).toBe('cy');
+});
+
+test('kiwano token writes the claims that the proxies are told to read', async () => {
+  const variables = { KIWANO_JWT_SECRET: jwtSecret, KIWANO_JWT_GROUPS_CLAIM: 'teams' };
+  const flags = ['--groups', 'red', '--jwt-id-claim', 'player', '--jwt-groups-prefix', 'game-'];
+  const { stdout } = await kiwano(['token', 'ada', ...flags], variables);
+  expect(decodeJwt(stdout.trim())).toMatchObject({ player: 'ada', teams: ['game-red'] });
 });
 
 test('a minted token joins, bots need none, and no token, resume or secret reaches the output', async () => {

@@ -27,6 +27,10 @@ const SIGNING_HELP: Record<string, string> = {
   jwtSecret: "The proxies' secret, which signs it",
   jwtIssuer: 'Its iss',
   jwtAudience: 'Its aud',
+  jwtIdClaim: 'The claim that gets the id, as on the proxies',
+  jwtGrantsClaim: 'The claim that gets the grants, as on the proxies',
+  jwtGroupsClaim: 'The claim that gets the groups, as on the proxies',
+  jwtGroupsPrefix: 'Goes before the name of each group, as on the proxies',
 };
 const SIGNING_SETTINGS = settingsOf('proxy').filter(({ key }) => key in SIGNING_HELP);
 
@@ -38,9 +42,9 @@ async function printToken(id: string, given: GivenFlags): Promise<void> {
   const variables = Object.fromEntries(SIGNING_SETTINGS.map(({ variable }) => [variable, process.env[variable]]));
   if (given.jwtSecret === undefined && !variables.KIWANO_JWT_SECRET)
     throw new UsageError('--jwt-secret (or KIWANO_JWT_SECRET) is required');
-  const { jwtSecret = '', jwtIssuer, jwtAudience } = readSettings('dev', given, variables);
+  const { jwtSecret = '', ...settings } = readSettings('dev', given, variables);
   const claims = { sub: id, grants: grants ? list(grants) : undefined, groups: groups ? list(groups) : undefined };
-  console.log(await mintToken({ ...claims, capacity }, lifetimeSeconds, { jwtSecret, jwtIssuer, jwtAudience }));
+  console.log(await mintToken({ ...claims, capacity }, lifetimeSeconds, { ...settings, jwtSecret }));
 }
 
 export function addTokenCommand(program: Command): void {

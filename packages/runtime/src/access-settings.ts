@@ -54,7 +54,24 @@ export const ACCESS_SETTINGS = {
     help: 'Requires tokens, and accepts those signed with a key that is published here',
   },
   jwtIssuer: { kind: claimValue, roles, help: "What a token's iss must be" },
-  jwtAudience: { kind: claimValue, roles, help: "What a token's aud must be or include" },
+  jwtAudience: {
+    kind: claimValue,
+    roles,
+    help: "What a token's aud must be or include. Unset, a token of --jwks-url that has an aud is refused",
+  },
+  jwtIdClaim: {
+    kind: claimValue,
+    default: 'sub',
+    roles,
+    help: "The claim that holds the avatar's id. Dots lead into nested claims",
+  },
+  jwtGrantsClaim: { kind: claimValue, default: 'grants', roles, help: "The claim that holds a token's grants" },
+  jwtGroupsClaim: { kind: claimValue, default: 'groups', roles, help: "The claim that holds the avatar's groups" },
+  jwtGroupsPrefix: {
+    kind: claimValue,
+    roles,
+    help: 'Only the groups that begin with this count, and it is cut from their names',
+  },
   allowedOrigins: {
     kind: text('origins', 'origins with commas between, such as https://example.com,https://*.example.com', (given) =>
       given.split(',').every(isOrigin),

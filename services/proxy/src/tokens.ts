@@ -1,21 +1,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { about, checkCapacity, checkId, LIMITS } from '@kiwano/protocol';
 import type { Logger, Settings } from '@kiwano/runtime';
 import { decodeProtectedHeader, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify, SignJWT } from 'jose';
 import { KeysUnavailableError, publishedKeys } from './published-keys.ts';
+import { type ClaimSettings, type Claims, GRANTS, type Pass, readClaims, writeClaims } from './token-claims.ts';
 
-export const GRANTS = ['gateway', 'spectator', 'featured', 'roaming'] as const;
-export type Grant = (typeof GRANTS)[number];
-
-/** What a token proves. */
-export interface Pass {
-  /** Absent for the API key, which may be any avatar. */
-  id: string | undefined;
-  grants: readonly Grant[];
-  groups: readonly string[];
-  /** The most that its holder may claim. */
-  capacity?: number;
-}
+export { GRANTS, type Grant, type Pass } from './token-claims.ts';
 
 /** A reason fits a close frame, and repeats nothing of the token. In an anonymous world there may be no pass. */
 export type Verdict = { pass: Pass | undefined } | { refused: string } | { unavailable: string };
@@ -23,7 +12,8 @@ export type Verdict = { pass: Pass | undefined } | { refused: string } | { unava
 type TokenSettings = Pick<
   Settings,
   'jwtSecret' | 'jwtSecretPrevious' | 'jwksUrl' | 'jwtIssuer' | 'jwtAudience' | 'apiKey'
->;
+> &
+  ClaimSettings;
 type Key = Uint8Array | JWTVerifyGetKey;
 
 /** For `nbf` alone: a token must work as soon as it is made, even if its maker's clock is ahead. */
@@ -31,10 +21,10 @@ const CLOCK_TOLERANCE_SECONDS = 30;
 
 const KEY_HOLDER: Pass = { id: undefined, grants: GRANTS, groups: [] };
 const EXPIRED = 'the token has expired';
+const UNEXPECTED_AUDIENCE =
+  "the token's aud is not accepted: it names an audience, and this world has no --jwt-audience";
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-const isTextList = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((item) => typeof item === 'string');
 
 /** Decides who a client is, from what it shows as its token. */
 export class Tokens {
@@ -42,10 +32,13 @@ export class Tokens {
   readonly #secrets: Key[];
   readonly #published: Key[];
   readonly #apiKeyDigest: Buffer | undefined;
+  readonly #log: Logger;
+  #warnedOfAudience = false;
 
   constructor(settings: TokenSettings, log: Logger) {
     const { jwtSecret, jwtSecretPrevious, jwksUrl, apiKey } = settings;
     this.#settings = settings;
+    this.#log = log;
     this.#secrets = [jwtSecret, jwtSecretPrevious].flatMap((secret) => (secret ? [Buffer.from(secret)] : []));
     this.#published = jwksUrl ? [publishedKeys(jwksUrl, log)] : [];
     this.#apiKeyDigest = apiKey ? digest(apiKey) : undefined;
@@ -59,15 +52,26 @@ export class Tokens {
     try {
       // Each kind of key serves only its own algorithms, so a public key never passes for a secret.
       const keys = decodeProtectedHeader(token).alg?.startsWith('HS') ? this.#secrets : this.#published;
-      return readClaims(await this.#verify(token, keys));
+      return this.#read(await this.#verify(token, keys), keys === this.#published);
     } catch (error) {
       return error instanceof KeysUnavailableError ? { unavailable: error.message } : { refused: explain(error) };
     }
   }
 
+  #read(payload: JWTPayload, byPublishedKey: boolean): Verdict {
+    if ((payload.exp ?? 0) * 1000 <= Date.now()) return { refused: EXPIRED };
+    // RFC 7519, 4.1.3: a provider's keys also sign for other services. Some signers write an empty `aud` for none.
+    const forOthers = byPublishedKey && !this.#settings.jwtAudience && [payload.aud].flat().some(Boolean);
+    if (!forOthers) return readClaims(payload, this.#settings);
+    if (!this.#warnedOfAudience)
+      this.#log.warn('refusing tokens that have an aud: if they are meant for this world, set --jwt-audience');
+    this.#warnedOfAudience = true;
+    return { refused: UNEXPECTED_AUDIENCE };
+  }
+
   async #verify(token: string, keys: Iterable<Key> | AsyncIterable<unknown>): Promise<JWTPayload> {
     const { jwtIssuer: issuer, jwtAudience: audience } = this.#settings;
-    const options = { issuer, audience, requiredClaims: ['exp', 'sub'], clockTolerance: CLOCK_TOLERANCE_SECONDS };
+    const options = { issuer, audience, requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE_SECONDS };
     for await (const key of keys) {
       try {
         return (await jwtVerify(token, key as JWTVerifyGetKey, options)).payload;
@@ -81,22 +85,12 @@ export class Tokens {
   }
 }
 
-function readClaims({ sub, exp = 0, grants = [], groups = [], capacity }: JWTPayload): Verdict {
-  if (exp * 1000 <= Date.now()) return { refused: EXPIRED };
-  const problem = about('sub', checkId(sub, LIMITS)) ?? about('capacity', checkCapacity(capacity ?? 0));
-  if (problem) return { refused: `the token's ${problem}` };
-  if (!isTextList(grants) || !isTextList(groups))
-    return { refused: "the token's grants and groups must be arrays of strings" };
-  if (groups.length > LIMITS.groups || groups.some((group) => checkId(group, LIMITS)))
-    return { refused: `the token may have ${LIMITS.groups} groups, of 1 to ${LIMITS.idCharacters} characters each` };
-  const granted = GRANTS.filter((grant) => grants.includes(grant));
-  return { pass: { id: sub, grants: granted, groups, capacity: capacity as number | undefined } };
-}
-
 function explain(error: unknown): string {
   if (error instanceof errors.JWTExpired) return EXPIRED;
-  if (error instanceof errors.JWTClaimValidationFailed)
-    return `the token's ${error.claim} is ${error.reason === 'missing' ? 'missing' : 'not accepted'}`;
+  if (error instanceof errors.JWTClaimValidationFailed) {
+    const hint = { aud: ': see --jwt-audience', iss: ': see --jwt-issuer' }[error.claim] ?? '';
+    return `the token's ${error.claim} is ${error.reason === 'missing' ? 'missing' : 'not accepted'}${hint}`;
+  }
   if (error instanceof errors.JWSSignatureVerificationFailed || error instanceof errors.JWKSNoMatchingKey)
     return 'the token is not signed with a key of this world';
   return 'the token is not a signed JWT';
@@ -104,11 +98,16 @@ function explain(error: unknown): string {
 
 /** Signs a token that proxies with these settings accept. */
 export function mintToken(
-  claims: { sub: string; grants?: readonly string[]; groups?: readonly string[]; capacity?: number },
+  claims: Claims,
   lifetimeSeconds: number,
-  { jwtSecret, jwtIssuer, jwtAudience }: { jwtSecret: string; jwtIssuer?: string; jwtAudience?: string },
+  {
+    jwtSecret,
+    jwtIssuer,
+    jwtAudience,
+    ...names
+  }: { jwtSecret: string; jwtIssuer?: string; jwtAudience?: string } & ClaimSettings,
 ): Promise<string> {
-  return new SignJWT({ ...claims, iss: jwtIssuer, aud: jwtAudience })
+  return new SignJWT({ ...writeClaims(claims, names), iss: jwtIssuer, aud: jwtAudience })
     .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })
     .setIssuedAt()
     .setExpirationTime(`${lifetimeSeconds}s`)
