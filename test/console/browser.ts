@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
 const executablePath = findProgram('chromium', 'google-chrome', 'chromium-browser');
 
 export const lacksBrowser = () => lacks('chromium on the path', executablePath);
-export const launch = () => chromium.launch({ executablePath });
+export const launch = (options = {}) => chromium.launch({ executablePath, ...options });
 
 /** Small, since a machine without a graphics card paints every pixel itself. */
 export const DESKTOP = { viewport: { width: 800, height: 560 } };

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { startDevFleet } from '@kiwano/cli';
 import { findProgram, lacks } from '@kiwano/runtime/testing';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
+import { minVersion, satisfies } from 'semver';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { install, run, SOURCES, tool } from './install.ts';
 
@@ -86,6 +87,22 @@ describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, so
     await run(project, tool('tsc'));
     const script = `import { meet } from './game.js'; console.log(await meet('${fleet.url}'));`;
     expect(await run(project, process.execPath, '--input-type', 'module', '--eval', script)).toBe('hello, blue\n');
+  });
+
+  test('kiwano/client has types in CommonJS, and loads where an ES module cannot be required', async () => {
+    const options = ['--strict', '--skipDefaultLibCheck', '--target', 'es2022', '--module', 'commonjs'];
+    await run(project, tool('tsc'), ...options, '--outDir', 'commonjs', 'game.ts');
+    writeFileSync(join(project, 'commonjs', 'package.json'), '{}');
+    const script = `require('./commonjs/game.js').meet('${fleet.url}').then(console.log);`;
+    const output = await run(project, process.execPath, '--no-experimental-require-module', '--eval', script);
+    expect(output).toBe('hello, blue\n');
+  });
+
+  test('every installed package accepts the oldest Node that Kiwano does', () => {
+    const { packages } = JSON.parse(readFileSync(join(project, 'package-lock.json'), 'utf8'));
+    const oldest = minVersion(packages['node_modules/kiwano'].engines.node);
+    const refusing = Object.keys(packages).filter((path) => !satisfies(oldest, packages[path].engines?.node ?? '*'));
+    expect(refusing).toEqual([]);
   });
 
   test.skipIf(noBrowser)('kiwano/client works in a browser bundle, from another origin', async () => {

@@ -63,3 +63,12 @@ test('a body without its type is told what to add', async () => {
 test('an unknown route is refused in the same form as the rest', async () => {
   expect(await api.get('avatars')).toMatchObject({ status: 404, code: 'not_found' });
 });
+
+test.each([
+  ['POST', 'announce', '{"data":{"account":90071992547409931}}'],
+  ['PUT', 'object', '{"id":"a","x":0,"y":0,"state":[90071992547409931]}'],
+])('%s %s refuses a whole number that would be rounded', async (method, path, body) => {
+  const headers = { authorization: `Bearer ${fleet.apiKey}`, 'content-type': 'application/json' };
+  const reply = await fetch(`${fleet.url}/v1/${path}`, { method, headers, body });
+  expect([reply.status, (await reply.json()).message]).toEqual([400, expect.stringContaining('as a string')]);
+});

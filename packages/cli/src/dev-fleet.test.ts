@@ -41,6 +41,12 @@ test.each([
   expect(await json(response)).toEqual({ url: expected });
 });
 
+test('a client that came through an HTTPS tunnel is sent back through it', async () => {
+  const { url } = await start({ shards: 1, proxies: 1 });
+  const headers = { 'x-forwarded-host': 'game.example, inner.example', 'x-forwarded-proto': 'https, http' };
+  expect(await (await fetch(`${url}/v1/connect`, { headers })).json()).toEqual({ url: 'wss://game.example/ws/0' });
+});
+
 test('a WebSocket on an unknown path gets 404', async () => {
   const { url } = await start({ shards: 1, proxies: 1 });
   const headers = { connection: 'upgrade', upgrade: 'websocket' };

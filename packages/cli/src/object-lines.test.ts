@@ -14,3 +14,8 @@ test('a line that is too long is named before it ends', () => {
   reader.read(`\n${' '.repeat(4_000_000)}`);
   expect(() => reader.read(' ')).toThrow('file, line 2: it has over 4000000 characters');
 });
+
+test('a state with a whole number that would be rounded is refused', () => {
+  const reader = new ObjectReader('file', LIMITS);
+  expect(() => reader.read('{"id":"a","x":1,"y":2,"state":90071992547409931}\n')).toThrow('as a string');
+});

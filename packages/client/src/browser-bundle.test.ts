@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
+import { WebSocket } from 'ws';
 import * as sdk from './index.ts';
-import { serve, WELCOME } from './testing/scripted-server.ts';
+import { FIRST_VIEW, serve, WELCOME } from './testing/scripted-server.ts';
 
 const { outputFiles, metafile } = await build({
   entryPoints: [fileURLToPath(new URL('index.ts', import.meta.url))],
@@ -68,4 +70,28 @@ test.each(['binary', 'json'])('the browser bundle runs on a standard WebSocket, 
     { type: 'move', x: 3, y: 4 },
     { type: 'leave', ref: 1 },
   ]);
+});
+
+test.each(['binary', 'json'])('it needs none of what React Native lacks, in %s', async (codec) => {
+  const { socketUrl, peers } = await serve({
+    join: (peer) => peer.send(WELCOME, FIRST_VIEW, { type: 'message', from: 'é', data: '🥝' }),
+    'object.put': (peer, { ref }) => peer.send({ type: 'ack', ref, version: 1 }),
+  });
+  class BareSignal extends EventTarget {
+    aborted = false;
+  }
+  class BareController {
+    signal = new BareSignal();
+    abort() {
+      this.signal.aborted = true;
+      this.signal.dispatchEvent(new Event('abort'));
+    }
+  }
+  const timers = { setTimeout, clearTimeout, setInterval, clearInterval };
+  const globals = { ...timers, URL, WebSocket, performance, AbortController: BareController };
+  const me = await runInNewContext(`${bundle}; kiwano`, globals).connect(socketUrl, { x: 0, y: 0, codec });
+  const { from, data } = await new Promise((resolve) => me.on('message', resolve));
+  expect(await me.putObject({ id: from, x: 0, y: 0, state: data })).toBe(1);
+  expect(peers[0].received[1]).toMatchObject({ id: 'é', state: '🥝' });
+  await me.leave();
 });

@@ -129,7 +129,7 @@ test('a token function that fails at the start is named as the cause', async () 
 });
 
 test('a send whose answer went missing at a reset is rejected', async () => {
-  const { url, peers } = await serve();
+  const { url, peers } = await serve({ send: (peer) => peer.send(view(2)) });
   const me = await connect(url, { x: 0, y: 0 });
   const sent = me.send('hello');
   peers[0].send(view(1));

@@ -22,6 +22,21 @@ describe.each(['json', 'binary'])('in %s', (codec) => {
   const encode = binary ? encodeClientMessage : encodeJson;
   const parse = (text, limits?) => parseClientMessage(Buffer.from(binary ? `\0${text}` : text), binary, limits);
 
+  test.each([
+    '{"type":"state","state":9007199254740993}',
+    '{"type":"join","x":0,"y":0,"st\\u0061te":{"a":[1, -90071992547409931]}}',
+    '{"data":{"type":18446744073709551615},"type":"send"}',
+  ])('a whole number that would be rounded is refused: %s', (text) => {
+    expect(parse(text)).toMatchObject({ problem: expect.stringContaining('as a string') });
+  });
+
+  test.each(['9007199254740992', '1152921504606847000', '0.12345678901234568', '"a:90071992547409931"'])(
+    'the long value %s passes unchanged',
+    (value) => {
+      expect(JSON.stringify(parse(`{"type":"state","state":${value}}`).message.state)).toBe(value);
+    },
+  );
+
   test('every valid message comes back as it was sent', () => {
     const property = fc.property(anyMessage, (sent) => {
       expect(parseClientMessage(encode(sent), binary)).toEqual({ message: sent });

@@ -48,7 +48,8 @@ outward IPv4 address instead. Set \`--advertise\` when neither is right, such as
 (\`--advertise wss://play.example.com/proxy-1\`).
 
 \`kiwano dev\` serves everything public on \`--port\`, and gives each client a WebSocket URL on the host by which that
-client reached it, unless \`--advertise\` is set. Its shards and dispatcher listen on loopback only.
+client reached it, unless \`--advertise\` is set. Behind an HTTPS tunnel, \`X-Forwarded-Proto\` and \`X-Forwarded-Host\`
+give that URL its scheme and host. The shards and the dispatcher listen on loopback only.
 
 ## Probes and logs
 

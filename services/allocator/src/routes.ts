@@ -3,6 +3,7 @@ import swagger from '@fastify/swagger';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import type { Allocator } from './allocator.ts';
+import { refuseRoundedIntegers } from './api/json-body.ts';
 import { addObjectRoutes } from './api/object-routes.ts';
 import { addAvatarRoutes, REFUSALS } from './api/routes.ts';
 import { CONNECT_REPLY, ERROR, FLEET_REPLY } from './api/schemas.ts';
@@ -82,6 +83,7 @@ export function addAllocatorRoutes(server: FastifyInstance, allocator: Allocator
     addConnectRoutes(app, allocator, urlForClient);
     addMapPage(app, allocator);
     behindKey(app, apiKey, (scope) => {
+      refuseRoundedIntegers(scope);
       addFleetRoute(scope, allocator, urlForClient);
       addAvatarRoutes(scope, allocator);
       addObjectRoutes(scope, allocator);
