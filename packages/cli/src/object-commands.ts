@@ -3,6 +3,7 @@ import { rename, rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type Geometry, LIMITS } from '@kiwano/protocol';
 import { type KeptObject, MAX_MERGED_OBJECTS, RedisObjectStore } from '@kiwano/registry';
 import { createRoleContext, MAX_NESTING, readSettings, StartupError, settingsOf, UsageError } from '@kiwano/runtime';
@@ -78,9 +79,8 @@ function exportObjects(file: string | undefined, given: GivenFlags): Promise<voi
 async function* textOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   for await (const chunk of bytes) {
-    // PowerShell saves redirected output as UTF-16.
-    const encoding = { 255: 'utf-16le', 254: 'utf-16be' }[chunk[0]] ?? 'utf-8';
-    decoder ??= new TextDecoder(encoding, { fatal: true });
+    // PowerShell saves redirected output as UTF-16. Damaged text is refused, since it would be stored for good.
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? undefined, { fatal: true });
     yield decoder.decode(chunk, { stream: true });
   }
   yield decoder?.decode() ?? '';

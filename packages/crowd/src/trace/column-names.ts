@@ -77,7 +77,6 @@ export function namesOddClock(name: string): boolean {
   return /^(?:t|time|elapsed) (?:mins?|minutes?|h|hrs?|hours?)$/.test(words(name).join(' '));
 }
 
-/** Places often share a name, so it is no id for a still crowd. */
 export function isPlainName(name: string): boolean {
   return words(name).at(-1)?.endsWith('name') ?? false;
 }

@@ -1,55 +1,46 @@
-export type DateOrder = 'day-first' | 'month-first';
+import { DateTime } from 'luxon';
 
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+export type DateOrder = 'd M yyyy' | 'M d yyyy';
 
-const TIME_OF_DAY =
-  /(?:^|[T ,_]+)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?$/i;
+/** Luxon reads the day and the minute. The seconds stay apart, because it would cut them to milliseconds. */
+const PARTS = /^(?:(.*?)[T ,_]+)??(\d\d?:\d\d)(?::((?:[0-5]\d|60)(?:[.,]\d+)?))?(.*)$/i;
 
-/** A stopwatch, as spreadsheets show fractions of a second. Without the fraction it could be hours and minutes. */
+/** As spreadsheets show fractions of a second. Without the fraction it could be hours and minutes. */
 const STOPWATCH = /^(\d+):([0-5]\d[.,]\d+)$/;
 
-const DAY_MS = 86_400_000;
+const secondsMs = (text: string): number => Number(text.replace(',', '.')) * 1000;
 
-/**
- * Milliseconds since 1970, or since midnight for a time alone; NaN if `text` is neither. A time without
- * a zone is taken as UTC, so that a trace plays the same on every machine. `Date.parse` would not do:
- * it reads those in the local zone, takes 01/02 as January, and makes a date of almost any text.
- */
-export function parseDate(text: string, order: DateOrder): number {
-  const stopwatch = STOPWATCH.exec(text);
-  if (stopwatch) return (Number(stopwatch[1]) * 60 + Number(stopwatch[2].replace(',', '.'))) * 1000;
-  const time = TIME_OF_DAY.exec(text);
-  if (!time) return parseDay(text, order);
-  const [, hours, minutes, seconds, half, sign, zoneHours = '0', zoneMinutes = '0'] = time;
-  if (time.index === 0 && seconds === undefined && half === undefined) return Number.NaN;
-  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hours);
-  const second = Number(seconds?.replace(',', '.') ?? 0);
-  if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || second >= 61) return Number.NaN;
-  const zone = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
-  const day = time.index === 0 ? 0 : parseDay(text.slice(0, time.index), order);
-  return day + ((hour * 60 + Number(minutes) - zone) * 60 + second) * 1000;
+/** A time without a zone is taken as UTC, so that a trace plays the same on every machine. */
+function parse(text: string, formats: string[]): number {
+  for (const format of formats) {
+    const date = DateTime.fromFormat(text, format, { zone: 'utc', locale: 'en-US' });
+    if (date.isValid) return date.toMillis();
+  }
+  return Number.NaN;
 }
 
-/** Whether a result of `parseDate` is a time alone. */
-export function lacksDay(ms: number): boolean {
-  return Math.abs(ms) < 2 * DAY_MS;
-}
-
-function parseDay(text: string, order: DateOrder): number {
-  const parts = text.toLowerCase().split(/[-/., ]+/, 4);
-  if (parts.length !== 3) return Number.NaN;
-  const named = parts.findIndex((part) => /^[a-z]+$/.test(part));
-  const [first, second, third] = parts.map((part, at) =>
-    at === named ? MONTHS.indexOf(part.slice(0, 3)) + 1 : /^\d+$/.test(part) ? Number(part) : Number.NaN,
-  );
-  if (parts[0].length === 4 && named !== 0) return dayMs(first, second, third);
-  if (parts[2].length !== 4) return Number.NaN;
+function dayMs(text: string, order: DateOrder): number {
+  const words = text.replace(/[-/., ]+/g, ' ').replace(/([a-z]{3})[a-z]+/i, '$1');
   // Nobody writes the month first between dots.
-  const monthFirst = named === 0 || (named < 0 && order === 'month-first' && !text.includes('.'));
-  return monthFirst ? dayMs(third, first, second) : dayMs(third, second, first);
+  return parse(words, ['yyyy M d', text.includes('.') ? 'd M yyyy' : order, 'yyyy MMM d', 'd MMM yyyy', 'MMM d yyyy']);
 }
 
-function dayMs(year: number, month: number, day: number): number {
-  const date = new Date(Date.UTC(year, month - 1, day));
-  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : Number.NaN;
+function minuteMs(text: string): number {
+  const formats = ['H:mm', 'H:mmZZ', 'H:mmZZZ', 'h:mma', 'h:mmaZZ', 'h:mmaZZZ'].map((format) => `yyyy ${format}`);
+  return parse(`1970 ${text.replace(/ |Z|UTC|GMT/gi, '')}`, formats);
+}
+
+/** Gives milliseconds since 1970, or since midnight for a time alone, or NaN. It parses each day and minute once. */
+export function dateReader(order: DateOrder): (text: string) => number {
+  const [days, minutes] = [new Map<string, number>(), new Map<string, number>()];
+  return (text: string): number => {
+    const stopwatch = STOPWATCH.exec(text);
+    if (stopwatch) return Number(stopwatch[1]) * 60_000 + secondsMs(stopwatch[2]);
+    const [, day, hourAndMinute, seconds, rest] = PARTS.exec(text) ?? ['', text, '0:00', '0', ''];
+    if (text === '' || (!day && !seconds && !/[ap]m/i.test(rest))) return Number.NaN;
+    const minute = `${hourAndMinute}${rest}`;
+    if (!days.has(day)) days.set(day, day ? dayMs(day, order) : 0);
+    if (!minutes.has(minute)) minutes.set(minute, /^[\d:]/.test(rest) ? Number.NaN : minuteMs(minute));
+    return Number(days.get(day)) + (Number(minutes.get(minute)) + secondsMs(seconds ?? '0'));
+  };
 }

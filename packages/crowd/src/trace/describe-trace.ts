@@ -10,10 +10,13 @@ const UNIT_WORDS: Record<TimeUnit, string> = {
 };
 
 /** How a file was read, for the top of a report. */
-export function describeTrace({ rows, rowsWithoutPosition, columns, clock }: TraceSummary): ReportLine[] {
+export function describeTrace(summary: TraceSummary): ReportLine[] {
+  const { rows, rowsWithoutPosition, rowsSharingTime, columns, clock } = summary;
   const skipped = rowsWithoutPosition > 0 ? `, and ${rowsWithoutPosition} left out for having no position` : '';
   const name = JSON.stringify;
-  const id = columns.id === undefined ? 'ids by row number' : `id in ${name(columns.id)}`;
+  const coarse = rowsSharingTime > 0 ? `; ${count(rowsSharingTime, 'row')} with the time of the previous one` : '';
+  const noId = clock.kind === 'still' ? 'ids by row number' : 'one track, as no column has ids';
+  const id = columns.id === undefined ? noId : `id in ${name(columns.id)}`;
   const position =
     'lat' in columns
       ? `latitude in ${name(columns.lat)}, longitude in ${name(columns.lng)}`
@@ -24,7 +27,7 @@ export function describeTrace({ rows, rowsWithoutPosition, columns, clock }: Tra
       'Time',
       clock.kind === 'still'
         ? 'no column of times or frames: a still crowd'
-        : `${name(columns.time)} holds ${describeClock(clock)}`,
+        : `${name(columns.time)} holds ${describeClock(clock)}${coarse}`,
     ],
   ];
 }

@@ -14,7 +14,7 @@ const MAX_HEADER_LENGTH = 16_384;
 export interface Layout {
   /** Empty in a file without a header. */
   names: string[];
-  /** A still crowd has no time, and may have no id. */
+  /** A still crowd has no time. A still crowd or a single track may have no id. */
   columns: { id?: number; time?: number; x: number; y: number };
   /** Whether the time column counts frames. */
   frames: boolean;
@@ -36,9 +36,8 @@ interface Header {
 export function findLayout(text: string, options: TraceOptions): Layout {
   const lines = text.split('\n', MAX_HEAD_LINES);
   const header = findHeader(lines, options);
-  const still = lacksClock(header, options);
-  const optional: Role[] = !still ? [] : options.idColumn === undefined ? ['id', 'time'] : ['time'];
-  const missing = header.missing.filter((role) => !optional.includes(role));
+  const still = header.missing.includes('time') && !options.timeColumn && !header.names.some(namesOddClock);
+  const missing = header.missing.filter((role) => (role === 'id' ? options.idColumn : role !== 'time' || !still));
   if (missing.length > 0) throw missingColumn({ ...header, missing }, options);
   // Where columns go by number, the first row is a header only if its x is no number.
   const headless = byNumber(options) && isNumber(header.names[header.found.x[0]]);
@@ -49,10 +48,10 @@ export function findLayout(text: string, options: TraceOptions): Layout {
   // With both, frames are the finer clock, but only if their rate is known.
   const frames = time.length === 0 || (frame.length > 0 && (options.fps ?? statedFps) !== undefined);
   const column = (role: Role): number => onlyColumn(header, role, options);
-  const hasId = options.idColumn !== undefined || header.found.id.some((at) => !isPlainName(header.names[at]));
-  const who = still
-    ? { id: hasId ? column('id') : undefined }
-    : { id: column('id'), time: column(frames ? 'frame' : 'time') };
+  // Places often share a name, so a name is no id for a still crowd.
+  const hasId =
+    options.idColumn !== undefined || header.found.id.some((at) => !still || !isPlainName(header.names[at]));
+  const who = { id: hasId ? column('id') : undefined, time: still ? undefined : column(frames ? 'frame' : 'time') };
   return {
     names: headless ? [] : header.names,
     columns: { ...who, x: column('x'), y: column('y') },
@@ -68,8 +67,8 @@ function isData(line: string): boolean {
   return line.search(COMMENT) < 0 && /[\p{L}\p{N}]/u.test(line);
 }
 
-function lacksClock({ names, missing }: Header, { timeColumn }: TraceOptions): boolean {
-  return missing.includes('time') && timeColumn === undefined && !names.some(namesOddClock);
+function hasPosition(cells: string[], { x, y }: Header['found']): boolean {
+  return [x[0], y[0]].every((at) => isNumber(cells[at] ?? ''));
 }
 
 function byNumber(options: TraceOptions): boolean {
@@ -81,8 +80,17 @@ function findHeader(lines: string[], options: TraceOptions): Header {
   let best: Header | undefined;
   for (const [at, line] of lines.entries()) {
     if (line.length > MAX_HEADER_LENGTH || line.trim() === '') continue;
-    for (const separator of SEPARATORS) {
-      const header = readHeader(line, at + 1, separator, options);
+    // A row of the table found so far is no header, whatever words it holds.
+    if (
+      best &&
+      best.separator !== ' ' &&
+      isData(lines[best.row - 1]) &&
+      hasPosition(splitLine(line, best.separator), best.found)
+    )
+      continue;
+    const readings = SEPARATORS.map((separator) => readHeader(line, at + 1, separator, options));
+    const asRows = readings.filter(({ names, found }) => hasPosition(names, found));
+    for (const header of asRows.length > 0 ? asRows : readings) {
       if (header.missing.length === 0 && isData(line)) {
         // Column numbers fit the rows too, so there a row must not displace a commented header.
         return byNumber(options) && best?.missing.length === 0 ? best : header;
@@ -110,7 +118,9 @@ function readHeader(line: string, row: number, separator: Separator, options: Tr
   // Between blanks, the unit in `x [m]` is no column of its own.
   if (separator === ' ') bare = bare.replace(/(?<=\S)\s+(?=[[(])/g, '');
   const names = splitLine(bare, separator);
-  const entries = ROLES.map((role) => [role, findColumns(names, role, options)]);
+  // In a file without a header, a cell such as "us" or "name" is data, and names no column.
+  const isRow = byNumber(options) && isNumber(names[findColumns(names, 'x', options)[0]] ?? '');
+  const entries = ROLES.map((role) => [role, findColumns(isRow ? names.map(() => '') : names, role, options)]);
   const found = Object.fromEntries(entries) as Header['found'];
   const clock: Role = options.frameColumn === undefined ? 'time' : 'frame';
   const has = (role: Role): boolean => (role === clock ? [...found.time, ...found.frame] : found[role]).length > 0;

@@ -11,6 +11,9 @@ import { label, quote, TraceError, type TraceOptions, type TraceSummary } from '
 /** Reading takes about 350 bytes and 10 µs a row. */
 const MAX_ROWS = 2_000_000;
 
+/** The sample has the first rows, and a share of the rest in case the file is sorted by avatar. */
+const SAMPLE = { first: 2000, thenEvery: 199 };
+
 /** Far above any id, time or number. Normalizing text and matching dates take the square of a cell's length. */
 const MAX_CELL_LENGTH = 1024;
 
@@ -28,7 +31,9 @@ export interface Rows {
   x: number[];
   y: number[];
   row: number[];
-  summary: Omit<TraceSummary, 'rows'>;
+  /** All the cells of some rows, by their index in these arrays. */
+  samples: Map<number, string[]>;
+  summary: Omit<TraceSummary, 'rows' | 'rowsSharingTime'>;
 }
 
 export function readRows(layout: Layout, options: TraceOptions): Rows {
@@ -41,7 +46,13 @@ export function readRows(layout: Layout, options: TraceOptions): Rows {
   const times = timeName ? new TimeColumn({ ...options, name: timeName, frames, statedFps }, numbers) : undefined;
   if (times) times.statedUnit = timeUnitOf(names[columns.time ?? -1] ?? '');
   const avatars = new Map<string, number>();
-  const rows: Pick<Rows, 'avatar' | 'x' | 'y' | 'row'> = { avatar: [], x: [], y: [], row: [] };
+  const rows: Pick<Rows, 'avatar' | 'x' | 'y' | 'row' | 'samples'> = {
+    avatar: [],
+    x: [],
+    y: [],
+    row: [],
+    samples: new Map(),
+  };
   let width = names.length;
   let rowsWithoutPosition = 0;
 
@@ -64,10 +75,11 @@ export function readRows(layout: Layout, options: TraceOptions): Rows {
       if (frames || !/\p{L}/u.test(time) || timeUnitOf(time)) return;
       throw new TraceError(`${timeName} is in ${quote(time)}, an unknown unit; convert it to seconds`, row);
     }
+    // Simulators write a time and nothing else for a step in which nobody is present.
+    const emptyStep = cells.length === 1 && times?.accepts(time);
     // Without a header, only blanks need a width: there a missing cell shifts the others.
-    width ||= separator === ' ' ? cells.length : Number.POSITIVE_INFINITY;
-    const cutShort = cells.length === 1;
-    if (cells.length > width || (cells.length < width && (separator === ' ' || cutShort))) {
+    if (!emptyStep) width ||= separator === ' ' ? cells.length : Number.POSITIVE_INFINITY;
+    if (!emptyStep && (cells.length > width || (cells.length < width && (separator === ' ' || cells.length === 1)))) {
       const hint = separator === ',' && cells.length > width ? '; is a comma unquoted?' : '';
       throw new TraceError(`${cells.length} cell${cells.length === 1 ? '' : 's'} in a table of ${width}${hint}`, row);
     }
@@ -78,7 +90,11 @@ export function readRows(layout: Layout, options: TraceOptions): Rows {
     if (rows.row.length === MAX_ROWS) throw new TraceError(`a trace may have at most ${MAX_ROWS} rows`, row);
     if (TOTAL.test(id) || TOTAL.test(cells[0])) throw new TraceError('this is a row of totals; remove it', row);
     // Ids that look the same are the same.
-    const key = !idName ? `row ${row}` : stripVTControlCharacters(id).replaceAll('\0', '').normalize('NFC');
+    const key = !idName
+      ? times
+        ? 'track'
+        : `row ${row}`
+      : stripVTControlCharacters(id).replaceAll('\0', '').normalize('NFC');
     if (!avatars.has(key)) {
       if (key === '') throw new TraceError(`${idName} is empty`, row);
       const problem = checkId(key, LIMITS);
@@ -86,6 +102,8 @@ export function readRows(layout: Layout, options: TraceOptions): Rows {
       avatars.set(key, avatars.size);
     }
     times?.add(time, row);
+    const index = rows.row.length;
+    if (index < SAMPLE.first || index % SAMPLE.thenEvery === 0) rows.samples.set(index, cells);
     rows.avatar.push(avatars.get(key) as number);
     const position = readPosition(x, y, row);
     rows.x.push(position[0]);

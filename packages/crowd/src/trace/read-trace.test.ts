@@ -71,6 +71,8 @@ describe('time', () => {
     ['# fps=30000/1001\nframe', '0', '30', {}, 1001, { source: 'file' }],
     ['#framerate: 16\n#FR', '0', '4', { fps: 8 }, 500, { fps: 8, source: 'flag' }],
     ['time', '0', '40', {}, 40_000, { unit: 's', source: 'default' }],
+    ['time', '36000', '36040,5', {}, 40_500, { unit: 's', source: 'default' }],
+    ['time', '2024-03-01 10:00:00 +0130', '2024-03-01T08:30:00.00025Z', {}, 0.25, { kind: 'dates' }],
     ['time_ms', '0', '40', {}, 40, { unit: 'ms', source: 'file' }],
     ['time', '0', '40', { timeUnit: 'ms' }, 40, { unit: 'ms', source: 'flag' }],
     ['timestamp', '1700000000000', '1700000000040', {}, 40, { unit: 'ms', source: 'magnitude' }],
@@ -94,11 +96,63 @@ describe('time', () => {
   });
 });
 
+describe('tracks', () => {
+  const ships = (header, time = (step) => `2030-05-06T07:00:0${step}`) =>
+    [header, ...[0, 1, 2].flatMap((step) => [10, 50].map((y) => `9990${y},${time(step)},${step},${y}`))].join('\n');
+
+  test.each([
+    ['MMSI,BaseDateTime,x,y', undefined, 'give --time-column "BaseDateTime" --id-column "MMSI"'],
+    ['hull,seen,x,y', (step) => 1_900_000_000 + step, 'give --time-column "seen" --id-column "hull"'],
+    ['hull,gps_time,x,y', (step) => step, 'give --time-column "gps_time" --id-column "hull"'],
+    ['MMSI,time,x,y', undefined, 'jump between several tracks; give --id-column "MMSI"'],
+  ])('under %s are neither a still crowd nor one track', (header, time, cause) => {
+    expect(() => parse(ships(header, time))).toThrow(cause);
+    expect(parse(ships(header, time), { idColumn: '1', timeColumn: '2' }).ids).toEqual(['999010', '999050']);
+  });
+
+  test('places with a date are a still crowd', () => {
+    const places = ['0,0', '9,1', '1,2', '8,9', '2,1'].map((at, day) => `shop,2030-01-0${day + 1} 10:00,${at}`);
+    expect(parse(`kind,updated,x,y\n${places.join('\n')}`).ids).toHaveLength(5);
+  });
+
+  test('a file without ids is one track', () => {
+    const trace = parse('time,x,y,satellites\n0,0,0,7\n1,1,0,8\n2,2,0,7\n3,3,0,8');
+    expect(rowsOf(trace)).toEqual([0, 1, 2, 3].map((step) => ['track', step * 1000, step, 0]));
+  });
+
+  test.each(['time,x,y\n0,0,0\n1,1,0\n1,2,0', 'time,x,y,id\n0,0,0,a\n1,1,0,a\n1,2,0,a'])(
+    'fixes within one tick of the clock keep their order in %j',
+    (file) => expect(parse(file)).toMatchObject({ x: Float64Array.of(0, 1, 2), summary: { rowsSharingTime: 1 } }),
+  );
+
+  test.each(['time;id;x;y\n0.00;;;\n1.00;a;1;2', 'time id x y\n0\n1 a 1 2', 't,id,x,y\n10:00:00\n10:00:01,a,1,2'])(
+    'an empty time step is a gap in %j',
+    (file) => expect(parse(file).summary).toMatchObject({ rows: 1, rowsWithoutPosition: 1 }),
+  );
+
+  test.each([0, 1, 2])('row %i of a file without a header is data, whatever words it holds', (odd) => {
+    for (const words of ['Mont us Val\tPort us Mer', 'time\tname']) {
+      const file = [0, 1, 2].map((at) => `${at}\t${at === odd ? words : 'A\tB'}\t${at}.5\t2`).join('\n');
+      expect(parse(file, { idColumn: '1', xColumn: '4', yColumn: '5' }).ids).toEqual(['0', '1', '2']);
+    }
+  });
+});
+
 const HEAD = 'id,t,x,y\n';
 
 test.each([
   ['', 'the file is empty'],
   [gzipSync(PLAIN), 'compressed with gzip'],
+  ['{"frame": 1, "x": 1.5}\n{"frame": 2, "x": 1.6}\n', 'this is JSON'],
+  ['[\n  {"id": "a", "t": 0, "x": 1, "y": 2}\n]', 'this is JSON'],
+  ['<?xml version="1.0"?>\n<gpx><trkpt lat="1" lon="2"/></gpx>\n', 'this is XML'],
+  ['id,timestamp,x,y\na,46000.5,0,0\na,46003.5,1,1', 'set --time-unit'],
+  [`${HEAD}a,46000.041667,0,0\na,46030.5,1,1`, 'set --time-unit'],
+  [
+    'id,frame,x,y\na,0,0,0\na,1,1,1\na,1,2,2',
+    'row 4: "a" is elsewhere at the same frame in row 3; give an --id-column',
+  ],
+  ['t,x,y\n0,0,0\n0,5,5\n1,0,1\n1,5,6', 'row 3: "track" is elsewhere at the same t in row 2'],
   [HEAD, 'row 1: no row with a position'],
   ['Title\nid,t,east,y\na,0,1,2', 'row 2: no column for x among "id", "t", "east", "y"; give a name or a number with'],
   ['id,time (min),x,y\na,0,1,2', 'row 1: no column for time or frame'],
@@ -123,6 +177,7 @@ test.each([
   [`${HEAD}a,1/2/2024 10:00,1,2\na,1/3/2024 10:00,1,2`, 'row 3: "1/3/2024 10:00" may have its day or its month first'],
   [`${HEAD}a,2024-02-30 10:00,1,2`, 'row 2: t is "2024-02-30 10:00": not a time'],
   [`${HEAD}a,10:30,1,2`, 'row 2: t is "10:30": not a time'],
+  [`${HEAD}a,10:30:00,1,2\na,,1,2`, 'row 3: t is "": not a time'],
   [`${HEAD}a,10:30:00,1,2\na,2024-01-01 10:30:00,1,2`, 'only one has a date'],
   [`${HEAD}a,45352.41,1,2`, 'set --time-unit'],
   ['# 25 fps\n# framerate: 16\nid,frame,x,y\na,0,1,2', 'row 2: the frame rate is stated as both 25 and 16'],

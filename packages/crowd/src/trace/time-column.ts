@@ -1,4 +1,4 @@
-import { lacksDay, parseDate } from './dates.ts';
+import { dateReader } from './dates.ts';
 import { isNumber, type NumberReader, plain } from './number-reader.ts';
 import { DEFAULT_FPS, quote, type TimeUnit, type TraceClock, TraceError, type TraceOptions } from './trace.ts';
 
@@ -12,7 +12,10 @@ const UNIX_TIMES: [least: number, unit: TimeUnit][] = [
 ];
 
 /** A spreadsheet's day numbers from 1982 to 2064. Seconds since midnight pass through the same range. */
-const SERIAL_DAYS = { least: 30_000, most: 60_000, longestSpan: 2 };
+const SERIAL_DAYS = { least: 30_000, most: 60_000 };
+
+/** Whether a date's value is a time of day alone, which a time zone may shift by up to a day. */
+const lacksDay = (ms: number): boolean => Math.abs(ms) < 2 * UNIT_MS.days;
 
 export interface TimeColumnOptions extends Pick<TraceOptions, 'fps' | 'timeUnit'> {
   name: string;
@@ -28,6 +31,7 @@ export class TimeColumn {
   /** Numbers as written, or dates read day first. */
   readonly #values: number[] = [];
   readonly #monthFirst: number[] = [];
+  readonly #dateReaders = [dateReader('d M yyyy'), dateReader('M d yyyy')];
   #first: { cell: string; row: number; dates: boolean } | undefined;
   /** The first date that is not the same distance from the column's first in both orders. */
   #doubt: { cell: string; row: number } | undefined;
@@ -37,6 +41,10 @@ export class TimeColumn {
     this.#numbers = numbers;
   }
 
+  accepts(cell: string): boolean {
+    return isNumber(cell) || this.#dateReaders.some((read) => !Number.isNaN(read(plain(cell))));
+  }
+
   add(cell: string, row: number): void {
     const { name, frames } = this.#options;
     this.#first ??= { cell, row, dates: !frames && /\d[-/:. ]/.test(plain(cell)) && !isNumber(cell) };
@@ -44,8 +52,7 @@ export class TimeColumn {
       this.#values.push(this.#numbers.read(cell, name, row));
       return;
     }
-    const dayFirst = parseDate(plain(cell), 'day-first');
-    const monthFirst = parseDate(plain(cell), 'month-first');
+    const [dayFirst, monthFirst] = this.#dateReaders.map((read) => read(plain(cell)));
     if (Number.isNaN(dayFirst) && Number.isNaN(monthFirst)) {
       throw new TraceError(`${name} is ${quote(cell)}: not a time such as 12.5, 10:00:12 or 2024-01-31 10:00:12`, row);
     }
@@ -85,7 +92,10 @@ export class TimeColumn {
     if (this.statedUnit) return { kind: 'numbers', unit: this.statedUnit, source: 'file' };
     const unix = UNIX_TIMES.find(([from]) => least >= from);
     if (unix) return { kind: 'numbers', unit: unix[1], source: 'magnitude' };
-    if (least > SERIAL_DAYS.least && most < SERIAL_DAYS.most && most - least < SERIAL_DAYS.longestSpan) {
+    // A clock that counts seconds runs for a while and in whole milliseconds, which fractions of a day seldom do.
+    const wholeMs = (value: number): boolean => Math.abs(value * 1000 - Math.round(value * 1000)) < 1e-4;
+    const likeSeconds = most - least >= 2 && !/date|stamp/i.test(name) && this.#values.every(wholeMs);
+    if (least > SERIAL_DAYS.least && most < SERIAL_DAYS.most && !likeSeconds) {
       const cause = `${name} is ${least}, which may be a spreadsheet's date or seconds; set --time-unit to days or s`;
       throw new TraceError(cause, this.#first?.row);
     }

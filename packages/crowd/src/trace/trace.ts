@@ -36,7 +36,9 @@ export interface TraceSummary {
   rows: number;
   /** Rows left out because both coordinates are missing, as when a tracker loses somebody. */
   rowsWithoutPosition: number;
-  /** A still crowd has no time, and without an id its avatars are named after their rows. */
+  /** Rows that have the time of the same avatar's previous row, because the clock is coarse. */
+  rowsSharingTime: number;
+  /** A still crowd has no time. Without an id it has one avatar per row, and a moving trace has one in all. */
   columns: { id?: string; time?: string } & ({ x: string; y: string } | { lat: string; lng: string });
   clock: TraceClock;
 }
