@@ -91,8 +91,8 @@ export class Allocator implements Role {
   }
 
   /** The URL of the proxy that the next client should use, if any has room. */
-  allocate(): string | undefined {
-    const proxy = this.ready() ? this.#ledger.allocate() : undefined;
+  allocate(failed?: (url: string) => boolean): string | undefined {
+    const proxy = this.ready() ? this.#ledger.allocate(failed) : undefined;
     this.#allocations.inc({ result: proxy ? 'ok' : 'unavailable' });
     return proxy?.url;
   }

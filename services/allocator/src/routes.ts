@@ -6,12 +6,18 @@ import type { Allocator } from './allocator.ts';
 import { refuseRoundedIntegers } from './api/json-body.ts';
 import { addObjectRoutes } from './api/object-routes.ts';
 import { addAvatarRoutes, REFUSALS } from './api/routes.ts';
-import { CONNECT_REPLY, ERROR, FLEET_REPLY } from './api/schemas.ts';
+import { CONNECT_QUERY, CONNECT_REPLY, ERROR, FLEET_REPLY } from './api/schemas.ts';
 import { refuse } from './http-error.ts';
 import { behindKey } from './key.ts';
 import { addMapPage, addMapRoutes } from './map-routes.ts';
 
 const OPEN_TO_ANY_ORIGIN = { 'access-control-allow-origin': '*', 'access-control-expose-headers': 'retry-after' };
+
+/** A client asks once. By default, a crowd would hold a socket each for over a minute. */
+const KEEP_ALIVE = 'timeout=3';
+
+const sameUrl = (a: string, b: string): boolean =>
+  URL.canParse(a) && URL.canParse(b) && new URL(a).href === new URL(b).href;
 
 export interface RouteOptions {
   apiKey: string | undefined;
@@ -28,14 +34,22 @@ function addConnectRoutes(app: FastifyInstance, allocator: Allocator, urlForClie
     operationId: 'connect',
     summary: 'Name the proxy that a client should use',
     security: [],
+    querystring: CONNECT_QUERY,
     response: { 200: CONNECT_REPLY, 503: ERROR.describe('unavailable: no proxy has room') },
   };
   // No HEAD route: a load balancer's check would count as a client.
-  app.get('/v1/connect', { schema, exposeHeadRoute: false }, async (request, reply) => {
-    reply.headers(OPEN_TO_ANY_ORIGIN).header('cache-control', 'no-store');
-    const url = allocator.allocate();
-    return url ? { url: urlForClient(url, request.headers) } : refuse(reply, 'unavailable', 'no proxy has room');
-  });
+  app.get<{ Querystring: { avoid?: string } }>(
+    '/v1/connect',
+    { schema, exposeHeadRoute: false },
+    async (request, reply) => {
+      reply.headers(OPEN_TO_ANY_ORIGIN).header('cache-control', 'no-store').header('keep-alive', KEEP_ALIVE);
+      const { avoid } = request.query;
+      const url = allocator.allocate(
+        (proxy) => avoid !== undefined && sameUrl(urlForClient(proxy, request.headers), avoid),
+      );
+      return url ? { url: urlForClient(url, request.headers) } : refuse(reply, 'unavailable', 'no proxy has room');
+    },
+  );
 
   app.options('/v1/connect', { schema: { hide: true } }, async (_request, reply) =>
     reply

@@ -28,6 +28,15 @@ test('a rush is spread so that the proxies end level', async () => {
   expect(await metrics.metrics()).toContain('kiwano_allocator_allocations_total{result="ok",role="allocator"} 60');
 });
 
+test('a client can name a proxy to avoid, in any spelling of its URL', async () => {
+  const registry = new MemoryRegistry(lasting);
+  await registry.announce('proxy', proxy('a', 20));
+  await registry.announce('proxy', proxy('b'));
+  const { get } = await start(registry);
+  const named = async (avoid) => (await (await get(`/v1/connect?${new URLSearchParams({ avoid })}`)).json()).url;
+  expect([await named('ws://b:80/'), await named('nonsense')]).toEqual(['ws://a', 'ws://b']);
+});
+
 test('with no proxy, any origin is told when to try again', async () => {
   const { get } = await start(new MemoryRegistry(lasting));
   const reply = await get('/v1/connect');

@@ -38,6 +38,10 @@ const hops = count.nullable().describe('Links on a shortest path. Null if that t
 
 export const ERROR = z.object({ code: z.string(), message: z.string() });
 
+export const CONNECT_QUERY = z.object({
+  avoid: z.string().max(2048).optional().describe('The URL of a proxy that the client could not open'),
+});
+
 export const CONNECT_REPLY = z.object({ url: z.string().describe("The proxy's WebSocket URL") });
 
 export const FLEET_REPLY = z.object({
