@@ -1,9 +1,13 @@
 import { KiwanoError } from './error.ts';
 
-/** Asks the allocator for a proxy's URL. A path in `base` is kept, for fleets behind a prefix. */
-export async function findProxy(base: URL, signal: AbortSignal): Promise<string> {
+/**
+ * Asks the allocator for a proxy's URL. A path in `base` is kept, for fleets behind a prefix.
+ * `avoid` is a proxy that could not be opened.
+ */
+export async function findProxy(base: URL, signal: AbortSignal, avoid?: string): Promise<string> {
   const url = new URL(base);
   url.pathname = `${url.pathname.replace(/\/$/, '')}/v1/connect`;
+  if (avoid) url.search += `${url.search ? '&' : '?'}avoid=${encodeURIComponent(avoid)}`;
   let response: Response;
   let body: string;
   try {

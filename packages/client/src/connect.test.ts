@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect, KiwanoError } from './index.ts';
 import { retryDelayMs } from './retry.ts';
 import { deadHost, FIRST_VIEW, serve, WELCOME } from './testing/scripted-server.ts';
@@ -18,7 +18,7 @@ test('a proxy can be dialled directly, and speaks binary by default', async () =
   expect(peers.map(({ binary }) => binary)).toEqual([true]);
 });
 
-test('the allocator is asked under its prefix, again after a 503, and again if its proxy is dead', async () => {
+test('the allocator is asked under its prefix, again after a 503, and for another if its proxy is dead', async () => {
   const proxies = [undefined, `ws://${await deadHost()}`, (await serve()).socketUrl];
   const asked = [];
   const { url } = await serve({
@@ -30,13 +30,45 @@ test('the allocator is asked under its prefix, again after a 503, and again if i
     },
   });
   await connect(`${url}/world/`, HERE);
-  expect(asked.map(({ path }) => path)).toEqual(Array(3).fill('/world/v1/connect'));
+  const avoid = `?avoid=${encodeURIComponent(`${proxies[1]}/`)}`;
+  expect(asked.map(({ path }) => path)).toEqual(['', '', avoid].map((query) => `/world/v1/connect${query}`));
   expect(asked[1].at - asked[0].at).toBeGreaterThan(990);
 });
 
 test('retries spread over a window that grows to a limit, after the wait that the server asked for', () => {
   expect([1, 2, 3, 2000].map((failures) => retryDelayMs(failures, 0, 1))).toEqual([200, 400, 800, 5000]);
   expect([0, 0.5, 1].map((random) => retryDelayMs(1, 1000, random))).toEqual([1000, 1500, 2000]);
+});
+
+describe('a join that is turned away in a rush', () => {
+  const THROTTLED = { ...FULL, retryAfterMs: 60_000, throttled: true };
+
+  test('returns to the same proxy at its time, long after the default timeout', async () => {
+    const turns = [THROTTLED, WELCOME];
+    const { socketUrl, peers } = await serve({ join: (peer) => peer.send(turns.shift()) });
+    const http = vi.fn((_, response) => response.end(JSON.stringify({ url: socketUrl })));
+    const { url } = await serve({ http });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const joining = connect(url, HERE);
+    while (peers.length === 0) await new Promise(setImmediate);
+    await peers[0].closed;
+    await vi.advanceTimersByTimeAsync(60_000);
+    await joining;
+    expect([peers.length, http.mock.calls.length]).toEqual([2, 1]);
+  });
+
+  test("still ends at a timeout of the caller's own", async () => {
+    const { url } = await serve({ join: (peer) => peer.send(THROTTLED) });
+    expect(await failure(url, { timeoutMs: 1000 })).toMatchObject({ code: 'overloaded', retryAfterMs: 60_000 });
+  });
+});
+
+test('a join that an ingress closes with 1001 is tried again', async () => {
+  const turns = [(peer) => peer.socket.close(1001), (peer) => peer.send(WELCOME)];
+  const { url, peers } = await serve({ join: (peer) => turns.shift()(peer) });
+  await connect(url, HERE);
+  expect(peers).toHaveLength(2);
 });
 
 describe.each(['binary', 'json'])('in %s', (codec) => {

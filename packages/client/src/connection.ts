@@ -10,8 +10,12 @@ import { type Codec, type Frame, frameBytes } from './codec.ts';
 import { KiwanoError } from './error.ts';
 
 export const NORMAL_CLOSURE = 1000;
+export const GOING_AWAY = 1001;
 export const PROTOCOL_ERROR = 1002;
 export const ABNORMAL_CLOSURE = 1006;
+
+/** Some ingresses close with 1001 in the client's name when they reload. The SDK itself leaves with 1000. */
+const RESUME_AFTER_GOING_AWAY = 'on1001=resume';
 
 /** Twice what the most unanswered sends can take, so only a link that has stalled gets here. */
 const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
@@ -51,7 +55,7 @@ export class Connection {
     this.receiver = receiver;
     this.#codec = codec;
     try {
-      this.#socket = openSocket(url, codec.protocol);
+      this.#socket = openSocket(`${url}${url.includes('?') ? '&' : '?'}${RESUME_AFTER_GOING_AWAY}`, codec.protocol);
     } catch (cause) {
       // A browser refuses ws:// on an https:// page right here.
       throw openingError(url, cause as Error);

@@ -1,6 +1,6 @@
 import { badArgument } from './arguments.ts';
 import { CODECS } from './codec.ts';
-import { ABNORMAL_CLOSURE } from './connection.ts';
+import { ABNORMAL_CLOSURE, GOING_AWAY } from './connection.ts';
 import { Dialer } from './dialer.ts';
 import type { KiwanoError } from './error.ts';
 import type { Greeting, JoinError, Joined } from './join.ts';
@@ -27,7 +27,7 @@ export async function dialFirst(
   const dialer = new Dialer(target, CODECS[codec], token);
   let cut = false;
   const passing = ({ code, ending }: KiwanoError & Partial<JoinError>): boolean => {
-    const broke = code === 'closed' && ending?.code === ABNORMAL_CLOSURE;
+    const broke = code === 'closed' && (ending?.code === ABNORMAL_CLOSURE || ending?.code === GOING_AWAY);
     // A join whose welcome was cut off holds the id for the grace period.
     cut ||= broke;
     // An address that never answered is likely wrong, but an allocator may name a proxy that has just died.
@@ -35,8 +35,9 @@ export async function dialFirst(
       broke || code === 'overloaded' || (code === 'id_taken' ? cut : code === 'unreachable' && dialer.allocatorAnswered)
     );
   };
-  const first = await retry((deadline) => dialer.dial(() => greeting, deadline), {
+  const first = await retry((deadline, progress) => dialer.dial(() => greeting, deadline, progress), {
     timeoutMs,
+    extendable: options.timeoutMs === undefined,
     signal,
     passing,
   });

@@ -1,7 +1,8 @@
 import { findProxy } from './allocator.ts';
 import type { Codec } from './codec.ts';
 import { KiwanoError } from './error.ts';
-import { type Greeting, type Joined, join } from './join.ts';
+import { type Greeting, JoinError, type Joined, join } from './join.ts';
+import { ThrottledError } from './throttled-error.ts';
 import type { ConnectOptions } from './types.ts';
 
 /** The way to one world: a token, a proxy from the allocator, a socket, and a welcome. */
@@ -10,6 +11,10 @@ export class Dialer {
   readonly #target: URL;
   readonly #codec: () => Codec;
   readonly #token: ConnectOptions['token'];
+  /** The proxy that gave the last attempt a time to return. */
+  #expectedAt: string | undefined;
+  /** The proxy at which the last attempt got no answer. */
+  #failedAt: string | undefined;
 
   constructor(target: URL, codec: () => Codec, token: ConnectOptions['token']) {
     this.#target = target;
@@ -17,13 +22,26 @@ export class Dialer {
     this.#token = token;
   }
 
-  /** One attempt. `greeting` is called last, so that it says what is true by then. */
-  async dial(greeting: () => Greeting, signal: AbortSignal): Promise<Joined> {
+  /**
+   * One attempt. `greeting` is called last, so that it says what is true by then.
+   * `named` is called when the allocator first answers.
+   */
+  async dial(greeting: () => Greeting, signal: AbortSignal, named?: () => void): Promise<Joined> {
     const token = typeof this.#token === 'function' ? await fetchToken(this.#token, signal) : this.#token;
     const direct = this.#target.protocol.startsWith('ws');
-    const proxy = direct ? this.#target.href : await findProxy(this.#target, signal);
+    const proxy = direct
+      ? this.#target.href
+      : (this.#expectedAt ?? (await findProxy(this.#target, signal, this.#failedAt)));
+    if (!direct && !this.allocatorAnswered) named?.();
     this.allocatorAnswered = !direct;
-    return join(proxy, this.#codec(), { ...greeting(), token }, signal);
+    this.#expectedAt = this.#failedAt = undefined;
+    try {
+      return await join(proxy, this.#codec(), { ...greeting(), token }, signal);
+    } catch (error) {
+      if (error instanceof ThrottledError) this.#expectedAt = proxy;
+      else if (error instanceof JoinError || signal.aborted) this.#failedAt = proxy;
+      throw error;
+    }
   }
 }
 

@@ -2,6 +2,7 @@ import { type ClientMessage, CloseCode, type Position, type Refusal, type Server
 import type { Codec } from './codec.ts';
 import { Connection, type Ending } from './connection.ts';
 import { KiwanoError } from './error.ts';
+import { ThrottledError } from './throttled-error.ts';
 
 export type Welcome = Extract<ServerMessage<Position>, { type: 'welcome' }>;
 
@@ -36,7 +37,7 @@ export function join(url: string, codec: Codec, request: Greeting, signal: Abort
     const abort = (): void => refuse(signal.reason);
     const connection = new Connection(url, codec, request, {
       message(message: ServerMessage<Position>): void {
-        if (message.type === 'error') refuse(serverError(message));
+        if (message.type === 'error') refuse(joinRefusal(message));
         if (message.type !== 'welcome') return;
         signal.removeEventListener('abort', abort);
         connection.hold();
@@ -54,6 +55,11 @@ export function join(url: string, codec: Codec, request: Greeting, signal: Abort
       else connection.close();
     }
   });
+}
+
+function joinRefusal(refusal: Refusal): KiwanoError {
+  const { code, message, retryAfterMs, throttled } = refusal;
+  return throttled ? new ThrottledError(code, message, { retryAfterMs }) : serverError(refusal);
 }
 
 export function serverError({ code, message, retryAfterMs, version, x, y, lat, lng }: Refusal): KiwanoError {

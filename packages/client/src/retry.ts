@@ -1,13 +1,19 @@
 import { KiwanoError } from './error.ts';
+import { ThrottledError } from './throttled-error.ts';
 
 const FIRST_BACKOFF_MS = 200;
 const MAX_BACKOFF_MS = 5000;
+
+/** How long past its time to return a join goes on trying, as the fleet is known to be alive and busy. */
+const RUSH_PATIENCE_MS = 30_000;
 
 /** A timer set for longer than this fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface RetryOptions {
   timeoutMs: number;
+  /** The time starts anew when an attempt reports progress, and lasts beyond any time to return. */
+  extendable?: boolean;
   /** An attempt that takes longer is given up for the next. */
   attemptTimeoutMs?: number;
   /** Before the first attempt. */
@@ -24,16 +30,26 @@ export function retryDelayMs(failures: number, retryAfterMs: number, random: num
 }
 
 /** Repeats `attempt`, which must reject when its signal aborts, until it succeeds or time is up. */
-export async function retry<T>(attempt: (signal: AbortSignal) => Promise<T>, options: RetryOptions): Promise<T> {
-  const { timeoutMs, attemptTimeoutMs = Infinity, delayMs, signal, passing } = options;
+export async function retry<T>(
+  attempt: (signal: AbortSignal, progress: () => void) => Promise<T>,
+  options: RetryOptions,
+): Promise<T> {
+  const { timeoutMs, attemptTimeoutMs = Infinity, delayMs, signal, passing, extendable } = options;
   const deadline = limit(signal, timeoutMs);
+  const startMs = Date.now();
+  let allowedMs = timeoutMs;
+  const extend = (ms: number): void => {
+    if (!extendable) return;
+    allowedMs = Date.now() - startMs + ms;
+    deadline.restart(ms);
+  };
   let last: KiwanoError | undefined;
   try {
     if (delayMs) await pause(delayMs, deadline.signal);
     for (let failures = 1; !deadline.signal.aborted; failures++) {
       const turn = limit(deadline.signal, attemptTimeoutMs);
       try {
-        return await attempt(turn.signal);
+        return await attempt(turn.signal, () => extend(timeoutMs));
       } catch (error) {
         if (turn.signal.aborted) continue;
         if (!(error instanceof KiwanoError && passing(error))) throw error;
@@ -41,26 +57,39 @@ export async function retry<T>(attempt: (signal: AbortSignal) => Promise<T>, opt
       } finally {
         turn.clear();
       }
-      await pause(retryDelayMs(failures, last.retryAfterMs ?? 0, Math.random()), deadline.signal);
+      const { retryAfterMs = 0 } = last;
+      // The proxy has spread a throttled crowd already.
+      const throttled = last instanceof ThrottledError;
+      if (throttled) extend(retryAfterMs + RUSH_PATIENCE_MS);
+      await pause(throttled ? retryAfterMs : retryDelayMs(failures, retryAfterMs, Math.random()), deadline.signal);
     }
   } finally {
     deadline.clear();
   }
   if (signal?.aborted) throw new KiwanoError('aborted', 'connecting was aborted', { cause: signal.reason });
-  if (!last) throw new KiwanoError('timeout', `the server did not answer within ${timeoutMs} ms`);
-  const message = `gave up after ${timeoutMs} ms: ${last.message}`;
+  if (!last) throw new KiwanoError('timeout', `the server did not answer within ${allowedMs} ms`);
+  const message = `gave up after ${allowedMs} ms: ${last.message}`;
   throw new KiwanoError(last.code, message, { cause: last, retryAfterMs: last.retryAfterMs });
 }
 
 /** A signal that aborts with `outer`, or after `ms`. */
-function limit(outer: AbortSignal | undefined, ms: number): { signal: AbortSignal; clear(): void } {
+function limit(
+  outer: AbortSignal | undefined,
+  ms: number,
+): { signal: AbortSignal; restart(ms: number): void; clear(): void } {
   const controller = new AbortController();
   const stop = (): void => controller.abort();
-  const timer = ms > MAX_TIMER_MS ? undefined : setTimeout(stop, ms);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const restart = (afterMs: number): void => {
+    clearTimeout(timer);
+    if (afterMs <= MAX_TIMER_MS) timer = setTimeout(stop, afterMs);
+  };
+  restart(ms);
   outer?.addEventListener('abort', stop);
   if (outer?.aborted) stop();
   return {
     signal: controller.signal,
+    restart,
     clear(): void {
       clearTimeout(timer);
       outer?.removeEventListener('abort', stop);

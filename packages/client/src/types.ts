@@ -128,7 +128,7 @@ export interface DialOptions {
   codec?: 'binary' | 'json';
   /** Cancels connecting. It has no effect once the avatar has joined. */
   signal?: AbortSignal;
-  /** For all attempts together. 10,000 unless given. */
+  /** For all attempts together. Unless given it is 10,000, and longer while the join waits for its turn in a rush. */
   timeoutMs?: number;
   /** How long to try after each drop. Without end unless given, and 0 never reconnects. */
   reconnectTimeoutMs?: number;

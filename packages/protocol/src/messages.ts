@@ -125,6 +125,8 @@ export interface Refusal extends Partial<Point & LatLng> {
   code: ErrorCode;
   message: string;
   retryAfterMs?: number;
+  /** With `overloaded`: the join was turned away in a rush, and `retryAfterMs` is its own time to return. */
+  throttled?: true;
   /** With `conflict`, the object's current one. */
   version?: number;
 }

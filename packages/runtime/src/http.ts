@@ -11,6 +11,9 @@ export type HttpServer = FastifyInstance;
 const REQUEST_TIMEOUT_MS = 10_000;
 const BODY_LIMIT_BYTES = 64 * 1024;
 
+/** With Node's 511, the kernel drops most of a rush's connections, and their clients wait seconds to try again. */
+const BACKLOG = 16_384;
+
 export interface Probes {
   ready(): boolean;
   metricsText(): Promise<string>;
@@ -63,7 +66,7 @@ export function createHttpServer(log: Logger): HttpServer {
 export async function listen(app: HttpServer, host: string, port: number, flag: string = '--port'): Promise<number> {
   await app.ready();
   try {
-    await app.listen({ host, port });
+    await app.listen({ host, port, backlog: BACKLOG });
   } catch (cause) {
     throw bindError(cause, host, port, flag);
   }

@@ -111,6 +111,12 @@ export const LIMIT_SETTINGS = {
     roles,
     help: 'WebSockets on one proxy. A full proxy answers 503, and the allocator passes it over',
   },
+  joinsPerSecond: {
+    kind: integer(1, 1_000_000),
+    default: 300,
+    roles,
+    help: 'New players that one proxy admits per second. Others wait, or are told when to return. Resumes do not count',
+  },
   maxConnectionsPerAddress: {
     kind: integer(1, 10_000_000),
     roles,

@@ -31,7 +31,7 @@ export const packState = (state: unknown): Uint8Array =>
 /** Whoever can read the registry must not be able to resume. */
 export const digest = (resume: string): string => createHash('sha256').update(resume).digest('base64url');
 
-const overloaded = (message: string): Decision => ({
+export const overloaded = (message: string): Decision => ({
   refusal: { code: 'overloaded', message, retryAfterMs: RETRY_AFTER_MS },
 });
 
@@ -42,20 +42,6 @@ const NOT_A_PERFORMER: Decision = {
 function whyFull({ relay, settings: { maxFeatured } }: Venue, join: Join): string | undefined {
   if (!join.featured || relay.performers < maxFeatured) return relay.refusal(join);
   return `the world has ${maxFeatured} featured avatars, which is --max-featured`;
-}
-
-/** Checks a join's token, and then admits it. */
-export async function logIn(
-  venue: Venue,
-  join: Join,
-  outlet: Outlet,
-  wanted: () => boolean,
-): Promise<Decision | undefined> {
-  const verdict = await venue.tokens.check(join.token);
-  if ('refused' in verdict) return { close: CloseCode.unauthorized, reason: verdict.refused };
-  if ('unavailable' in verdict) return overloaded(verdict.unavailable);
-  // A client that gave up may have come back elsewhere, and must not be replaced by its own old attempt.
-  return wanted() ? admit(venue, join, verdict.pass, outlet) : undefined;
 }
 
 /** Claims the id across the fleet, and puts the avatar in the world. Nothing reaches `outlet` before the result. */

@@ -5,13 +5,15 @@ import { Allowance } from './allowance.ts';
 import { RoamingServer } from './arbiters/roaming-server.ts';
 import { Gateway, gatewayPace } from './gateway/gateway.ts';
 import { Spectator } from './lookout/spectator.ts';
-import type { Rush } from './rush.ts';
 import { SocketOutlet } from './socket-outlet.ts';
 import type { Venue } from './venue.ts';
 import { Visit } from './visit.ts';
 
-/** Closes that say that the avatar is done: normal, going away, and no code at all. */
-const FINAL_CLOSES = [1000, 1001, 1005];
+/** Closes that say that the avatar is done: normal, and no code at all. */
+const FINAL_CLOSES = [1000, 1005];
+
+/** Says so too, unless the client asked otherwise. */
+const GOING_AWAY = 1001;
 
 /** Makes a connection something other than a player's. */
 type Greeting = Extract<ClientMessage, { type: 'gateway' | 'watch' | 'join' }>;
@@ -31,7 +33,7 @@ export class Connection {
   #heard = true;
   #pause: NodeJS.Timeout | undefined;
 
-  constructor(venue: Venue, webSocket: WebSocket, socket: Duplex, rush?: Rush) {
+  constructor(venue: Venue, webSocket: WebSocket, socket: Duplex, resumesAfterGoingAway: boolean) {
     this.#venue = venue;
     this.#webSocket = webSocket;
     this.#binary = webSocket.protocol === BINARY_PROTOCOL;
@@ -39,7 +41,6 @@ export class Connection {
       this.close(code, reason),
     );
     this.#outlet.witness = venue.metrics.watch(socket);
-    if (rush) this.#outlet.waitIn(rush);
     this.#allowance = new Allowance(venue.settings);
     this.#visit = new Visit(venue, this.#outlet, this.#allowance);
     webSocket.on('message', (data: Buffer, isBinary) => this.#receive(data, isBinary));
@@ -54,14 +55,13 @@ export class Connection {
     webSocket.on('close', (code) => {
       clearTimeout(this.#pause);
       venue.metrics.countClose(code);
-      this.#visit.end(FINAL_CLOSES.includes(code));
+      this.#visit.end(code === GOING_AWAY ? !resumesAfterGoingAway : FINAL_CLOSES.includes(code));
     });
   }
 
   /** The avatar stays for the grace period. */
   close(code: number, reason: string): void {
     this.#visit.end(false);
-    this.#outlet.stopWaiting();
     this.#webSocket.close(code, reason);
   }
 
@@ -100,7 +100,6 @@ export class Connection {
     this.#visit.end(true);
     // A witness would decode thousands of moves a tick to time one.
     this.#outlet.witness = undefined;
-    this.#outlet.stopWaiting();
     if (greeting.type === 'watch') {
       this.#visit = new Spectator(this.#venue, this.#outlet, this.#allowance, greeting);
       return;

@@ -6,7 +6,6 @@ import { AddressLimit } from './address-limit.ts';
 import { Connection } from './connection.ts';
 import { originCheck } from './origins.ts';
 import { Pulses } from './pulses.ts';
-import { Rush } from './rush.ts';
 import type { Venue } from './venue.ts';
 
 const REFUSALS = {
@@ -16,8 +15,9 @@ const REFUSALS = {
   draining: [503, 'This proxy is shutting down.'],
 } as const;
 
-/** About what follows a handshake: the join, its claim in the registry, and the first view. */
-const JOIN_WORK_MS = 0.3;
+/** Asked for in the URL, as some ingresses close with 1001 in the client's name when they reload. */
+const resumesAfterGoingAway = ({ url = '' }: IncomingMessage): boolean =>
+  new URLSearchParams(url.split('?')[1]).get('on1001') === 'resume';
 
 /** Takes or refuses WebSocket upgrades, and keeps the open connections. */
 export class Door {
@@ -28,9 +28,6 @@ export class Door {
   readonly #allowsOrigin: ReturnType<typeof originCheck>;
   readonly #addressLimit: AddressLimit | undefined;
   readonly #pulses: Pulses;
-  readonly #rush = new Rush();
-  /** Upgrades that wait for their turn. */
-  readonly #waiting = new Set<Duplex>();
 
   constructor(venue: Venue) {
     const { allowedOrigins, maxConnectionsPerAddress, trustedIngress, maxFrameBytes, pingIntervalMs } = venue.settings;
@@ -49,25 +46,14 @@ export class Door {
     this.#pulses = new Pulses(pingIntervalMs);
   }
 
-  /** With those whose upgrade waits. */
-  get sockets(): number {
-    return this.connections.size + this.#waiting.size;
-  }
-
   get full(): boolean {
-    return this.sockets >= this.#venue.settings.maxConnections;
+    return this.connections.size >= this.#venue.settings.maxConnections;
   }
 
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     const cause = this.#refusal(request);
     if (cause) this.#refuse(socket, cause);
-    else if (this.#rush.noteUpgrade()) this.#defer(request, socket, head);
     else this.#accept(request, socket, head);
-  }
-
-  /** Another proxy's clients are on their way. In a line, thousands of them would outwait their grace period. */
-  expectResumes(): void {
-    this.#rush.hurry(this.#venue.settings.resumeGraceMs);
   }
 
   /** Cuts off whoever is left. */
@@ -75,26 +61,11 @@ export class Door {
     this.open = false;
     this.#pulses.stop();
     for (const connection of this.connections) connection.terminate();
-    for (const socket of this.#waiting) socket.destroy();
   }
 
-  #defer(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    const giveUp = (): void => void socket.destroy();
-    socket.on('error', giveUp);
-    this.#waiting.add(socket);
-    const handshake = (): void => {
-      this.#waiting.delete(socket);
-      if (socket.destroyed) return;
-      socket.off('error', giveUp);
-      if (this.open) this.#accept(request, socket, head, this.#rush);
-      else this.#refuse(socket, 'draining');
-    };
-    this.#rush.defer(handshake, JOIN_WORK_MS);
-  }
-
-  #accept(request: IncomingMessage, socket: Duplex, head: Buffer, rush?: Rush): void {
+  #accept(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     this.#server.handleUpgrade(request, socket, head, (webSocket) => {
-      const connection = new Connection(this.#venue, webSocket, socket, rush);
+      const connection = new Connection(this.#venue, webSocket, socket, resumesAfterGoingAway(request));
       this.connections.add(connection);
       const forget = this.#pulses.add(connection);
       webSocket.on('close', () => {

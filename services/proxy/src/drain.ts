@@ -9,6 +9,9 @@ const NOTICE_MS = 700;
 /** Fifty clients a second trouble no other proxy, so a small crowd need not take all the time there is. */
 const MAX_SPACING_MS = 20;
 
+/** Time lost in a longer stall is shared among those who are left, who would otherwise all go at once. */
+const MAX_CATCH_UP_MS = 20;
+
 /** The rest of the time is for the last clients to answer. */
 const MOVING_SHARE = 0.8;
 
@@ -26,11 +29,12 @@ export async function drain(door: Door, relay: Relay, timeoutMs: number): Promis
   const noticeMs = door.connections.size > 0 ? Math.min(NOTICE_MS, timeoutMs / 4) : 0;
   await sleep(noticeMs);
   const connections = [...door.connections];
-  const spacingMs = Math.min(MAX_SPACING_MS, (MOVING_SHARE * timeoutMs - noticeMs) / connections.length);
-  const startMs = performance.now();
+  const endMs = performance.now() + MOVING_SHARE * timeoutMs - noticeMs;
+  let dueMs = performance.now();
   for (const [index, connection] of connections.entries()) {
-    const waitMs = startMs + index * spacingMs - performance.now();
-    if (waitMs > 0) await sleep(waitMs);
+    if (dueMs > performance.now()) await sleep(dueMs - performance.now());
+    dueMs = Math.max(dueMs, performance.now() - MAX_CATCH_UP_MS);
+    dueMs += Math.min(MAX_SPACING_MS, (endMs - dueMs) / (connections.length - index));
     connection.close(CloseCode.draining, 'this proxy is shutting down');
   }
   await waitFor(() => door.connections.size === 0);

@@ -10,8 +10,8 @@ import { personOf } from './arbiters/people.ts';
 import { Commands } from './commands.ts';
 import { Door } from './door.ts';
 import { drain } from './drain.ts';
+import { JoinThrottle } from './join-throttle.ts';
 import { measureLookout } from './lookout/metrics.ts';
-import { watchForLostProxies } from './lost-proxies.ts';
 import { ProxyMetrics } from './metrics.ts';
 import { ObjectDesk } from './objects.ts';
 import { Roster } from './roster.ts';
@@ -38,9 +38,8 @@ export async function startProxy(
 ): Promise<ProxyRole> {
   const { settings, log, registry } = context;
   const app = mounted ? undefined : createHttpServer(log);
-  app?.get('/*', (_request, reply) =>
-    reply.code(426).header('upgrade', 'websocket').send('This address takes WebSockets.\n'),
-  );
+  // A load balancer's health check is a plain GET, and by default only 200 passes.
+  app?.get('/*', async () => 'This address takes WebSockets.\n');
   const url = app ? advertisedUrl(settings, await listen(app, settings.host, settings.port)) : (mounted?.url as string);
 
   const id = newNodeId();
@@ -74,18 +73,18 @@ export async function startProxy(
     spyglass,
     roster,
     tokens: new Tokens(settings, log),
+    joinThrottle: new JoinThrottle(settings.joinsPerSecond),
     metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),
     world: () => describeWorld(settings, uplink.shards[0]?.k ?? settings.k),
   });
   app?.server.on('upgrade', (request, socket, head) => door.upgrade(request, socket, head));
-  const lossWatch = watchForLostProxies(registry, () => door.expectResumes());
 
   const working = (): boolean => door.open && relay.hasShard;
   const accepting = (): boolean => working() && !door.full;
   const announcement = keepAnnounced(registry, 'proxy', () => ({
     id,
     url,
-    connections: door.sockets,
+    connections: door.connections.size,
     avatars: relay.avatars,
     accepting: accepting(),
   }));
@@ -109,7 +108,6 @@ export async function startProxy(
       // The shards keep the avatars for the grace period after the links end, and the registry their resumes.
       await Promise.all([
         announcement.stop(),
-        lossWatch.stop(),
         uplink.stop(),
         arbiters.stop(),
         roster.claims.stop({ keep: options.drain }),

@@ -1,9 +1,8 @@
 import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
-import { ByteWriter, ServerDecoder } from '@kiwano/protocol';
+import { ServerDecoder } from '@kiwano/protocol';
 import type { Outlet } from '@kiwano/relay';
 import type { WebSocket } from 'ws';
-import type { Rush } from './rush.ts';
 
 /** The first byte of a whole, unfragmented WebSocket frame. */
 const TEXT_FRAME = 0x81;
@@ -57,8 +56,6 @@ export class SocketOutlet implements Outlet {
   readonly #descriptor: number;
   readonly #traffic: Traffic;
   readonly #decoder: ServerDecoder | undefined;
-  /** Present while it is a newcomer in a rush. */
-  #newcomer: { rush: Rush; arrivedMs: number; held: ByteWriter } | undefined;
   unixMs = 0;
   witness: { read(records: Uint8Array): void } | undefined;
   readonly close: Outlet['close'];
@@ -73,38 +70,10 @@ export class SocketOutlet implements Outlet {
   }
 
   get queuedBytes(): number {
-    return this.#socket.writableLength + (this.#newcomer?.held.length ?? 0);
+    return this.#socket.writableLength;
   }
 
   write(records: Uint8Array): void {
-    if (!this.#newcomer) {
-      this.#writeNow(records);
-      return;
-    }
-    const { rush, held } = this.#newcomer;
-    if (held.length === 0) rush.defer(() => this.#takeTurn());
-    held.raw(records);
-  }
-
-  /** Until the rush is over, writes wait for their turn, and those that meet there become one. */
-  waitIn(rush: Rush): void {
-    this.#newcomer = { rush, arrivedMs: performance.now(), held: new ByteWriter(64) };
-  }
-
-  stopWaiting(): void {
-    this.#takeTurn();
-    this.#newcomer = undefined;
-  }
-
-  #takeTurn(): void {
-    if (!this.#newcomer) return;
-    const { rush, arrivedMs, held } = this.#newcomer;
-    if (held.length > 0) this.#writeNow(held.view());
-    held.length = 0;
-    if (!rush.isNewcomer(arrivedMs)) this.#newcomer = undefined;
-  }
-
-  #writeNow(records: Uint8Array): void {
     if (this.#webSocket.readyState !== this.#webSocket.OPEN) return;
     if (this.#decoder) {
       const frames = textFrames(this.#decoder.decode(records).map((message) => JSON.stringify(message)));

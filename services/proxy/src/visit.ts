@@ -1,7 +1,8 @@
 import { type Area, type ClientMessage, CloseCode, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
 import type { Onlooker, Outlet } from '@kiwano/relay';
-import { type Admitted, type Join, logIn, packState } from './admission.ts';
+import { type Admitted, type Join, packState } from './admission.ts';
 import type { Allowance } from './allowance.ts';
+import { logIn } from './log-in.ts';
 import { askDensity } from './lookout/density.ts';
 import { pipeline } from './pipeline.ts';
 import { play } from './play.ts';
