@@ -3,9 +3,12 @@ import { exactAtEnd, latencies } from './live/judge.ts';
 import { startKiwano } from './live/kiwano-side.ts';
 import { joinAll, LiveCrowd } from './live/live-crowd.ts';
 import { type Benchmark, percentile, TICK_MS } from './measure.ts';
+import { rushAndDrain } from './rush-sdk.ts';
 
 const RESIDENTS = 500;
 const NEWCOMERS = 5000;
+const CONNECTS = 10_000;
+const DRAIN_CLIENTS = 8000;
 
 /** Joins under way at any moment. Each is followed by the next as soon as it is welcomed. */
 const AT_ONCE = 500;
@@ -14,7 +17,7 @@ const AT_ONCE = 500;
 const AFTERMATH_MS = 2000;
 
 /** A crowd walks while ten times as many join on one spot in its midst, through the same proxy. */
-export const rush: Benchmark = async (progress) => {
+const rushAmongWalkers: Benchmark = async (progress) => {
   const crowd = new LiveCrowd(await startKiwano(RESIDENTS + NEWCOMERS), RESIDENTS);
   const newcomers = Array.from({ length: NEWCOMERS }, (_, index) => ({
     id: `avatar-${RESIDENTS + index}`,
@@ -57,4 +60,18 @@ export const rush: Benchmark = async (progress) => {
     await crowd.stop();
     for (const socket of joined) socket.destroy();
   }
+};
+
+export const rush: Benchmark = async (progress, options) => {
+  const walkers = await rushAmongWalkers(progress, options);
+  const sdk = await rushAndDrain(CONNECTS, DRAIN_CLIENTS, progress);
+  const allResumed = sdk.drainClients === DRAIN_CLIENTS && sdk.drainMoved > 0 && sdk.drainLost === 0;
+  return {
+    figures: { ...walkers.figures, ...sdk },
+    targets: {
+      ...walkers.targets,
+      'rejected = 0': sdk.rejected === 0,
+      'drainAwayP99Ms <= 500, and all resume': allResumed && sdk.drainAwayP99Ms <= 500,
+    },
+  };
 };

@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Avatar, connect } from '@kiwano/client';
+import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
+import { fromSteps } from '@kiwano/protocol';
+import type { RoleFleet } from '../support/role-fleet.ts';
+import { startKiwano } from './live/kiwano-side.ts';
+import { percentile, Walkers } from './measure.ts';
+
+/** Long enough for those who left to be gone from every view, and for the shards to end their split. */
+const SETTLE_MS = 5000;
+
+/** The default grace period. Whoever is not back by then has lost its avatar. */
+const RETURN_LIMIT_MS = 10_000;
+
+/** Calls `connect` for all in one turn of the event loop, with nothing but a place in the standard crowd. */
+async function connectAtOnce(url: string, count: number, progress: (line: string) => void) {
+  const walkers = new Walkers(count, MOVE_INTERVAL_MS.action);
+  const places = Array.from({ length: count }, (_, index) => walkers.at(index));
+  const startMs = performance.now();
+  const outcomes = await Promise.allSettled(
+    places.map(({ x, y }) => connect(url, { x: fromSteps(x), y: fromSteps(y) })),
+  );
+  const connectSeconds = (performance.now() - startMs) / 1000;
+  const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
+  for (const [cause, all] of Map.groupBy(errors, ({ message }) => message.replace(/\d+ ms/, 'its time')))
+    progress(`${all.length} rejected: ${cause}`);
+  const players = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+  return { players, connectSeconds };
+}
+
+/** Stops one proxy with SIGTERM, and times each player from its drop to the welcome of its resume. */
+async function drainOne(fleet: RoleFleet, players: Avatar[]) {
+  const awayMs: number[] = [];
+  let drops = 0;
+  for (const player of players) {
+    let droppedMs = 0;
+    player.on('drop', () => {
+      drops++;
+      droppedMs = performance.now();
+    });
+    player.on('reconnect', ({ resumed }) => resumed && awayMs.push(performance.now() - droppedMs));
+  }
+  await fleet.running('proxy')[0].stop('SIGTERM');
+  const deadlineMs = performance.now() + RETURN_LIMIT_MS;
+  while (awayMs.length < drops && performance.now() < deadlineMs) await sleep(100);
+  return {
+    drainClients: players.length,
+    drainMoved: drops,
+    drainLost: drops - awayMs.length,
+    drainAwayP50Ms: percentile(awayMs, 0.5),
+    drainAwayP99Ms: percentile(awayMs, 0.99),
+  };
+}
+
+/** On two proxies with default settings, `connects` SDK players join at once. `staying` of them then sit out a drain. */
+export async function rushAndDrain(connects: number, staying: number, progress: (line: string) => void) {
+  const { fleet } = await startKiwano(connects, 2);
+  let players: Avatar[] = [];
+  try {
+    progress(`connecting ${connects} at once`);
+    const { connectSeconds, players: joined } = await connectAtOnce(fleet.url, connects, progress);
+    players = joined;
+    await Promise.all(players.slice(staying).map((player) => player.leave()));
+    await sleep(SETTLE_MS);
+    progress('draining');
+    const drained = await drainOne(fleet, players.slice(0, staying));
+    return { connects, rejected: connects - players.length, connectSeconds, ...drained };
+  } finally {
+    await Promise.all(players.map((player) => player.leave()));
+    await fleet.stop();
+  }
+}
