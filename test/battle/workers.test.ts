@@ -5,7 +5,7 @@ import { watch } from '@kiwano/client';
 import { lacksPrivateRedis } from '@kiwano/registry/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { devFleet, player, until } from '../access/client.ts';
-import { lacksBrowser, launch, openTab } from '../console/browser.ts';
+import { lacksBrowser, useBrowser } from '../console/browser.ts';
 import { PATIENTLY, ProcessFleet } from '../support/processes.ts';
 import { next } from '../world/sdk-world.ts';
 import { endOf, logged } from './workers.ts';
@@ -93,16 +93,14 @@ test('a state that the world does not take stops the run, and names the behavior
   );
 });
 
+const openTab = useBrowser();
+
 test.skipIf(lacksBrowser())(
   'on the live map, a battle is shown with its trees, and a player meets its soldiers',
   { timeout: 120_000 },
   async () => {
-    const [world, browser] = await Promise.all([
-      devFleet({ simulate: 'battle', actors: 900, simulators: 2, stepHz: 4, tickHz: 10 }),
-      launch(),
-    ]);
-    onTestFinished(() => browser.close());
-    const tab = await openTab(browser, `${world.url}/#key=${world.apiKey}`);
+    const world = await devFleet({ simulate: 'battle', actors: 900, simulators: 2, stepHz: 4, tickHz: 10 });
+    const tab = await openTab(`${world.url}/#key=${world.apiKey}`);
     for (const army of ['#ff5d5d', '#5da9ff'])
       await expect.poll(() => tab.pixels(army), PATIENTLY).toBeGreaterThan(500);
     const leaves = async () => Number(/(\d+) leaves on 2 workers/.exec(await tab.text('#simulation'))?.[1]);

@@ -3,18 +3,27 @@ import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { findProgram, lacks } from '@kiwano/runtime/testing';
 import { chromium } from 'playwright-core';
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 
 const executablePath = findProgram('chromium', 'google-chrome', 'chromium-browser');
 
 export const lacksBrowser = () => lacks('chromium on the path', executablePath);
-export const launch = (options = {}) => chromium.launch({ executablePath, ...options });
+
+/** Gives an `openTab` whose tabs share one browser, which lasts as long as the suite. */
+export function useBrowser(options = {}) {
+  let browser;
+  afterAll(async () => (await browser)?.close());
+  return async (url, device = DESKTOP) => {
+    browser ??= chromium.launch({ executablePath, ...options });
+    return openTab(await browser, url, device);
+  };
+}
 
 /** Small, since a machine without a graphics card paints every pixel itself. */
-export const DESKTOP = { viewport: { width: 800, height: 560 } };
+const DESKTOP = { viewport: { width: 800, height: 560 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
-export async function openTab(browser, url, device = DESKTOP) {
+async function openTab(browser, url, device) {
   const page = await browser.newPage(device);
   onTestFinished(() => page.close());
   const [requests, problems] = [[], []];

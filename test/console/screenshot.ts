@@ -14,7 +14,7 @@ const link = `${fleet.url}/#key=${fleet.apiKey}`;
 const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
 await page.goto(link);
 await page.waitForSelector('#shards li');
-await page.mouse.click(930, 480);
+await page.mouse.click(740, 470);
 await page.waitForSelector('#card');
 await sleep(1000);
 await page.screenshot({ path: 'docs/live-map.png' });

@@ -1,8 +1,8 @@
 import { connect } from '@kiwano/client';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { mintToken } from '../../services/proxy/src/tokens.ts';
 import { startWorld } from '../server-api/world.ts';
-import { lacksBrowser, launch, openTab } from './browser.ts';
+import { lacksBrowser, useBrowser } from './browser.ts';
 
 const [FEATURED, SEEN] = ['#fff3b0', '#9be564'];
 const jwtSecret = 's'.repeat(32);
@@ -16,11 +16,7 @@ async function join(world, options) {
 }
 
 describe.skipIf(lacksBrowser())('the live map beyond neighbors', { timeout: 120_000 }, () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launch();
-  });
-  afterAll(() => browser?.close());
+  const openTab = useBrowser();
 
   test('on the sphere: select and walk across 180 degrees, see a performer, and announce at a place', async () => {
     const world = await startWorld({ geometry: 'sphere', shards: 1 });
@@ -29,9 +25,9 @@ describe.skipIf(lacksBrowser())('the live map beyond neighbors', { timeout: 120_
     await join(world, { id: 'east', lat: -16.5, lng: -179.9999 });
     await join(world, { id: 'north', lat: -16.4999, lng: 180, featured: true });
     await join(world, { id: 'south', lat: -16.5001, lng: -180 });
-    const tab = await openTab(browser, `${world.url}/#key=${world.apiKey}`);
+    const tab = await openTab(`${world.url}/#key=${world.apiKey}`);
     await expect.poll(() => tab.pixels(FEATURED)).toBeGreaterThan(50);
-    const pick = () => tab.page.mouse.click(562, 280).then(() => tab.text('#card-place'));
+    const pick = () => tab.page.mouse.click(400, 280).then(() => tab.text('#card-place'));
     await expect.poll(pick, { interval: 500 }).toMatch(/^16.50000° S, 180° on shard/);
 
     await tab.submit('#name', 'Ada');
@@ -60,7 +56,7 @@ describe.skipIf(lacksBrowser())('the live map beyond neighbors', { timeout: 120_
     const token = (claims) => mintToken(claims, 600, { jwtSecret });
     for (const x of [-5, 0, 5]) await join(world, { x, y: 1, id: `at ${x}` });
     const mate = await join(world, { x: 9000, y: 0, token: await token({ sub: 'mate', groups: ['<i>é'] }) });
-    const tab = await openTab(browser, world.url);
+    const tab = await openTab(world.url);
     await tab.submit('#key', await token({ sub: 'eye', grants: ['spectator'] }));
     await expect.poll(() => tab.text('#watched')).toBe('3 avatars here');
     await expect.poll(() => tab.pixels(SEEN)).toBeGreaterThan(30);

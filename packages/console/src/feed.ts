@@ -1,5 +1,5 @@
 // The crowd as it goes from the shards to the page. Both ends ship together, so the format is no public promise.
-import { ByteReader, ByteWriter, fromSteps } from '@kiwano/protocol';
+import { ByteReader, ByteWriter, fromSteps, type Geometry } from '@kiwano/protocol';
 
 /** A larger crowd is sampled down to about this many. */
 export const MAX_DOTS = 20_000;
@@ -23,6 +23,8 @@ export interface ShardFigures {
 }
 
 export interface Summary {
+  /** Absent while the world has no shard. */
+  geometry?: Geometry;
   shards: ShardFigures[];
   proxies: number;
   /** Whether the routes of `kiwano dev` exist. */

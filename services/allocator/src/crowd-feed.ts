@@ -34,6 +34,7 @@ export class CrowdFeed {
     const answers = await shards.askAll('survey', request);
     const figures = answers.map(({ shard: { id, status, hosted, busy } }) => ({ id, status, hosted, busy }));
     const zones = answers.flatMap(({ reply }) => (reply ? [reply.zone] : []));
-    return writeFrame({ shards: figures, proxies: proxyIds.length, controls: this.#controls }, zones);
+    const geometry = answers[0]?.shard.geometry;
+    return writeFrame({ geometry, shards: figures, proxies: proxyIds.length, controls: this.#controls }, zones);
   }
 }

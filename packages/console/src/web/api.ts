@@ -1,8 +1,5 @@
-import type { Geometry } from '@kiwano/protocol';
-
 /** Longer than the allocator tries. */
 const TIMEOUT_MS = 10_000;
-const RETRY_MS = 1000;
 const STORED_KEY = 'kiwano-key';
 
 export class ApiError extends Error {
@@ -39,15 +36,6 @@ export class Api {
     history.replaceState(null, '', location.href.split('#')[0]);
   }
 
-  /** Nothing can be drawn without it, so it asks until it is told. */
-  async geometry(onFailure: (error: Error) => void): Promise<Geometry> {
-    for (;;) {
-      const world = await this.get<{ geometry: Geometry }>('map/world', {}).catch(onFailure);
-      if (world) return world.geometry;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
-  }
-
   async request(path: string, method: string = 'GET', body?: object): Promise<Response> {
     const headers = { authorization: `Bearer ${this.#key}`, ...(body && { 'content-type': 'application/json' }) };
     const response = await fetch(new URL(path, this.base), {
@@ -70,7 +58,7 @@ export class Api {
   ): void {
     const ask = async (): Promise<void> => {
       const asked = this.#key && !document.hidden ? query() : undefined;
-      // The fleet's panel tells of an allocator that does not answer.
+      // The feed's watcher tells of an allocator that does not answer.
       tell(asked && (await this.get<Reply>(path, asked).catch(() => undefined)));
       setTimeout(ask, everyMs);
     };

@@ -1,11 +1,14 @@
 import { publicPosition } from '@kiwano/protocol';
 import type { Api } from './api.ts';
 import type { Camera } from './camera.ts';
-import { byId, element, notify, onSubmit } from './dom.ts';
+import { byId, element, onSubmit } from './dom.ts';
+import { notify } from './messages.ts';
 import { type Player, textIn } from './player.ts';
 import { distance } from './surface.ts';
 
-const MAX_LINES = 50;
+const MAX_LINES = 200;
+/** A reader who is this near the newest line follows the chat. */
+const FOLLOW_PIXELS = 4;
 const MAX_LINE_CHARACTERS = 300;
 export const MAX_NAME_CHARACTERS = 24;
 
@@ -41,9 +44,8 @@ export class Chat {
     this.#audience.replaceChildren(
       new Option('To those you see', 'view'),
       ...groupsIn(token).map((group) => new Option(`To the group ${group}`, `group:${group}`)),
-      ...(this.#api.key ? [new Option('Announce in the circle', 'place')] : []),
     );
-    this.#audience.hidden = this.#audience.length === 1;
+    this.updateAudiences();
     avatar.on('message', ({ from, data, group }) => {
       const text = textIn(data, 'say');
       if (text) this.#hear(from, textIn(avatar.neighbors.get(from)?.state, 'name') ?? from, text, group, '');
@@ -51,6 +53,14 @@ export class Chat {
     avatar.on('announcement', ({ data }) =>
       this.#addLine('Announcement', typeof data === 'string' ? data : JSON.stringify(data), 'announcement'),
     );
+  }
+
+  /** Announcing needs the key, which can come and go during a visit. */
+  updateAudiences(): void {
+    const option = this.#audience.querySelector('[value=place]');
+    if (!this.#api.key || !this.#player) option?.remove();
+    else if (!option) this.#audience.append(new Option('Announce in the circle', 'place'));
+    this.#audience.hidden = this.#audience.length === 1;
   }
 
   /** In pixels, of the place round the middle of the stage that is about to be addressed. */
@@ -63,15 +73,17 @@ export class Chat {
     const field = byId<HTMLInputElement>('text');
     const [player, text] = [this.#player, field.value.trim()];
     if (!player || !text) return;
+    if (!player.avatar.connected) return notify('Not sent. Send it again when the connection is back.');
     field.value = '';
+    byId('chat-scroller').scrollTop = 0;
     const group = /^group:(.*)$/s.exec(this.#audience.value)?.[1];
     try {
       if (this.placeRadius) return await this.#announce(text, this.placeRadius);
       await player.avatar.send({ say: text }, { group });
       this.#hear(player.avatar.id, player.name, text, group, 'own');
     } catch (error) {
-      field.value ||= text;
-      notify((error as Error).message);
+      field.value = `${text} ${field.value}`.trim();
+      notify(`Sending failed: ${(error as Error).message}`);
     }
   }
 
@@ -91,11 +103,13 @@ export class Chat {
   }
 
   #addLine(speaker: string, text: string, className: string, group?: string): void {
-    const chat = byId('chat');
+    const [chat, scroller] = [byId('chat'), byId('chat-scroller')];
     const line = element('li', element('b', speaker.slice(0, MAX_NAME_CHARACTERS)), text.slice(0, MAX_LINE_CHARACTERS));
     if (group !== undefined) line.prepend(element('bdi', group));
+    const { scrollTop, scrollHeight } = scroller;
     chat.append(Object.assign(line, { className }));
+    // `scrollTop` counts from the newest line, and is negative above it.
+    if (scrollTop < -FOLLOW_PIXELS) scroller.scrollTop = scrollTop - (scroller.scrollHeight - scrollHeight);
     if (chat.childElementCount > MAX_LINES) chat.firstElementChild?.remove();
-    chat.scrollTop = chat.scrollHeight;
   }
 }

@@ -4,10 +4,12 @@ import type { Point } from '../feed.ts';
 import type { Api } from './api.ts';
 import type { Camera } from './camera.ts';
 import { Chat, MAX_NAME_CHARACTERS } from './chat.ts';
-import { byId, counted, element, notify, onSubmit, setText } from './dom.ts';
+import { byId, counted, element, onSubmit, setText } from './dom.ts';
 import type { FarCrowd } from './far-crowd.ts';
+import { showMessage, showOutage } from './messages.ts';
 import { Player, textIn } from './player.ts';
 import { Steering } from './steering.ts';
+import type { WorldGeometry } from './world-geometry.ts';
 
 const MAX_NEARBY = 4;
 
@@ -28,8 +30,10 @@ export class Dock {
   readonly #farCrowd: FarCrowd;
   readonly #api: Api;
   readonly #camera: Camera;
+  readonly #geometry: WorldGeometry;
 
-  constructor(api: Api, camera: Camera, farCrowd: FarCrowd) {
+  constructor(api: Api, camera: Camera, farCrowd: FarCrowd, geometry: WorldGeometry) {
+    this.#geometry = geometry;
     this.chat = new Chat(api, camera);
     this.#farCrowd = farCrowd;
     this.#api = api;
@@ -40,7 +44,9 @@ export class Dock {
     addEventListener('pagehide', () => void this.player?.avatar.leave());
   }
 
-  showHint(): void {
+  /** Shows what fits whether the visitor has joined, and has the key. */
+  refresh(): void {
+    this.chat.updateAudiences();
     setText(byId('hint'), this.player ? HINTS.playing : HINTS.watching);
     byId('hint').hidden = !this.player && !this.#api.key;
   }
@@ -57,7 +63,8 @@ export class Dock {
     } catch (error) {
       const { code, message } = error as KiwanoError;
       const firstRefusal = code === 'unauthorized' && input('token').hidden;
-      notify(firstRefusal ? 'This world needs a token. Paste one to join.' : message);
+      showMessage('join-problem', firstRefusal ? 'This world needs a token. Paste one to join.' : message);
+      if (code === 'bad_message') this.#geometry.check();
       if (firstRefusal) Object.assign(input('token'), { hidden: false }).focus();
     }
     button.disabled = false;
@@ -80,11 +87,13 @@ export class Dock {
     this.chat.open(player, input('token').value.trim());
     // With the key, everybody is on the map already.
     this.#farCrowd.follow(avatar, this.#camera, () => !this.#api.key);
-    avatar.on('drop', () => notify('Reconnecting…'));
-    avatar.on('reconnect', () => notify(''));
+    avatar.on('drop', () => showOutage('avatar', 'Your avatar has lost its connection. Reconnecting…'));
+    avatar.on('reconnect', () => showOutage('avatar', ''));
     avatar.on('close', ({ code, reason }) => {
       this.#setPlayer(undefined);
-      if (code !== 1000) notify(`You were disconnected: ${reason || code}`);
+      if (code === 1000) return;
+      showMessage('join-problem', `You were disconnected (${reason || code}). Join again to go on.`);
+      this.#geometry.check();
     });
     this.#setPlayer(player);
     this.#showNearby(player);
@@ -96,8 +105,9 @@ export class Dock {
     byId('join').hidden = player !== undefined;
     byId('playing').hidden = player === undefined;
     (document.activeElement as HTMLElement | null)?.blur();
-    notify('');
-    this.showHint();
+    showMessage('join-problem', '');
+    showOutage('avatar', '');
+    this.refresh();
   }
 
   #showNearby(player: Player): void {

@@ -30,15 +30,3 @@ export function onSubmit(id: string, listener: () => void): void {
 export function counted(count: number, one: string, many: string = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
-
-const NOTICE_MS = 8000;
-let noticeTimer: ReturnType<typeof setTimeout> | undefined;
-
-/** Empty text takes the notice away. */
-export function notify(text: string): void {
-  const notice = byId('notice');
-  notice.textContent = text.charAt(0).toUpperCase() + text.slice(1);
-  notice.hidden = text === '';
-  clearTimeout(noticeTimer);
-  if (text) noticeTimer = setTimeout(() => notify(''), NOTICE_MS);
-}

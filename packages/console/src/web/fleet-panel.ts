@@ -1,6 +1,7 @@
 import type { Frame, ShardFigures } from '../feed.ts';
 import type { Api } from './api.ts';
-import { byId, counted, element, notify, setText, tinted } from './dom.ts';
+import { byId, counted, element, setText, tinted } from './dom.ts';
+import { notify } from './messages.ts';
 import { type Palette, shortName } from './palette.ts';
 import type { FeedStatus } from './watch.ts';
 

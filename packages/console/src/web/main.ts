@@ -6,13 +6,15 @@ import { Barycenters } from './barycenters.ts';
 import { Camera, easing } from './camera.ts';
 import { Crowd } from './crowd.ts';
 import { Dock } from './dock.ts';
-import { byId, notify, onSubmit } from './dom.ts';
+import { byId, onSubmit } from './dom.ts';
 import { drawCrowd, drawGrid, drawPerformers } from './draw-world.ts';
 import { FarCrowd } from './far-crowd.ts';
 import { FleetPanel } from './fleet-panel.ts';
 import { listenForGestures, type Tap } from './gestures.ts';
 import { GlobeCamera } from './globe-camera.ts';
 import { drawGraticule } from './graticule.ts';
+import { applyInputRules } from './input-rules.ts';
+import { showMessage, showOutage } from './messages.ts';
 import { Outlines } from './outlines.ts';
 import { OWN, Palette } from './palette.ts';
 import { Pen } from './pen.ts';
@@ -20,6 +22,7 @@ import { Selection } from './selection.ts';
 import { Spectator } from './spectator.ts';
 import { Things } from './things.ts';
 import { watchCrowd } from './watch.ts';
+import { WorldGeometry } from './world-geometry.ts';
 
 const CAMERA_EASE_MS = 700;
 const ZOOM_STEP = 1.6;
@@ -27,34 +30,37 @@ const ZOOM_STEP = 1.6;
 /** A JWT: a JSON header in base64, and two more parts. */
 const TOKEN = /^eyJ[\w-]+\.[\w-]+\.[\w-]+$/;
 
+const KEY_REFUSED = 'That key is not accepted. If the server has restarted, open the new link that it printed.';
+
 /** A tab that was hidden goes on where it was. */
 const LONGEST_STEP_MS = 250;
 
-/** The same width as in the style sheets. */
-const narrow = matchMedia('(max-width: 760px)');
+/** The same query as in layout.css. */
+const oneColumn = matchMedia('(max-width: 640px), (orientation: portrait)');
+const smallScreen = matchMedia('(max-width: 640px), (max-height: 480px)');
 
 const canvas = byId<HTMLCanvasElement>('map');
 const api = new Api();
 api.takeKeyFromLink();
-const geometry = await api.geometry(({ message }) => notify(message));
-notify('');
-const camera = geometry === 'sphere' ? new GlobeCamera() : new Camera();
+const geometry = await WorldGeometry.load(api);
+const camera = geometry.name === 'sphere' ? new GlobeCamera() : new Camera();
 const crowd = new Crowd(camera.surface);
 const [palette, outlines, barycenters] = [new Palette(), new Outlines(), new Barycenters()];
 const pen = new Pen(canvas, camera);
 const panel = new FleetPanel(api, palette);
 const selection = new Selection(api, camera.surface);
-const [farCrowd, spectator] = [new FarCrowd(), new Spectator()];
-const dock = new Dock(api, camera, farCrowd);
+const [farCrowd, spectator] = [new FarCrowd(), new Spectator(geometry)];
+const dock = new Dock(api, camera, farCrowd, geometry);
 const arbiters = new Arbiters(api);
 const armies = new Armies(api, camera);
 const things = new Things(api, camera, () => dock.player);
 
 function layOut(): void {
   const { clientWidth: width, clientHeight: height } = canvas;
-  const left = byId('fleet').getBoundingClientRect().right;
+  const { left, right } = byId('middle').getBoundingClientRect();
   Object.assign(camera, { width, height });
-  camera.stage = narrow.matches ? [0, height * 0.15, width, height * 0.86] : [left, 0, width, height];
+  // In one column the free part changes with every panel, and the map would jump if it followed.
+  camera.stage = oneColumn.matches ? [0, height * 0.15, width, height * 0.86] : [left, 0, right, height];
 }
 
 function showFrame(frame: Frame): void {
@@ -113,15 +119,21 @@ onSubmit('unlock', () => {
   const field = byId<HTMLInputElement>('key');
   const secret = field.value.trim();
   field.value = '';
-  if (TOKEN.test(secret))
-    spectator.start(api.base, secret, camera, farCrowd).catch(({ message }: Error) => notify(message));
-  else api.key = secret;
+  showMessage('key-problem', '');
+  if (!TOKEN.test(secret)) api.key = secret;
+  else
+    spectator.start(api.base, secret, camera, farCrowd).catch(({ message }: Error) => {
+      showMessage('key-problem', message);
+      geometry.check();
+    });
 });
 
 layOut();
 new ResizeObserver(layOut).observe(canvas);
-byId<HTMLDetailsElement>('figures').open = !narrow.matches;
+byId<HTMLDetailsElement>('figures').open = !smallScreen.matches;
 listenForGestures(canvas, camera, onTap);
+applyInputRules(() => selection.clear());
+byId('reload').addEventListener('click', () => location.reload());
 byId('zoom-in').addEventListener('click', () => camera.zoom(ZOOM_STEP));
 byId('zoom-out').addEventListener('click', () => camera.zoom(1 / ZOOM_STEP));
 byId('zoom-fit').addEventListener('click', () => {
@@ -130,16 +142,23 @@ byId('zoom-fit').addEventListener('click', () => {
 
 requestAnimationFrame((nowMs) => animate(nowMs, nowMs));
 void watchCrowd(api, {
-  frame: showFrame,
+  frame(frame): void {
+    if (geometry.matches(frame.geometry)) showFrame(frame);
+  },
   status(status): void {
-    if (status === 'live') void spectator.stop();
+    if (status === 'live') {
+      void spectator.stop();
+      showMessage('key-problem', '');
+    }
     panel.showStatus(status, spectator.watching);
-    dock.showHint();
+    showOutage('allocator', status === 'lost' ? 'The server does not answer. Reconnecting…' : '');
+    dock.refresh();
   },
   refused(): void {
     api.key = undefined;
     selection.clear();
     showFrame({ shards: [], zones: [], proxies: 0, controls: false });
-    notify('That key is not accepted.');
+    showMessage('key-problem', KEY_REFUSED);
+    geometry.check();
   },
 });

@@ -1,15 +1,22 @@
 import { type Camera as Watcher, watch } from '@kiwano/client';
 import { internalPoint, type Position } from '@kiwano/protocol';
 import type { Camera } from './camera.ts';
-import { byId, counted, notify, setText } from './dom.ts';
+import { byId, counted, setText } from './dom.ts';
 import type { FarCrowd } from './far-crowd.ts';
+import { showMessage, showOutage } from './messages.ts';
 import { onChange } from './on-change.ts';
 import { SEEN } from './palette.ts';
 import type { Pen } from './pen.ts';
+import type { WorldGeometry } from './world-geometry.ts';
 
 /** Shows the avatars on the screen to a visitor who has a token with the spectator grant, and not the key. */
 export class Spectator {
+  readonly #geometry: WorldGeometry;
   #watcher: Watcher<unknown, Position> | undefined;
+
+  constructor(geometry: WorldGeometry) {
+    this.#geometry = geometry;
+  }
 
   async start(url: URL, token: string, camera: Camera, farCrowd: FarCrowd): Promise<void> {
     const watcher = await watch(url, { token, area: camera.publicArea });
@@ -28,11 +35,16 @@ export class Spectator {
     watcher.on('update', showCount);
     watcher.on('sample', showCount);
     showCount();
+    watcher.on('drop', () => showOutage('camera', 'The camera has lost its connection. Reconnecting…'));
+    watcher.on('reconnect', () => showOutage('camera', ''));
     watcher.on('close', ({ code, reason }) => {
       stop();
       if (this.#watcher === watcher) this.#watcher = undefined;
       setText(byId('watched'), '');
-      if (code !== 1000) notify(`The camera was disconnected: ${reason || code}`);
+      showOutage('camera', '');
+      if (code === 1000) return;
+      showMessage('key-problem', `The camera was disconnected (${reason || code}). Enter a token to go on.`);
+      this.#geometry.check();
     });
   }
 

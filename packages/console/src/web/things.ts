@@ -1,15 +1,19 @@
-import type { WorldObject } from '@kiwano/client';
+import type { KiwanoError, WorldObject } from '@kiwano/client';
 import { internalPoint, MAX_RADIUS, type Position, publicPosition } from '@kiwano/protocol';
-import type { Point } from '../feed.ts';
 import type { Api } from './api.ts';
 import type { Camera } from './camera.ts';
-import { byId, notify } from './dom.ts';
+import { MAX_NAME_CHARACTERS } from './chat.ts';
+import { byId } from './dom.ts';
+import type { Tap } from './gestures.ts';
+import { notify } from './messages.ts';
 import { LINGERING, NIGHT, THING } from './palette.ts';
 import type { Pen } from './pen.ts';
-import type { Player } from './player.ts';
+import { type Player, textIn } from './player.ts';
 
 const POLL_MS = 1000;
-const TAP_PIXELS = 10;
+const CLICK_PIXELS = 10;
+const TOUCH_PIXELS = 18;
+const PICK_UP_RING_MS = 600;
 
 /** A visitor's trinket does not litter the world for ever. */
 const DROPPED_FOR_MS = 10 * 60_000;
@@ -23,6 +27,9 @@ export class Things {
   readonly #camera: Camera;
   readonly #player: () => Player | undefined;
   #listed: Thing[] = [];
+  /** The id of the object that is being picked up. */
+  #pending: string | undefined;
+  #picked: { thing: Thing; atMs: number } | undefined;
 
   constructor(api: Api, camera: Camera, player: () => Player | undefined) {
     this.#camera = camera;
@@ -39,13 +46,13 @@ export class Things {
   }
 
   /** Returns whether a tap has hit one. */
-  pickUp(tap: Point): boolean {
+  pickUp(tap: Tap): boolean {
     const avatar = this.#player()?.avatar;
     const hit = [...(avatar?.objects.values() ?? [])].find((thing) => {
       const { x, y } = this.#camera.toScreen(internalPoint(thing));
-      return Math.hypot(x - tap.x, y - tap.y) <= TAP_PIXELS;
+      return Math.hypot(x - tap.x, y - tap.y) <= (tap.touch ? TOUCH_PIXELS : CLICK_PIXELS);
     });
-    if (hit) avatar?.deleteObject(hit).catch(complain);
+    if (hit && hit.id !== this.#pending) void this.#take(hit);
     return hit !== undefined;
   }
 
@@ -59,10 +66,41 @@ export class Things {
       }
       pen.paint({ fill: fixed ? LINGERING : THING, stroke: NIGHT });
     }
+    if (!this.#picked) return;
+    const share = (performance.now() - this.#picked.atMs) / PICK_UP_RING_MS;
+    if (share >= 1) this.#picked = undefined;
+    else
+      pen
+        .circle(internalPoint(this.#picked.thing), 6 + 24 * share)
+        .paint({ stroke: THING, width: 2, alpha: 1 - share });
+  }
+
+  async #take(thing: Thing): Promise<void> {
+    const player = this.#connectedPlayer();
+    if (!player) return;
+    this.#pending = thing.id;
+    try {
+      await player.avatar.deleteObject(thing);
+      this.#picked = { thing, atMs: performance.now() };
+      const owner = textIn(thing.state, 'by')?.slice(0, MAX_NAME_CHARACTERS);
+      notify(`You picked up ${owner ? `${owner}'s trinket` : thing.id}.`);
+    } catch (error) {
+      const { code, message } = error as KiwanoError;
+      notify(code === 'conflict' ? 'Somebody else was first.' : message);
+    }
+    this.#pending = undefined;
+  }
+
+  /** During an outage, the SDK would hold a write back without a sign. */
+  #connectedPlayer(): Player | undefined {
+    const player = this.#player();
+    if (player?.avatar.connected) return player;
+    notify('Try again when the connection is back.');
+    return undefined;
   }
 
   #drop(): void {
-    const player = this.#player();
+    const player = this.#connectedPlayer();
     if (!player) return;
     const { surface } = this.#camera;
     const at = publicPosition(surface.around(player.at).walk(1, 1), surface.geometry);
