@@ -1,14 +1,17 @@
 import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { connectGateway } from 'kiwano/client';
+import { exitWith, listen } from '../shared/listen.js';
 
 /**
  * Runs a game that speaks in lines over TCP, with all its players on one gateway. The game gives a `name`, a `port`,
  * a `spawn` point, `read`, which turns a player's line into a command, and `write`, which turns events into lines.
  */
 export async function serve(game) {
-  const { KIWANO_URL = 'http://127.0.0.1:7400', KIWANO_API_KEY, PORT = game.port } = process.env;
-  const gateway = await connectGateway(KIWANO_URL, { token: KIWANO_API_KEY });
+  const { KIWANO_URL = 'http://127.0.0.1:7400', KIWANO_API_KEY } = process.env;
+  const gateway = await connectGateway(KIWANO_URL, { token: KIWANO_API_KEY }).catch(({ message }) =>
+    exitWith(`Cannot join the world at ${KIWANO_URL}: ${message}`),
+  );
   const sockets = new Map();
   const tell = (socket, line) => socket?.write(`${line}\n`);
   const tellAll = (line) => {
@@ -23,7 +26,9 @@ export async function serve(game) {
     for (const avatar of to) tell(sockets.get(avatar), game.write.heard(from, String(data)));
   });
   gateway.on('remove', ({ avatar }) => sockets.get(avatar)?.destroy());
-  gateway.on('close', () => process.exit(1));
+  gateway.on('close', ({ code, reason }) =>
+    code === 1000 ? process.exit() : exitWith(`The world has closed the connection: ${reason || code}`),
+  );
 
   async function play(socket) {
     let avatar;
@@ -56,6 +61,6 @@ export async function serve(game) {
   }
 
   const server = createServer((socket) => play(socket.on('error', () => {})).catch(() => socket.destroy()));
-  server.listen(Number(PORT), '127.0.0.1', () => console.log(`${game.name} is on port ${server.address().port}`));
+  console.log(`${game.name} is on port ${await listen(server, game.port)}`);
   process.once('SIGINT', () => gateway.close());
 }

@@ -2,12 +2,14 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connectGateway } from 'kiwano/client';
-import { servePage, startWorld } from '../shared/host.js';
+import { STARTING, servePage, startWorld } from '../shared/host.js';
 import { anywhere, attack, eat, foodIn, gap, healthOf, nearest, REACH, revive, stepToward } from './page/rules.js';
 
 const FOOD = 40;
 const apiKey = randomBytes(24).toString('hex');
-const url = await startWorld(['--shards', '2'], { KIWANO_API_KEY: apiKey });
+let url;
+const page = await servePage(new URL('page/', import.meta.url), { '/world': () => (url ? [200, { url }] : STARTING) });
+url = await startWorld(['--shards', '2'], { KIWANO_API_KEY: apiKey });
 const gateway = await connectGateway(url, { token: apiKey });
 const { objects } = gateway;
 const report = (error) => console.error(error.message);
@@ -33,5 +35,5 @@ setInterval(() => {
   if (foodIn(objects).length < FOOD) gateway.putObject(food).catch(report);
 }, 100);
 
-console.log(`The game is at ${await servePage(new URL('page/', import.meta.url), { '/world': () => [200, { url }] })}`);
+console.log(`The game is at ${page}`);
 console.log(`Its live map is at ${url}/#key=${apiKey}`);

@@ -4,9 +4,14 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { listen } from './listen.js';
+
+/** A route's answer until the world is up. The page's port is opened first, so that a taken one is told at once. */
+export const STARTING = [503, { error: 'The world is starting.' }];
 
 const TYPES = { html: 'text/html', css: 'text/css', js: 'text/javascript' };
 const built = (name) => new URL(`../../dist/${name}`, import.meta.url);
+const SHARED_FILES = { 'kiwano.js': built('client.browser.js'), 'session.js': new URL('session.js', import.meta.url) };
 
 /** Runs `kiwano dev` for as long as this process, and resolves with its URL. */
 export function startWorld(flags, variables) {
@@ -22,12 +27,12 @@ export function startWorld(flags, variables) {
   });
 }
 
-/** Serves the files of a folder, the SDK as `kiwano.js`, and `routes`, which each give a status and JSON. */
-export function servePage(folder, routes) {
+/** Serves the files of a folder, the shared files, and `routes`, which each give a status and JSON. */
+export async function servePage(folder, routes) {
   async function answer(request) {
     const { pathname, searchParams } = new URL(`http://localhost${request.url}`);
     const [name, extension] = /^[a-z]+\.(html|css|js)$/.exec(pathname.slice(1) || 'index.html') ?? [];
-    const file = name && (name === 'kiwano.js' ? built('client.browser.js') : new URL(name, folder));
+    const file = name && (SHARED_FILES[name] ?? new URL(name, folder));
     const content = file && (await readFile(file).catch(() => undefined));
     if (content) return [200, TYPES[extension], content];
     const [status, body] = (await routes[pathname]?.(searchParams)) ?? [404, { error: 'No such page.' }];
@@ -39,9 +44,5 @@ export function servePage(folder, routes) {
       () => response.writeHead(500).end(),
     ),
   );
-  return new Promise((resolve) =>
-    server.listen(Number(process.env.PORT ?? 7500), '127.0.0.1', () =>
-      resolve(`http://127.0.0.1:${server.address().port}`),
-    ),
-  );
+  return `http://127.0.0.1:${await listen(server, 7500)}`;
 }

@@ -1,54 +1,18 @@
-// One visitor. All that others wrote reaches the page as text, never as HTML.
+// One visitor, who goes in, watches the show and walks.
 import { drawScene, FIELD, toWorld } from './draw.js';
-import { connect } from './kiwano.js';
+import { stayInWorld } from './session.js';
+import { joinTeam } from './team.js';
 
 const SINGER = 'The Singer';
 const METERS_A_STEP = 0.6;
 
 const $ = (selector) => document.querySelector(selector);
-const nameOf = (id) => id.replace(/#\w+$/, '');
-const notify = (text) => $('#notice').replaceChildren(text);
+const showStatus = (text) => $('#status').replaceChildren(text);
 
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
-
-function onSubmit(selector, handle) {
-  $(selector).addEventListener('submit', (event) => {
-    event.preventDefault();
-    notify('');
-    handle(new FormData(event.target)).catch((error) => notify(error.message));
-  });
-}
-
+let avatar;
 const scene = { me: undefined, singer: undefined, near: [], grid: undefined };
 
-async function joinTeam(avatar, group) {
-  const addLine = (id, text) => {
-    $('#chat').append(element('li', element('bdi', nameOf(id)), text));
-    if ($('#chat').children.length > 100) $('#chat li').remove();
-    $('#chat').scrollTop = $('#chat').scrollHeight;
-  };
-  avatar.on('message', (message) => {
-    if (message.group === group && typeof message.data?.say === 'string') addLine(message.from, message.data.say);
-  });
-  onSubmit('#say', async (form) => {
-    await avatar.send({ say: form.get('text') }, { group });
-    addLine(avatar.id, form.get('text'));
-    $('#say').reset();
-  });
-
-  // The set stays up to date by itself.
-  const online = await avatar.presence(group);
-  const showOnline = () => $('#online').replaceChildren(...[...online].map((id) => element('li', nameOf(id))));
-  avatar.on('presence', showOnline);
-  showOnline();
-  $('#team').hidden = false;
-}
-
-function watchShow(avatar) {
+function watchShow() {
   avatar.on('message', ({ from, data }) => from === SINGER && $('#lyric').replaceChildren(data.sing));
   avatar.on('update', () => {
     // A featured avatar is one more entry of the view, however far away it is.
@@ -60,44 +24,49 @@ function watchShow(avatar) {
     scene.grid = grid;
     $('#far').replaceChildren(`in a crowd of ${grid.counts.reduce((sum, count) => sum + count, 0)}. Click to walk.`);
   });
+  avatar.on('close', () => {
+    Object.assign(scene, { singer: undefined, near: [], grid: undefined });
+    for (const text of document.querySelectorAll('#lyric, #counts span')) text.replaceChildren();
+  });
   avatar.watchDensity(FIELD);
 }
 
-function walkOnClick(avatar) {
-  let goal = scene.me;
-  $('canvas').addEventListener('click', (event) => {
-    goal = toWorld($('canvas'), event.offsetX, event.offsetY);
-  });
-  setInterval(() => {
-    const { x, y } = scene.me;
-    const distance = Math.hypot(goal.x - x, goal.y - y);
-    if (distance < METERS_A_STEP) return;
-    scene.me = { x: x + ((goal.x - x) * METERS_A_STEP) / distance, y: y + ((goal.y - y) * METERS_A_STEP) / distance };
-    avatar.move(scene.me);
-  }, 50);
-}
-
-let avatar;
-
-onSubmit('#door', async (form) => {
-  $('#door').hidden = true;
-  try {
-    const { url, token, error } = await (await fetch(`ticket?${new URLSearchParams(form)}`)).json();
-    if (error) throw new Error(error);
-    const spot = { x: 60 * Math.random() - 30, y: -45 };
-    avatar = await connect(url, { token, ...spot });
-    scene.me = spot;
-  } finally {
-    $('#door').hidden = avatar !== undefined;
-  }
-  avatar.on('drop', () => notify('Reconnecting…'));
-  avatar.on('reconnect', () => notify(''));
-  avatar.on('close', () => notify('The connection has ended. Reload to come back.'));
-  addEventListener('pagehide', () => avatar.leave());
-  watchShow(avatar);
-  walkOnClick(avatar);
-  await joinTeam(avatar, form.get('team'));
+let goal;
+$('canvas').addEventListener('click', (event) => {
+  if (avatar) goal = toWorld($('canvas'), event.offsetX, event.offsetY);
 });
+setInterval(() => {
+  if (!goal || !avatar.connected) return;
+  const { x, y } = scene.me;
+  const distance = Math.hypot(goal.x - x, goal.y - y);
+  if (distance < METERS_A_STEP) return;
+  scene.me = { x: x + ((goal.x - x) * METERS_A_STEP) / distance, y: y + ((goal.y - y) * METERS_A_STEP) / distance };
+  avatar.move(scene.me);
+}, 50);
+
+$('#door').addEventListener('submit', (event) => {
+  event.preventDefault();
+  const form = new FormData(event.target);
+  const entrance = { x: 60 * Math.random() - 30, y: -45 };
+  $('#door').hidden = true;
+  showStatus('Going in…');
+  stayInWorld(`ticket?${new URLSearchParams(form)}`, {
+    position: () => scene.me ?? entrance,
+    onJoin(joined) {
+      avatar = joined;
+      scene.me ??= entrance;
+      watchShow();
+      joinTeam(avatar, form.get('team')).catch(({ message }) => console.warn(message));
+    },
+    showStatus,
+  }).catch(({ message }) => {
+    showStatus(message);
+    $('#team').hidden = true;
+    $('#door').hidden = false;
+  });
+});
+
+addEventListener('keydown', ({ key, target, isComposing }) => key === 'Escape' && !isComposing && target.blur());
 
 requestAnimationFrame(function frame(nowMs) {
   const { me, singer, near, grid } = scene;
