@@ -1,5 +1,6 @@
 export { ClaimKeeper } from './claim-keeper.ts';
 export { type DutyLedger, MemoryDutyLedger, RedisDutyLedger } from './duty-ledger.ts';
+export { ExpiringMap } from './expiring-map.ts';
 export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
 export { MemoryObjectStore } from './memory-object-store.ts';
 export { MemoryRegistry } from './memory-registry.ts';

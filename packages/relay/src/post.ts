@@ -75,6 +75,12 @@ export class Post {
         : group === EVERYBODY
           ? state.sessions.values()
           : state.groups.membersOf(group);
-    for (const session of receivers) if (session && session.id !== from) state.enqueue(session, record);
+    let count = 0;
+    for (const session of receivers) {
+      if (!session || session.id === from) continue;
+      state.enqueue(session, record);
+      count++;
+    }
+    state.output.delivered?.(from, data.length, count);
   }
 }

@@ -23,6 +23,8 @@ export interface RelayOutput {
   route(ticket: number, coordinates: number[]): void;
   /** The avatar is no longer this proxy's, so its id may be freed. */
   released(session: Session): void;
+  /** An avatar's message of so many bytes has gone to so many of this proxy's avatars. */
+  delivered?(from: string, bytes: number, receivers: number): void;
 }
 
 export type ResetCause = 'shard_lost' | 'gap' | 'slow_reader';

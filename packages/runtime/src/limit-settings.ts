@@ -58,6 +58,12 @@ export const LIMIT_SETTINGS = {
     roles,
     help: 'Bytes of data and state that one connection may send to others, past which it gets rate_limited',
   },
+  fanOutBytesPerSecond: {
+    kind: integer(1, 1_099_511_627_776),
+    default: 4_194_304,
+    roles,
+    help: 'Bytes that one player may make its proxy send to all receivers together, past which it gets rate_limited',
+  },
   maxSpeed: {
     kind: positive(1e9),
     roles,

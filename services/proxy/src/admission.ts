@@ -89,7 +89,7 @@ export async function admit(venue: Venue, join: Join, pass: Pass | undefined, ou
 }
 
 function enter(
-  { relay, roster, arbiters, settings }: Venue,
+  { relay, roster, arbiters, fanOutLimits, settings }: Venue,
   join: Join & { id: string },
   { connection, previous }: GrantedClaim,
   pass: Pass | undefined,
@@ -114,7 +114,8 @@ function enter(
   const trusted = pass !== undefined && pass.id === undefined;
   const capacity = grantedCapacity(join.capacity, pass, trusted, settings);
   const reach = outlet.carriage ? Infinity : settings.placeReach;
-  const player = { session, pass, speedLimit, capacity, trusted, reach };
+  const fanOut = trusted ? undefined : fanOutLimits.join(join.id, outlet);
+  const player = { session, pass, speedLimit, capacity, trusted, reach, fanOut };
   roster.add(player);
   if (capacity > 0 || previous)
     arbiters.arrive(personOf(relay, player), previous && (previous.resumed ? 'resumed' : 'replaced'));

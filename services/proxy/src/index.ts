@@ -11,6 +11,7 @@ import { Commands } from './commands.ts';
 import { Door } from './door.ts';
 import { drain } from './drain.ts';
 import { JoinThrottle } from './join-throttle.ts';
+import { FanOutLimits } from './fan-out-limits.ts';
 import { measureLookout } from './lookout/metrics.ts';
 import { ProxyMetrics } from './metrics.ts';
 import { ObjectDesk } from './objects.ts';
@@ -45,15 +46,18 @@ export async function startProxy(
   const id = newNodeId();
   const speedLimited = settings.maxSpeed !== undefined;
   const roster = new Roster(registry, { proxy: id, speedLimited, lost: (session) => relay.replace(session) });
+  const fanOutLimits = new FanOutLimits(settings);
   const uplink = new Uplink(
     id,
     context,
     (session) => {
       const current = roster.find(session.id)?.session === session;
       if (current && arbiters.involves(session.id)) arbiters.leave({ id: session.id, at: session }, !session.replaced);
+      if (current) fanOutLimits.leave(session.id);
       roster.release(session);
     },
     (command) => commands.run(command),
+    (from, bytes, receivers) => fanOutLimits.find(from)?.charge(bytes, receivers, performance.now()),
   );
   const { relay, lookout } = uplink;
   const arbiters: ArbiterDesk = new ArbiterDesk(id, context, (avatar) => {
@@ -72,6 +76,7 @@ export async function startProxy(
     arbiters,
     spyglass,
     roster,
+    fanOutLimits,
     tokens: new Tokens(settings, log),
     joinThrottle: new JoinThrottle(settings.joinsPerSecond),
     metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),

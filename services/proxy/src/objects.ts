@@ -9,6 +9,7 @@ import { Counter, Histogram } from 'prom-client';
 import { packState } from './admission.ts';
 import type { Allowance } from './allowance.ts';
 import type { Asker } from './asker.ts';
+import type { FanOutLimit } from './fan-out-limit.ts';
 
 /** Unanswered writes of an avatar, and of a gateway in its own name. */
 const MAX_UNANSWERED = { avatar: 128, trusted: 4096 };
@@ -67,14 +68,16 @@ export class ObjectDesk {
   }
 
   /** Passes a write on, or says why not. An asker without a session is trusted. */
-  write(message: ObjectMessage, asker: Asker, allowance?: Allowance): Refusal | undefined {
+  write(message: ObjectMessage, asker: Asker, allowance?: Allowance, fanOut?: FanOutLimit): Refusal | undefined {
     const { session, identity } = asker;
     const unanswered = this.#unanswered.get(identity) ?? 0;
     if (unanswered >= MAX_UNANSWERED[session ? 'avatar' : 'trusted']) return TOO_MANY;
     if (session && message.type === 'object.put' && message.readOnly !== undefined) return NOT_TRUSTED;
     const write = this.#describe(message, session);
-    const refusal = allowance?.spend(this.#stateBytesOf(write));
+    const bytes = this.#stateBytesOf(write);
+    const refusal = fanOut?.refusal(performance.now()) ?? allowance?.spend(bytes);
     if (refusal) return refusal;
+    fanOut?.charge(bytes, this.#relay.countViewers(write, session), performance.now());
 
     this.#unanswered.set(identity, unanswered + 1);
     const stopTimer = this.#seconds.startTimer();

@@ -28,7 +28,7 @@ export function play(venue: Venue, player: Player, allowance: Allowance, action:
       return send(relay, player, allowance, action);
     case 'object.put':
     case 'object.delete':
-      return venue.objects.write(action, new Asker(venue, { session }), allowance);
+      return venue.objects.write(action, new Asker(venue, { session }), allowance, player.fanOut);
     case 'arbiter.request':
     case 'arbiter.release':
     case 'arbiter.decline':
@@ -52,8 +52,11 @@ export function play(venue: Venue, player: Player, allowance: Allowance, action:
     }
     case 'state': {
       const state = packState(action.state);
-      const refusal = allowance.spend(state.length);
+      // Any other avatar's state goes only to its neighbors.
+      const fanOut = session.featured ? player.fanOut : undefined;
+      const refusal = fanOut?.refusal(performance.now()) ?? allowance.spend(state.length);
       if (refusal) return refusal;
+      fanOut?.chargeState(state.length, relay.avatars - 1, performance.now());
       relay.setState(session, state);
       break;
     }

@@ -1,5 +1,6 @@
 import { ClaimKeeper, type Registry } from '@kiwano/registry';
 import type { Session } from '@kiwano/relay';
+import type { FanOutLimit } from './fan-out-limit.ts';
 import type { SpeedLimit } from './speed-limit.ts';
 import { noteOf, type Teleport } from './teleport.ts';
 import type { Pass } from './tokens.ts';
@@ -18,6 +19,8 @@ export interface Player {
   readonly trusted: boolean;
   /** How far from itself it may address a place, if it may at all. */
   readonly reach?: number;
+  /** Absent if it is trusted. */
+  readonly fanOut?: FanOutLimit;
   teleport?: Teleport;
   /** Set while a witness times its moves. */
   onMove?: () => void;

@@ -41,6 +41,7 @@ export function send(
   const refusal =
     (group === undefined ? undefined : refuseStranger(session, group)) ??
     (place && refuseFarPlace(player, place, relay.geometry)) ??
+    player.fanOut?.refusal(performance.now()) ??
     allowance.spend(data.length);
   if (refusal) return refusal;
   if (group !== undefined) return relay.post.sendToGroup(session, data, group, ref) ? undefined : NO_HOST;

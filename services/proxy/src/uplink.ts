@@ -28,11 +28,13 @@ export class Uplink {
     { settings, log, registry }: RoleContext & { registry: Registry },
     released: (session: Session) => void,
     run: (command: Command) => Promise<Receipt>,
+    delivered: (from: string, bytes: number, receivers: number) => void,
   ) {
     const relay = new Relay(id, settings, {
       toShard: (shard, batch) => this.#links.send(shard, batch),
       route: (ticket, coordinates) => void this.#route(ticket, coordinates),
       released,
+      delivered,
     });
     this.relay = relay;
     const lookout = new Lookout(settings, (shard, batch) => this.#links.send(shard, batch));

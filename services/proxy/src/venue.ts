@@ -4,6 +4,7 @@ import type { Settings } from '@kiwano/runtime';
 import type { Spyglass } from '@kiwano/spyglass';
 import type { ArbiterDesk } from './arbiters/desk.ts';
 import type { JoinThrottle } from './join-throttle.ts';
+import type { FanOutLimits } from './fan-out-limits.ts';
 import type { ProxyMetrics } from './metrics.ts';
 import type { ObjectDesk } from './objects.ts';
 import type { Roster } from './roster.ts';
@@ -19,6 +20,7 @@ export interface Venue {
   arbiters: ArbiterDesk;
   spyglass: Spyglass;
   roster: Roster;
+  fanOutLimits: FanOutLimits;
   tokens: Tokens;
   joinThrottle: JoinThrottle;
   metrics: ProxyMetrics;

@@ -12,6 +12,7 @@ export interface TileViewer {
   consider(copy: Copy, was: Whereabouts): void;
   /** Any number may have come. */
   lookAgain(): void;
+  isInRange(point: Vector): boolean;
 }
 
 export interface FollowedTile {

@@ -62,6 +62,20 @@ export class ObjectRelay<Eye extends Point = Point> {
     return this.#tiles.copies.get(id)?.object.state.length ?? 0;
   }
 
+  /** How many avatars here, apart from the writer, are in range of the object before or after a write. */
+  countViewers({ id, content }: ObjectWrite, writer?: Eye): number {
+    const own = writer && this.#viewers.get(writer);
+    const countAt = (place: { x: number; y: number; spot: string } | undefined): number => {
+      if (!place) return 0;
+      const point = this.tiling.pointOf(place.x, place.y);
+      let count = 0;
+      for (const viewer of this.#tiles.byName.get(place.spot.slice(0, this.tiling.depth))?.viewers ?? [])
+        if (viewer !== own && viewer.isInRange(point)) count++;
+      return count;
+    };
+    return Math.max(countAt(this.#tiles.copies.get(id)?.object), countAt(content));
+  }
+
   shardUp(id: string): void {
     this.#sources.link(id);
   }

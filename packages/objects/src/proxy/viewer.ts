@@ -60,6 +60,10 @@ export class Viewer implements TileViewer {
     this.#optics.due.add(this);
   }
 
+  isInRange(point: Vector): boolean {
+    return squaredGap(point, this.#point) <= this.#optics.range ** 2;
+  }
+
   followEye(): void {
     if (this.#eye.x === this.#x && this.#eye.y === this.#y) return;
     const point = this.#readEye();
