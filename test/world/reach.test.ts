@@ -62,6 +62,23 @@ describe.each(CODECS)('in %s', (codec) => {
     await exact(crowd);
   });
 
+  test('neither joins at once on two proxies nor a resume get past --max-featured', async () => {
+    const { proxies } = await devFleet({ ...SECRETS, maxFeatured: 2 });
+    const attempt = async (client, fields) =>
+      client.request({ type: 'join', x: 0, y: 0, featured: true, token: SECRETS.apiKey, ...fields });
+    const clients = await Promise.all([0, 1, 0, 1, 0, 1].map((proxy) => Client.open(proxies[proxy], codec)));
+    const answers = await Promise.all(clients.map((client, i) => attempt(client, { id: `star${i}` })));
+    const [first, second, ...surplus] = answers.filter(({ type }) => type === 'welcome');
+    expect([second?.type, surplus]).toEqual(['welcome', []]);
+
+    const resume = async ({ id, resume }, proxy) => attempt(await Client.open(proxies[proxy], codec), { id, resume });
+    const fan = await attempt(await Client.open(proxies[0], codec), { id: 'fan', featured: false });
+    expect(await resume(fan, 1)).toMatchObject({ code: 'overloaded' });
+    for (const proxy of [0, 1]) expect(await resume(first, proxy)).toMatchObject({ resumed: true });
+    await clients[answers.indexOf(second)].request({ type: 'leave' });
+    await until(async () => expect(await resume(fan, 1)).toMatchObject({ resumed: true }));
+  });
+
   test('a group gets its messages at any distance, and knows who is online', async () => {
     const { crowd, join, proxies } = await world(codec);
     const [captain, ...team] = crowd.filter((_, i) => i % 10 === 0);

@@ -5,6 +5,7 @@ export { type Announcement, keepAnnounced, type Watch, watchMembers } from './me
 export { MemoryObjectStore } from './memory-object-store.ts';
 export { MemoryRegistry } from './memory-registry.ts';
 export { keyOfWrite, type ObjectStore, ObjectStoreMismatchError } from './object-store.ts';
+export { QuotaKeeper } from './quota-keeper.ts';
 export type { RedisAccess } from './redis-access.ts';
 export { type KeptObject, MAX_MERGED_OBJECTS, RedisObjectStore } from './redis-object-store.ts';
 export { REFUSAL_CAUSES, RedisRefusals } from './redis-refusals.ts';

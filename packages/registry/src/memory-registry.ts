@@ -9,6 +9,7 @@ import {
   MEMBER_TTL_MS,
   type Member,
   type MemberRole,
+  type QuotaTerms,
   type Registry,
   type RegistryOptions,
   type Reports,
@@ -35,6 +36,8 @@ export class MemoryRegistry implements Registry {
     dispatcher: new ExpiringMap(),
   };
   readonly #leases = new ExpiringMap<string>();
+  /** By name and holder, when the place lapses. */
+  readonly #quotas = new Map<string, Map<string, number>>();
   readonly #claims = new ExpiringMap<HeldClaim>();
   readonly #liveProxies = new ExpiringMap<true>();
   #lastConnection = 0;
@@ -70,6 +73,19 @@ export class MemoryRegistry implements Registry {
 
   async releaseLease(name: string, holder: string): Promise<void> {
     if (this.#leases.get(name) === holder) this.#leases.delete(name);
+  }
+
+  async holdQuota(name: string, holder: string, { ttlMs, limit = Infinity }: QuotaTerms): Promise<boolean> {
+    const nowMs = Date.now();
+    const places = new Map([...(this.#quotas.get(name) ?? [])].filter(([, untilMs]) => untilMs > nowMs));
+    this.#quotas.set(name, places);
+    if (!places.has(holder) && places.size >= limit) return false;
+    places.set(holder, Math.max(places.get(holder) ?? 0, nowMs + ttlMs));
+    return true;
+  }
+
+  async releaseQuota(name: string, holder: string): Promise<void> {
+    this.#quotas.get(name)?.delete(holder);
   }
 
   async claim(request: ClaimRequest): Promise<ClaimResult> {

@@ -10,6 +10,7 @@ import {
   MEMBER_TTL_MS,
   type Member,
   type MemberRole,
+  type QuotaTerms,
   type Registry,
   type RegistryOptions,
   type Reports,
@@ -73,6 +74,14 @@ export class RedisRegistry implements Registry {
 
   async releaseLease(name: string, holder: string): Promise<void> {
     await this.#link.run('releaseLease', [this.#key('lease', name)], [holder]);
+  }
+
+  async holdQuota(name: string, holder: string, { ttlMs, limit }: QuotaTerms): Promise<boolean> {
+    return (await this.#link.run('holdQuota', [this.#key('quota', name)], [holder, ttlMs, limit ?? ''])) === 1;
+  }
+
+  async releaseQuota(name: string, holder: string): Promise<void> {
+    await this.#link.run('releaseQuota', [this.#key('quota', name)], [holder]);
   }
 
   async claim(request: ClaimRequest): Promise<ClaimResult> {

@@ -53,6 +53,17 @@ return 1`,
   releaseLease: `
 if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end`,
 
+  holdQuota: `${PRELUDE}
+local places, holder, ttlMs, limit = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
+redis.call('ZREMRANGEBYSCORE', places, '-inf', digits(nowMs))
+local heldUntil = redis.call('ZSCORE', places, holder)
+if not heldUntil and limit and redis.call('ZCARD', places) >= limit then return 0 end
+redis.call('ZADD', places, digits(math.max(heldUntil or 0, nowMs + ttlMs)), holder)
+if redis.call('PTTL', places) < tonumber(ttlMs) then redis.call('PEXPIRE', places, ttlMs) end
+return 1`,
+
+  releaseQuota: `redis.call('ZREM', KEYS[1], ARGV[1])`,
+
   claim: `${PRELUDE}
 local liveProxies, lastConnection, claim = unpack(KEYS)
 local proxy, silenceMs, ttlMs, nonce, mayTake, shownResume, freshResume, freshNote = unpack(ARGV)

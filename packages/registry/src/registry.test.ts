@@ -72,6 +72,17 @@ function behavesAsARegistry(open) {
     expect(await registry.holdLease('lead', 'a', 30_000)).toBe(true);
   });
 
+  test('a quota has so many places, which are kept, released, or lapse', async () => {
+    const registry = await open();
+    const hold = (holder, ttlMs = 30_000) => registry.holdQuota('stars', holder, { ttlMs, limit: 2 });
+    expect(await Promise.all(['a', 'b', 'c', 'a'].map((holder) => hold(holder)))).toEqual([true, true, false, true]);
+    await registry.releaseQuota('stars', 'b');
+    expect([await hold('a', 1), await hold('c', 50)]).toEqual([true, true]);
+    await expect.poll(() => hold('d')).toBe(true);
+    expect(await hold('e')).toBe(false);
+    expect(await registry.holdQuota('stars', 'e', { ttlMs: 30_000 })).toBe(true);
+  });
+
   test('of many who claim an id one wins, and a repeat gets the same answer', async () => {
     const registry = await open();
     const requests = Array.from({ length: 20 }, (_, i) => request('ada', `p${i % 3}`));

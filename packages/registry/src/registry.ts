@@ -105,6 +105,11 @@ export interface GrantedClaim {
 
 export type ClaimResult = GrantedClaim | { taken: true };
 
+export interface QuotaTerms {
+  ttlMs: number;
+  limit?: number;
+}
+
 export interface RegistryOptions {
   /** A proxy's claims are free once it has been silent for this long, and at least for `memberTtlMs`. */
   resumeGraceMs: number;
@@ -141,6 +146,10 @@ export interface Registry {
   /** Acquires or renews. A failover can grant a lease twice, so it must not be what keeps data safe. */
   holdLease(name: string, holder: string, ttlMs: number): Promise<boolean>;
   releaseLease(name: string, holder: string): Promise<void>;
+
+  /** Gives `holder` one of `limit` places, or keeps the one that it has, for at least `ttlMs`. False if all are taken. */
+  holdQuota(name: string, holder: string, terms: QuotaTerms): Promise<boolean>;
+  releaseQuota(name: string, holder: string): Promise<void>;
 
   claim(request: ClaimRequest): Promise<ClaimResult>;
   /**

@@ -39,9 +39,12 @@ const NOT_A_PERFORMER: Decision = {
   refusal: { code: 'forbidden', message: 'a featured avatar needs a token with the featured grant, or the API key' },
 };
 
+const noRoomToPerform = (maxFeatured: number): string =>
+  `the world has ${maxFeatured} featured avatars, which is --max-featured`;
+
 function whyFull({ relay, settings: { maxFeatured } }: Venue, join: Join): string | undefined {
   if (!join.featured || relay.performers < maxFeatured) return relay.refusal(join);
-  return `the world has ${maxFeatured} featured avatars, which is --max-featured`;
+  return noRoomToPerform(maxFeatured);
 }
 
 /** Claims the id across the fleet, and puts the avatar in the world. Nothing reaches `outlet` before the result. */
@@ -55,6 +58,12 @@ export async function admit(venue: Venue, join: Join, pass: Pass | undefined, ou
   // A resume adds nobody, so it passes even when the world is full.
   const full = whyFull(venue, join);
   if (full && !join.resume) return overloaded(full);
+  // The shards' count is a tick old, so the registry decides between joins that race. A performer that resumes has a place.
+  if (join.featured) {
+    const reserved = await roster.featured.reserve(id).catch(ignoreOutage);
+    if (reserved === undefined) return overloaded('the registry is unreachable');
+    if (!reserved) return overloaded(noRoomToPerform(venue.settings.maxFeatured));
+  }
 
   // A gateway that returns takes no id from whoever has it by now. Its resume is used again even if it has lapsed, or
   // a gateway that missed the answer would be kept out by its own avatar.

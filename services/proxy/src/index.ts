@@ -45,7 +45,14 @@ export async function startProxy(
 
   const id = newNodeId();
   const speedLimited = settings.maxSpeed !== undefined;
-  const roster = new Roster(registry, { proxy: id, speedLimited, lost: (session) => relay.replace(session) });
+  const { maxFeatured, resumeGraceMs } = settings;
+  const roster = new Roster(registry, {
+    proxy: id,
+    speedLimited,
+    maxFeatured,
+    resumeGraceMs,
+    lost: (session) => relay.replace(session),
+  });
   const fanOutLimits = new FanOutLimits(settings);
   const uplink = new Uplink(
     id,
@@ -116,6 +123,7 @@ export async function startProxy(
         uplink.stop(),
         arbiters.stop(),
         roster.claims.stop({ keep: options.drain }),
+        roster.featured.stop(),
         app?.close(),
       ]);
     },

@@ -1,4 +1,4 @@
-import { ClaimKeeper, type Registry } from '@kiwano/registry';
+import { ClaimKeeper, QuotaKeeper, type Registry } from '@kiwano/registry';
 import type { Session } from '@kiwano/relay';
 import type { FanOutLimit } from './fan-out-limit.ts';
 import type { SpeedLimit } from './speed-limit.ts';
@@ -26,16 +26,31 @@ export interface Player {
   onMove?: () => void;
 }
 
+interface RosterOptions {
+  proxy: string;
+  speedLimited: boolean;
+  maxFeatured: number;
+  resumeGraceMs: number;
+  lost(session: Session): void;
+}
+
 /** The avatars of this proxy by id, and their claims in the registry. */
 export class Roster {
   readonly claims: ClaimKeeper;
+  /** The places under `--max-featured`. */
+  readonly featured: QuotaKeeper;
   /** Roaming servers, which have ids and no avatars. Each with what ends it when a newer connection has its id. */
   readonly servers = new Map<string, () => void>();
   readonly #lost: (session: Session) => void;
   readonly #players = new Map<string, Player>();
 
-  constructor(registry: Registry, options: { proxy: string; speedLimited: boolean; lost(session: Session): void }) {
+  constructor(registry: Registry, options: RosterOptions) {
     this.#lost = options.lost;
+    this.featured = new QuotaKeeper(registry, {
+      name: 'featured',
+      limit: options.maxFeatured,
+      graceMs: options.resumeGraceMs,
+    });
     this.claims = new ClaimKeeper(registry, {
       proxy: options.proxy,
       refreshMs: options.speedLimited ? SPEED_LIMIT_REFRESH_MS : undefined,
@@ -69,11 +84,16 @@ export class Roster {
   add(player: Player): void {
     this.servers.get(player.session.id)?.();
     this.#players.set(player.session.id, player);
+    if (player.session.featured) this.featured.keep(player.session.id);
   }
 
   /** Frees the id and ends its resume, unless a newer connection has it. */
   release(session: Session): void {
-    if (this.find(session.id)?.session === session) this.#players.delete(session.id);
+    if (this.find(session.id)?.session === session) {
+      this.#players.delete(session.id);
+      if (session.replaced) this.featured.forget(session.id);
+      else this.featured.release(session.id);
+    }
     this.claims.release(session.id, session.connection);
   }
 }
