@@ -60,9 +60,8 @@ export const LIMIT_SETTINGS = {
   },
   fanOutBytesPerSecond: {
     kind: integer(1, 1_099_511_627_776),
-    default: 4_194_304,
     roles,
-    help: 'Bytes that one player may make its proxy send to all receivers together, past which it gets rate_limited',
+    help: 'Bytes that one player may make its proxy send to all receivers together, past which it gets rate_limited. Unset, it is 256 times --send-bytes-per-second, and at least 4 MiB',
   },
   maxSpeed: {
     kind: positive(1e9),

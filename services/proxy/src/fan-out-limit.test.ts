@@ -30,6 +30,12 @@ test.each([
   expect(passed(perSecond, bytes, receivers, charge)).toBe(60 * perSecond);
 });
 
+test('the default grows with --send-bytes-per-second', () => {
+  const limit = new FanOutLimit({ ...settings, sendBytesPerSecond: 1_000_000 }, 0);
+  limit.charge(1_000_000, 200, 0);
+  expect(limit.refusal(0)).toBeUndefined();
+});
+
 test('a small state does not hide a large one in the same tick', () => {
   const limit = new FanOutLimit({ fanOutBytesPerSecond: 1000, tickHz: 10 }, 0);
   for (const bytes of [1, 300, 2]) limit.chargeState(bytes, 10, 0);

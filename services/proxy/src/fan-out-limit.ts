@@ -4,10 +4,14 @@ import type { Settings } from '@kiwano/runtime';
 /** What a copy counts beyond its payload: its envelope, and the work for each receiver. */
 const COPY_OVERHEAD_BYTES = 128;
 
+/** The default follows `--send-bytes-per-second`, so that a world which raises that rate can use it. */
+const DEFAULT_RECEIVERS = 256;
+const MIN_DEFAULT_BYTES_PER_SECOND = 4 * 1024 * 1024;
+
 /** Enough to place a hundred small objects at once among 2,000 players. */
 const SAVED_SECONDS = 10;
 
-export type FanOutSettings = Pick<Settings, 'fanOutBytesPerSecond' | 'tickHz'>;
+export type FanOutSettings = Pick<Settings, 'fanOutBytesPerSecond' | 'sendBytesPerSecond' | 'tickHz'>;
 
 /**
  * Bounds the bytes that one client makes its proxy send to others. A message's receivers are known only when it is
@@ -22,7 +26,9 @@ export class FanOutLimit {
   #state = { bytes: 0, sinceMs: -Infinity };
 
   constructor(settings: FanOutSettings, nowMs: number) {
-    this.#bytesPerSecond = settings.fanOutBytesPerSecond;
+    this.#bytesPerSecond =
+      settings.fanOutBytesPerSecond ??
+      Math.max(MIN_DEFAULT_BYTES_PER_SECOND, DEFAULT_RECEIVERS * settings.sendBytesPerSecond);
     this.#tickMs = 1000 / settings.tickHz;
     // Without savings, so that little is gained by connecting again.
     this.#balanceBytes = this.#bytesPerSecond;
