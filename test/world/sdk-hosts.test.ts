@@ -5,7 +5,7 @@ import { reactive } from '@vue/reactivity';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { devFleet, player, until } from '../access/client.ts';
-import { lacksBrowser, launch } from '../console/browser.ts';
+import { lacksBrowser, useBrowser } from '../console/browser.ts';
 import { logOf, next, sdkWorld } from './sdk-world.ts';
 
 test("avatars, cameras and gateways work in Vue's reactive", async () => {
@@ -46,6 +46,8 @@ test('a send just before a leave or a close resolves, and arrives', async () => 
   await until(() => expect(heard.map(({ from }) => from).sort()).toEqual(['last', 'me', 'npc']));
 });
 
+const openTab = useBrowser({ ignoreDefaultArgs: ['--disable-back-forward-cache'] });
+
 test.skipIf(lacksBrowser())('a page in the back/forward cache leaves the world, and returns with it', async () => {
   const { url } = await devFleet({ resumeGraceMs: 60_000 });
   const eye = await player(url, { x: 0, y: 0 });
@@ -67,9 +69,7 @@ test.skipIf(lacksBrowser())('a page in the back/forward cache leaves the world, 
   });
   await once(site.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => site.close().closeAllConnections());
-  const browser = await launch({ ignoreDefaultArgs: ['--disable-back-forward-cache'] });
-  onTestFinished(() => browser.close());
-  await (await browser.newPage()).goto(`http://127.0.0.1:${site.address().port}`);
+  await openTab(`http://127.0.0.1:${site.address().port}`);
 
   await until(() => expect(eye.neighbors.get('tab')?.state).toBe('loaded'));
   await eye.send('follow the link');

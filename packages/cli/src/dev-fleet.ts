@@ -104,7 +104,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     (upgrades.get(path) ?? refuseUpgrade)(request, socket, head);
   });
 
-  let bots: { stop(): Promise<void> } | undefined;
+  let bots: ReturnType<typeof startBots> | undefined;
   let stopping: Promise<void> | undefined;
   const stopAll = async (): Promise<void> => {
     started = false;

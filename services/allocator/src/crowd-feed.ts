@@ -1,4 +1,5 @@
 import { MAX_DOTS, MAX_LINKED_DOTS, writeFrame } from '@kiwano/console/feed';
+import type { Geometry } from '@kiwano/protocol';
 import type { Allocator } from './allocator.ts';
 
 /** A little under the shortest time between one page's requests. */
@@ -34,7 +35,7 @@ export class CrowdFeed {
     const answers = await shards.askAll('survey', request);
     const figures = answers.map(({ shard: { id, status, hosted, busy } }) => ({ id, status, hosted, busy }));
     const zones = answers.flatMap(({ reply }) => (reply ? [reply.zone] : []));
-    const geometry = answers[0]?.shard.geometry;
+    const geometry = answers[0]?.shard.geometry as Geometry | undefined;
     return writeFrame({ geometry, shards: figures, proxies: proxyIds.length, controls: this.#controls }, zones);
   }
 }
