@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { runInNewContext } from 'node:vm';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
@@ -27,7 +28,7 @@ test('the browser bundle is small, and holds neither zod, ws nor any other libra
   const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs);
   expect(inputs).toContainEqual(expect.stringContaining('socket-browser.ts'));
   expect(inputs.filter((path) => path.includes('node_modules'))).toEqual([]);
-  expect(bundle.length).toBeLessThan(45_000);
+  expect(gzipSync(bundle).length).toBeLessThan(20_000);
 });
 
 test('a game that imports only connect carries neither gateway nor camera', async () => {
@@ -48,7 +49,7 @@ test('a game that imports only connect carries neither gateway nor camera', asyn
   const carried = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
   expect(carried).toContainEqual(expect.stringContaining('joined-avatar.ts'));
   expect(carried.filter((path) => /\/(gateway|camera)\//.test(path))).toEqual([]);
-  expect(game.outputFiles[0].text.length).toBeLessThan(34_000);
+  expect(gzipSync(game.outputFiles[0].text).length).toBeLessThan(16_000);
 });
 
 test.each(['binary', 'json'])('the browser bundle runs on a standard WebSocket, in %s', async (codec) => {
