@@ -68,8 +68,10 @@ test('a write of an object counts once for each other avatar in range', async ()
   const [builder, hermit] = await Promise.all([join('builder'), join('hermit', { x: 130 })]);
   const put = (who, id, x) => who.request({ type: 'object.put', id, x, y: 0, version: 0, state: PAYLOAD });
   for (const id of ['a', 'b', 'c']) expect(await put(hermit, id, 150)).toMatchObject({ type: 'ack' });
+  const seen = [];
+  builder.onUpdate = ({ objects }) => seen.push(...(objects?.set ?? []).map(({ id }) => id));
   await put(crowd[0], 'first', 0);
-  await until(() => expect(JSON.stringify(builder.all('objects'))).toContain('"first"'));
+  await until(() => expect(seen).toContain('first'));
 
   expect(await put(builder, 'd', 0)).toMatchObject({ type: 'ack' });
   const refusal = await put(builder, 'e', 0);

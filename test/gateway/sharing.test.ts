@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { cableTo } from '../access/cable.ts';
-import { devFleet, until } from '../access/client.ts';
+import { Client, devFleet, until } from '../access/client.ts';
 import { bareGateway, deal, gatewayTo } from './support.ts';
 
 test("the allocator counts a gateway's avatars against its proxy", async () => {
   const { url, apiKey, proxies } = await devFleet();
   await deal([await gatewayTo(proxies[0], apiKey, 'binary')], 100);
+  // A proxy at which nobody ever arrives counts as out of reach.
+  await Client.join(proxies[1], 'json', { id: 'first' });
   const allocate = async () => (await (await fetch(`${url}/v1/connect`)).json()).url;
   await until(async () =>
     expect(new Set(await Promise.all(Array.from({ length: 10 }, allocate)))).toEqual(new Set([proxies[1]])),

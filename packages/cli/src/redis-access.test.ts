@@ -97,9 +97,7 @@ describe.skipIf(lacksPrivateRedis() || lacksOpenssl())('a guarded Redis', { time
     const primary = await start(tls, ...common);
     const replica = await start(tls, ...common, `replicaof 127.0.0.1 ${primary.port}`);
     const login = { redisPassword: PASSWORD, ...trusting(tls) };
-    const [direct, copy] = [primary, replica].map(({ url }) => open({ redis: url, ...login }).registry);
-    const announce = () => direct.announce('dispatcher', { id: 'd', address: 'd:1' });
-    await expect.poll(() => announce().then(() => copy.members('dispatcher'))).toHaveLength(1);
+    await expect.poll(() => replica.output).toContain('sync: Finished with success');
 
     const sentinel = await start(
       tls,

@@ -23,6 +23,8 @@ export interface TestRedis {
 export class PrivateRedis implements TestRedis {
   readonly port: number;
   readonly url: string;
+  /** Its log since the last start. */
+  output = '';
   readonly #folder = join(tmpdir(), `kiwano-redis-${randomUUID()}`);
   readonly #config: string;
   readonly #args: string[];
@@ -62,12 +64,12 @@ export class PrivateRedis implements TestRedis {
     writeFileSync(file, this.#config);
     const child = spawn('redis-server', [file, ...this.#args], { stdio: ['ignore', 'pipe', 'inherit'] });
     this.#child = child;
-    let output = '';
+    this.output = '';
     await new Promise<void>((resolve, reject) => {
-      child.on('error', reject).on('close', () => reject(new Error(`redis-server did not start:\n${output}`)));
+      child.on('error', reject).on('close', () => reject(new Error(`redis-server did not start:\n${this.output}`)));
       child.stdout.on('data', (text) => {
-        output += text;
-        if (/Ready to accept connections|\+monitor/.test(output)) resolve();
+        this.output += text;
+        if (/Ready to accept connections|\+monitor/.test(this.output)) resolve();
       });
     });
     return this;
