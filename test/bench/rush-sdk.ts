@@ -22,8 +22,8 @@ async function connectAtOnce(url: string, count: number, progress: (line: string
   );
   const connectSeconds = (performance.now() - startMs) / 1000;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
-  for (const [cause, all] of Map.groupBy(errors, ({ message }) => message.replace(/\d+ ms/, 'its time')))
-    progress(`${all.length} rejected: ${cause}`);
+  const causes = errors.map(({ message }) => message.replace(/\d+ ms/, 'its time'));
+  for (const cause of new Set(causes)) progress(`${causes.filter((each) => each === cause).length} rejected: ${cause}`);
   const players = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
   return { players, connectSeconds };
 }
