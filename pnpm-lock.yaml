@@ -130,35 +130,65 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
-  packages/arbiters:
+  packages/allocator-core:
     dependencies:
-      '@kiwano/geometry':
-        specifier: workspace:*
-        version: link:../geometry
+      '@fastify/swagger':
+        specifier: ^9
+        version: 9.9.5
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@kiwano/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@kiwano/rpc':
+        specifier: workspace:*
+        version: link:../rpc
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      fastify:
+        specifier: ^5
+        version: 5.12.10
+      fastify-type-provider-zod:
+        specifier: ^7
+        version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      zod:
+        specifier: ^4
+        version: 4.6.7
+
+  packages/auth:
+    dependencies:
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      jose:
+        specifier: ^6
+        version: 6.3.1
 
   packages/cli:
     dependencies:
-      '@exodus/bytes':
-        specifier: ^1.16
-        version: 1.16.0
       '@kiwano/allocator':
         specifier: workspace:*
         version: link:../../services/allocator
-      '@kiwano/arbiter':
+      '@kiwano/allocator-core':
         specifier: workspace:*
-        version: link:../../services/arbiter
-      '@kiwano/crowd':
+        version: link:../allocator-core
+      '@kiwano/auth':
         specifier: workspace:*
-        version: link:../crowd
+        version: link:../auth
       '@kiwano/dispatcher':
         specifier: workspace:*
         version: link:../../services/dispatcher
-      '@kiwano/objects':
+      '@kiwano/features':
         specifier: workspace:*
-        version: link:../objects
+        version: link:../features
+      '@kiwano/loadgen':
+        specifier: workspace:*
+        version: link:../loadgen
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -174,9 +204,6 @@ importers:
       '@kiwano/shard':
         specifier: workspace:*
         version: link:../../services/shard
-      '@kiwano/simulator':
-        specifier: workspace:*
-        version: link:../../services/simulator
       commander:
         specifier: ^14
         version: 14.0.3
@@ -195,9 +222,9 @@ importers:
       '@kiwano/client':
         specifier: workspace:*
         version: link:../client
-      '@kiwano/crowd':
+      '@kiwano/loadgen':
         specifier: workspace:*
-        version: link:../crowd
+        version: link:../loadgen
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -206,7 +233,77 @@ importers:
         specifier: ^0.28.2
         version: 0.28.2
 
-  packages/crowd:
+  packages/features:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: ^2.17
+        version: 2.17.0
+      '@exodus/bytes':
+        specifier: ^1.16
+        version: 1.16.0
+      '@kiwano/allocator-core':
+        specifier: workspace:*
+        version: link:../allocator-core
+      '@kiwano/auth':
+        specifier: workspace:*
+        version: link:../auth
+      '@kiwano/client':
+        specifier: workspace:*
+        version: link:../client
+      '@kiwano/console':
+        specifier: workspace:*
+        version: link:../console
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../geometry
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@kiwano/proxy-core':
+        specifier: workspace:*
+        version: link:../proxy-core
+      '@kiwano/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@kiwano/rpc':
+        specifier: workspace:*
+        version: link:../rpc
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@kiwano/shard-core':
+        specifier: workspace:*
+        version: link:../shard-core
+      commander:
+        specifier: ^14
+        version: 14.0.3
+      fastify:
+        specifier: ^5
+        version: 5.12.10
+      fastify-type-provider-zod:
+        specifier: ^7
+        version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      zod:
+        specifier: ^4
+        version: 4.6.7
+    devDependencies:
+      '@kiwano/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@kiwano/loadgen':
+        specifier: workspace:*
+        version: link:../loadgen
+
+  packages/geometry:
+    dependencies:
+      delaunator:
+        specifier: 5.1.0
+        version: 5.1.0
+      robust-predicates:
+        specifier: ^3
+        version: 3.0.3
+
+  packages/loadgen:
     dependencies:
       '@exodus/bytes':
         specifier: ^1.16
@@ -230,84 +327,49 @@ importers:
         specifier: ^3.7
         version: 3.7.2
 
-  packages/geometry:
-    dependencies:
-      delaunator:
-        specifier: 5.1.0
-        version: 5.1.0
-      robust-predicates:
-        specifier: ^3
-        version: 3.0.3
-
-  packages/objects:
-    dependencies:
-      '@kiwano/geometry':
-        specifier: workspace:*
-        version: link:../geometry
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-      '@kiwano/rpc':
-        specifier: workspace:*
-        version: link:../rpc
-
-  packages/overlay:
-    dependencies:
-      '@kiwano/geometry':
-        specifier: workspace:*
-        version: link:../geometry
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-      '@kiwano/rpc':
-        specifier: workspace:*
-        version: link:../rpc
-      flatqueue:
-        specifier: ^3.1.0
-        version: 3.1.0
-
   packages/protocol:
     dependencies:
       zod:
         specifier: ^4
         version: 4.6.7
 
-  packages/registry:
+  packages/proxy-core:
     dependencies:
+      '@kiwano/auth':
+        specifier: workspace:*
+        version: link:../auth
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../geometry
-      '@kiwano/objects':
+      '@kiwano/protocol':
         specifier: workspace:*
-        version: link:../objects
+        version: link:../protocol
+      '@kiwano/registry':
+        specifier: workspace:*
+        version: link:../registry
       '@kiwano/rpc':
         specifier: workspace:*
         version: link:../rpc
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+    devDependencies:
+      '@kiwano/features':
+        specifier: workspace:*
+        version: link:../features
+
+  packages/registry:
+    dependencies:
+      '@kiwano/runtime':
+        specifier: workspace:*
+        version: link:../runtime
       ioredis:
         specifier: ^6
         version: 6.2.0
     devDependencies:
-      '@kiwano/runtime':
-        specifier: workspace:*
-        version: link:../runtime
       testcontainers:
         specifier: ^11.14.0
         version: 11.14.0(bare-buffer@3.7.4)
-
-  packages/relay:
-    dependencies:
-      '@kiwano/geometry':
-        specifier: workspace:*
-        version: link:../geometry
-      '@kiwano/objects':
-        specifier: workspace:*
-        version: link:../objects
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-      '@kiwano/rpc':
-        specifier: workspace:*
-        version: link:../rpc
 
   packages/rpc:
     dependencies:
@@ -317,9 +379,6 @@ importers:
       '@grpc/grpc-js':
         specifier: ^1.14
         version: 1.14.7
-      '@kiwano/geometry':
-        specifier: workspace:*
-        version: link:../geometry
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -329,6 +388,9 @@ importers:
 
   packages/runtime:
     dependencies:
+      commander:
+        specifier: ^14
+        version: 14.0.3
       fastify:
         specifier: ^5
         version: 5.12.10
@@ -342,17 +404,11 @@ importers:
         specifier: ^15
         version: 15.1.3
 
-  packages/simulation:
+  packages/shard-core:
     dependencies:
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../geometry
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-
-  packages/spyglass:
-    dependencies:
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -362,78 +418,31 @@ importers:
       '@kiwano/rpc':
         specifier: workspace:*
         version: link:../rpc
-      '@kiwano/simulation':
+      '@kiwano/runtime':
         specifier: workspace:*
-        version: link:../simulation
+        version: link:../runtime
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
 
   services/allocator:
     dependencies:
-      '@fastify/swagger':
-        specifier: ^9
-        version: 9.9.5
-      '@kiwano/console':
+      '@kiwano/allocator-core':
         specifier: workspace:*
-        version: link:../../packages/console
-      '@kiwano/geometry':
+        version: link:../../packages/allocator-core
+      '@kiwano/features':
         specifier: workspace:*
-        version: link:../../packages/geometry
-      '@kiwano/objects':
-        specifier: workspace:*
-        version: link:../../packages/objects
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../../packages/protocol
-      '@kiwano/registry':
-        specifier: workspace:*
-        version: link:../../packages/registry
-      '@kiwano/rpc':
-        specifier: workspace:*
-        version: link:../../packages/rpc
+        version: link:../../packages/features
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
-      '@kiwano/spyglass':
-        specifier: workspace:*
-        version: link:../../packages/spyglass
-      fastify:
-        specifier: ^5
-        version: 5.12.10
-      fastify-type-provider-zod:
-        specifier: ^7
-        version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
-      prom-client:
-        specifier: ^15
-        version: 15.1.3
-      zod:
-        specifier: ^4
-        version: 4.6.7
-
-  services/arbiter:
-    dependencies:
-      '@kiwano/arbiters':
-        specifier: workspace:*
-        version: link:../../packages/arbiters
-      '@kiwano/geometry':
-        specifier: workspace:*
-        version: link:../../packages/geometry
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../../packages/protocol
+    devDependencies:
       '@kiwano/registry':
         specifier: workspace:*
         version: link:../../packages/registry
-      '@kiwano/rpc':
-        specifier: workspace:*
-        version: link:../../packages/rpc
-      '@kiwano/runtime':
-        specifier: workspace:*
-        version: link:../../packages/runtime
 
   services/dispatcher:
     dependencies:
-      '@kiwano/overlay':
-        specifier: workspace:*
-        version: link:../../packages/overlay
       '@kiwano/registry':
         specifier: workspace:*
         version: link:../../packages/registry
@@ -443,69 +452,51 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@kiwano/shard-core':
+        specifier: workspace:*
+        version: link:../../packages/shard-core
       prom-client:
         specifier: ^15
         version: 15.1.3
 
   services/proxy:
     dependencies:
-      '@kiwano/arbiters':
+      '@kiwano/auth':
         specifier: workspace:*
-        version: link:../../packages/arbiters
+        version: link:../../packages/auth
+      '@kiwano/features':
+        specifier: workspace:*
+        version: link:../../packages/features
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../../packages/geometry
-      '@kiwano/objects':
-        specifier: workspace:*
-        version: link:../../packages/objects
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
+      '@kiwano/proxy-core':
+        specifier: workspace:*
+        version: link:../../packages/proxy-core
       '@kiwano/registry':
         specifier: workspace:*
         version: link:../../packages/registry
-      '@kiwano/relay':
-        specifier: workspace:*
-        version: link:../../packages/relay
       '@kiwano/rpc':
         specifier: workspace:*
         version: link:../../packages/rpc
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
-      '@kiwano/spyglass':
-        specifier: workspace:*
-        version: link:../../packages/spyglass
-      fastify:
-        specifier: ^5
-        version: 5.12.10
       ipaddr.js:
         specifier: ^2
         version: 2.5.0
-      jose:
-        specifier: ^6
-        version: 6.3.1
-      prom-client:
-        specifier: ^15
-        version: 15.1.3
       ws:
         specifier: ^8.23
         version: 8.23.4
 
   services/shard:
     dependencies:
-      '@kiwano/console':
+      '@kiwano/features':
         specifier: workspace:*
-        version: link:../../packages/console
-      '@kiwano/objects':
-        specifier: workspace:*
-        version: link:../../packages/objects
-      '@kiwano/overlay':
-        specifier: workspace:*
-        version: link:../../packages/overlay
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../../packages/protocol
+        version: link:../../packages/features
       '@kiwano/registry':
         specifier: workspace:*
         version: link:../../packages/registry
@@ -515,36 +506,18 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
-      prom-client:
-        specifier: ^15
-        version: 15.1.3
-
-  services/simulator:
-    dependencies:
-      '@kiwano/client':
+      '@kiwano/shard-core':
         specifier: workspace:*
-        version: link:../../packages/client
-      '@kiwano/protocol':
-        specifier: workspace:*
-        version: link:../../packages/protocol
-      '@kiwano/registry':
-        specifier: workspace:*
-        version: link:../../packages/registry
-      '@kiwano/rpc':
-        specifier: workspace:*
-        version: link:../../packages/rpc
-      '@kiwano/runtime':
-        specifier: workspace:*
-        version: link:../../packages/runtime
-      '@kiwano/simulation':
-        specifier: workspace:*
-        version: link:../../packages/simulation
+        version: link:../../packages/shard-core
 
   test:
     dependencies:
-      '@kiwano/arbiters':
+      '@kiwano/allocator-core':
         specifier: workspace:*
-        version: link:../packages/arbiters
+        version: link:../packages/allocator-core
+      '@kiwano/auth':
+        specifier: workspace:*
+        version: link:../packages/auth
       '@kiwano/cli':
         specifier: workspace:*
         version: link:../packages/cli
@@ -554,42 +527,33 @@ importers:
       '@kiwano/console':
         specifier: workspace:*
         version: link:../packages/console
-      '@kiwano/crowd':
+      '@kiwano/features':
         specifier: workspace:*
-        version: link:../packages/crowd
+        version: link:../packages/features
       '@kiwano/geometry':
         specifier: workspace:*
         version: link:../packages/geometry
-      '@kiwano/objects':
+      '@kiwano/loadgen':
         specifier: workspace:*
-        version: link:../packages/objects
-      '@kiwano/overlay':
-        specifier: workspace:*
-        version: link:../packages/overlay
+        version: link:../packages/loadgen
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../packages/protocol
+      '@kiwano/proxy-core':
+        specifier: workspace:*
+        version: link:../packages/proxy-core
       '@kiwano/registry':
         specifier: workspace:*
         version: link:../packages/registry
-      '@kiwano/relay':
-        specifier: workspace:*
-        version: link:../packages/relay
       '@kiwano/rpc':
         specifier: workspace:*
         version: link:../packages/rpc
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
-      '@kiwano/simulation':
+      '@kiwano/shard-core':
         specifier: workspace:*
-        version: link:../packages/simulation
-      '@kiwano/simulator':
-        specifier: workspace:*
-        version: link:../services/simulator
-      '@kiwano/spyglass':
-        specifier: workspace:*
-        version: link:../packages/spyglass
+        version: link:../packages/shard-core
       delaunator:
         specifier: 5.1.0
         version: 5.1.0

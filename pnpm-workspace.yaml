@@ -16,3 +16,6 @@ ignoredBuiltDependencies:
   - msgpackr-extract
   - protobufjs
   - ssh2
+
+# Only tests import against the direction of the packages, and the import check holds the source to it.
+ignoreWorkspaceCycles: true

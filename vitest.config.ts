@@ -1,12 +1,17 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+const FEATURE_TESTS = 'packages/features/src/*/test/*.test.ts';
+
 export default defineConfig({
   test: {
     projects: [
       // Each of these files loads most of the product, so a worker keeps it loaded and compiled for the next.
-      { extends: true, test: { name: 'system', include: ['test/**/*.test.ts'], isolate: false } },
-      { extends: true, test: { name: 'unit', include: ['{packages,services}/*/src/**/*.test.ts'] } },
+      { extends: true, test: { name: 'system', include: ['test/**/*.test.ts', FEATURE_TESTS], isolate: false } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{packages,services}/*/src/**/*.test.ts'], exclude: [FEATURE_TESTS] },
+      },
     ],
     // Many tests mostly wait for processes, so three files at a time pay even on two cores.
     maxWorkers: Math.max(3, availableParallelism() - 1),

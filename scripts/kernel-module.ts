@@ -1,11 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 
-const overlay = new URL('../packages/overlay/', import.meta.url);
+const overlay = new URL('../packages/shard-core/', import.meta.url);
 
 export const KERNEL_MODULE = new URL('src/views/generated/kernel-bytes.ts', overlay);
 
-/** Compiles packages/overlay/assembly, and returns a TypeScript module that holds the result. */
+/** Compiles packages/shard-core/assembly, and returns a TypeScript module that holds the result. */
 export async function kernelModuleText(): Promise<string> {
   let binary: Uint8Array = new Uint8Array(0);
   const options = '-O3 --converge --noAssert --runtime stub --importMemory --noExportMemory --outFile kernel.wasm';
@@ -19,5 +19,5 @@ export async function kernelModuleText(): Promise<string> {
   );
   if (error) throw new Error(`the kernel does not compile:\n${stderr}`);
   const base64 = Buffer.from(binary).toString('base64');
-  return `// Generated from packages/overlay/assembly by \`pnpm generate:kernel\`.\nexport const KERNEL_BASE64 =\n  '${base64}';\n`;
+  return `// Generated from packages/shard-core/assembly by \`pnpm generate:kernel\`.\nexport const KERNEL_BASE64 =\n  '${base64}';\n`;
 }

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { settingsPage } from '../packages/runtime/src/settings-page.ts';
+import { settingsPage } from './settings-page.ts';
 
 writeFileSync('docs/settings.md', settingsPage());

@@ -1,5 +1,7 @@
-import { callsForHelp, Field, freeOf, Roamer } from '@kiwano/arbiters';
-import { Dice } from '../simulation/dice.ts';
+import { Field } from '@kiwano/protocol';
+import { freeOf } from '../../packages/features/src/arbiters/selection/field.ts';
+import { callsForHelp, Roamer } from '../../packages/features/src/arbiters/selection/roaming.ts';
+import { Dice } from '../fault-sim/dice.ts';
 
 /** Duties, in the proportions of the thesis's fifth chapter. */
 export const CAPACITY = { weak: 4, normal: 8, super: 12, server: 32 };

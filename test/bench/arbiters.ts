@@ -1,7 +1,7 @@
 import { Tetrahedra } from '@kiwano/geometry';
 import { POLICIES } from '@kiwano/protocol';
 import triangulate from 'delaunay-triangulate';
-import { Dice } from '../simulation/dice.ts';
+import { Dice } from '../fault-sim/dice.ts';
 import { World } from './arbiters-world.ts';
 import { type Benchmark, median, sum } from './measure.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PrivateRedis } from '@kiwano/registry/testing';
-import { endOf, logged } from '../battle/workers.ts';
+import { endOf, logged } from '../../packages/features/src/actors/test/workers.ts';
 import { RoleFleet } from '../support/role-fleet.ts';
 import { type Benchmark, mean, sum } from './measure.ts';
 

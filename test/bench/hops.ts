@@ -36,14 +36,14 @@ function play(hopHz: number[]) {
   };
   const beatMs = TICK_MS / MOVES_A_TICK;
   const walkers = new Walkers(AVATARS, beatMs);
-  const overlay = new Lockstep({ shards: 1, settings: { hopHz }, onBatch });
-  for (let index = 0; index < AVATARS; index++) overlay.insert(walkers.at(index), 0);
+  const lockstep = new Lockstep({ shards: 1, settings: { hopHz }, onBatch });
+  for (let index = 0; index < AVATARS; index++) lockstep.insert(walkers.at(index), 0);
   for (let tick = -WARM_UP_TICKS; tick < TICKS; tick++) {
-    if (tick === 0) [totals.positionBytes, totals.allBytes, overlay.workMs] = [0, 0, 0];
+    if (tick === 0) [totals.positionBytes, totals.allBytes, lockstep.workMs] = [0, 0, 0];
     for (let beat = 1; beat <= MOVES_A_TICK; beat++) {
-      walkers.step(overlay, beatMs);
-      if (beat < MOVES_A_TICK) overlay.relay(beat * beatMs);
-      else overlay.tick();
+      walkers.step(lockstep, beatMs);
+      if (beat < MOVES_A_TICK) lockstep.beat(beat * beatMs);
+      else lockstep.tick();
     }
   }
   const avatarSeconds = (AVATARS * TICKS * TICK_MS) / 1000;
@@ -51,8 +51,8 @@ function play(hopHz: number[]) {
     hopHz,
     positionBytes: totals.positionBytes / avatarSeconds,
     allBytes: totals.allBytes / avatarSeconds,
-    shardMicroseconds: (1000 * overlay.workMs) / avatarSeconds,
-    exact: exactShare(overlay),
+    shardMicroseconds: (1000 * lockstep.workMs) / avatarSeconds,
+    exact: exactShare(lockstep),
   };
 }
 

@@ -1,5 +1,5 @@
-import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/crowd/models';
 import type { Geometry } from '@kiwano/geometry';
+import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/loadgen/models';
 import { type LayoutName, layOut } from '../support/layouts.ts';
 import { Walkers } from './measure.ts';
 
@@ -22,12 +22,12 @@ export function awkward(layout: LayoutName): Movers {
   let ticks = 0;
   return {
     at: (index) => spots[index],
-    step(overlay) {
+    step(lockstep) {
       for (let spot = 1 + 2 * (ticks++ % 5); spot + 1 < AWKWARD; spot += 10) {
         [holders[spot], holders[spot + 1]] = [holders[spot + 1], holders[spot]];
         // On one spot, trading places would be no move, so there they step off it and back.
         const aside = layout === 'spot' && ticks % 10 < 5 ? 1 : 0;
-        for (const at of [spot, spot + 1]) overlay.move(holders[at], spots[at].x + aside, spots[at].y);
+        for (const at of [spot, spot + 1]) lockstep.move(holders[at], spots[at].x + aside, spots[at].y);
       }
     },
   };
@@ -43,11 +43,11 @@ export function onSphere(count: number): Movers {
       const { id, x, y } = walkers.at(index);
       return { id, ...place(x, y) };
     },
-    step: (overlay) =>
+    step: (lockstep) =>
       walkers.step({
         move(index, x, y) {
           const to = place(x, y);
-          overlay.move(index, to.x, to.y);
+          lockstep.move(index, to.x, to.y);
         },
       }),
   };
@@ -60,9 +60,9 @@ export function withPerformers(count: number, performers: number): Movers {
     performers,
     at: (index) =>
       index < count ? crowd.at(index) : { ...troupe.at(index - count), id: `star-${index}`, featured: true },
-    step(overlay) {
-      crowd.step(overlay);
-      troupe.step({ move: (index, x, y) => overlay.move(count + index, x, y) });
+    step(lockstep) {
+      crowd.step(lockstep);
+      troupe.step({ move: (index, x, y) => lockstep.move(count + index, x, y) });
     },
   };
 }

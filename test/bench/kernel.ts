@@ -1,4 +1,4 @@
-import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
+import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { ByteWriter, Section, ServerDecoder, ServerRecord } from '@kiwano/protocol';
 import { type FrameBatch, PackedReader } from '@kiwano/rpc/messages';
 import Delaunator from 'delaunator';
@@ -25,7 +25,7 @@ function usedBytes() {
 
 /** One shard with a crowd, and the stock triangulation to hold it against. */
 class Contest {
-  readonly overlay: Lockstep;
+  readonly lockstep: Lockstep;
   readonly bytesAnAvatar: number;
   readonly tickMs: number[] = [];
   readonly triangulationMs: number[] = [];
@@ -35,12 +35,12 @@ class Contest {
   constructor(count: number, walkers: Movers, onBatch?: (batch: FrameBatch) => void) {
     this.#walkers = walkers;
     const before = usedBytes();
-    this.overlay = new Lockstep({ shards: 1, onBatch, settings: { geometry: walkers.geometry } });
+    this.lockstep = new Lockstep({ shards: 1, onBatch, settings: { geometry: walkers.geometry } });
     for (let index = 0; index < count + (walkers.performers ?? 0); index++)
-      this.overlay.insert(this.#walkers.at(index), 0);
+      this.lockstep.insert(this.#walkers.at(index), 0);
     for (let tick = 0; tick < WARM_UP_TICKS; tick++) this.#tick();
     this.bytesAnAvatar = (usedBytes() - before) / count;
-    this.#bare = new Delaunator(new Float64Array(2 * this.overlay.avatars.length));
+    this.#bare = new Delaunator(new Float64Array(2 * this.lockstep.avatars.length));
     for (let tick = 0; tick < 5; tick++) this.#triangulate();
   }
 
@@ -52,8 +52,8 @@ class Contest {
   }
 
   report() {
-    const { tickMs, triangulationMs, overlay } = this;
-    const avatars = overlay.avatars.length;
+    const { tickMs, triangulationMs, lockstep } = this;
+    const avatars = lockstep.avatars.length;
     return {
       avatars,
       tickMs: median(tickMs),
@@ -61,20 +61,20 @@ class Contest {
       tickOverTriangulation: median(tickMs.map((ms, round) => ms / triangulationMs[round])),
       microsecondsPerAvatar: (1000 * median(tickMs)) / avatars,
       memoryBytesPerAvatar: this.bytesAnAvatar,
-      meanView: overlay.shards[0].summary().viewEntries / avatars,
-      exact: exactShare(overlay, this.#walkers.geometry),
+      meanView: lockstep.shards[0].summary().viewEntries / avatars,
+      exact: exactShare(lockstep, this.#walkers.geometry),
     };
   }
 
   #tick() {
-    this.#walkers.step(this.overlay);
-    const before = this.overlay.workMs;
-    this.overlay.tick();
-    return this.overlay.workMs - before;
+    this.#walkers.step(this.lockstep);
+    const before = this.lockstep.workMs;
+    this.lockstep.tick();
+    return this.lockstep.workMs - before;
   }
 
   #triangulate() {
-    const { x, y, size } = this.overlay.shards[0].points;
+    const { x, y, size } = this.lockstep.shards[0].points;
     for (let slot = 0; slot < size; slot++) {
       this.#bare.coords[2 * slot] = x[slot];
       this.#bare.coords[2 * slot + 1] = y[slot];

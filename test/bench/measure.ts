@@ -1,5 +1,5 @@
-import { createCrowd, MoveSchedule } from '@kiwano/crowd/models';
 import { type Geometry, globalNeighbors } from '@kiwano/geometry';
+import { createCrowd, MoveSchedule } from '@kiwano/loadgen/models';
 import { toSteps } from '@kiwano/protocol';
 import { type Lockstep, sameSet } from '../support/lockstep.ts';
 
@@ -16,7 +16,7 @@ export const percentile = (values: number[], share: number) =>
   Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))] ?? Infinity;
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The standard crowd, in steps, walking through an overlay. */
+/** The standard crowd, in steps, walking through an lockstep. */
 export class Walkers {
   readonly #crowd;
   readonly #schedule;
@@ -32,22 +32,22 @@ export class Walkers {
   }
 
   /** Sends the moves of the next `forMs`. */
-  step(overlay: Pick<Lockstep, 'move'>, forMs = TICK_MS) {
+  step(lockstep: Pick<Lockstep, 'move'>, forMs = TICK_MS) {
     for (const index of this.#schedule.due(this.#timeMs, this.#timeMs + forMs)) {
       this.#crowd.advance(index, this.#schedule.intervalMs / 1000);
-      overlay.move(index, toSteps(this.#crowd.x[index]), toSteps(this.#crowd.y[index]));
+      lockstep.move(index, toSteps(this.#crowd.x[index]), toSteps(this.#crowd.y[index]));
     }
     this.#timeMs += forMs;
   }
 }
 
 /** The share of ordinary avatars whose neighbors at the last tick were those of one global triangulation, and the performers. */
-export function exactShare(overlay: Lockstep, geometry?: Geometry) {
+export function exactShare(lockstep: Lockstep, geometry?: Geometry) {
   // Performers come last.
-  const avatars = overlay.avatars.filter(({ featured }) => !featured);
-  const performers = overlay.avatars.slice(avatars.length).map(({ id }) => id);
+  const avatars = lockstep.avatars.filter(({ featured }) => !featured);
+  const performers = lockstep.avatars.slice(avatars.length).map(({ id }) => id);
   const exact = globalNeighbors(avatars, 3, Infinity, geometry).filter((set, index) =>
-    sameSet(overlay.neighborsOf(index), [...set.map((other) => avatars[other].id), ...performers]),
+    sameSet(lockstep.neighborsOf(index), [...set.map((other) => avatars[other].id), ...performers]),
   );
   return exact.length / avatars.length;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, connectGateway } from '@kiwano/client';
 import { fromSteps } from '@kiwano/protocol';
-import { Dice } from '../simulation/dice.ts';
+import { Dice } from '../fault-sim/dice.ts';
 import { API_KEY } from '../support/role-fleet.ts';
 import { Walkers } from './measure.ts';
 import { joinPatiently } from './paper-crowd.ts';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Tiling } from '@kiwano/objects';
-import { RedisObjectStore } from '@kiwano/registry';
 import { PrivateRedis } from '@kiwano/registry/testing';
-import { Dice } from '../simulation/dice.ts';
+import { RedisObjectStore } from '../../packages/features/src/objects/store/redis-object-store.ts';
+import { Tiling } from '../../packages/features/src/objects/tiling.ts';
+import { Dice } from '../fault-sim/dice.ts';
 import { type Role, RoleFleet, until } from '../support/role-fleet.ts';
 import { type Benchmark, mean, median, percentile, sum } from './measure.ts';
 import { Game, RANGE } from './objects-game.ts';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, connectGateway } from '@kiwano/client';
 import type { Placed } from '@kiwano/geometry';
 import { fromSteps, toSteps } from '@kiwano/protocol';
-import { Dice } from '../simulation/dice.ts';
+import { Dice } from '../fault-sim/dice.ts';
 import { API_KEY } from '../support/role-fleet.ts';
 import { indexOf } from './live/judge.ts';
 import { Walkers } from './measure.ts';

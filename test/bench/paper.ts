@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
+import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { PrivateRedis } from '@kiwano/registry/testing';
 import { RoleFleet } from '../support/role-fleet.ts';
 import { processCpuMs } from './live/side.ts';

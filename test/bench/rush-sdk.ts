@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Avatar, connect } from '@kiwano/client';
-import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
+import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { fromSteps } from '@kiwano/protocol';
 import type { RoleFleet } from '../support/role-fleet.ts';
 import { startKiwano } from './live/kiwano-side.ts';

@@ -1,4 +1,4 @@
-import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
+import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { ShardStatus, ZoneOutline } from '@kiwano/rpc/messages';
 import { Lockstep } from '../support/lockstep.ts';
 import { type Benchmark, exactShare, mean, median, sum, TICK_MS, Walkers } from './measure.ts';
@@ -15,7 +15,7 @@ const CENTRAL_BYTES_A_MOVE = 12;
 
 /** A fleet that grew as a real one does: everyone starts on one shard, and zones split until none is idle. */
 class Fleet {
-  readonly overlay: Lockstep;
+  readonly lockstep: Lockstep;
   readonly microsecondsPerAvatar: number[] = [];
   readonly #walkers: Walkers;
   readonly #count: number;
@@ -26,7 +26,7 @@ class Fleet {
   constructor(shards: number) {
     this.#count = shards * AVATARS_A_SHARD;
     this.#walkers = new Walkers(this.#count, MOVE_INTERVAL_MS.action);
-    this.overlay = new Lockstep({
+    this.lockstep = new Lockstep({
       shards,
       onPacket: ({ outline, status }, bytes) => {
         this.#bytes.all += bytes;
@@ -35,21 +35,21 @@ class Fleet {
         if (status) this.#bytes.discovery += 2 * ShardStatus.encode(status).finish().length;
       },
     });
-    for (let index = 0; index < this.#count; index++) this.overlay.insert(this.#walkers.at(index), 0);
+    for (let index = 0; index < this.#count; index++) this.lockstep.insert(this.#walkers.at(index), 0);
     for (let active = 1; active < shards; active *= 2) {
       this.walk(active === 1 ? 2 : SPLIT_TICKS);
-      for (let index = 0; index < active; index++) this.overlay.shards[index].split(String(active + index));
+      for (let index = 0; index < active; index++) this.lockstep.shards[index].split(String(active + index));
     }
     this.walk(WARM_UP_TICKS);
     this.#bytes = { all: 0, discovery: 0 };
-    this.overlay.workMs = 0;
-    this.#transfersBefore = this.overlay.transfers();
+    this.lockstep.workMs = 0;
+    this.#transfersBefore = this.lockstep.transfers();
   }
 
   endRound() {
-    this.microsecondsPerAvatar.push((1000 * this.overlay.workMs) / TICKS_A_ROUND / this.#count);
-    this.overlay.workMs = 0;
-    const summaries = this.overlay.shards.map((shard) => shard.summary());
+    this.microsecondsPerAvatar.push((1000 * this.lockstep.workMs) / TICKS_A_ROUND / this.#count);
+    this.lockstep.workMs = 0;
+    const summaries = this.lockstep.shards.map((shard) => shard.summary());
     this.#samples.push({
       maxOverMean: Math.max(...summaries.map(({ hosted }) => hosted)) / AVATARS_A_SHARD,
       outBorder: mean(summaries.map(({ outBorder }) => outBorder)),
@@ -58,7 +58,7 @@ class Fleet {
   }
 
   report() {
-    const shards = this.overlay.shards.length;
+    const shards = this.lockstep.shards.length;
     const seconds = (ROUNDS * TICKS_A_ROUND * TICK_MS) / 1000;
     const discoveryBytesPerSecond = this.#bytes.discovery / shards / seconds;
     return {
@@ -67,7 +67,7 @@ class Fleet {
       maxOverMean: Math.max(...this.#samples.map(({ maxOverMean }) => maxOverMean)),
       outBorder: mean(this.#samples.map(({ outBorder }) => outBorder)),
       peers: mean(this.#samples.map(({ peers }) => peers)),
-      transfersPerSecond: (this.overlay.transfers() - this.#transfersBefore) / seconds,
+      transfersPerSecond: (this.lockstep.transfers() - this.#transfersBefore) / seconds,
       peerBytesPerSecond: this.#bytes.all / shards / seconds,
       discoveryBytesPerSecond,
       discoveryOverCentral:
@@ -79,15 +79,15 @@ class Fleet {
   #exactWhileMoving() {
     const shares = Array.from({ length: CHECKED_TICKS }, () => {
       this.walk(1);
-      return exactShare(this.overlay);
+      return exactShare(this.lockstep);
     });
     return sum(shares) / CHECKED_TICKS;
   }
 
   walk(ticks: number) {
     for (let tick = 0; tick < ticks; tick++) {
-      this.#walkers.step(this.overlay);
-      this.overlay.tick();
+      this.#walkers.step(this.lockstep);
+      this.lockstep.tick();
     }
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readSettings } from '@kiwano/runtime';
+import { SETTINGS } from '@kiwano/features';
 import { validate } from 'dockerfile-utils';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -26,7 +26,7 @@ test.skipIf(lacksPrograms('docker-compose'))('Compose gives each role settings t
   expect(new Set(members.map(([, { command }]) => command[0]))).toEqual(new Set(ROLES));
   const { names, port } = parse(read('deploy/compose/prometheus.yaml')).scrape_configs[0].dns_sd_configs[0];
   for (const [name, { command, environment }] of members) {
-    expect(readSettings(command[0], {}, { KIWANO_HOST: '0.0.0.0', ...environment }).adminPort).toBe(port);
+    expect(SETTINGS.read(command[0], {}, { KIWANO_HOST: '0.0.0.0', ...environment }).adminPort).toBe(port);
     expect(names).toContain(name);
   }
   for (const [, { volumes = [], ports = [] }] of services) {

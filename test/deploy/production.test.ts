@@ -4,7 +4,7 @@ import { PrivateRedis } from '@kiwano/registry/testing';
 import { freePort } from '@kiwano/runtime/testing';
 import { TestAuthority } from '@kiwano/runtime/testing/certificates';
 import { expect, onTestFinished, test } from 'vitest';
-import { kiwano } from '../replay/run-kiwano.ts';
+import { kiwano } from '../e2e/replay/run-kiwano.ts';
 import { listingOf } from '../support/role-fleet.ts';
 import { PRODUCTION, render, secret } from './chart.ts';
 import { Edge } from './edge.ts';

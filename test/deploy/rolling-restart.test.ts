@@ -1,6 +1,6 @@
 import { freePort } from '@kiwano/runtime/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { kiwano } from '../replay/run-kiwano.ts';
+import { kiwano } from '../e2e/replay/run-kiwano.ts';
 import { PATIENTLY } from '../support/processes.ts';
 import { ANONYMOUS, ROLES, render } from './chart.ts';
 import { Edge } from './edge.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { ClientFrame, encodeClientMessage, LIMITS, parseClientMessage } from '@kiwano/protocol';
-import type { Dice } from '../simulation/dice.ts';
+import type { Dice } from '../fault-sim/dice.ts';
 import { mutate, randomBytes, someCoordinate, someJson, somePose, someText, type Target, times } from './inputs.ts';
 
 const FIELDS =

@@ -1,4 +1,4 @@
-import { Dice } from '../simulation/dice.ts';
+import { Dice } from '../fault-sim/dice.ts';
 import { CLIENT_TARGETS } from './client-messages.ts';
 import { GATEWAY_TARGETS } from './gateway-messages.ts';
 import { PLACED_TARGETS } from './placed-messages.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { checkId, encodeClientMessage, LIMITS, parseGatewayMessage } from '@kiwano/protocol';
-import type { Dice } from '../simulation/dice.ts';
+import type { Dice } from '../fault-sim/dice.ts';
 import { ODD_VALUES, validMessage } from './client-messages.ts';
 import { mutate, somePose, someText, type Target, times } from './inputs.ts';
 

@@ -1,4 +1,4 @@
-import type { Dice } from '../simulation/dice.ts';
+import type { Dice } from '../fault-sim/dice.ts';
 
 /** One kind of input for one reader. */
 export interface Target {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { encodeClientMessage, LIMITS, parseClientMessage, parseGatewayMessage } from '@kiwano/protocol';
-import type { Dice } from '../simulation/dice.ts';
+import type { Dice } from '../fault-sim/dice.ts';
 import { ODD_VALUES } from './client-messages.ts';
 import { mutate, type Target } from './inputs.ts';
 

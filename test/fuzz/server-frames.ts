@@ -9,7 +9,7 @@ import {
   ServerRecord,
 } from '@kiwano/protocol';
 import { ReferenceEncoder } from '@kiwano/protocol/testing';
-import type { Dice } from '../simulation/dice.ts';
+import type { Dice } from '../fault-sim/dice.ts';
 import { mutate, randomBytes, someJson, somePose, someText, type Target, times } from './inputs.ts';
 
 /** The frames of a connection whose view fills and then changes in every way. */

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { TraceError } from '@kiwano/crowd';
-import { parseTrace } from '@kiwano/crowd/trace';
+import { TraceError } from '@kiwano/loadgen';
+import { parseTrace } from '@kiwano/loadgen/trace';
 import { checkId, LIMITS } from '@kiwano/protocol';
-import type { Dice } from '../simulation/dice.ts';
+import type { Dice } from '../fault-sim/dice.ts';
 import { mutate, randomBytes, type Target, times } from './inputs.ts';
 
 const CLOCKS = [

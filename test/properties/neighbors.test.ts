@@ -1,5 +1,5 @@
-import { createCrowd, seededRandom } from '@kiwano/crowd/models';
 import { globalNeighbors } from '@kiwano/geometry';
+import { createCrowd, seededRandom } from '@kiwano/loadgen/models';
 import { toSteps } from '@kiwano/protocol';
 import { expect, test } from 'vitest';
 import { bruteForceNeighbors } from '../support/brute-force.ts';

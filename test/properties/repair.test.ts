@@ -1,5 +1,5 @@
-import { seededRandom } from '@kiwano/crowd/models';
 import { DelaunayGraph, offsetPoints } from '@kiwano/geometry';
+import { seededRandom } from '@kiwano/loadgen/models';
 import { expect, test } from 'vitest';
 import { LAYOUT_NAMES, layOut } from '../support/layouts.ts';
 

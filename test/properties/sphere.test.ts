@@ -1,12 +1,12 @@
-import { seededRandom } from '@kiwano/crowd/models';
-import { globalNeighbors, Outline, offsetPoints, spaceOf } from '@kiwano/geometry';
+import { globalNeighbors, Outline, offsetPoints, shapeOf } from '@kiwano/geometry';
+import { seededRandom } from '@kiwano/loadgen/models';
 import { expect, test } from 'vitest';
-import { expectExact, inStrips } from '../overlay/staging.ts';
+import { expectExact, inStrips } from '../shards/staging.ts';
 import { bruteForceOnSphere } from '../support/brute-force-sphere.ts';
 import { Lockstep } from '../support/lockstep.ts';
 import { layOutOnSphere, SPHERE_LAYOUT_NAMES } from '../support/sphere-layouts.ts';
 
-const sphere = spaceOf('sphere');
+const sphere = shapeOf('sphere');
 const settings = { geometry: 'sphere' };
 const sorted = (sets) => sets.map((set) => set.toSorted((a, b) => a - b));
 const at = (lat, lng) => ({ x: Math.round(lng * 1e7), y: Math.round(lat * 1e7) });
@@ -46,31 +46,34 @@ test.each(SPHERE_LAYOUT_NAMES)('shards that cannot transfer find every neighbor,
     const random = seededRandom(shards);
     const avatars = layOutOnSphere(name, 180, random).sort((a, b) => (shards === 5 ? a.y - b.y : a.x - b.x));
     const k = 1 + (shards % 3);
-    const overlay = inStrips(avatars, Array(shards).fill(180 / shards), { settings: { ...settings, k }, pinned: true });
-    overlay.tick(40);
-    expectExact(overlay, k, 'sphere');
+    const lockstep = inStrips(avatars, Array(shards).fill(180 / shards), {
+      settings: { ...settings, k },
+      pinned: true,
+    });
+    lockstep.tick(40);
+    expectExact(lockstep, k, 'sphere');
   }
 });
 
 test.each(['square and planet', 'town'])('6,000 in a %s stay exact over four shards, and come to rest', (name) => {
   const random = seededRandom(3);
-  const overlay = inStrips(layOutOnSphere(name, 6000, random), [6000, 0, 0, 0], { settings });
+  const lockstep = inStrips(layOutOnSphere(name, 6000, random), [6000, 0, 0, 0], { settings });
   for (const [from, to] of ['01', '02', '13']) {
-    overlay.tick(22);
-    expect(overlay.shards[from].split(to)).toBe(true);
+    lockstep.tick(22);
+    expect(lockstep.shards[from].split(to)).toBe(true);
   }
   for (let tick = 0; tick < 30; tick++) {
-    for (const [index, { x, y }] of overlay.avatars.entries())
+    for (const [index, { x, y }] of lockstep.avatars.entries())
       if (index % 5 === tick % 5)
-        overlay.move(index, x + Math.round(60 * random() - 30), y + Math.round(60 * random() - 30));
-    overlay.tick();
+        lockstep.move(index, x + Math.round(60 * random() - 30), y + Math.round(60 * random() - 30));
+    lockstep.tick();
   }
-  overlay.tick(150);
-  expectExact(overlay, 3, 'sphere');
-  const transfers = overlay.transfers();
-  overlay.tick(50);
-  expect(overlay.transfers()).toBe(transfers);
-  expect(Math.max(...overlay.loads())).toBeLessThanOrEqual(1.25 * 1500);
+  lockstep.tick(150);
+  expectExact(lockstep, 3, 'sphere');
+  const transfers = lockstep.transfers();
+  lockstep.tick(50);
+  expect(lockstep.transfers()).toBe(transfers);
+  expect(Math.max(...lockstep.loads())).toBeLessThanOrEqual(1.25 * 1500);
 });
 
 test('distances are in meters, over the date line and the poles too', () => {
@@ -81,15 +84,15 @@ test('distances are in meters, over the date line and the poles too', () => {
 });
 
 test('--range is in meters, and a walk over the date line is no teleport', () => {
-  const overlay = new Lockstep({ shards: 1, settings: { ...settings, range: 150 } });
+  const lockstep = new Lockstep({ shards: 1, settings: { ...settings, range: 150 } });
   const places = { walker: at(0, 179.9999), near: at(0, -179.9995), beyond: at(0, -179.9985), north: at(0.001, 180) };
-  for (const [id, place] of Object.entries(places)) overlay.insert({ id, ...place }, 0);
-  overlay.tick(2);
-  expect(overlay.neighborsOf(0).sort()).toEqual(['near', 'north']);
-  overlay.move(0, ...Object.values(at(0, -179.9998)));
-  overlay.tick();
-  expect(overlay.neighborsOf(0).sort()).toEqual(['beyond', 'near', 'north']);
-  expect(overlay.shards[0].inspector.find({ id: 'walker' }).record.jumps).toBe(0);
+  for (const [id, place] of Object.entries(places)) lockstep.insert({ id, ...place }, 0);
+  lockstep.tick(2);
+  expect(lockstep.neighborsOf(0).sort()).toEqual(['near', 'north']);
+  lockstep.move(0, ...Object.values(at(0, -179.9998)));
+  lockstep.tick();
+  expect(lockstep.neighborsOf(0).sort()).toEqual(['beyond', 'near', 'north']);
+  expect(lockstep.tables[0].get('walker').jumps).toBe(0);
 });
 
 test('the barycenter of a zone across the date line lies on it, and a grid has no seam', () => {

@@ -1,4 +1,4 @@
-import { seededRandom } from '@kiwano/crowd/models';
+import { seededRandom } from '@kiwano/loadgen/models';
 import { expect, test } from 'vitest';
 import { bruteForceNeighbors } from '../support/brute-force.ts';
 import { LAYOUT_NAMES, layOut } from '../support/layouts.ts';
@@ -31,14 +31,14 @@ test.each(cases)(
     for (const layout of ['hotspots', LAYOUT_NAMES[seed % LAYOUT_NAMES.length]]) {
       const avatars = layOut(layout, 60 + Math.floor(random() * 120), random);
       const hosts = Object.values(PARTITIONS)[seed % 3](avatars, shards, random);
-      const overlay = new Lockstep({ shards, settings: { k }, pinned: true });
-      for (const [index, avatar] of avatars.entries()) overlay.insert(avatar, hosts[index]);
-      overlay.tick(40);
+      const lockstep = new Lockstep({ shards, settings: { k }, pinned: true });
+      for (const [index, avatar] of avatars.entries()) lockstep.insert(avatar, hosts[index]);
+      lockstep.tick(40);
 
-      expect(overlay.transfers()).toBe(0);
+      expect(lockstep.transfers()).toBe(0);
       const expected = bruteForceNeighbors(avatars, k).map((set) => set.map((index) => avatars[index].id).sort());
       expect(
-        avatars.map((_, index) => overlay.neighborsOf(index).sort()),
+        avatars.map((_, index) => lockstep.neighborsOf(index).sort()),
         layout,
       ).toEqual(expected);
     }

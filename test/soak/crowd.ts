@@ -1,8 +1,8 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
 import { type Avatar, connect } from '@kiwano/client';
-import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/crowd/models';
 import { globalNeighbors } from '@kiwano/geometry';
+import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/loadgen/models';
 import { fromSteps, toSteps } from '@kiwano/protocol';
 import { Walkers } from '../bench/measure.ts';
 

@@ -1,4 +1,4 @@
-import { offsetPoints, type Placed, spaceOf } from '@kiwano/geometry';
+import { offsetPoints, type Placed, shapeOf } from '@kiwano/geometry';
 import { neighborsOfStars } from './brute-force.ts';
 
 // The convex hull in space, in whole numbers of 60 digits. It shares only the offset with the product, and projects nothing.
@@ -36,7 +36,7 @@ function isHullEdge(points: Vector[], a: Vector, b: Vector) {
 }
 
 export function bruteForceOnSphere(avatars: Placed[], k: number) {
-  const graph = spaceOf('sphere').createGraph();
+  const graph = shapeOf('sphere').createGraph();
   graph.follow(offsetPoints(avatars));
   const points = avatars.map((_, i) => {
     const [lng, lat] = [radians(graph.surface.x[i]), radians(graph.surface.y[i])];

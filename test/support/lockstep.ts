@@ -1,16 +1,21 @@
 import type { Placed } from '@kiwano/geometry';
-import { type OverlaySettings, Shard } from '@kiwano/overlay';
 import { ByteWriter } from '@kiwano/protocol';
-import { encode } from '@kiwano/rpc';
 import {
   type FrameBatch,
   FrameKind,
   InputKind,
   PackedReader,
-  PeerPacket,
+  type PeerPacket,
+  ShardToShard,
   writeHeader,
   writePose,
 } from '@kiwano/rpc/messages';
+import type { AvatarTable } from '@kiwano/shard-core';
+import type { Feature } from '../../packages/features/src/feature.ts';
+import { encode } from '../../packages/rpc/src/methods.ts';
+import type { ShardSettings } from '../../packages/shard-core/src/settings.ts';
+import { Shard } from '../../packages/shard-core/src/shard.ts';
+import { asBatch, tableSpy } from './envelopes.ts';
 
 export const DEFAULT_SETTINGS = { k: 3, tickHz: 10, lingerMs: 1000, resumeGraceMs: 10_000, outlineResolution: 64 };
 
@@ -24,7 +29,8 @@ export function cpuMs() {
 
 interface Options {
   shards: number;
-  settings?: Partial<OverlaySettings>;
+  features?: Feature[];
+  settings?: Partial<ShardSettings>;
   /** Gives each shard a proxy that no other reaches, so nobody can be transferred. */
   pinned?: boolean;
   /** Names an avatar's proxy, if that is not the one which reaches every shard. It never sends inputs. */
@@ -36,6 +42,7 @@ interface Options {
 /** Real shards on a perfect network and a common clock, with packets really encoded. Avatars go by their index. */
 export class Lockstep {
   readonly shards: Shard[];
+  readonly tables: AvatarTable[] = [];
   readonly avatars: (Placed & { featured?: boolean; host: number; insertion: number; lastInput: number })[] = [];
   /** What each shard reports of its tick times. */
   busy = (_shard: number) => 0;
@@ -59,13 +66,14 @@ export class Lockstep {
           String(from),
           { ...DEFAULT_SETTINGS, ...options.settings },
           {
-            toPeer: (to, packet) => {
-              const bytes = encode(PeerPacket, packet);
+            toPeer: (to, message) => {
+              const bytes = encode(ShardToShard, message);
               this.#inFlight.push([from, Number(to), bytes]);
-              this.#packets.push([packet, bytes.length]);
+              this.#packets.push([message.body.value, bytes.length]);
             },
-            toProxy: (_proxy, batch) => this.#batches.push(batch),
+            toProxy: (_proxy, { body }) => this.#batches.push(body.value),
           },
+          [tableSpy(this.tables), ...(options.features ?? []).map(({ name, shard }) => ({ name, create: shard }))],
         ),
     );
     for (const [index, shard] of this.shards.entries()) {
@@ -118,10 +126,10 @@ export class Lockstep {
     }
   }
 
-  /** Relays positions this long after the last tick. */
-  relay(afterMs: number) {
+  /** Sends positions this long after the last tick. */
+  beat(afterMs: number) {
     const nowMs = this.nowMs + Math.round(afterMs);
-    this.#step(nowMs, (shard) => shard.relay(nowMs, nowMs));
+    this.#step(nowMs, (shard) => shard.beat(nowMs, nowMs));
   }
 
   loads() {
@@ -155,9 +163,13 @@ export class Lockstep {
       heading: Number.NaN,
       state: NO_BYTES,
       jumps: 0,
-      featured,
+      unlinked: featured,
     };
-    this.shards[host].fromProxy(proxy, { inserts: [{ record, lastInput }], inputs: NO_BYTES, drops: [] }, this.nowMs);
+    this.shards[host].fromProxy(
+      proxy,
+      asBatch({ inserts: [{ record, lastInput }], inputs: NO_BYTES, drops: [] }),
+      this.nowMs,
+    );
   }
 
   #proxyOf(shard: number) {
@@ -181,7 +193,7 @@ export class Lockstep {
       for (const [index, shard] of this.shards.entries()) {
         if (this.#crashed.has(index)) continue;
         const startMs = cpuMs();
-        for (const [from, bytes] of inboxes[index]) shard.fromPeer(String(from), PeerPacket.decode(bytes), nowMs);
+        for (const [from, bytes] of inboxes[index]) shard.fromPeer(String(from), ShardToShard.decode(bytes), nowMs);
         step(shard, index);
         this.workMs += cpuMs() - startMs;
         for (const [packet, bytes] of this.#packets.splice(0)) this.#options.onPacket?.(packet, bytes);
@@ -189,7 +201,11 @@ export class Lockstep {
       }
     };
     round((shard, index) => {
-      shard.fromProxy(this.#proxyOf(index), { inserts: [], inputs: this.#inputs[index].take(), drops: [] }, nowMs);
+      shard.fromProxy(
+        this.#proxyOf(index),
+        asBatch({ inserts: [], inputs: this.#inputs[index].take(), drops: [] }),
+        nowMs,
+      );
       shard.publish(nowMs, nowMs);
     });
     round(send);

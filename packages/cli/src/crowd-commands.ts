@@ -8,11 +8,11 @@ import {
   TIME_UNITS,
   TraceError,
   traceScript,
-} from '@kiwano/crowd';
-import { MODELS, MOVE_INTERVAL_MS, ORIGIN, type Place } from '@kiwano/crowd/models';
-import { UsageError, type ValueKind } from '@kiwano/runtime';
+} from '@kiwano/loadgen';
+import { MODELS, MOVE_INTERVAL_MS, ORIGIN, type Place } from '@kiwano/loadgen/models';
+import { addFlags, between, choice, type Flag, type GivenFlags, readFlags } from '@kiwano/runtime';
+import { text, UsageError, type ValueKind } from '@kiwano/runtime/pure';
 import type { Command } from 'commander';
-import { addFlags, between, choice, type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
 import { addRunFlags, playAndReport, type Source } from './crowd-run.ts';
 
 const PLACE: ValueKind<Place> = {
@@ -38,7 +38,7 @@ const SWARM_FLAGS = {
   seed: { ...between(0, 2 ** 32 - 1), default: 1, help: 'The same seed gives the same crowd, with the same ids' },
 } satisfies Record<string, Flag>;
 
-const COLUMN = matching('column', "a column's name, or its number from 1", (text) => !/^(0+|\s*)$/.test(text));
+const COLUMN = text('column', "a column's name, or its number from 1", (text) => !/^(0+|\s*)$/.test(text));
 
 const REPLAY_FLAGS = {
   speed: { ...between(0.01, 1_000_000, 'number'), default: 1, help: 'Seconds of the trace to play in one second' },

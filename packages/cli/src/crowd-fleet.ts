@@ -1,9 +1,10 @@
-import { askGeometry, type Geometry } from '@kiwano/crowd';
-import { defaultFor, defaultSettings, type Settings, settingsOf, UsageError } from '@kiwano/runtime';
-import { choice, type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
+import { SETTINGS } from '@kiwano/features';
+import { askGeometry, type Geometry } from '@kiwano/loadgen';
+import { choice, type Flag, type GivenFlags, readFlags } from '@kiwano/runtime';
+import { defaultFor, type Settings, text, UsageError } from '@kiwano/runtime/pure';
 import { startDevFleet } from './dev-fleet.ts';
 
-const OWN_FLEET_SETTINGS = settingsOf('dev').filter(({ key }) =>
+const OWN_FLEET_SETTINGS = SETTINGS.of('dev').filter(({ key }) =>
   ['shards', 'proxies', 'splitAt', 'k', 'tickHz', 'lingerMs', 'logLevel'].includes(key),
 );
 
@@ -23,11 +24,11 @@ function isHttpUrl(text: string): boolean {
 
 export const RUNNING_FLEET_FLAGS = {
   url: {
-    ...matching('url', "an allocator's address, such as http://127.0.0.1:7400", isHttpUrl),
+    ...text('url', "an allocator's address, such as http://127.0.0.1:7400", isHttpUrl),
     help: 'The allocator of a running fleet. Unset, the command starts a fleet of its own',
   },
   apiKey: {
-    ...matching('key', 'printable ASCII without spaces', (text) => /^[!-~]+$/.test(text)),
+    ...text('key', 'printable ASCII without spaces', (text) => /^[!-~]+$/.test(text)),
     help: "That fleet's key, to count its shards and transfers, and to join if it requires tokens",
   },
 } satisfies Record<string, Flag>;
@@ -61,7 +62,7 @@ export function chooseFleet(given: GivenFlags): (peak: number, geometry: Geometr
     return async () => ({ url, apiKey, stop: async () => {} });
   }
   const settings = readFlags(OWN_FLEET_FLAGS, given) as Partial<Settings>;
-  const shards = settings.shards ?? defaultSettings('dev').shards;
+  const shards = settings.shards ?? SETTINGS.defaults('dev').shards;
   // Half an even share, so that every shard is at work well before a growing crowd is whole.
   return (peak, geometry) =>
     startDevFleet({ ...settings, geometry, splitAt: settings.splitAt ?? Math.ceil(peak / shards / 2) });

@@ -8,10 +8,10 @@ import {
   type ReportLine,
   runCrowd,
   type Script,
-} from '@kiwano/crowd';
-import { StartupError, UsageError } from '@kiwano/runtime';
+} from '@kiwano/loadgen';
+import { addFlags, between, choice, type Flag, type GivenFlags, readFlags } from '@kiwano/runtime';
+import { StartupError, toggle, UsageError } from '@kiwano/runtime/pure';
 import type { Command } from 'commander';
-import { addFlags, between, choice, type Flag, type GivenFlags, readFlags, SWITCH } from './crowd-flags.ts';
 import { chooseFleet, chooseGeometry, GEOMETRY_FLAGS, OWN_FLEET_FLAGS, RUNNING_FLEET_FLAGS } from './crowd-fleet.ts';
 
 /** Half of what a proxy lets one connection carry by default, as the crowd is dealt at random. */
@@ -20,7 +20,7 @@ const MIN_CONNECTIONS = 8;
 
 const RUN_FLAGS = {
   verify: {
-    ...SWITCH,
+    ...toggle,
     default: false,
     help: 'Pause at checkpoints, compare every view with a global computation, and exit 1 on a difference',
   },
@@ -32,7 +32,7 @@ const RUN_FLAGS = {
   },
   codec: { ...choice(['binary', 'json']), default: 'binary', help: 'What the clients speak' },
   gateway: {
-    ...SWITCH,
+    ...toggle,
     default: false,
     help: `Carry the crowd on gateway connections, not on a socket each. A crowd of over ${MAX_PLAYERS} always is`,
   },
@@ -40,7 +40,7 @@ const RUN_FLAGS = {
     ...between(1, 1000),
     help: `How many gateway connections the crowd is dealt to. Unset, ${MIN_CONNECTIONS}, or one for every ${AVATARS_A_CONNECTION} avatars`,
   },
-  json: { ...SWITCH, default: false, help: 'Also print the report as JSON, on the last line' },
+  json: { ...toggle, default: false, help: 'Also print the report as JSON, on the last line' },
 } satisfies Record<string, Flag>;
 
 /** What a command plays, and what its report says about that: as lines, and as JSON fields. */

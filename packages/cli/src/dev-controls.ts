@@ -1,6 +1,7 @@
-import { HttpError } from '@kiwano/allocator';
-import { type Bots, type Geometry, startBots } from '@kiwano/crowd';
-import type { HttpServer, Logger } from '@kiwano/runtime';
+import { HttpError } from '@kiwano/allocator-core';
+import { type Bots, type Geometry, startBots } from '@kiwano/loadgen';
+import type { HttpServer } from '@kiwano/runtime';
+import type { Log } from '@kiwano/runtime/pure';
 import type { DevShards } from './dev-shards.ts';
 
 /** The fleet and the bots share one thread, which carries about this many. */
@@ -17,12 +18,12 @@ type Fleet = { url: string; apiKey: string; geometry: Geometry };
 /** What the live map's buttons do. Only `kiwano dev` has these routes. */
 export class DevControls {
   readonly #shards: DevShards;
-  readonly #log: Logger;
+  readonly #log: Log;
   readonly #fleet: () => Fleet;
   readonly #runs = new Map<Swarm, Bots>();
   #started = 0;
 
-  constructor(shards: DevShards, log: Logger, fleet: () => Fleet) {
+  constructor(shards: DevShards, log: Log, fleet: () => Fleet) {
     this.#shards = shards;
     this.#log = log;
     this.#fleet = fleet;

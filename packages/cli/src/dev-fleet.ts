@@ -2,30 +2,26 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Allocator, addAllocatorRoutes } from '@kiwano/allocator';
-import { startArbiter } from '@kiwano/arbiter';
-import { startBots } from '@kiwano/crowd';
+import { Allocator, addAllocatorRoutes } from '@kiwano/allocator-core';
 import { startDispatcher } from '@kiwano/dispatcher';
+import { apiFeatures, FEATURE_ROLES, type FleetContext, SETTINGS, Stores } from '@kiwano/features';
+import { startBots } from '@kiwano/loadgen';
 import { startProxy } from '@kiwano/proxy';
-import { MemoryDutyLedger, MemoryObjectStore, MemoryRegistry, RedisObjectStore } from '@kiwano/registry';
+import { MemoryRegistry } from '@kiwano/registry/pure';
 import {
   addProbeRoutes,
   addProcessMetrics,
   createHttpServer,
   createRoleContext,
-  defaultSettings,
   listen,
   mergedMetricsText,
   type Role,
   type RoleContext,
-  type Settings,
-  StartupError,
 } from '@kiwano/runtime';
-import { startSimulator } from '@kiwano/simulator';
+import { type Settings, StartupError } from '@kiwano/runtime/pure';
 import { DevControls } from './dev-controls.ts';
 import { DevShards } from './dev-shards.ts';
 import { localAddress, onClientsHost, proxyPath, proxyUrl } from './dev-urls.ts';
-import type { FleetContext } from './run-role.ts';
 
 /** It takes under a second. The rest is for a machine that is very busy. */
 const READY_LIMIT_MS = 30_000;
@@ -62,15 +58,12 @@ async function waitUntilReady(ready: () => boolean): Promise<void> {
  */
 export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<DevFleet> {
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
-  const settings: Settings = { ...defaultSettings('dev'), port: 0, ...given };
+  const settings: Settings = { ...SETTINGS.defaults('dev'), port: 0, ...given };
   const apiKey = settings.apiKey ?? randomBytes(18).toString('base64url');
-  const registry = new MemoryRegistry(settings);
-  const duties = new MemoryDutyLedger();
   const { redis, world, geometry } = settings;
-  const objects = redis
-    ? new RedisObjectStore({ url: redis, world, geometry, log: createRoleContext(settings, { role: 'dev' }).log })
-    : new MemoryObjectStore(geometry);
-
+  const shared = createRoleContext(settings, { role: 'dev' });
+  const registry = new MemoryRegistry({ ...settings, clock: shared.clock });
+  const stores = new Stores(shared, 'dev', redis ? { url: redis, world, log: shared.log } : undefined);
   let url = '';
   const registries: RoleContext['metrics'][] = [];
   const metricsText = (): Promise<string> => mergedMetricsText(registries);
@@ -79,12 +72,12 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined, worldUrl: url };
     const context = createRoleContext(own, { role, replica });
     registries.push(context.metrics);
-    return { ...context, registry, objects, duties };
+    return { ...context, registry, stores };
   };
 
   const front = contextFor('allocator');
   addProcessMetrics(front.metrics);
-  const allocator = new Allocator(front);
+  const allocator = new Allocator(front, (self) => apiFeatures(self, stores));
   const shards = new DevShards((replica) => contextFor('shard', replica));
   const roles: Role[] = [allocator, shards];
   const controls = new DevControls(shards, front.log, () => ({ url, apiKey, geometry: settings.geometry }));
@@ -112,22 +105,28 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     upgrades.clear();
     // Proxies go first, so that none of them sees a shard vanish and tries to recover.
     for (const role of roles.toReversed()) await role.stop({ drain: false });
-    await Promise.all([app.close(), objects.close()]);
+    await Promise.all([app.close(), stores.close()]);
   };
   const stop = (): Promise<void> => (stopping ??= stopAll());
+
+  const startFeatureRoles = async (afterProxies: boolean): Promise<void> => {
+    for (const { name, usesWorld = false, replicasInDev, start } of FEATURE_ROLES)
+      for (let replica = 0; usesWorld === afterProxies && replica < replicasInDev(settings); replica++)
+        roles.push(await start(contextFor(name, replica)));
+  };
 
   try {
     const port = await listen(app, settings.host, settings.port);
     url = `http://${localAddress(settings.host, port)}`;
     for (let replica = 0; replica < settings.shards; replica++) await shards.add();
-    roles.push(await startDispatcher(contextFor('dispatcher')), await startArbiter(contextFor('arbiter')));
+    roles.push(await startDispatcher(contextFor('dispatcher')));
+    await startFeatureRoles(false);
     for (let replica = 0; replica < settings.proxies; replica++) {
       const proxy = await startProxy(contextFor('proxy', replica), { url: proxyUrl(settings, port, replica) });
       roles.push(proxy);
       upgrades.set(proxyPath(replica), (request, socket, head) => proxy.upgrade(request, socket, head));
     }
-    for (let replica = 0; settings.simulate && replica < settings.simulators; replica++)
-      roles.push(await startSimulator(contextFor('simulator', replica)));
+    await startFeatureRoles(true);
     await waitUntilReady(() => {
       const fleet = allocator.fleet();
       const listed = fleet?.shards.length === settings.shards && allocator.accepting === settings.proxies;

@@ -1,7 +1,7 @@
-import { HttpError } from '@kiwano/allocator';
+import { HttpError } from '@kiwano/allocator-core';
+import type { FleetContext } from '@kiwano/features';
 import type { Role, RoleContext } from '@kiwano/runtime';
 import { startShard } from '@kiwano/shard';
-import type { FleetContext } from './run-role.ts';
 
 /** As for --shards. */
 const MAX_SHARDS = 64;

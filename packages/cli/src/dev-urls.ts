@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isWildcard, joinHostPort, type Settings } from '@kiwano/runtime';
+import { isWildcard, joinHostPort } from '@kiwano/runtime';
+import type { Settings } from '@kiwano/runtime/pure';
 
 /** Where this machine reaches a dev fleet. */
 export function localAddress(host: string, port: number): string {

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { StartupError, UsageError } from '@kiwano/runtime';
+import { StartupError, UsageError } from '@kiwano/runtime/pure';
 import { CommanderError } from 'commander';
 import { createProgram } from './program.ts';
 

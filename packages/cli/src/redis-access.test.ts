@@ -1,11 +1,11 @@
 import { copyFileSync } from 'node:fs';
-import { RedisRegistry } from '@kiwano/registry';
+import { SETTINGS } from '@kiwano/features';
+import { RedisRegistry, redisAccess } from '@kiwano/registry';
 import { lacksPrivateRedis, PrivateRedis } from '@kiwano/registry/testing';
-import { readSettings } from '@kiwano/runtime';
 import { freePort } from '@kiwano/runtime/testing';
 import { lacksOpenssl, TestAuthority } from '@kiwano/runtime/testing/certificates';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { redisAccess } from './redis-access.ts';
+import { SYSTEM_CLOCK } from '../../runtime/src/process/system-clock.ts';
 
 const PASSWORD = 'hunter2/%@#';
 
@@ -24,8 +24,8 @@ async function start(tls, ...config) {
 function open(flags) {
   const warnings = [];
   const log = { info() {}, warn: (line) => warnings.push(line) };
-  const access = redisAccess({ settings: readSettings('shard', flags), log });
-  const registry = new RedisRegistry({ ...access, world: 'test', resumeGraceMs: 0, log });
+  const access = redisAccess({ settings: SETTINGS.read('shard', flags), log });
+  const registry = new RedisRegistry({ clock: SYSTEM_CLOCK, ...access, world: 'test', resumeGraceMs: 0, log });
   onTestFinished(() => registry.close());
   const write = () => registry.holdLease('lease', 'me', 1000);
   // After a stall of 2 s, Sentinel starts no failover for 30 s.

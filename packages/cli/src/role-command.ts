@@ -1,4 +1,5 @@
-import { defaultFor, type RoleName, readSettings, type Settings, settingsOf } from '@kiwano/runtime';
+import { SETTINGS } from '@kiwano/features';
+import { defaultFor, type RoleName, type Settings } from '@kiwano/runtime/pure';
 import { type Command, Option } from 'commander';
 
 /** Adds a role's command, with a flag for each of its settings. Commander only collects their text. */
@@ -9,7 +10,7 @@ export function addRoleCommand(
   run: (settings: Settings) => Promise<void>,
 ): void {
   const command = program.command(role).description(description);
-  for (const setting of settingsOf(role)) {
+  for (const setting of SETTINGS.of(role)) {
     const { flag, variable, kind, help, required } = setting;
     const fallback = defaultFor(setting, role);
     const notes = [
@@ -20,5 +21,5 @@ export function addRoleCommand(
     const usage = kind.placeholder ? `${flag} <${kind.placeholder}>` : flag;
     command.addOption(new Option(usage, `${help} (${notes.filter(Boolean).join(', ')})`));
   }
-  command.action((flags) => run(readSettings(role, flags, process.env)));
+  command.action((flags) => run(SETTINGS.read(role, flags, process.env)));
 }

@@ -1,4 +1,6 @@
-import { createRoleContext, runUntilSignal, type Settings } from '@kiwano/runtime';
+import { FEATURES } from '@kiwano/features';
+import { createRoleContext, runUntilSignal } from '@kiwano/runtime';
+import type { Settings } from '@kiwano/runtime/pure';
 import { type DevFleet, startDevFleet } from './dev-fleet.ts';
 import { CLOSE_LIMIT_MS } from './run-role.ts';
 
@@ -9,7 +11,8 @@ function count(amount: number, one: string, many: string): string {
 function banner({ url, apiKey }: DevFleet, settings: Settings): string {
   const parts = [count(settings.shards, 'shard', 'shards'), count(settings.proxies, 'proxy', 'proxies')];
   if (settings.bots > 0) parts.push(count(settings.bots, 'bot', 'bots'));
-  if (settings.simulate) parts.push(`${count(settings.actors, 'actor', 'actors')} of ${settings.simulate}`);
+  const extras = FEATURES.flatMap((feature) => feature.banner?.(settings) ?? []);
+  parts.push(...extras.flatMap(({ running }) => running || []));
   // A key that the user chose may be a real secret, and this output may end up in a log.
   const shownKey = settings.apiKey === undefined ? apiKey : 'YOUR_API_KEY';
   const tokens = settings.jwtSecret ?? settings.jwksUrl;
@@ -21,7 +24,7 @@ Kiwano is running with ${new Intl.ListFormat('en-GB').format(parts)}.
   See shards   curl -H "Authorization: Bearer ${shownKey}" ${url}/v1/fleet
   Metrics      ${url}/metrics
 
-${settings.redis ? 'Objects are stored in Redis.' : 'Objects are kept in memory, and end with this process. Give --redis to keep them.'}
+${extras.flatMap(({ note }) => note ?? []).join('\n')}
 ${tokens ? 'A client needs a token to join.' : 'Anyone who can reach this address may join.'} Ctrl-C stops it.
 `;
 }

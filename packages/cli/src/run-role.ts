@@ -1,56 +1,47 @@
 import { startAllocator } from '@kiwano/allocator';
-import { startArbiter } from '@kiwano/arbiter';
 import { startDispatcher } from '@kiwano/dispatcher';
+import { FEATURE_ROLES, Stores } from '@kiwano/features';
 import { startProxy } from '@kiwano/proxy';
-import {
-  type DutyLedger,
-  type ObjectStore,
-  RedisDutyLedger,
-  RedisObjectStore,
-  RedisRefusals,
-  RedisRegistry,
-  type Registry,
-} from '@kiwano/registry';
+import { addRedisMetric, RedisRefusals, RedisRegistry, redisAccess } from '@kiwano/registry';
 import {
   addProcessMetrics,
-  collectAlone,
   createRoleContext,
   favorEventLoop,
-  type Role,
-  type RoleContext,
-  type RoleName,
   runUntilSignal,
-  type Settings,
   startAdminServer,
+  TlsFiles,
 } from '@kiwano/runtime';
-import { TlsFiles } from '@kiwano/runtime/tls';
+import type { Settings } from '@kiwano/runtime/pure';
 import { startShard } from '@kiwano/shard';
-import { startSimulator } from '@kiwano/simulator';
-import { addRedisMetric, redisAccess } from './redis-access.ts';
 
-type FleetRole = Exclude<RoleName, 'dev'>;
+type FleetRole = Pick<(typeof FEATURE_ROLES)[number], 'name' | 'description' | 'start' | 'tuneProcess'>;
 
-export type FleetContext = RoleContext & { registry: Registry; objects: ObjectStore; duties: DutyLedger };
-
-const STARTERS: Record<FleetRole, (context: FleetContext) => Promise<Role>> = {
-  allocator: startAllocator,
-  proxy: startProxy,
-  dispatcher: startDispatcher,
-  shard: startShard,
-  arbiter: startArbiter,
-  simulator: startSimulator,
-};
+export const ROLES: readonly FleetRole[] = [
+  {
+    name: 'allocator',
+    description: 'Run an allocator, which tells each client which proxy to use',
+    start: startAllocator,
+  },
+  { name: 'proxy', description: "Run a proxy, which holds clients' WebSockets", start: startProxy },
+  {
+    name: 'dispatcher',
+    description: 'Run a dispatcher, which places new avatars and recruits idle shards',
+    start: startDispatcher,
+  },
+  { name: 'shard', description: 'Run a shard, which computes who sees whom in its zone', start: startShard },
+  ...FEATURE_ROLES,
+];
 
 /** Time to close sockets and withdraw from the registry, after a drain that took all it may. */
 export const CLOSE_LIMIT_MS = 5000;
 
 /** Runs one role of a fleet on Redis, until a signal. */
-export async function runRole(name: FleetRole, settings: Settings): Promise<never> {
+export async function runRole({ name, start: startRole, tuneProcess }: FleetRole, settings: Settings): Promise<never> {
   const context = createRoleContext(settings, { role: name });
-  const { log, metrics } = context;
+  const { log, metrics, meter, clock } = context;
   addProcessMetrics(metrics);
   favorEventLoop();
-  if (name === 'simulator') collectAlone();
+  tuneProcess?.();
   // A bad file stops every role alike, before it binds or announces anything.
   if (settings.fleetTlsCert !== undefined) new TlsFiles('fleet', settings, log);
   const refusals = new RedisRefusals(log);
@@ -60,18 +51,16 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
     let isReady = (): boolean => false;
     const admin = await startAdminServer(context, () => isReady());
     const { world, resumeGraceMs } = settings;
-    const registry = new RedisRegistry({ ...redis, world, resumeGraceMs, log });
-    addRedisMetric(metrics, registry, refusals);
+    const registry = new RedisRegistry({ ...redis, world, resumeGraceMs, clock, log });
+    addRedisMetric(meter, registry, refusals);
     // While Redis is out of reach, the registry says so.
     const warn = (message: string): void => (registry.connected ? log.warn(message) : undefined);
-    const access = { ...redis, world, log: { warn, info: (line: string): void => log.debug(line) } };
-    // An allocator learns the geometry from the shards.
-    const objects = new RedisObjectStore({ ...access, geometry: name === 'shard' ? settings.geometry : undefined });
-    const duties = new RedisDutyLedger(access);
-    // A role keeps only the connections that it uses.
-    if (name !== 'shard' && name !== 'allocator') await objects.close();
-    if (name !== 'arbiter') await duties.close();
-    const role = await STARTERS[name]({ ...context, registry, objects, duties });
+    const stores = new Stores(context, name, {
+      ...redis,
+      world,
+      log: { warn, info: (line: string): void => log.debug(line) },
+    });
+    const role = await startRole({ ...context, registry, stores });
     // A full Redis still serves resumes and deletes, which must reach the role.
     const hasRedis = (): boolean => registry.connected && refusals.causes.every((cause) => cause === 'full');
     // The allocator alone can do its job for a while without Redis, and knows for how long.
@@ -80,7 +69,7 @@ export async function runRole(name: FleetRole, settings: Settings): Promise<neve
       async stop(): Promise<void> {
         isReady = () => false;
         await role.stop({ drain: true });
-        await Promise.all([registry.close(), objects.close(), duties.close()]);
+        await Promise.all([registry.close(), stores.close()]);
         await admin?.stop();
       },
     };

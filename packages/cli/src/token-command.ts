@@ -1,8 +1,10 @@
+import { mintToken } from '@kiwano/auth';
+import { GRANTS } from '@kiwano/auth/claims';
+import { SETTINGS } from '@kiwano/features';
 import { checkId, LIMITS } from '@kiwano/protocol';
-import { GRANTS, mintToken } from '@kiwano/proxy';
-import { readSettings, settingsOf, UsageError } from '@kiwano/runtime';
+import { addFlags, between, type Flag, type GivenFlags, readFlags } from '@kiwano/runtime';
+import { text, UsageError } from '@kiwano/runtime/pure';
 import type { Command } from 'commander';
-import { addFlags, between, type Flag, type GivenFlags, matching, readFlags } from './crowd-flags.ts';
 
 const TEN_YEARS_SECONDS = 315_360_000;
 
@@ -10,13 +12,13 @@ const list = (text: string): string[] => text.split(',').map((item) => item.trim
 
 const CLAIM_FLAGS = {
   grants: {
-    ...matching('names', `some of ${GRANTS.join(', ')}, with commas between`, (text) =>
+    ...text('names', `some of ${GRANTS.join(', ')}, with commas between`, (text) =>
       list(text).every((name) => GRANTS.some((grant) => grant === name)),
     ),
     help: `What its holder may do beyond playing: ${GRANTS.join(', ')}`,
   },
   groups: {
-    ...matching('names', 'names with commas between', (text) => !list(text).includes('')),
+    ...text('names', 'names with commas between', (text) => !list(text).includes('')),
     help: 'The groups of its holder, with commas between',
   },
   capacity: { ...between(0, 10_000), help: 'The most duties that its holder may offer to take as an arbiter' },
@@ -32,7 +34,7 @@ const SIGNING_HELP: Record<string, string> = {
   jwtGroupsClaim: 'The claim that gets the groups, as on the proxies',
   jwtGroupsPrefix: 'Goes before the name of each group, as on the proxies',
 };
-const SIGNING_SETTINGS = settingsOf('proxy').filter(({ key }) => key in SIGNING_HELP);
+const SIGNING_SETTINGS = SETTINGS.of('proxy').filter(({ key }) => key in SIGNING_HELP);
 
 async function printToken(id: string, given: GivenFlags): Promise<void> {
   const problem = checkId(id, LIMITS);
@@ -42,7 +44,7 @@ async function printToken(id: string, given: GivenFlags): Promise<void> {
   const variables = Object.fromEntries(SIGNING_SETTINGS.map(({ variable }) => [variable, process.env[variable]]));
   if (given.jwtSecret === undefined && !variables.KIWANO_JWT_SECRET)
     throw new UsageError('--jwt-secret (or KIWANO_JWT_SECRET) is required');
-  const { jwtSecret = '', ...settings } = readSettings('dev', given, variables);
+  const { jwtSecret = '', ...settings } = SETTINGS.read('dev', given, variables);
   const claims = { sub: id, grants: grants ? list(grants) : undefined, groups: groups ? list(groups) : undefined };
   console.log(await mintToken({ ...claims, capacity }, lifetimeSeconds, { ...settings, jwtSecret }));
 }

@@ -1,6 +1,6 @@
 import { HopSearch } from './hop-search.ts';
 import type { Points } from './points.ts';
-import { type Geometry, spaceOf } from './space.ts';
+import { type Geometry, shapeOf } from './shape.ts';
 import { offsetX, offsetY } from './tie-break.ts';
 
 /** An avatar at a position in whole steps. */
@@ -25,7 +25,7 @@ export function globalNeighbors(
   range: number = Infinity,
   geometry: Geometry = 'plane',
 ): number[][] {
-  const graph = spaceOf(geometry).createGraph();
+  const graph = shapeOf(geometry).createGraph();
   graph.update(offsetPoints(avatars));
   const search = new HopSearch();
   search.reserve(avatars.length);

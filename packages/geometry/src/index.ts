@@ -1,13 +1,16 @@
+export { areaHolds, areaMeets, type StepArea } from './area.ts';
 export { DelaunayGraph } from './delaunay-graph.ts';
 export type { Region } from './empty-region.ts';
 export { Footprint } from './footprint.ts';
 export { globalNeighbors, offsetPoints, type Placed } from './global-neighbors.ts';
-export { fromVector, RADIUS, toVector, type Vector } from './globe.ts';
+export { fromVector, HALF_TURN, RADIUS, toVector, type Vector } from './globe.ts';
 export { HopSearch } from './hop-search.ts';
 export type { Axis } from './long-axis.ts';
+export { leastBy } from './nearest.ts';
 export { Outline } from './outline.ts';
 export { atLeast, type Point, type Points } from './points.ts';
-export { type Geometry, type Space, spaceOf } from './space.ts';
+export { type Geometry, shapeOf } from './shape.ts';
 export { SLOT_BITS, spatialOrder } from './spatial-order.ts';
 export { Tetrahedra } from './tetrahedra.ts';
 export { hashText, offsetX, offsetY } from './tie-break.ts';
+export type { WorldShape } from './world-shape.ts';

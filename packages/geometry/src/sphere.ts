@@ -12,8 +12,8 @@ import {
 import { type Axis, longAxisOf } from './long-axis.ts';
 import type { Outline } from './outline.ts';
 import type { Point, Points } from './points.ts';
-import type { Space } from './space.ts';
 import { SphereGraph } from './sphere-graph.ts';
+import type { WorldShape } from './world-shape.ts';
 
 const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
@@ -47,7 +47,7 @@ function longAxisOnMap(points: Points, slots: Int32Array): Axis {
   return (x: number, y: number): number => axis(...toMap(x, y));
 }
 
-export const SPHERE: Space = {
+export const SPHERE: WorldShape = {
   createGraph: (): SphereGraph => new SphereGraph(),
   createRegion: (): EmptyCap => new EmptyCap(),
   squaredDistance: (ax: number, ay: number, bx: number, by: number): number =>

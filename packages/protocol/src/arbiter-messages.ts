@@ -1,6 +1,4 @@
-import { checkId } from './checks.ts';
-import type { Limits } from './limits.ts';
-import type { Ref } from './messages.ts';
+import type { Ref } from './ref.ts';
 
 export const POLICIES = [
   'fittest',
@@ -16,9 +14,6 @@ export const POLICIES = [
 ] as const;
 
 export type Policy = (typeof POLICIES)[number];
-
-/** The others in a request, beside the requester. */
-const MAX_OTHERS = 31;
 
 export type EndReason = 'released' | 'party_left' | 'expired' | 'no_arbiter' | 'replaced' | 'lost';
 
@@ -46,13 +41,4 @@ export type ArbiterNews<At> = { avatar?: number } & (
 
 export function isArbiterMessage(message: { type: unknown }): message is ArbiterMessage {
   return typeof message.type === 'string' && message.type.startsWith('arbiter.');
-}
-
-export function checkPolicy(value: unknown): string | undefined {
-  return POLICIES.includes(value as Policy) ? undefined : `must be one of ${POLICIES.join(', ')}`;
-}
-
-export function checkParties(value: unknown, limits: Limits): string | undefined {
-  const good = Array.isArray(value) && value.length <= MAX_OTHERS && !value.some((id) => checkId(id, limits));
-  return good ? undefined : `must be an array of at most ${MAX_OTHERS} ids`;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { checkParties, checkPolicy } from './arbiter-messages.ts';
+import { checkParties, checkPolicy } from './arbiter-checks.ts';
 import {
   checkAvatarNumber,
   checkCapacity,
@@ -15,7 +15,8 @@ import {
   checkVersion,
 } from './checks.ts';
 import type { Limits } from './limits.ts';
-import type { ClientMessage, Ref } from './messages.ts';
+import type { ClientMessage } from './messages.ts';
+import type { Ref } from './ref.ts';
 
 /**
  * Every client message under the given limits, but for its position, place or area. An issue's path and message,

@@ -1,4 +1,5 @@
 export { encodeText } from '#text';
+export * from './arbiter-checks.ts';
 export * from './arbiter-messages.ts';
 export * from './byte-reader.ts';
 export * from './byte-writer.ts';
@@ -15,5 +16,6 @@ export * from './parse-gateway-message.ts';
 export * from './position-checks.ts';
 export * from './positions.ts';
 export * from './records.ts';
+export * from './ref.ts';
 export * from './server-decoder.ts';
 export * from './wire.ts';

@@ -1,10 +1,9 @@
 // `At` is the form of positions. By default it is the internal one, which on the plane is the public one too.
+
 import type { ArbiterMessage, ArbiterNews } from './arbiter-messages.ts';
 import type { ErrorCode } from './codes.ts';
 import type { Area, AreaOf, Geometry, LatLng, Point } from './positions.ts';
-
-/** Chosen by the client, and repeated by the reply. */
-export type Ref = number | string;
+import type { Ref } from './ref.ts';
 
 export type Pose<At = Point> = At & { z?: number; heading?: number };
 

@@ -3,9 +3,10 @@ import { readClientFrame } from './client-frame.ts';
 import { clientSchema } from './client-schema.ts';
 import { isJsonObject } from './json.ts';
 import { LIMITS, type Limits } from './limits.ts';
-import type { ClientMessage, Place, Ref } from './messages.ts';
+import type { ClientMessage, Place } from './messages.ts';
 import { checkArea, checkPlace, checkPosition } from './position-checks.ts';
 import { type Area, internalArea, internalPoint, type Point } from './positions.ts';
+import type { Ref } from './ref.ts';
 
 export type ParsedClientMessage = { message: ClientMessage } | { problem: string; ref?: Ref };
 

@@ -1,9 +1,10 @@
 import { about, checkAvatarNumber, checkCoordinate, checkFlag, checkGroups, checkId, checkRef } from './checks.ts';
 import { isJsonObject } from './json.ts';
 import { LIMITS, type Limits } from './limits.ts';
-import type { GatewayMessage, GatewayMove, Ref } from './messages.ts';
+import type { GatewayMessage, GatewayMove } from './messages.ts';
 import { checkClientMessage, pointIn, readObject } from './parse-client-message.ts';
 import { checkPosition } from './position-checks.ts';
+import type { Ref } from './ref.ts';
 
 export type ParsedGatewayMessage = { message: GatewayMessage } | { problem: string; ref?: Ref; avatar?: number };
 

@@ -1,6 +1,7 @@
 import { ByteWriter } from './byte-writer.ts';
-import type { Ref, ServerMessage } from './messages.ts';
+import type { ServerMessage } from './messages.ts';
 import type { Position } from './positions.ts';
+import type { Ref } from './ref.ts';
 import { Field, ServerRecord } from './wire.ts';
 
 const payload = new ByteWriter();

@@ -1,9 +1,10 @@
 import { ByteReader, DecodeError } from './byte-reader.ts';
 import { parseJson } from './json.ts';
-import type { Neighbor, Pose, Ref, ServerMessage, Update } from './messages.ts';
+import type { Neighbor, Pose, ServerMessage, Update } from './messages.ts';
 import { readObjects } from './object-record.ts';
 import { type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
 import { readMessage, readMessageToMany, readReply } from './record-readers.ts';
+import type { Ref } from './ref.ts';
 import { Field, fromSteps, Section, ServerRecord } from './wire.ts';
 
 /** Records count from 1. Those without a form of their own are JSON. */

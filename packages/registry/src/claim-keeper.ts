@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import {
   CLAIM_TTL_MS,
   type Claim,
@@ -61,7 +60,7 @@ export class ClaimKeeper {
     if (held && terms.mayTake !== 'any' && terms.shownResume === undefined) return { taken: true };
     if (!this.#registry.connected) return this.#resumeAlone(id, terms);
     if (this.#owed.has(id)) await this.#settle(id);
-    const request = { ...terms, id, proxy: this.#options.proxy, nonce: randomUUID() };
+    const request = { ...terms, id, proxy: this.#options.proxy, nonce: crypto.randomUUID() };
     const result = await this.#registry.claim(request).catch((error: unknown) => {
       // The claim may have been made, and only its answer lost.
       this.#owe(id, () => this.#registry.abandon(request));

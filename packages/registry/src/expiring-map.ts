@@ -1,18 +1,25 @@
+import type { Clock } from '@kiwano/runtime/pure';
+
 /** Below this size a sweep is not worth its time. */
 const MIN_SWEEP_SIZE = 64;
 
 /** A map whose entries lapse. It sweeps whenever it has doubled, so it needs no timer. */
 export class ExpiringMap<Value> {
   readonly #entries = new Map<string, { value: Value; expiresAt: number }>();
+  readonly #clock: Pick<Clock, 'nowMs'>;
   #sweepAtSize = MIN_SWEEP_SIZE;
+
+  constructor(clock: Pick<Clock, 'nowMs'>) {
+    this.#clock = clock;
+  }
 
   get(key: string): Value | undefined {
     const entry = this.#entries.get(key);
-    return entry && entry.expiresAt > performance.now() ? entry.value : undefined;
+    return entry && entry.expiresAt > this.#clock.nowMs() ? entry.value : undefined;
   }
 
   set(key: string, value: Value, ttlMs: number): void {
-    this.#entries.set(key, { value, expiresAt: performance.now() + ttlMs });
+    this.#entries.set(key, { value, expiresAt: this.#clock.nowMs() + ttlMs });
     if (this.#entries.size >= this.#sweepAtSize) this.#sweep();
   }
 
@@ -26,7 +33,7 @@ export class ExpiringMap<Value> {
   }
 
   #sweep(): void {
-    const now = performance.now();
+    const now = this.#clock.nowMs();
     for (const [key, { expiresAt }] of this.#entries) if (expiresAt <= now) this.#entries.delete(key);
     this.#sweepAtSize = Math.max(MIN_SWEEP_SIZE, 2 * this.#entries.size);
   }

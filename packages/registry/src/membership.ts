@@ -29,11 +29,11 @@ export function keepAnnounced<Role extends MemberRole>(
     const current = report();
     id = current.id;
     await registry.announce(role, current);
-    announcedAt = performance.now();
+    announcedAt = registry.clock.nowMs();
   });
   return {
     get announced(): boolean {
-      return !routine.stopped && registry.connected && performance.now() - announcedAt < registry.memberTtlMs;
+      return !routine.stopped && registry.connected && registry.clock.nowMs() - announcedAt < registry.memberTtlMs;
     },
     announceNow: () => routine.run(),
     async stop(): Promise<void> {
@@ -67,11 +67,11 @@ export function watchMembers<Role extends MemberRole>(
     }
     if (interrupted) {
       awaited = known;
-      awaitedUntil = performance.now() + registry.memberTtlMs;
+      awaitedUntil = registry.clock.nowMs() + registry.memberTtlMs;
       interrupted = false;
     }
     const ids = new Set(listed.map(({ id }) => id));
-    awaited = performance.now() < awaitedUntil ? awaited.filter(({ id }) => !ids.has(id)) : [];
+    awaited = registry.clock.nowMs() < awaitedUntil ? awaited.filter(({ id }) => !ids.has(id)) : [];
     known = [...listed, ...awaited].sort(byId);
     if (!routine.stopped) onList([...known]);
   });

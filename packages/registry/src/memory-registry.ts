@@ -1,3 +1,4 @@
+import type { Clock } from '@kiwano/runtime/pure';
 import { ExpiringMap } from './expiring-map.ts';
 import {
   byId,
@@ -28,21 +29,20 @@ export class MemoryRegistry implements Registry {
   readonly memberTtlMs: number;
   readonly #claimTtlMs: number;
   readonly #silenceMs: number;
-  readonly #members: { [Role in MemberRole]: ExpiringMap<Member<Role>> } = {
-    arbiter: new ExpiringMap(),
-    simulator: new ExpiringMap(),
-    shard: new ExpiringMap(),
-    proxy: new ExpiringMap(),
-    dispatcher: new ExpiringMap(),
-  };
-  readonly #leases = new ExpiringMap<string>();
+  readonly clock: Clock;
+  readonly #members = new Map<MemberRole, ExpiringMap<unknown>>();
+  readonly #leases: ExpiringMap<string>;
   /** By name and holder, when the place lapses. */
   readonly #quotas = new Map<string, Map<string, number>>();
-  readonly #claims = new ExpiringMap<HeldClaim>();
-  readonly #liveProxies = new ExpiringMap<true>();
+  readonly #claims: ExpiringMap<HeldClaim>;
+  readonly #liveProxies: ExpiringMap<true>;
   #lastConnection = 0;
 
-  constructor({ resumeGraceMs, memberTtlMs = MEMBER_TTL_MS, claimTtlMs }: RegistryOptions) {
+  constructor({ clock, resumeGraceMs, memberTtlMs = MEMBER_TTL_MS, claimTtlMs }: RegistryOptions) {
+    this.clock = clock;
+    this.#leases = new ExpiringMap(clock);
+    this.#claims = new ExpiringMap(clock);
+    this.#liveProxies = new ExpiringMap(clock);
     this.memberTtlMs = memberTtlMs;
     this.#claimTtlMs = claimTtlMs ?? CLAIM_TTL_MS + resumeGraceMs;
     this.#silenceMs = Math.max(resumeGraceMs, memberTtlMs);
@@ -53,16 +53,20 @@ export class MemoryRegistry implements Registry {
   }
 
   async announce<Role extends MemberRole>(role: Role, report: Reports[Role]): Promise<void> {
-    this.#members[role].set(report.id, { ...structuredClone(report), reportedAt: Date.now() }, this.memberTtlMs);
+    this.#membersOf(role).set(
+      report.id,
+      { ...structuredClone(report), reportedAt: this.clock.unixMs() },
+      this.memberTtlMs,
+    );
     if (role === 'proxy') this.#heardFrom(report.id);
   }
 
   async withdraw(role: MemberRole, id: string): Promise<void> {
-    this.#members[role].delete(id);
+    this.#membersOf(role).delete(id);
   }
 
   async members<Role extends MemberRole>(role: Role): Promise<Member<Role>[]> {
-    return structuredClone(this.#members[role].values()).sort(byId);
+    return structuredClone(this.#membersOf(role).values()).sort(byId);
   }
 
   async holdLease(name: string, holder: string, ttlMs: number): Promise<boolean> {
@@ -76,7 +80,7 @@ export class MemoryRegistry implements Registry {
   }
 
   async holdQuota(name: string, holder: string, { ttlMs, limit = Infinity }: QuotaTerms): Promise<boolean> {
-    const nowMs = Date.now();
+    const nowMs = this.clock.unixMs();
     const places = new Map([...(this.#quotas.get(name) ?? [])].filter(([, untilMs]) => untilMs > nowMs));
     this.#quotas.set(name, places);
     if (!places.has(holder) && places.size >= limit) return false;
@@ -97,7 +101,7 @@ export class MemoryRegistry implements Registry {
     const resumed = live && shownResume !== undefined && shownResume === held.resume;
     if (!resumed && (mayTake === 'none' || (live && mayTake === 'free'))) return { taken: true };
 
-    const connection = Math.max(Date.now() * 1000, this.#lastConnection + 1);
+    const connection = Math.max(this.clock.unixMs() * 1000, this.#lastConnection + 1);
     this.#lastConnection = connection;
     const { resume, note } = resumed ? held : { resume: freshResume, note: freshNote };
     const undo = held?.proxy === undefined ? undefined : { ...held, made: undefined };
@@ -137,6 +141,11 @@ export class MemoryRegistry implements Registry {
   }
 
   async close(): Promise<void> {}
+
+  #membersOf<Role extends MemberRole>(role: Role): ExpiringMap<Member<Role>> {
+    if (!this.#members.has(role)) this.#members.set(role, new ExpiringMap(this.clock));
+    return this.#members.get(role) as ExpiringMap<Member<Role>>;
+  }
 
   #heardFrom(proxy: string): void {
     this.#liveProxies.set(proxy, true, this.#silenceMs);

@@ -1,5 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { ClaimKeeper, keepAnnounced, RedisRegistry, RegistryUnavailableError, watchMembers } from './index.ts';
+import { SYSTEM_CLOCK } from '../../runtime/src/process/system-clock.ts';
+import { ClaimKeeper } from './claim-keeper.ts';
+import { keepAnnounced, watchMembers } from './membership.ts';
+import { RedisRegistry } from './redis-registry.ts';
+import { RegistryUnavailableError } from './registry.ts';
 import { lacksPrivateRedis, PrivateRedis } from './testing.ts';
 
 const dispatcher = (id) => ({ id, address: `${id}:1` });
@@ -13,7 +17,7 @@ function kept(thing) {
 
 function open(url) {
   const log = { info: vi.fn(), warn: vi.fn() };
-  const registry = new RedisRegistry({ url, world: 'test', resumeGraceMs: 60_000, log });
+  const registry = new RedisRegistry({ clock: SYSTEM_CLOCK, url, world: 'test', resumeGraceMs: 60_000, log });
   onTestFinished(() => registry.close());
   return { registry, log };
 }

@@ -3,7 +3,7 @@ import { Routine } from './routine.ts';
 
 const RENEW_MS = 1000;
 
-/** One proxy's share of a quota of the whole fleet, such as that of featured avatars. */
+/** One proxy's share of a quota of the whole fleet. */
 export class QuotaKeeper {
   readonly #registry: Registry;
   readonly #name: string;

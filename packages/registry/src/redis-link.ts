@@ -16,8 +16,6 @@ const SENTINEL_RESUBSCRIBE_MS = 1000;
 /** A name that stays on a replica is dialed again this often, and can be read in between. */
 const REDIAL_MS = 1000;
 
-export type { OutageLog };
-
 type Argument = string | number;
 type ScriptCommands = Record<string, (keyCount: number, rest: Argument[]) => Promise<unknown>>;
 

@@ -3,7 +3,11 @@ import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { RedisObjectStore, RedisRefusals, RedisRegistry, RegistryUnavailableError } from './index.ts';
+import { RedisObjectStore } from '../../features/src/objects/store/redis-object-store.ts';
+import { SYSTEM_CLOCK } from '../../runtime/src/process/system-clock.ts';
+import { RedisRefusals } from './redis-refusals.ts';
+import { RedisRegistry } from './redis-registry.ts';
+import { RegistryUnavailableError } from './registry.ts';
 import { lacksPrivateRedis, PrivateRedis } from './testing.ts';
 
 const PATIENTLY = { timeout: 20_000 };
@@ -24,7 +28,7 @@ function open(url) {
   const log = { info: vi.fn(), warn: vi.fn() };
   const refusals = new RedisRefusals(log);
   const access = { url, world: 'test', log, refusals };
-  const registry = new RedisRegistry({ ...access, resumeGraceMs: 60_000 });
+  const registry = new RedisRegistry({ clock: SYSTEM_CLOCK, ...access, resumeGraceMs: 60_000 });
   const store = new RedisObjectStore({ ...access, geometry: 'plane' });
   onTestFinished(() => Promise.all([registry.close(), store.close()]));
   const connected = () => vi.waitUntil(() => registry.connected && store.link.connected, PATIENTLY);

@@ -1,5 +1,7 @@
+import type { Clock } from '@kiwano/runtime/pure';
 import type { RedisAccess } from './redis-access.ts';
-import { keyIn, type OutageLog, RedisLink } from './redis-link.ts';
+import { keyIn, RedisLink } from './redis-link.ts';
+import type { OutageLog } from './redis-refusals.ts';
 import { SCRIPTS, type ScriptName } from './redis-scripts.ts';
 import {
   byId,
@@ -26,6 +28,7 @@ export interface RedisRegistryOptions extends RegistryOptions, RedisAccess {
 
 /** The registry of a fleet of processes. It connects in the background, so roles and Redis start in any order. */
 export class RedisRegistry implements Registry {
+  readonly clock: Clock;
   readonly memberTtlMs: number;
   readonly #claimTtlMs: number;
   readonly #silenceMs: number;
@@ -33,6 +36,7 @@ export class RedisRegistry implements Registry {
   readonly #link: RedisLink<ScriptName>;
 
   constructor(options: RedisRegistryOptions) {
+    this.clock = options.clock;
     this.memberTtlMs = options.memberTtlMs ?? MEMBER_TTL_MS;
     this.#claimTtlMs = options.claimTtlMs ?? CLAIM_TTL_MS + options.resumeGraceMs;
     this.#silenceMs = Math.max(options.resumeGraceMs, this.memberTtlMs);

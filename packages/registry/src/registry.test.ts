@@ -1,6 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { ClaimKeeper, keepAnnounced, MemoryRegistry, RedisRegistry, watchMembers } from './index.ts';
+import { SYSTEM_CLOCK } from '../../runtime/src/process/system-clock.ts';
+import { ClaimKeeper } from './claim-keeper.ts';
+import { keepAnnounced, watchMembers } from './membership.ts';
+import { MemoryRegistry } from './memory-registry.ts';
+import { RedisRegistry } from './redis-registry.ts';
 import { lacksRedis, startRedis } from './testing.ts';
 
 /** For what a timer must renew before it lapses. */
@@ -19,6 +23,7 @@ afterAll(() => redis?.stop());
 
 async function openRedis(options) {
   const registry = new RedisRegistry({
+    clock: SYSTEM_CLOCK,
     url: redis.url,
     world: randomUUID(),
     log: console,
@@ -237,7 +242,8 @@ function behavesAsARegistry(open) {
   });
 }
 
-describe('in memory', () => behavesAsARegistry((options) => new MemoryRegistry({ resumeGraceMs: 0, ...options })));
+describe('in memory', () =>
+  behavesAsARegistry((options) => new MemoryRegistry({ clock: SYSTEM_CLOCK, resumeGraceMs: 0, ...options })));
 
 describe.skipIf(noRedis)('in Redis', () => {
   behavesAsARegistry(openRedis);

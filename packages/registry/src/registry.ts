@@ -1,3 +1,5 @@
+import type { Clock } from '@kiwano/runtime/pure';
+
 export interface ShardReport {
   id: string;
   address: string;
@@ -28,37 +30,8 @@ export interface DispatcherReport {
   address: string;
 }
 
-interface Place {
-  x: number;
-  y: number;
-}
-
-export interface ArbiterReport {
-  id: string;
-  address: string;
-  geometry: string;
-  /** For the live map, in world units: some roaming servers, calls for help, and duties just given. */
-  servers: (Place & { id: string; free: number })[];
-  calls: Place[];
-  duties: [requester: Place, arbiter: Place][];
-}
-
-export interface SimulatorReport {
-  id: string;
-  address: string;
-  /** The same for workers with the same behavior and settings. */
-  run: string;
-  side: number;
-  sight: number;
-  regions: number;
-  fields: string[];
-  /** Why the run has stopped, if it has. */
-  failure?: string;
-}
-
+/** By role. A feature that has a role of its own adds its report to this interface. */
 export interface Reports {
-  simulator: SimulatorReport;
-  arbiter: ArbiterReport;
   shard: ShardReport;
   proxy: ProxyReport;
   dispatcher: DispatcherReport;
@@ -111,6 +84,7 @@ export interface QuotaTerms {
 }
 
 export interface RegistryOptions {
+  clock: Clock;
   /** A proxy's claims are free once it has been silent for this long, and at least for `memberTtlMs`. */
   resumeGraceMs: number;
   memberTtlMs?: number;
@@ -133,6 +107,8 @@ export class RegistryUnavailableError extends Error {
  * roles themselves. Calls fail fast with `RegistryUnavailableError`, and never queue.
  */
 export interface Registry {
+  /** The clock of this process, by which its routines run. */
+  readonly clock: Clock;
   readonly connected: boolean;
   readonly memberTtlMs: number;
   /** Calls `listener` whenever the registry becomes reachable, perhaps empty. The result unsubscribes. */

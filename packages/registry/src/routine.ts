@@ -1,9 +1,10 @@
+import type { Timer } from '@kiwano/runtime/pure';
 import { ignoreOutage, type Registry } from './registry.ts';
 
 /** Runs a task now, at intervals, and as soon as the registry is back. Runs never overlap, and outlive outages. */
 export class Routine {
   readonly #task: () => Promise<void>;
-  readonly #timer: NodeJS.Timeout;
+  readonly #timer: Timer;
   readonly #unsubscribe: () => void;
   #running: Promise<void> | undefined;
   #again = false;
@@ -11,7 +12,7 @@ export class Routine {
 
   constructor(registry: Registry, intervalMs: number, task: () => Promise<void>) {
     this.#task = task;
-    this.#timer = setInterval(() => this.run(), intervalMs);
+    this.#timer = registry.clock.every(intervalMs, () => this.run());
     this.#unsubscribe = registry.onConnect(() => this.run());
     // Later, so that the task may refer to whatever its caller is still constructing.
     queueMicrotask(() => this.run());
@@ -34,7 +35,7 @@ export class Routine {
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    clearInterval(this.#timer);
+    this.#timer.cancel();
     this.#unsubscribe();
     await this.#running;
   }

@@ -1,9 +1,8 @@
-import { type ChannelOptions, Client, credentials, type MethodDefinition, status } from '@grpc/grpc-js';
+import { type ChannelOptions, Client, credentials, status } from '@grpc/grpc-js';
 import type { FleetSecurity } from './fleet-security.ts';
-import { GREETING } from './greeting.ts';
+import { callMethod, GREETING } from './grpc-methods.ts';
 import { guardCalls } from './guards.ts';
-
-const GREETING_TIMEOUT_MS = 1000;
+import type { Call, CallSender } from './methods.ts';
 
 /** With HTTP/2's default of 64 KiB, a tick's batch would wait for many round trips between two busy event loops. */
 export const WINDOW_BYTES = 8 * 1024 * 1024;
@@ -29,7 +28,7 @@ export function openChannel(address: string, security?: FleetSecurity): Client {
 }
 
 /** Single requests to other members, over channels that stay open. */
-export class Caller {
+export class Caller implements CallSender {
   readonly #channels = new Map<string, Client>();
   readonly #security: FleetSecurity | undefined;
   /** By member id: whether it has answered a greeting, known once the first one ends. */
@@ -39,18 +38,12 @@ export class Caller {
     this.#security = security;
   }
 
-  /** Rejects if there is no answer within `timeoutMs`. */
-  call<Request, Reply>(
-    address: string,
-    method: MethodDefinition<Request, Reply>,
-    request: Request,
-    timeoutMs: number,
-  ): Promise<Reply> {
+  call<Request, Reply>(address: string, call: Call<Request, Reply>, request: Request): Promise<Reply> {
     const channel = this.#channels.get(address) ?? openChannel(address, this.#security);
     this.#channels.set(address, channel);
     return new Promise((resolve, reject) => {
-      const { path, requestSerialize, responseDeserialize } = method;
-      const options = { deadline: Date.now() + timeoutMs };
+      const { path, requestSerialize, responseDeserialize } = callMethod(call);
+      const options = { deadline: Date.now() + call.timeoutMs };
       channel.makeUnaryRequest(path, requestSerialize, responseDeserialize, request, options, (error, reply) => {
         if (!error) return resolve(reply as Reply);
         // A channel keeps the certificate that it was opened with, which may since have been renewed.
@@ -64,8 +57,7 @@ export class Caller {
   /** Those of `members` that have shown that they belong to the fleet. The others are asked again each time. */
   async withoutStrangers<Member extends { id: string; address: string }>(members: Member[]): Promise<Member[]> {
     if (!this.#security?.demanding) return members;
-    const greet = (address: string): Promise<boolean> =>
-      this.call(address, GREETING, {}, GREETING_TIMEOUT_MS).then(Boolean, () => false);
+    const greet = (address: string): Promise<boolean> => this.call(address, GREETING, {}).then(Boolean, () => false);
     const before = this.#greeted;
     const answers = members.map(({ id, address }) => before.get(id) ?? greet(address));
     this.#greeted = new Map(members.map(({ id }, at) => [id, answers[at]]));
@@ -77,7 +69,6 @@ export class Caller {
     return members.filter((_, at) => trusted[at]);
   }
 
-  /** Closes the channels to all other addresses. */
   keepOnly(addresses: string[]): void {
     for (const address of this.#channels.keys()) if (!addresses.includes(address)) this.#close(address);
   }

@@ -1,8 +1,15 @@
+import { once } from 'node:events';
 import { copyFileSync } from 'node:fs';
-import { defaultSettings } from '@kiwano/runtime';
+import { CORE_SETTINGS } from '@kiwano/runtime/pure';
 import { lacksOpenssl, TestAuthority } from '@kiwano/runtime/testing/certificates';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Caller, FleetSecurity, Links, SHARD_SERVICE, serve } from './index.ts';
+import { Caller, openChannel } from './channel.ts';
+import { ORDER } from './core-methods.ts';
+import { FleetSecurity } from './fleet-security.ts';
+import { FIRST_VERSION_LINKS } from './grpc-methods.ts';
+import { Links } from './links.ts';
+import { handling } from './methods.ts';
+import { serve } from './server.ts';
 
 const TEXT = {
   encode: (text) => ({ finish: () => Buffer.from(text) }),
@@ -13,27 +20,29 @@ const TEXT = {
 async function member(id, settings?) {
   const [warnings, heard] = [[], []];
   const log = { info() {}, warn: (line) => warnings.push(line) };
-  const security = settings && new FleetSecurity({ settings: { ...defaultSettings('shard'), ...settings }, log });
+  const security =
+    settings && new FleetSecurity({ settings: { ...CORE_SETTINGS.defaults('shard'), ...settings }, log });
   const links = new Links({
     self: id,
     security,
-    method: SHARD_SERVICE.peerLink,
+    name: 'TestLink',
     incoming: TEXT,
     outgoing: TEXT,
     up: (other) => links.send(other, `from ${id}`),
     packet: (_, text) => heard.push(text),
     down() {},
   });
-  const order = vi.fn((_, reply) => reply(null, { accepted: true }));
-  const server = await serve('127.0.0.1:0', SHARD_SERVICE, { peerLink: (call) => links.accept(call), order }, security);
+  const order = vi.fn(() => ({ accepted: true }));
+  const accept = vi.spyOn(links, 'accept');
+  const server = await serve('127.0.0.1:0', { links: [links], calls: [handling(ORDER, order)] }, security);
   const caller = new Caller(security);
   onTestFinished(() => {
     links.stop();
     caller.keepOnly([]);
     server.close();
   });
-  const ask = ({ address }) => caller.call(address, SHARD_SERVICE.order, { splitTo: '', merge: true }, 10_000);
-  return { id, address: `127.0.0.1:${server.port}`, warnings, heard, links, caller, order, ask };
+  const ask = ({ address }) => caller.call(address, { ...ORDER, timeoutMs: 10_000 }, {});
+  return { id, address: `127.0.0.1:${server.port}`, warnings, heard, links, caller, order, accept, ask };
 }
 
 async function expectTrust(a, b) {
@@ -80,10 +89,25 @@ test('a server that lets anyone in is not believed, and never sees the secret', 
   await expectDistrust(a, b);
   expect(await a.caller.withoutStrangers([a, b])).toEqual([a]);
   expect(a.warnings).toEqual([expect.stringContaining('does not prove --fleet-secret')]);
-  await expect.poll(() => b.order.mock.calls.length).toBeGreaterThan(0);
-  const headers = b.order.mock.calls[0][0].metadata.getMap();
+  await expect.poll(() => b.accept.mock.calls.length).toBeGreaterThan(0);
+  const headers = b.accept.mock.calls[0][0].metadata.getMap();
   expect(headers).toHaveProperty('kiwano-proof');
   expect(JSON.stringify(headers)).not.toContain('sesame');
+});
+
+test('a member of the first release is refused with the cause, and one that lacks our calls is named in the log', async () => {
+  const a = await member('a', secret());
+  const [{ path, requestSerialize, responseDeserialize }] = FIRST_VERSION_LINKS;
+  const channel = openChannel(a.address);
+  onTestFinished(() => channel.close());
+  const [error] = await once(
+    channel.makeBidiStreamRequest(path, requestSerialize, responseDeserialize).resume(),
+    'error',
+  );
+  expect(error.details).toContain('finish the upgrade');
+
+  await expect(a.caller.call(a.address, { ...ORDER, name: 'Unknown' }, {})).rejects.toThrow();
+  expect(a.warnings).toEqual([expect.stringContaining('finish the upgrade')]);
 });
 
 describe.skipIf(lacksOpenssl())('with TLS', () => {

@@ -1,5 +1,5 @@
-import { advertisedAddress, type Settings } from '@kiwano/runtime';
-import { TlsFiles } from '@kiwano/runtime/tls';
+import { advertisedAddress, TlsFiles } from '@kiwano/runtime';
+import type { Settings } from '@kiwano/runtime/pure';
 import { Proofs } from './proof.ts';
 
 /** Strangers dial several times a second. Each gets one line in this time, and only so many get one. */

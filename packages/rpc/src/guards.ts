@@ -9,6 +9,7 @@ import {
   type UntypedHandleCall,
 } from '@grpc/grpc-js';
 import type { FleetSecurity } from './fleet-security.ts';
+import { OTHER_VERSION } from './grpc-methods.ts';
 
 const PROOF_HEADER = 'kiwano-proof';
 
@@ -31,6 +32,7 @@ function proofIn(metadata: Metadata): string | undefined {
 
 function refusalIn({ code, details }: StatusObject, proven: boolean): string | undefined {
   if (code === status.UNAUTHENTICATED) return details.slice(0, MAX_REFUSAL_LENGTH);
+  if (code === status.UNIMPLEMENTED) return OTHER_VERSION;
   if (code === status.OK && !proven) return UNPROVEN;
   const trouble = code === status.UNAVAILABLE && TLS_TROUBLE.exec(details.slice(0, 1000))?.[0].trim();
   return trouble ? `TLS failed (${trouble}): ${TLS_ADVICE}` : undefined;

@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
-import type { Chunk } from './generated/kiwano/v1/services.ts';
+import type { Chunk } from './generated/kiwano/v2/services.pb.ts';
+import { SILENCE_MS } from './timing.ts';
 
 /** A quarter of the size at which gRPC ends a stream. */
 const CHUNK_BYTES = 1024 * 1024;
@@ -10,14 +11,11 @@ export const MAX_LINK_BYTES = 128 * 1024 * 1024;
 const CHECK_MS = 250;
 const HEARTBEAT_MS = 1000;
 
-/** A link that brings nothing for this long is dead, or its other end is frozen. */
-export const SILENCE_MS = 3500;
-
 const HEARTBEAT: Chunk = { data: new Uint8Array(0), more: false };
 
 type Stream = EventEmitter & { write(chunk: Chunk, written: () => void): boolean };
 
-export interface LinkEvents {
+export interface StreamEvents {
   /** The other end has answered. */
   up(link: Link): void;
   packet(bytes: Uint8Array): void;
@@ -29,7 +27,7 @@ export interface LinkEvents {
 export class Link {
   readonly #stream: Stream;
   readonly #abort: () => void;
-  readonly #events: LinkEvents;
+  readonly #events: StreamEvents;
   readonly #timer: NodeJS.Timeout;
   #parts: Uint8Array[] = [];
   #partBytes = 0;
@@ -40,7 +38,7 @@ export class Link {
   #idleMs = 0;
   #state: 'opening' | 'up' | 'down' = 'opening';
 
-  constructor(stream: Stream, abort: () => void, events: LinkEvents) {
+  constructor(stream: Stream, abort: () => void, events: StreamEvents) {
     this.#stream = stream;
     this.#abort = abort;
     this.#events = events;

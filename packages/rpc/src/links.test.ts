@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { Links, SHARD_SERVICE, serve } from './index.ts';
 import { MAX_LINK_BYTES } from './link.ts';
+import { Links } from './links.ts';
+import { serve } from './server.ts';
 
 const MIB = 1024 * 1024;
 const UNREADABLE = 0xff;
@@ -21,7 +22,7 @@ function member(self) {
   const packets = [];
   const links = new Links({
     self,
-    method: SHARD_SERVICE.peerLink,
+    name: 'TestLink',
     incoming: BYTES,
     outgoing: BYTES,
     up: () => events.push('up'),
@@ -51,7 +52,7 @@ async function wireTo(port) {
 
 async function dialing(id = 'listener') {
   const [dialer, listener] = [member('dialer'), member('listener')];
-  const server = await serve('127.0.0.1:0', SHARD_SERVICE, { peerLink: (call) => listener.links.accept(call) });
+  const server = await serve('127.0.0.1:0', { links: [listener.links] });
   onTestFinished(() => server.close());
   const wire = await wireTo(server.port);
   dialer.links.dial([{ id, address: wire.address }]);

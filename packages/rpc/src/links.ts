@@ -1,31 +1,27 @@
-import { type MethodDefinition, type ServerDuplexStream, status } from '@grpc/grpc-js';
+import { type ServerDuplexStream, status } from '@grpc/grpc-js';
 import { openChannel } from './channel.ts';
-import { type Codec, encode } from './encoding.ts';
 import type { FleetSecurity } from './fleet-security.ts';
-import type { Chunk } from './generated/kiwano/v1/services.ts';
+import type { Chunk } from './generated/kiwano/v2/services.pb.ts';
+import { linkMethod } from './grpc-methods.ts';
 import { DISTRUSTED } from './guards.ts';
 import { helloMetadata, readHello } from './hello.ts';
-import { Link, type LinkEvents } from './link.ts';
+import { Link, type StreamEvents } from './link.ts';
+import { type Codec, encode, type LinkEvents, type LinkSet } from './methods.ts';
 
 const REDIAL_MS = 250;
 
-export interface LinksOptions<In, Out> {
+export interface LinksOptions<In, Out> extends LinkEvents<In> {
   /** This member's id. */
   self: string;
+  /** Of the kind of link. */
+  name: string;
   security?: FleetSecurity;
-  method: MethodDefinition<Chunk, Chunk>;
   incoming: Codec<In>;
   outgoing: Codec<Out>;
-  /** For each member, these come in the order up, packets, down. */
-  up(id: string): void;
-  packet(id: string, packet: In): void;
-  down(id: string, reason: string): void;
-  /** A dial has failed, the first in a row. */
-  unreachable?(id: string, address: string, reason: string): void;
 }
 
 /** At most one link to each other member, whether dialed or accepted. Dialed ones are kept up. */
-export class Links<In, Out> {
+export class Links<In, Out> implements LinkSet<Out> {
   readonly traffic = { sentBytes: 0, receivedBytes: 0 };
   readonly #options: LinksOptions<In, Out>;
   readonly #open = new Map<string, Link>();
@@ -36,6 +32,10 @@ export class Links<In, Out> {
 
   constructor(options: LinksOptions<In, Out>) {
     this.#options = options;
+  }
+
+  get name(): string {
+    return this.#options.name;
   }
 
   get queuedBytes(): number {
@@ -85,7 +85,8 @@ export class Links<In, Out> {
   }
 
   #dialMissing(): void {
-    const { self, method, security } = this.#options;
+    const { self, security } = this.#options;
+    const method = linkMethod(this);
     for (const [id, address] of this.#targets) {
       if (this.#open.has(id)) continue;
       const channel = openChannel(address, security);
@@ -104,7 +105,7 @@ export class Links<In, Out> {
     }
   }
 
-  #events(id: string, dialed?: string): LinkEvents {
+  #events(id: string, dialed?: string): StreamEvents {
     const options = this.#options;
     return {
       up: (link) => {

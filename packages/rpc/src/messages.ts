@@ -1,14 +1,28 @@
-export * from './batches.ts';
-export * from './generated/kiwano/v1/arbiter.ts';
-export * from './generated/kiwano/v1/avatar.ts';
-export * from './generated/kiwano/v1/lookout.ts';
-export * from './generated/kiwano/v1/objects.ts';
-export * from './generated/kiwano/v1/operator.ts';
-export * from './generated/kiwano/v1/peer.ts';
-export * from './generated/kiwano/v1/proxy.ts';
-export * from './generated/kiwano/v1/reach.ts';
-export * from './generated/kiwano/v1/simulator.ts';
-export * from './lookout.ts';
-export * from './packed.ts';
-export * from './sightings.ts';
-export * from './timing.ts';
+export { featureEnvelope, ORDER, PEER_LINK, PROXY_LINK, ROUTE } from './core-methods.ts';
+export { AvatarRecord, ShardStatus } from './generated/kiwano/v2/avatar.pb.ts';
+export { ProxyToShard, ShardToProxy, ShardToShard } from './generated/kiwano/v2/envelope.pb.ts';
+export {
+  PeerPacket,
+  Publication,
+  Transfer,
+  TransferredAvatar,
+  Want,
+  ZoneOutline,
+} from './generated/kiwano/v2/peer.pb.ts';
+export { Drop, FrameBatch, InputBatch, Insert, Mail } from './generated/kiwano/v2/proxy.pb.ts';
+export {
+  type Call,
+  type CallHandler,
+  type CallSender,
+  type Codec,
+  handling,
+  type LinkEvents,
+  type LinkKind,
+  type LinkSet,
+  logged,
+  type Network,
+} from './methods.ts';
+export { FrameKind, InputKind, PackedReader, readPose, type StepPose, writeHeader, writePose } from './packed.ts';
+export { type Receivers, readReceivers, writeReceivers } from './receivers.ts';
+export { readSightings, type Sighting, writeSighting } from './sightings.ts';
+export { beatsPerTick, FLUSH_LEADS, OVERWORKED_BUSY, PUBLISH_LEAD, PUBLISH_PATIENCE, SILENCE_MS } from './timing.ts';

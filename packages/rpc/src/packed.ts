@@ -15,11 +15,11 @@ export const InputKind = {
   reset: 5,
   /** Does nothing but show a new host whether earlier inputs are missing. */
   sync: 6,
-  /** Asks for the ids in a carried avatar's view. */
+  /** Asks for the ids in the avatar's view. */
   view: 7,
-  /** Asks which avatars of a carrier see the id that follows as text. The header has the carrier, 0 and a ticket. */
-  viewers: 8,
-  /** As `send`, with a group for the receiver. An empty one is everybody. */
+  /** For a sink, whose number stands in place of the session. Not numbered. */
+  sink: 8,
+  /** As `send`, with a topic for the receiver. An empty one is everybody. */
   broadcast: 9,
   /** As `send`, with what `writeReceivers` lays out for the receiver. */
   sendToListed: 10,
@@ -42,15 +42,12 @@ export const FrameKind = {
   replaced: 6,
   /** What an older connection left of the avatar: a pose, as `writePose` lays it out, then the state. Not numbered. */
   kept: 7,
-  /** From now on, this carried avatar's view is part of the sender's `union`. */
+  /** From now on, this avatar's view goes to its sink. */
   included: 8,
   /** Answers `view`: ids as text. */
   view: 9,
-  // The last two are not numbered, and have a carrier in place of the session.
-  /** As `update`, for the union of the views of the carrier's avatars on this shard. */
-  union: 10,
-  /** Answers `viewers` under its ticket: sessions as varints. */
-  viewers: 11,
+  /** From a sink, whose number stands in place of the session. Not numbered. */
+  sink: 10,
 } as const;
 
 /** Inputs and frames share one layout: this header, and `length` bytes. */

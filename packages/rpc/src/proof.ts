@@ -6,7 +6,7 @@ export const PROOF_WINDOW_MS = 300_000;
 /** Twice this many proofs are remembered, in a few MiB. Only a dispatcher, whose calls change nothing, gets more in a window. */
 const SEEN_LIMIT = 10_000;
 
-export type Verdict = { answer?: string } | { refusal: string };
+export type ProofVerdict = { answer?: string } | { refusal: string };
 
 const OTHER_SECRET = 'the two ends differ in --fleet-secret: give every role the same one';
 export const NO_SECRET = 'only one end has a --fleet-secret: give every role the same one';
@@ -45,7 +45,7 @@ export class Proofs {
   }
 
   /** `address` is the one that this member advertises. */
-  judge(proof: string | undefined, path: string, address: string, nowMs: number): Verdict {
+  judge(proof: string | undefined, path: string, address: string, nowMs: number): ProofVerdict {
     if (proof === undefined && this.#secrets.length === 0) return {};
     if (proof === undefined || this.#secrets.length === 0) return { refusal: NO_SECRET };
     const [dialed, time, nonce, ...signatures] = proof.split(' ', 5);

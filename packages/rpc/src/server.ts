@@ -3,15 +3,19 @@ import {
   logVerbosity,
   Server,
   ServerCredentials,
+  type ServerDuplexStream,
   type ServiceDefinition,
   type sendUnaryData,
   setLogVerbosity,
-  type UntypedServiceImplementation,
+  status,
+  type UntypedHandleCall,
 } from '@grpc/grpc-js';
 import { CHANNEL_OPTIONS, WINDOW_BYTES } from './channel.ts';
 import type { FleetSecurity } from './fleet-security.ts';
-import { GREETING } from './greeting.ts';
+import type { Chunk } from './generated/kiwano/v2/services.pb.ts';
+import { callMethod, FIRST_VERSION_LINKS, GREETING, linkMethod, OTHER_VERSION } from './grpc-methods.ts';
 import { guardHandler } from './guards.ts';
+import { type CallHandler, handling } from './methods.ts';
 import { listenWithTls } from './tls-listener.ts';
 
 // Its own lines are not JSON, and repeat errors that we report anyway.
@@ -41,25 +45,42 @@ function widenWindow(server: Server): void {
   };
 }
 
+/** What a member offers to the others. */
+export interface Served {
+  links?: { name: string; accept(call: ServerDuplexStream<Chunk, Chunk>): void }[];
+  calls?: CallHandler[];
+}
+
+function unaryHandler({ answer }: CallHandler): UntypedHandleCall {
+  return async ({ request }: { request: unknown }, reply: sendUnaryData<unknown>): Promise<void> => {
+    try {
+      reply(null, await answer(request));
+    } catch (error) {
+      reply(error as Error);
+    }
+  };
+}
+
 /** `address` is `host:port`, where port 0 takes any free one. */
 export async function serve(
   address: string,
-  service: ServiceDefinition,
-  handlers: UntypedServiceImplementation,
+  { links = [], calls = [] }: Served,
   security?: FleetSecurity,
 ): Promise<RpcServer> {
   const server = new Server({ ...CHANNEL_OPTIONS, ...KEEPALIVE });
   widenWindow(server);
   let ownAddress = '';
-  const methods = { ...service, greet: GREETING };
-  const all: UntypedServiceImplementation = {
-    ...handlers,
-    greet: (_call: unknown, reply: sendUnaryData<object>) => reply(null, {}),
+  const add = (method: ServiceDefinition[string], handler: UntypedHandleCall): void => {
+    const guarded = security ? guardHandler(security, () => ownAddress, method.path, handler) : handler;
+    server.addService({ method }, { method: guarded });
   };
-  for (const [name, method] of Object.entries(methods)) {
-    if (security && all[name]) all[name] = guardHandler(security, () => ownAddress, method.path, all[name]);
-  }
-  server.addService(methods, all);
+  for (const link of links) add(linkMethod(link), (call: ServerDuplexStream<Chunk, Chunk>) => link.accept(call));
+  for (const handler of [...calls, handling(GREETING, () => ({}))])
+    add(callMethod(handler.call), unaryHandler(handler));
+  // The first release logs the details of this one status.
+  const refuse = (call: ServerDuplexStream<Chunk, Chunk>): void =>
+    void call.emit('error', { code: status.UNAUTHENTICATED, details: OTHER_VERSION });
+  for (const method of FIRST_VERSION_LINKS) server.addService({ method }, { method: refuse });
   const listening = await listen(server, address, security);
   ownAddress = security?.addressAt(listening.port) ?? '';
   return listening;

@@ -13,9 +13,12 @@ export const PUBLISH_PATIENCE = 0.2;
 export const FLUSH_LEADS: readonly number[] = [0.22, PUBLISH_LEAD + 0.03];
 
 /** How many times positions go out from one tick to the next, the tick's own included. */
-export function relaysPerTick({ tickHz, hopHz = [] }: { tickHz: number; hopHz?: readonly number[] }): number {
+export function beatsPerTick({ tickHz, hopHz = [] }: { tickHz: number; hopHz?: readonly number[] }): number {
   return Math.ceil(Math.max(tickHz, ...hopHz) / tickHz);
 }
 
 /** A late shard that works less of the time than this is starved by something else. Fewer avatars would not help it. */
 export const OVERWORKED_BUSY = 0.4;
+
+/** A link that brings nothing for this long is dead, or its other end is frozen. */
+export const SILENCE_MS = 3500;

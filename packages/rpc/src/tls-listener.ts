@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { AddressInfo, Socket } from 'node:net';
 import { createServer, type TLSSocket } from 'node:tls';
-import type { TlsFiles } from '@kiwano/runtime/tls';
+import type { TlsFiles } from '@kiwano/runtime';
 import type { FleetSecurity } from './fleet-security.ts';
 import { TLS_ADVICE } from './guards.ts';
 

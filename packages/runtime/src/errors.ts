@@ -1,4 +1,4 @@
-import { joinHostPort } from './address.ts';
+import { joinHostPort } from './process/address.ts';
 
 /** A wrong flag or value. The message is one line that names it. */
 export class UsageError extends Error {

@@ -1,7 +1,10 @@
-import { MemoryRegistry, RedisRegistry } from '@kiwano/registry';
+import { SETTINGS, Stores } from '@kiwano/features';
+import { RedisRegistry } from '@kiwano/registry';
+import { MemoryRegistry } from '@kiwano/registry/pure';
 import { lacksPrivateRedis, PrivateRedis } from '@kiwano/registry/testing';
-import { createRoleContext, defaultSettings } from '@kiwano/runtime';
+import { createRoleContext } from '@kiwano/runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { SYSTEM_CLOCK } from '../../../packages/runtime/src/process/system-clock.ts';
 import { startAllocator } from './index.ts';
 
 const lasting = { resumeGraceMs: 0, memberTtlMs: 600_000 };
@@ -9,16 +12,16 @@ const withKey = { headers: { authorization: 'Bearer key' } };
 const proxy = (id, connections = 0) => ({ id, url: `ws://${id}`, connections, accepting: true });
 
 async function start(registry, overrides) {
-  const settings = { ...defaultSettings('allocator'), port: 0, logLevel: 'silent', apiKey: 'key', ...overrides };
+  const settings = { ...SETTINGS.defaults('allocator'), port: 0, logLevel: 'silent', apiKey: 'key', ...overrides };
   const context = createRoleContext(settings, { role: 'allocator' });
-  const allocator = await startAllocator({ ...context, registry });
+  const allocator = await startAllocator({ ...context, registry, stores: new Stores(context, 'allocator') });
   onTestFinished(() => allocator.stop({ drain: false }));
   await vi.waitUntil(allocator.ready, 10_000);
   return { ...context, allocator, get: (path, init) => fetch(`http://127.0.0.1:${allocator.port}${path}`, init) };
 }
 
 test('a rush is spread so that the proxies end level', async () => {
-  const registry = new MemoryRegistry(lasting);
+  const registry = new MemoryRegistry({ ...lasting, clock: SYSTEM_CLOCK });
   await registry.announce('proxy', proxy('a', 20));
   await registry.announce('proxy', proxy('b'));
   const { get, metrics } = await start(registry);
@@ -29,7 +32,7 @@ test('a rush is spread so that the proxies end level', async () => {
 });
 
 test('a client can name a proxy to avoid, in any spelling of its URL', async () => {
-  const registry = new MemoryRegistry(lasting);
+  const registry = new MemoryRegistry({ ...lasting, clock: SYSTEM_CLOCK });
   await registry.announce('proxy', proxy('a', 20));
   await registry.announce('proxy', proxy('b'));
   const { get } = await start(registry);
@@ -38,7 +41,7 @@ test('a client can name a proxy to avoid, in any spelling of its URL', async () 
 });
 
 test('with no proxy, any origin is told when to try again', async () => {
-  const { get } = await start(new MemoryRegistry(lasting));
+  const { get } = await start(new MemoryRegistry({ ...lasting, clock: SYSTEM_CLOCK }));
   const reply = await get('/v1/connect');
   expect(reply.status).toBe(503);
   expect(Object.fromEntries(reply.headers)).toMatchObject({
@@ -52,7 +55,7 @@ test('with no proxy, any origin is told when to try again', async () => {
 });
 
 test('/v1/fleet lists shards and proxies', async () => {
-  const registry = new MemoryRegistry(lasting);
+  const registry = new MemoryRegistry({ ...lasting, clock: SYSTEM_CLOCK });
   const shard = { id: 's', address: 's:1', status: 'active', hosted: 5, outBorder: 2, transfers: 7 };
   await registry.announce('shard', { ...shard, barycenter: null, busy: 0, late: false, geometry: 'plane', k: 3 });
   await registry.announce('proxy', proxy('a', 5));
@@ -70,7 +73,7 @@ test.each([
   [undefined, 'Bearer undefined'],
   [undefined, 'Bearer '],
 ])('with the API key %s, /v1/fleet refuses "%s"', async (apiKey, authorization) => {
-  const { get } = await start(new MemoryRegistry(lasting), { apiKey });
+  const { get } = await start(new MemoryRegistry({ ...lasting, clock: SYSTEM_CLOCK }), { apiKey });
   expect((await get('/v1/fleet', { headers: authorization ? { authorization } : {} })).status).toBe(401);
 });
 
@@ -79,7 +82,13 @@ test.skipIf(lacksPrivateRedis())(
   async () => {
     const redis = await (await PrivateRedis.create()).start();
     onTestFinished(() => redis.stop());
-    const registry = new RedisRegistry({ ...lasting, url: redis.url, world: 'test', log: { info() {}, warn() {} } });
+    const registry = new RedisRegistry({
+      clock: SYSTEM_CLOCK,
+      ...lasting,
+      url: redis.url,
+      world: 'test',
+      log: { info() {}, warn() {} },
+    });
     onTestFinished(() => registry.close());
     await vi.waitUntil(() => registry.connected, 10_000);
     await registry.announce('proxy', proxy('a'));

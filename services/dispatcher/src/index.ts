@@ -1,45 +1,32 @@
-import { type Order, Planner, routeInserts } from '@kiwano/overlay';
-import { ignoreOutage, keepAnnounced, type Registry, type ShardReport, watchMembers } from '@kiwano/registry';
-import {
-  Caller,
-  DISPATCHER_SERVICE,
-  type DispatcherServiceServer,
-  FleetSecurity,
-  SHARD_SERVICE,
-  serve,
-} from '@kiwano/rpc';
-import {
-  advertisedAddress,
-  bindError,
-  gaugeFrom,
-  joinHostPort,
-  newNodeId,
-  type Role,
-  type RoleContext,
-} from '@kiwano/runtime';
+import { ignoreOutage, keepAnnounced, type Registry, type ShardReport, watchMembers } from '@kiwano/registry/pure';
+import { Caller, FleetSecurity, serveRole } from '@kiwano/rpc';
+import { handling, ORDER, ROUTE } from '@kiwano/rpc/messages';
+import { newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
+import { type Order, Planner, routeInserts } from '@kiwano/shard-core';
 import { Counter } from 'prom-client';
 
 const LEASE = 'dispatcher';
 /** Renewed at every poll of the registry. Another dispatcher takes over this long after the leader dies. */
 const LEASE_MS = 2000;
-const ORDER_TIMEOUT_MS = 1000;
 
 /** Every dispatcher routes inserts. The one that holds the lease also orders splits and merges. */
 export async function startDispatcher({
   settings,
   log,
   metrics,
+  meter,
   registry,
 }: RoleContext & { registry: Registry }): Promise<Role> {
   const id = newNodeId();
-  const registers = [metrics];
-  const routed = new Counter({ name: 'kiwano_dispatcher_inserts_total', help: 'Inserts routed', registers });
+  let routed = 0;
+  meter.counter('kiwano_dispatcher_inserts_total', 'Inserts routed', () => routed);
   const ordered = new Counter({
     name: 'kiwano_dispatcher_orders_total',
     help: 'Splits and merges ordered',
     labelNames: ['kind', 'outcome'],
-    registers,
+    registers: [metrics],
   });
+
   const security = new FleetSecurity({ settings, log });
   const caller = new Caller(security);
   let shards: ShardReport[] | undefined;
@@ -48,24 +35,20 @@ export async function startDispatcher({
   // Polls stop while the registry is out of reach, so the lease must also run out here.
   let leaseEndsMs = 0;
   const leading = (): boolean => performance.now() < leaseEndsMs;
-  gaugeFrom(metrics, 'kiwano_dispatcher_leading', '1 while this dispatcher holds the lease', () => Number(leading()));
+  meter.gauge('kiwano_dispatcher_leading', '1 while this dispatcher holds the lease', () => Number(leading()));
 
-  const handlers: DispatcherServiceServer = {
-    route: ({ request }, reply) => {
-      routed.inc(request.coordinates.length >> 1);
-      reply(null, { shards: routeInserts(shards ?? [], request.coordinates, settings.geometry) });
-    },
-  };
-  const server = await serve(joinHostPort(settings.host, settings.port), DISPATCHER_SERVICE, handlers, security).catch(
-    (cause: unknown) => {
-      throw bindError(cause, settings.host, settings.port);
-    },
-  );
+  const route = handling(ROUTE, ({ coordinates }) => {
+    routed += coordinates.length >> 1;
+    return { shards: routeInserts(shards ?? [], coordinates, settings.geometry) };
+  });
+  const server = await serveRole(security, { calls: [route] });
 
   async function give(order: Order): Promise<void> {
     const splitTo = order.kind === 'split' ? order.to.id : '';
     const outcome = await caller
-      .call(order.shard.address, SHARD_SERVICE.order, { splitTo, merge: order.kind === 'merge' }, ORDER_TIMEOUT_MS)
+      .call(order.shard.address, ORDER, {
+        order: splitTo ? { $case: 'splitTo', value: splitTo } : { $case: 'merge', value: {} },
+      })
       .then(
         ({ accepted }) => (accepted ? 'accepted' : 'declined'),
         () => 'unanswered',
@@ -92,7 +75,7 @@ export async function startDispatcher({
   }
 
   let stopped = false;
-  const address = advertisedAddress(settings, server.port);
+  const { address } = server;
   const announcement = keepAnnounced(registry, 'dispatcher', () => ({ id, address }));
   const watch = watchMembers(registry, 'shard', (listed) => void decide(listed));
   log.info({ id, address }, 'dispatcher listening');

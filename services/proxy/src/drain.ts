@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CloseCode } from '@kiwano/protocol';
-import type { Relay } from '@kiwano/relay';
-import type { Door } from './door.ts';
+import type { Sessions } from '@kiwano/proxy-core';
+import type { WebSocketListener } from './websocket-listener.ts';
 
 /** Two of an allocator's polls, after which it sends nobody back here. */
 const NOTICE_MS = 700;
@@ -24,11 +24,11 @@ async function waitFor(condition: () => boolean): Promise<void> {
   while (!condition() && performance.now() < deadlineMs) await sleep(STEP_MS);
 }
 
-/** Tells the clients behind a closed door to come back elsewhere, at an even pace within `timeoutMs`. */
-export async function drain(door: Door, relay: Relay, timeoutMs: number): Promise<void> {
-  const noticeMs = door.connections.size > 0 ? Math.min(NOTICE_MS, timeoutMs / 4) : 0;
+/** Tells the clients of a closed listener to come back elsewhere, at an even pace within `timeoutMs`. */
+export async function drain(listener: WebSocketListener, sessions: Sessions, timeoutMs: number): Promise<void> {
+  const noticeMs = listener.connections.size > 0 ? Math.min(NOTICE_MS, timeoutMs / 4) : 0;
   await sleep(noticeMs);
-  const connections = [...door.connections];
+  const connections = [...listener.connections];
   const endMs = performance.now() + MOVING_SHARE * timeoutMs - noticeMs;
   let dueMs = performance.now();
   for (const [index, connection] of connections.entries()) {
@@ -37,7 +37,7 @@ export async function drain(door: Door, relay: Relay, timeoutMs: number): Promis
     dueMs += Math.min(MAX_SPACING_MS, (endMs - dueMs) / (connections.length - index));
     connection.close(CloseCode.draining, 'this proxy is shutting down');
   }
-  await waitFor(() => door.connections.size === 0);
-  door.shut();
-  if (timeoutMs > 0) await waitFor(() => relay.settled);
+  await waitFor(() => listener.connections.size === 0);
+  listener.shut();
+  if (timeoutMs > 0) await waitFor(() => sessions.settled);
 }

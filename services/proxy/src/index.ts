@@ -1,26 +1,15 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { limitsOf } from '@kiwano/protocol';
-import { keepAnnounced, type Registry } from '@kiwano/registry';
-import { FleetSecurity } from '@kiwano/rpc';
-import { advertisedUrl, createHttpServer, listen, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
-import { Spyglass } from '@kiwano/spyglass';
-import { ArbiterDesk } from './arbiters/desk.ts';
-import { personOf } from './arbiters/people.ts';
-import { Commands } from './commands.ts';
-import { Door } from './door.ts';
+import { Tokens } from '@kiwano/auth';
+import { type FleetContext, proxyFeatures } from '@kiwano/features';
+import { ProxyCore } from '@kiwano/proxy-core';
+import { keepAnnounced } from '@kiwano/registry/pure';
+import { FleetSecurity, grpcNetwork } from '@kiwano/rpc';
+import { advertisedUrl, createHttpServer, listen, newNodeId, type Role } from '@kiwano/runtime';
 import { drain } from './drain.ts';
-import { FanOutLimits } from './fan-out-limits.ts';
-import { JoinThrottle } from './join-throttle.ts';
-import { measureLookout } from './lookout/metrics.ts';
 import { ProxyMetrics } from './metrics.ts';
-import { ObjectDesk } from './objects.ts';
-import { Roster } from './roster.ts';
-import { Tokens } from './tokens.ts';
 import { Uplink } from './uplink.ts';
-import { describeWorld } from './venue.ts';
-
-export { GRANTS, mintToken } from './tokens.ts';
+import { WebSocketListener } from './websocket-listener.ts';
 
 /** Allocators hear this soon that a proxy has filled up or has room, ahead of its regular report. */
 const CHANGE_WATCH_MS = 50;
@@ -33,10 +22,7 @@ export interface ProxyRole extends Role {
 }
 
 /** With `mounted`, the proxy does not listen: another server at that URL passes it the upgrades. */
-export async function startProxy(
-  context: RoleContext & { registry: Registry },
-  mounted?: { url: string },
-): Promise<ProxyRole> {
+export async function startProxy(context: FleetContext, mounted?: { url: string }): Promise<ProxyRole> {
   const { settings, log, registry } = context;
   const app = mounted ? undefined : createHttpServer(log);
   // A load balancer's health check is a plain GET, and by default only 200 passes.
@@ -44,60 +30,30 @@ export async function startProxy(
   const url = app ? advertisedUrl(settings, await listen(app, settings.host, settings.port)) : (mounted?.url as string);
 
   const id = newNodeId();
-  const speedLimited = settings.maxSpeed !== undefined;
-  const { maxFeatured, resumeGraceMs } = settings;
-  const roster = new Roster(registry, {
-    proxy: id,
-    speedLimited,
-    maxFeatured,
-    resumeGraceMs,
-    lost: (session) => relay.replace(session),
-  });
-  const fanOutLimits = new FanOutLimits(settings);
-  const uplink = new Uplink(
+  const security = new FleetSecurity(context);
+  const network = grpcNetwork(id, security);
+  const core: ProxyCore = new ProxyCore({
+    ...context,
     id,
-    context,
-    (session) => {
-      const current = roster.find(session.id)?.session === session;
-      if (current && arbiters.involves(session.id)) arbiters.leave({ id: session.id, at: session }, !session.replaced);
-      if (current) fanOutLimits.leave(session.id);
-      roster.release(session);
-    },
-    (command) => commands.run(command),
-    (from, bytes, receivers) => fanOutLimits.find(from)?.charge(bytes, receivers, performance.now()),
-  );
-  const { relay, lookout } = uplink;
-  const arbiters: ArbiterDesk = new ArbiterDesk(id, context, (avatar) => {
-    const player = roster.find(avatar);
-    return player && personOf(relay, player);
-  });
-  const spyglass = new Spyglass(registry, new FleetSecurity(context));
-  measureLookout(context, lookout);
-  const commands: Commands = new Commands({ relay, roster });
-  const door: Door = new Door({
-    settings,
-    limits: limitsOf(settings),
-    relay,
-    lookout,
-    objects: new ObjectDesk(context, uplink.objects),
-    arbiters,
-    spyglass,
-    roster,
-    fanOutLimits,
+    network,
     tokens: new Tokens(settings, log),
-    joinThrottle: new JoinThrottle(settings.joinsPerSecond),
-    metrics: new ProxyMetrics(context, uplink, roster, () => door.connections.size),
-    world: () => describeWorld(settings, uplink.shards[0]?.k ?? settings.k),
+    features: proxyFeatures(context.stores),
+    toShard: (shard, message) => uplink.send(shard, message),
+    route: (coordinates) => uplink.route(coordinates),
+    k: () => uplink.shards[0]?.k ?? settings.k,
   });
-  app?.server.on('upgrade', (request, socket, head) => door.upgrade(request, socket, head));
+  const uplink = new Uplink(id, context, security, core);
+  const { sessions } = core;
+  const listener = new WebSocketListener({ settings, core, metrics: new ProxyMetrics(context, core, uplink) });
+  app?.server.on('upgrade', (request, socket, head) => listener.upgrade(request, socket, head));
 
-  const working = (): boolean => door.open && relay.hasShard;
-  const accepting = (): boolean => working() && !door.full;
+  const working = (): boolean => listener.open && sessions.hasShard;
+  const accepting = (): boolean => working() && !listener.full;
   const announcement = keepAnnounced(registry, 'proxy', () => ({
     id,
     url,
-    connections: door.connections.size,
-    avatars: relay.avatars,
+    connections: listener.connections.size,
+    avatars: sessions.size,
     accepting: accepting(),
   }));
   let wasAccepting = false;
@@ -110,22 +66,13 @@ export async function startProxy(
   log.info({ id, url }, 'proxy listening');
   return {
     ready: () => announcement.announced && working() && performance.now() >= knownAtMs,
-    upgrade: (request, socket, head) => door.upgrade(request, socket, head),
+    upgrade: (request, socket, head) => listener.upgrade(request, socket, head),
     async stop(options: { drain: boolean }): Promise<void> {
-      door.open = false;
+      listener.open = false;
       clearInterval(changeWatch);
       announcement.announceNow();
-      await drain(door, relay, options.drain ? settings.drainTimeoutMs : 0);
-      spyglass.close();
-      // The shards keep the avatars for the grace period after the links end, and the registry their resumes.
-      await Promise.all([
-        announcement.stop(),
-        uplink.stop(),
-        arbiters.stop(),
-        roster.claims.stop({ keep: options.drain }),
-        roster.featured.stop(),
-        app?.close(),
-      ]);
+      await drain(listener, sessions, options.drain ? settings.drainTimeoutMs : 0);
+      await Promise.all([core.stop({ keepClaims: options.drain }), announcement.stop(), uplink.stop(), app?.close()]);
     },
   };
 }

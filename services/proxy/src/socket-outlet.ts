@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { ServerDecoder } from '@kiwano/protocol';
-import type { Outlet } from '@kiwano/relay';
+import type { Outlet } from '@kiwano/proxy-core';
 import type { WebSocket } from 'ws';
 
 /** The first byte of a whole, unfragmented WebSocket frame. */
@@ -57,7 +57,7 @@ export class SocketOutlet implements Outlet {
   readonly #traffic: Traffic;
   readonly #decoder: ServerDecoder | undefined;
   unixMs = 0;
-  witness: { read(records: Uint8Array): void } | undefined;
+  probe: { read(records: Uint8Array): void } | undefined;
   readonly close: Outlet['close'];
 
   constructor(webSocket: WebSocket, socket: Duplex, binary: boolean, traffic: Traffic, close: Outlet['close']) {
@@ -84,7 +84,7 @@ export class SocketOutlet implements Outlet {
       frame.set(records, writeHeader(frame, 0, BINARY_FRAME, records.length));
       this.#send(frame, size);
     }
-    this.witness?.read(records);
+    this.probe?.read(records);
   }
 
   /** With nothing queued, it goes past the stream too, whose bookkeeping adds a third to the system call. */

@@ -1,76 +1,33 @@
-import { ObjectRelay } from '@kiwano/objects';
-import { type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry';
-import { Lookout, Relay, type Session } from '@kiwano/relay';
-import { Caller, DISPATCHER_SERVICE, FleetSecurity, Links, SHARD_SERVICE } from '@kiwano/rpc';
-import { type Command, emptyInputBatch, FrameBatch, InputBatch, type Receipt } from '@kiwano/rpc/messages';
-import type { RoleContext } from '@kiwano/runtime';
-import { FlushTimer } from './flush-timer.ts';
+import type { FleetContext } from '@kiwano/features';
+import { type ShardReport, type Watch, watchMembers } from '@kiwano/registry/pure';
+import { Caller, type FleetSecurity, Links } from '@kiwano/rpc';
+import { type LinkEvents, logged, PROXY_LINK, type ProxyToShard, ROUTE, type ShardToProxy } from '@kiwano/rpc/messages';
 
-/** A join waits no longer than this for a dispatcher. The barycenters last seen are nearly as good. */
-const ROUTE_TIMEOUT_MS = 300;
-
-/** Wires the relays and the lookout to the shards, the dispatchers and the clock. */
+/** A proxy's links to the shards, and its calls to the dispatchers. */
 export class Uplink {
-  readonly relay: Relay;
-  readonly lookout: Lookout;
-  readonly objects: ObjectRelay<Session>;
   shards: ShardReport[] = [];
   #dispatchers: string[] = [];
-  /** What one turn of the event loop has read, which gRPC's flow control bounds. */
-  #arrived: { shard: string; batch: FrameBatch }[] = [];
-  readonly #links: Links<FrameBatch, InputBatch>;
+  #calls = 0;
+  readonly #links: Links<ShardToProxy, ProxyToShard>;
   readonly #caller: Caller;
   readonly #watches: Watch[];
-  readonly #timer: FlushTimer;
 
   constructor(
-    id: string,
-    { settings, log, registry }: RoleContext & { registry: Registry },
-    released: (session: Session) => void,
-    run: (command: Command) => Promise<Receipt>,
-    delivered: (from: string, bytes: number, receivers: number) => void,
+    self: string,
+    { settings, log, registry }: FleetContext,
+    security: FleetSecurity,
+    events: LinkEvents<ShardToProxy>,
   ) {
-    const relay = new Relay(id, settings, {
-      toShard: (shard, batch) => this.#links.send(shard, batch),
-      route: (ticket, coordinates) => void this.#route(ticket, coordinates),
-      released,
-      delivered,
-    });
-    this.relay = relay;
-    const lookout = new Lookout(settings, (shard, batch) => this.#links.send(shard, batch));
-    this.lookout = lookout;
-    const objects = new ObjectRelay(settings, relay, (shard, request) =>
-      this.#links.send(shard, { ...emptyInputBatch(), objects: request }),
-    );
-    this.objects = objects;
-    const security = new FleetSecurity({ settings, log });
     this.#caller = new Caller(security);
     this.#links = new Links({
+      ...logged(events, log, 'a shard', 'shard'),
+      self,
       security,
-      self: id,
-      method: SHARD_SERVICE.proxyLink,
-      incoming: FrameBatch,
-      outgoing: InputBatch,
-      up: (shard) => {
-        relay.shardUp(shard);
-        lookout.shardUp(shard);
-        objects.shardUp(shard);
-      },
-      packet: (shard, batch) => {
-        if (batch.command) void run(batch.command).then((receipt) => this.#confirm(shard, receipt));
-        else if (batch.lookout) lookout.fromShard(shard, batch, performance.now());
-        else if (batch.objects) objects.fromShard(shard, batch.objects, performance.now());
-        else if (this.#arrived.push({ shard, batch }) === 1) setImmediate(() => this.#deliver());
-      },
-      down: (shard, reason) => {
-        log.info({ shard, reason }, 'link to a shard is down');
-        this.#deliver();
-        relay.shardDown(shard);
-        lookout.shardDown(shard);
-        objects.shardDown(shard);
-      },
-      unreachable: (shard, address, reason) => log.info({ shard, address, reason }, 'cannot reach a shard'),
+      name: PROXY_LINK.name,
+      incoming: PROXY_LINK.toDialer,
+      outgoing: PROXY_LINK.fromDialer,
     });
+
     let misfit: ShardReport | undefined;
     this.#watches = [
       watchMembers(registry, 'shard', (shards) => {
@@ -90,44 +47,26 @@ export class Uplink {
         this.#caller.keepOnly(this.#dispatchers);
       }),
     ];
-    this.#timer = new FlushTimer(settings, () => {
-      relay.flush(performance.now());
-      lookout.flush(performance.now(), Date.now());
-      objects.flush(performance.now(), Date.now());
-    });
   }
 
   get queuedBytes(): number {
     return this.#links.queuedBytes;
   }
 
+  send(shard: string, message: ProxyToShard): void {
+    this.#links.send(shard, message);
+  }
+
+  /** Gives no shards if no dispatcher answers. */
+  async route(coordinates: number[]): Promise<string[]> {
+    const address = this.#dispatchers[++this.#calls % this.#dispatchers.length];
+    const reply = address ? await this.#caller.call(address, ROUTE, { coordinates }).catch(() => undefined) : undefined;
+    return reply?.shards ?? [];
+  }
+
   async stop(): Promise<void> {
-    this.relay.flush(performance.now());
     await Promise.all(this.#watches.map((watch) => watch.stop()));
-    this.#timer.stop();
     this.#links.stop();
     this.#caller.keepOnly([]);
-  }
-
-  /** The command's effect goes first, so that the shard has it when the allocator answers. */
-  #confirm(shard: string, receipt: Receipt): void {
-    this.relay.flush(performance.now());
-    this.#links.send(shard, { ...emptyInputBatch(), receipt });
-  }
-
-  #deliver(): void {
-    const arrived = this.#arrived;
-    this.#arrived = [];
-    const lastTick = new Map(arrived.flatMap(({ shard, batch }, index) => (batch.status ? [[shard, index]] : [])));
-    for (const [index, { shard, batch }] of arrived.entries())
-      this.relay.fromShard(shard, batch, performance.now(), index < (lastTick.get(shard) ?? 0));
-  }
-
-  async #route(ticket: number, coordinates: number[]): Promise<void> {
-    const address = this.#dispatchers[ticket % this.#dispatchers.length];
-    const request = address && this.#caller.call(address, DISPATCHER_SERVICE.route, { coordinates }, ROUTE_TIMEOUT_MS);
-    const reply = await (request || undefined)?.catch(() => undefined);
-    this.relay.routed(ticket, reply?.shards ?? []);
-    if (reply) this.relay.sendInputs();
   }
 }

@@ -1,133 +1,84 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { ShardSummary } from '@kiwano/overlay';
-import { fromSteps } from '@kiwano/protocol';
-import type { ObjectStore, Registry, ShardReport } from '@kiwano/registry';
-import { FleetSecurity, Links, OPERATOR_SERVICE, SHARD_SERVICE, type ShardServiceServer, serve } from '@kiwano/rpc';
-import { FrameBatch, InputBatch, PeerPacket } from '@kiwano/rpc/messages';
-import { advertisedAddress, bindError, joinHostPort, newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
-import { Engine } from './engine.ts';
+import { type FleetContext, shardFeatures } from '@kiwano/features';
+import type { ShardReport } from '@kiwano/registry/pure';
+import { acceptedLinks, FleetSecurity, Links, type RpcServer, serveRole } from '@kiwano/rpc';
+import {
+  logged,
+  PEER_LINK,
+  PROXY_LINK,
+  type ProxyToShard,
+  type ShardToProxy,
+  ShardToShard,
+} from '@kiwano/rpc/messages';
+import { newNodeId, type Role } from '@kiwano/runtime';
+import { delay } from '@kiwano/runtime/pure';
+import { Scheduler } from '@kiwano/shard-core';
 import { Membership } from './membership.ts';
 import { ShardMetrics } from './metrics.ts';
-import { ObjectService } from './objects.ts';
-import { OperatorDesk } from './operator-desk.ts';
-
-/** Ticks that run late for less than this do not yet ask for another shard. */
-const LATE_AFTER_MS = 1000;
 
 const DRAIN_POLL_MS = 50;
 
-/** Wires a shard's state machine to gRPC, the registry and the clock. */
+/** Wires a shard's scheduler to gRPC and the registry. */
 class ShardService implements Role {
   readonly id = newNodeId();
-  readonly #context: RoleContext;
+  readonly #context: FleetContext;
   readonly #security: FleetSecurity;
-  readonly #engine: Engine;
-  readonly #peers: Links<PeerPacket, PeerPacket>;
-  readonly #proxies: Links<InputBatch, FrameBatch>;
-  readonly #desk: OperatorDesk;
-  readonly #objects: ObjectService;
+  readonly #scheduler: Scheduler;
+  readonly #peers: Links<ShardToShard, ShardToShard>;
+  readonly #proxies: Links<ProxyToShard, ShardToProxy>;
   #membership: Membership | undefined;
-  #closeServer = (): void => {};
+  #server: RpcServer | undefined;
   #stopping = false;
 
-  constructor(context: RoleContext & { objects: ObjectStore }) {
-    const { log } = context;
+  constructor(context: FleetContext) {
+    const { id } = this;
+    const { settings, log, clock } = context;
     this.#context = context;
     this.#security = new FleetSecurity(context);
-    this.#peers = new Links({
-      self: this.id,
-      security: this.#security,
-      method: SHARD_SERVICE.peerLink,
-      incoming: PeerPacket,
-      outgoing: PeerPacket,
-      up: (id) => {
-        this.#objects.links.peerUp(id);
-        this.#engine.run((shard, nowMs) => shard.peerUp(id, nowMs));
-      },
-      packet: (id, packet) => {
-        if (packet.objects) this.#objects.fromPeer(id, packet.objects);
-        else this.#engine.run((shard, nowMs) => shard.fromPeer(id, packet, nowMs));
-      },
-      down: (id, reason) => {
-        log.info({ peer: id, reason }, 'link to a shard is down');
-        this.#objects.links.peerDown(id);
-        this.#engine.run((shard, nowMs) => shard.peerDown(id, nowMs));
-      },
-      unreachable: (id, address, reason) => log.info({ peer: id, address, reason }, 'cannot reach a shard'),
-    });
-    this.#proxies = new Links({
-      self: this.id,
-      method: SHARD_SERVICE.proxyLink,
-      incoming: InputBatch,
-      outgoing: FrameBatch,
-      up: (id) => {
-        this.#objects.links.proxyUp(id);
-        this.#engine.run((shard, nowMs) => shard.proxyUp(id, nowMs));
-      },
-      packet: (id, batch) => {
-        if (batch.receipt) this.#desk.confirm(id, batch.receipt);
-        if (batch.objects) this.#objects.fromProxy(id, batch.objects);
-        else this.#engine.run((shard, nowMs) => shard.fromProxy(id, batch, nowMs));
-      },
-      down: (id, reason) => {
-        log.info({ proxy: id, reason }, 'link to a proxy is down');
-        this.#objects.links.proxyDown(id, performance.now());
-        this.#engine.run((shard, nowMs) => shard.proxyDown(id, nowMs));
-      },
-    });
-    const metrics = new ShardMetrics(context, {
-      summary: () => this.#summary(),
-      viewSizes: () => this.#engine.shard.viewSizes(),
-      busy: () => this.#engine.pacer.pace(performance.now()).busy,
-      links: { peer: this.#peers, proxy: this.#proxies },
-    });
-    this.#engine = new Engine(this.id, context.settings, {
-      toPeer: (id, packet) => this.#peers.send(id, packet),
-      toProxy: (id, batch) => this.#proxies.send(id, batch),
-      phase: (phase, seconds) => metrics.phaseSeconds.inc({ phase }, seconds),
-      tick: (seconds) => metrics.tickSeconds.observe(seconds),
+    const metrics = new ShardMetrics(context);
+    this.#scheduler = new Scheduler({
+      id,
+      settings,
+      clock,
+      features: (clock) => shardFeatures({ ...context, clock }),
+      toPeer: (peer, message) => this.#peers.send(peer, message),
+      toProxy: (proxy, message) => this.#proxies.send(proxy, message),
+      phaseDone: (phase, seconds) => metrics.addPhase(phase, seconds),
+      tickDone: metrics.observeTick,
       stalled: (forMs) => {
         log.warn({ forMs: Math.round(forMs) }, 'was frozen: giving up all avatars, and returning as idle');
-        metrics.stalls.inc();
+        metrics.stalls++;
         for (const links of [this.#peers, this.#proxies]) links.breakAll('this shard was frozen');
       },
     });
-    this.#desk = new OperatorDesk(this.id, this.#engine, (id, batch) => this.#proxies.send(id, batch));
-    this.#objects = new ObjectService(this.id, context, context.objects, {
-      toPeer: (id, packet) => this.#peers.send(id, packet),
-      toProxy: (id, batch) => this.#proxies.send(id, batch),
-      zone: () => this.#summary(),
+
+    const { peerEvents, proxyEvents } = this.#scheduler;
+    this.#peers = new Links({
+      ...logged(peerEvents, log, 'a shard', 'peer'),
+      self: id,
+      security: this.#security,
+      name: PEER_LINK.name,
+      incoming: ShardToShard,
+      outgoing: ShardToShard,
     });
+    this.#proxies = acceptedLinks(id, PROXY_LINK, logged(proxyEvents, log, 'a proxy', 'proxy'));
+    metrics.sample(this.#scheduler, { peer: this.#peers, proxy: this.#proxies });
   }
 
-  async start(registry: Registry): Promise<void> {
-    const { settings, log } = this.#context;
-    const handlers: ShardServiceServer = {
-      peerLink: (call) => this.#peers.accept(call),
-      proxyLink: (call) => this.#proxies.accept(call),
-      order: ({ request }, reply) => {
-        const { shard } = this.#engine;
-        reply(null, { accepted: request.merge ? shard.merge() : shard.split(request.splitTo) });
-      },
-    };
-    const server = await serve(
-      joinHostPort(settings.host, settings.port),
-      { ...SHARD_SERVICE, ...OPERATOR_SERVICE },
-      { ...handlers, ...this.#desk.handlers, ...this.#objects.handlers },
-      this.#security,
-    ).catch(async (cause: unknown) => {
+  async start(): Promise<void> {
+    const { registry, log } = this.#context;
+    const served = { links: [this.#peers, this.#proxies], calls: this.#scheduler.calls };
+    const server = await serveRole(this.#security, served).catch(async (error: unknown) => {
       await this.stop({ drain: false });
-      throw bindError(cause, settings.host, settings.port);
+      throw error;
     });
-    this.#closeServer = server.close;
-    const address = advertisedAddress(settings, server.port);
+    this.#server = server;
     this.#membership = new Membership(
       registry,
       log,
-      () => this.#report(address),
+      () => this.#report(server.address),
       (older) => this.#peers.dial(older),
     );
-    log.info({ id: this.id, address }, 'shard listening');
+    log.info({ id: this.id, address: server.address }, 'shard listening');
   }
 
   ready(): boolean {
@@ -138,51 +89,30 @@ class ShardService implements Role {
     this.#stopping = true;
     if (drain) await this.#drain();
     await this.#membership?.stop();
-    this.#engine.stop();
-    this.#objects.stop();
+    this.#scheduler.stop();
     this.#peers.stop();
     this.#proxies.stop();
-    this.#closeServer();
+    this.#server?.close();
   }
 
   async #drain(): Promise<void> {
-    const { settings, log } = this.#context;
-    this.#engine.drain();
+    const { settings, log, clock } = this.#context;
+    this.#scheduler.drain();
     this.#membership?.announceNow();
-    const deadlineMs = performance.now() + settings.drainTimeoutMs;
-    while (!this.#engine.shard.drained && performance.now() < deadlineMs) await sleep(DRAIN_POLL_MS);
-    const { hosted } = this.#summary();
+    const deadlineMs = clock.nowMs() + settings.drainTimeoutMs;
+    while (!this.#scheduler.shard.drained && clock.nowMs() < deadlineMs) await delay(clock, DRAIN_POLL_MS);
+    const { hosted } = this.#scheduler.shard.summary();
     if (hosted > 0) log.warn({ hosted }, 'no shard took over in time: the proxies will insert these avatars again');
-  }
-
-  #summary(): ShardSummary {
-    return this.#engine.shard.summary();
   }
 
   #report(address: string): ShardReport {
     const { geometry, k } = this.#context.settings;
-    const { status, hosted, outBorder, barycenter, counts } = this.#summary();
-    const { busy, lateForMs } = this.#engine.pacer.pace(performance.now());
-    return {
-      id: this.id,
-      address,
-      status,
-      hosted,
-      outBorder,
-      barycenter: barycenter ? { x: fromSteps(barycenter.x), y: fromSteps(barycenter.y) } : null,
-      transfers: Object.values(counts.transfers).reduce((sum, count) => sum + count),
-      busy,
-      late: lateForMs >= LATE_AFTER_MS,
-      geometry,
-      k,
-    };
+    return { ...this.#scheduler.load, id: this.id, address, geometry, k };
   }
 }
 
-export async function startShard(
-  context: RoleContext & { registry: Registry; objects: ObjectStore },
-): Promise<Role & { id: string }> {
+export async function startShard(context: FleetContext): Promise<Role & { id: string }> {
   const service = new ShardService(context);
-  await service.start(context.registry);
+  await service.start();
   return service;
 }

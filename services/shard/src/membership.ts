@@ -5,20 +5,20 @@ import {
   type ShardReport,
   type Watch,
   watchMembers,
-} from '@kiwano/registry';
-import type { Logger } from '@kiwano/runtime';
+} from '@kiwano/registry/pure';
+import type { Log } from '@kiwano/runtime/pure';
 
 /** Keeps a shard listed, unless the shards that were there first compute other neighborhoods than it would. */
 export class Membership {
   readonly #registry: Registry;
-  readonly #log: Logger;
+  readonly #log: Log;
   readonly #report: () => ShardReport;
   readonly #watch: Watch;
   #announcement: Announcement | undefined;
   #refusing = false;
 
   /** `onOlder` gets the shards that this one must dial. Younger ones dial it. */
-  constructor(registry: Registry, log: Logger, report: () => ShardReport, onOlder: (shards: ShardReport[]) => void) {
+  constructor(registry: Registry, log: Log, report: () => ShardReport, onOlder: (shards: ShardReport[]) => void) {
     this.#registry = registry;
     this.#log = log;
     this.#report = report;

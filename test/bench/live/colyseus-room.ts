@@ -13,7 +13,7 @@ import { MOVE, Player, World } from './colyseus-state.ts';
 Encoder.BUFFER_SIZE = 16 * 1024 * 1024;
 
 class WorldRoom extends Room {
-  readonly #overlay = new Lockstep({ shards: 1, onBatch: ({ frames }) => this.#followViews(frames) });
+  readonly #lockstep = new Lockstep({ shards: 1, onBatch: ({ frames }) => this.#followViews(frames) });
   /** By the overlay's index. `seen` is in the overlay's order. */
   readonly #members = [];
 
@@ -21,7 +21,7 @@ class WorldRoom extends Room {
     this.state = new World();
     this.autoDispose = false;
     this.setSimulationInterval(() => {
-      this.#overlay.tick();
+      this.#lockstep.tick();
       this.broadcastPatch();
     }, TICK_MS);
     // Patching straight after the tick spares it a wait for a second timer.
@@ -30,7 +30,7 @@ class WorldRoom extends Room {
       const reader = new ByteReader(bytes);
       player.x = reader.signed();
       player.y = reader.signed();
-      this.#overlay.move(index, player.x, player.y);
+      this.#lockstep.move(index, player.x, player.y);
     });
   }
 
@@ -40,7 +40,7 @@ class WorldRoom extends Room {
     client.view = new StateView();
     client.userData = { index: this.#members.length, player };
     this.#members.push({ view: client.view, player, seen: [] });
-    this.#overlay.insert({ id: String(client.userData.index), x, y }, 0);
+    this.#lockstep.insert({ id: String(client.userData.index), x, y }, 0);
   }
 
   /** Reads only who left and entered. */

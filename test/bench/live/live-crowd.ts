@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MOVE_INTERVAL_MS } from '@kiwano/crowd/models';
 import type { Placed } from '@kiwano/geometry';
+import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { sum, Walkers } from '../measure.ts';
 import { processCpuMs, type Side } from './side.ts';
 import type { TapeSocket } from './tape-socket.ts';

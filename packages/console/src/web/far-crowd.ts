@@ -1,5 +1,5 @@
 import type { Avatar, Density } from '@kiwano/client';
-import { UNITS_A_DEGREE } from '@kiwano/crowd/tangent';
+import { UNITS_A_DEGREE } from '@kiwano/loadgen/tangent';
 import { internalArea, type Position } from '@kiwano/protocol';
 import type { Camera } from './camera.ts';
 import { onChange } from './on-change.ts';

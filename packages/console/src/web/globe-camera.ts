@@ -1,4 +1,4 @@
-import { EARTH_RADIUS, RADIANS_A_UNIT, Tangent, UNITS_A_DEGREE, wrapLongitude } from '@kiwano/crowd/tangent';
+import { EARTH_RADIUS, RADIANS_A_UNIT, Tangent, UNITS_A_DEGREE, wrapLongitude } from '@kiwano/loadgen/tangent';
 import type { Area } from '@kiwano/protocol';
 import type { Point } from '../feed.ts';
 import { Camera } from './camera.ts';

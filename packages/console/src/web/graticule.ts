@@ -1,4 +1,4 @@
-import { UNITS_A_DEGREE, wrapLongitude } from '@kiwano/crowd/tangent';
+import { UNITS_A_DEGREE, wrapLongitude } from '@kiwano/loadgen/tangent';
 import type { Point } from '../feed.ts';
 import type { GlobeCamera } from './globe-camera.ts';
 import { INK } from './palette.ts';

@@ -1,4 +1,4 @@
-import { RADIANS_A_UNIT, Tangent, UNITS_A_DEGREE, wrapLongitude } from '@kiwano/crowd/tangent';
+import { RADIANS_A_UNIT, Tangent, UNITS_A_DEGREE, wrapLongitude } from '@kiwano/loadgen/tangent';
 import { type Geometry, LIMITS } from '@kiwano/protocol';
 import type { Point } from '../feed.ts';
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import type { Pose, Ref } from '../messages.ts';
+import type { Pose } from '../messages.ts';
+import type { Ref } from '../ref.ts';
 import { fromSteps } from '../wire.ts';
 
 /** The same cases on every run, so that a failure comes from a change. */

@@ -1,0 +1,10 @@
+import type { FastifyInstance } from 'fastify';
+
+/** A feature's part of the server API. */
+export interface ApiFeature {
+  /** Routes that need no key. */
+  addOpenRoutes?(app: FastifyInstance): void;
+  /** Routes behind the key. `controls` says whether the live map's buttons are served too. */
+  addRoutes?(scope: FastifyInstance, options: { controls: boolean }): void;
+  stop?(): void;
+}

@@ -1,0 +1,84 @@
+import type { ShardReport } from '@kiwano/registry/pure';
+import type { Call, CallSender } from '@kiwano/rpc/messages';
+import type { Clock, Timer } from '@kiwano/runtime/pure';
+import { Patience } from './patience.ts';
+
+export type ShardAnswer<Reply> = { shard: ShardReport; reply: Reply | undefined };
+
+/** A shard that keeps up has answered within a tick of the default rate. */
+export const LATE_MS = 100;
+
+/** The allocator's calls to the shards. It opens no connection before somebody asks something. */
+export class ShardCaller {
+  #list: ShardReport[] = [];
+  readonly clock: Clock;
+  readonly #caller: CallSender;
+  /** The ids of the shards that missed a search, and have answered nothing since. */
+  readonly #late = new Set<string>();
+
+  constructor(caller: CallSender, clock: Clock) {
+    this.#caller = caller;
+    this.clock = clock;
+  }
+
+  patience(): Patience {
+    return new Patience(this.clock);
+  }
+
+  /** As the registry last had them. */
+  get list(): readonly ShardReport[] {
+    return this.#list;
+  }
+
+  update(list: ShardReport[]): void {
+    this.#list = list;
+    for (const id of this.#late) if (!list.some((shard) => shard.id === id)) this.#late.delete(id);
+    this.#caller.keepOnly(list.map(({ address }) => address));
+  }
+
+  /** Undefined if the shard gives no answer. */
+  async ask<Request, Reply>(
+    { id, address }: ShardReport,
+    call: Call<Request, Reply>,
+    request: Request,
+  ): Promise<Reply | undefined> {
+    const reply = await this.#caller.call(address, call, request).catch(() => undefined);
+    if (reply) this.#late.delete(id);
+    return reply;
+  }
+
+  askAll<Request, Reply>(call: Call<Request, Reply>, request: Request): Promise<ShardAnswer<Reply>[]> {
+    return Promise.all(this.#list.map(async (shard) => ({ shard, reply: await this.ask(shard, call, request) })));
+  }
+
+  /**
+   * Asks every shard for something that one of them has. After a reply that `hasIt`, the others get a moment more,
+   * since two can have an avatar during a transfer. A shard that missed that moment last time is not waited for.
+   */
+  search<Request, Reply>(
+    call: Call<Request, Reply>,
+    request: Request,
+    hasIt: (reply: Reply) => boolean,
+  ): Promise<ShardAnswer<Reply>[]> {
+    const answers = this.#list.map((shard): ShardAnswer<Reply> => ({ shard, reply: undefined }));
+    const pending = new Set(answers);
+    return new Promise((resolve) => {
+      let timer: Timer | undefined;
+      const finish = (): void => {
+        timer?.cancel();
+        for (const { shard } of pending) this.#late.add(shard.id);
+        pending.clear();
+        resolve(answers);
+      };
+      if (pending.size === 0) finish();
+      for (const answer of answers) {
+        void this.ask(answer.shard, call, request).then((reply) => {
+          if (!pending.delete(answer)) return;
+          answer.reply = reply;
+          if (reply && hasIt(reply)) timer ??= this.clock.after(LATE_MS, finish);
+          if (pending.size === 0 || (timer && [...pending].every(({ shard }) => this.#late.has(shard.id)))) finish();
+        });
+      }
+    });
+  }
+}

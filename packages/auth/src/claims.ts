@@ -1,0 +1,1 @@
+export { GRANTS, type Pass, type TokenChecker } from './token-claims.ts';

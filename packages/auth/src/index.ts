@@ -1,0 +1,1 @@
+export { mintToken, Tokens } from './tokens.ts';

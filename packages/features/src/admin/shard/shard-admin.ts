@@ -1,0 +1,70 @@
+import { DOT_RANGE, dotOf, writeZone } from '@kiwano/console/feed';
+import { type CallHandler, handling } from '@kiwano/rpc/messages';
+import type { Clock, Timer } from '@kiwano/runtime/pure';
+import type { ShardContext, ShardFeature } from '@kiwano/shard-core';
+import { Command, Receipt, type SurveyRequest } from '../messages.pb.ts';
+import { FIND, IDENTIFY, PASS_COMMAND, SURVEY } from '../methods.ts';
+import { Inspector } from './inspector.ts';
+
+/** A proxy answers at once, or after one write to the registry. */
+const RECEIPT_TIMEOUT_MS = 1500;
+
+/** Serves the allocators: it reads the shard for them, and carries their commands to the proxies. */
+export class ShardAdmin implements ShardFeature {
+  readonly calls: CallHandler[] = [
+    handling(FIND, (request) => ({ found: this.#inspector.find(request) })),
+    handling(SURVEY, (request) => ({ zone: this.#survey(request) })),
+    handling(IDENTIFY, ({ dot }) => ({ id: this.#inspector.hosted().find(({ id }) => dotOf(id) === dot)?.id ?? '' })),
+    handling(PASS_COMMAND, (command) =>
+      this.#kickOrphan(command) ? { ticket: command.ticket, avatars: 1 } : this.#pass(command),
+    ),
+  ];
+  readonly #core: ShardContext;
+  readonly #clock: Clock;
+  readonly #inspector: Inspector;
+  /** By proxy and ticket. The allocators limit their calls, and each wait ends. */
+  readonly #waiting = new Map<string, (receipt: Receipt) => void>();
+
+  constructor(core: ShardContext, clock: Clock) {
+    this.#core = core;
+    this.#clock = clock;
+    this.#inspector = new Inspector(core);
+  }
+
+  fromProxy(proxy: string, payload: Uint8Array): void {
+    const receipt = Receipt.decode(payload);
+    this.#waiting.get(`${proxy} ${receipt.ticket}`)?.(receipt);
+  }
+
+  #survey({ share, withLinks }: SurveyRequest): Uint8Array {
+    const { hosted, barycenter } = this.#core.summary();
+    const shown = this.#inspector
+      .hosted()
+      .filter(({ id, unlinked }) => share >= 1 || unlinked || dotOf(id) < share * DOT_RANGE);
+    const avatars = shown.map(({ id, x, y, unlinked }) => ({ id, x, y, featured: unlinked }));
+    const links = withLinks ? this.#inspector.linksAmong(shown) : [];
+    return writeZone({ shard: this.#core.id, hosted, barycenter, avatars, links });
+  }
+
+  /** An avatar outlives its proxy for the grace period, and then there is nobody to ask. */
+  #kickOrphan({ action, avatar: id }: Command): boolean {
+    const { table, routes } = this.#core;
+    const avatar = table.get(id);
+    if (action?.$case !== 'kick' || !avatar?.hosting || routes.of(avatar.slot).linked) return false;
+    this.#core.drop(avatar);
+    return true;
+  }
+
+  #pass(command: Command): Promise<Receipt> {
+    const key = `${command.proxy} ${command.ticket}`;
+    let timer: Timer;
+    return new Promise<Receipt>((resolve, reject) => {
+      timer = this.#clock.after(RECEIPT_TIMEOUT_MS, () => reject(new Error('the proxy does not answer')));
+      this.#waiting.set(key, resolve);
+      this.#core.toProxy(command.proxy, Command, command);
+    }).finally(() => {
+      timer.cancel();
+      this.#waiting.delete(key);
+    });
+  }
+}

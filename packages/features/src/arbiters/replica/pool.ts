@@ -1,0 +1,90 @@
+import type { Geometry, Point } from '@kiwano/geometry';
+import type { Clock } from '@kiwano/runtime/pure';
+import type { Offer } from '../messages.pb.ts';
+import { Field } from '../selection/field.ts';
+import { centerOf } from '../selection/map.ts';
+import { type CallForHelp, callsForHelp } from '../selection/roaming.ts';
+
+/** The triangulation is built when a request needs it, and serves for this long. */
+const FIELD_MS = 500;
+
+/** A request that found nobody calls for help for this long. */
+const REFUSAL_MS = 3000;
+const MAX_REFUSALS = 4096;
+
+/** Its `used` includes the `reserved` duties, which the ledger has yet to decide on. */
+export type Entry = Offer & { proxy: string; reserved: number };
+
+/** The candidates that the proxies have offered to this replica. */
+export class Pool {
+  readonly entries = new Map<string, Entry>();
+  /** The middle of its area. It follows the candidates in that area, so the replicas spread over the crowd. */
+  site: Point | undefined;
+  readonly random: () => number;
+  readonly #clock: Clock;
+  readonly #geometry: Geometry;
+  #field: { built: Field; atMs: number } | undefined;
+  #refusals: (Point & { atMs: number })[] = [];
+
+  constructor(geometry: Geometry, clock: Clock, random: () => number) {
+    this.#clock = clock;
+    this.random = random;
+    this.#geometry = geometry;
+  }
+
+  field(): Field {
+    if (!this.#field || this.#clock.nowMs() - this.#field.atMs >= FIELD_MS)
+      this.#field = { built: new Field([...this.entries.values()], this.#geometry), atMs: this.#clock.nowMs() };
+    return this.#field.built;
+  }
+
+  /** Only a proxy hears of what all replicas do, so its count holds. If that is a moment old, the ledger still says no. */
+  offer(proxy: string, offers: Offer[]): void {
+    const offered = new Set(offers.map(({ id }) => id));
+    for (const { id, proxy: from } of this.entries.values()) if (from === proxy && !offered.has(id)) this.remove(id);
+    for (const offer of offers) {
+      const entry = this.entries.get(offer.id) ?? { ...offer, proxy, reserved: 0 };
+      this.entries.set(offer.id, Object.assign(entry, offer, { proxy, used: offer.used + entry.reserved }));
+    }
+  }
+
+  /** It may still be in the triangulation, where it now has no room. */
+  remove(id: string): void {
+    const entry = this.entries.get(id);
+    if (entry) entry.capacity = 0;
+    this.entries.delete(id);
+  }
+
+  /** Counts a duty while the ledger decides, or all requests of a moment would run to the same arbiter. */
+  reserve(id: string): (outcome: 'given' | 'full' | 'failed') => void {
+    const entry = this.entries.get(id);
+    if (!entry) return () => {};
+    entry.reserved++;
+    entry.used++;
+    return (outcome) => {
+      entry.reserved--;
+      if (outcome === 'full') entry.used = entry.capacity + entry.reserved;
+      else if (outcome === 'failed') entry.used--;
+    };
+  }
+
+  /** One of its duties has ended, or moved on. */
+  relieve(id: string): void {
+    const entry = this.entries.get(id);
+    if (entry && entry.used > entry.reserved) entry.used--;
+  }
+
+  noteRefusal({ x, y }: Point): void {
+    if (this.#refusals.length < MAX_REFUSALS) this.#refusals.push({ x, y, atMs: this.#clock.nowMs() });
+  }
+
+  /** Moves the site, and says where help is needed. */
+  survey(): CallForHelp[] {
+    const all = [...this.entries.values()];
+    const own = all.filter(({ own, roaming }) => own && !roaming);
+    // A replica without an area starts one at any candidate that it knows.
+    this.site = own.length > 0 ? centerOf(own, this.#geometry) : all[Math.floor(this.random() * all.length)];
+    this.#refusals = this.#refusals.filter(({ atMs }) => this.#clock.nowMs() - atMs < REFUSAL_MS);
+    return callsForHelp(own, this.#refusals, this.#geometry);
+  }
+}

@@ -1,0 +1,172 @@
+import type { Point } from '@kiwano/geometry';
+import { fromSteps } from '@kiwano/protocol';
+import { type Announcement, ignoreOutage, keepAnnounced, type Registry } from '@kiwano/registry/pure';
+import type { LinkEvents } from '@kiwano/rpc/messages';
+import { type Clock, type Meter, ScopedClock, type Settings } from '@kiwano/runtime/pure';
+import type { ArbiterToProxy, DutyNews, DutyRequest, ProxyToArbiter } from '../messages.pb.ts';
+import type { ArbiterReport } from '../report.ts';
+import { freeOf } from '../selection/field.ts';
+import type { CallForHelp } from '../selection/roaming.ts';
+import type { DutyLedger } from '../store/duty-ledger.ts';
+import { DutyAssigner } from './duty-assigner.ts';
+import { Pool } from './pool.ts';
+
+const SURVEY_MS = 500;
+
+/** After a start or an outage, the proxies get this long to renew their avatars' leases. */
+const SETTLE_MS = 6000;
+
+/** Past this, a request is answered `unavailable` at once. */
+const MAX_PENDING = 16_384;
+
+/** Of each kind, for the live map. */
+const MAX_SHOWN = 64;
+const SHOWN_MS = 5000;
+
+interface Parts {
+  settings: Settings;
+  clock: Clock;
+  meter: Meter;
+  registry: Registry;
+  ledger: DutyLedger;
+  random(): number;
+  send(proxy: string, message: ArbiterToProxy): void;
+}
+
+const inUnits = ({ x, y }: Point): Point => ({ x: fromSteps(Math.round(x)), y: fromSteps(Math.round(y)) });
+
+/** One replica of the arbiter service: it takes the proxies' requests to the assigner, and tells them what changes. */
+export class Replica implements LinkEvents<ProxyToArbiter> {
+  readonly #parts: Parts;
+  readonly #clock: ScopedClock;
+  readonly #pool: Pool;
+  readonly #assigner: DutyAssigner;
+  /** By proxy, what it gets at the end of this turn of the event loop. */
+  readonly #outboxes = new Map<string, ArbiterToProxy | undefined>();
+  readonly #requests = { given: 0, no_arbiter: 0, limit_reached: 0, not_neighbor: 0, unavailable: 0 };
+  readonly #changes = { replaced: 0, released: 0, expired: 0, party_left: 0, no_arbiter: 0 };
+  #calls: CallForHelp[] = [];
+  #given: { from: Point; to: Point; atMs: number }[] = [];
+  #pending = 0;
+  #sweepFromMs: number;
+  #announcement: Announcement | undefined;
+
+  constructor(parts: Parts) {
+    const { settings, meter, ledger, random } = parts;
+    const clock = new ScopedClock(parts.clock);
+    this.#parts = parts;
+    this.#clock = clock;
+    this.#pool = new Pool(settings.geometry, clock, random);
+    this.#assigner = new DutyAssigner(clock, ledger, this.#pool, settings.maxDutiesPerAvatar, (news, from) =>
+      this.#tell(news, from),
+    );
+    this.#sweepFromMs = clock.nowMs() + SETTLE_MS;
+    clock.every(SURVEY_MS, () => this.#survey());
+
+    const own = (): number => [...this.#pool.entries.values()].filter(({ own }) => own).length;
+    meter.gauge('kiwano_arbiter_candidates', 'Those with capacity in its area', own);
+    meter.gauge('kiwano_arbiter_calls', 'Places in its area that call for help', () => this.#calls.length);
+    meter.counter('kiwano_arbiter_requests_total', 'Requests for an arbiter', () => this.#requests, 'outcome');
+    meter.counter('kiwano_arbiter_changes_total', 'Duties that moved on or ended', () => this.#changes, 'kind');
+  }
+
+  get announced(): boolean {
+    return this.#announcement?.announced ?? false;
+  }
+
+  announce(self: { id: string; address: string }): void {
+    const { registry, settings } = this.#parts;
+    this.#announcement = keepAnnounced(registry, 'arbiter', () => ({
+      ...self,
+      geometry: settings.geometry,
+      ...this.#forMap(),
+    }));
+  }
+
+  readonly up = (proxy: string): void => void this.#outboxes.set(proxy, undefined);
+
+  readonly packet = (proxy: string, message: ProxyToArbiter): void => this.#hear(proxy, message);
+
+  readonly down = (proxy: string): void => {
+    this.#outboxes.delete(proxy);
+    this.#pool.offer(proxy, []);
+  };
+
+  async stop(): Promise<void> {
+    this.#clock.stop();
+    await this.#announcement?.stop();
+  }
+
+  #hear(proxy: string, { offers, left, endings, requests, mail, query }: ProxyToArbiter): void {
+    if (offers) this.#pool.offer(proxy, offers.list);
+    for (const id of left) this.#try(this.#assigner.left(id));
+    for (const ending of endings) this.#try(this.#assigner.end(ending));
+    for (const request of requests) void this.#request(proxy, request);
+    for (const letter of mail) for (const to of this.#outboxes.keys()) this.#outbox(to).mail.push(letter);
+    if (!query) return;
+    const { ticket, ids, leaseMs } = query;
+    const answer = (duties: DutyNews[]): void =>
+      this.#parts.send(proxy, { ...emptyToProxy(), list: { ticket, duties } });
+    this.#try(this.#assigner.query(ids, leaseMs).then(answer));
+  }
+
+  async #request(proxy: string, request: DutyRequest): Promise<void> {
+    const work = this.#pending++ < MAX_PENDING ? this.#assigner.request(request) : undefined;
+    const answer = (await work?.catch(ignoreOutage)) ?? { arbiter: '', code: 'unavailable' };
+    this.#pending--;
+    this.#requests[(answer.code || 'given') as 'given']++;
+    this.#outbox(proxy).answers.push({ duty: request.duty, ...answer });
+  }
+
+  /** What fails here is made good later: a lease runs out, or a proxy finds a duty still there and asks again. */
+  #try(work: Promise<void>): void {
+    work.catch((error: unknown) => {
+      ignoreOutage(error);
+      this.#sweepFromMs = this.#clock.nowMs() + SETTLE_MS;
+    });
+  }
+
+  #tell(news: DutyNews, from: Point): void {
+    for (const proxy of this.#outboxes.keys()) this.#outbox(proxy).news.push(news);
+    if (news.reason || news.revision > 1) this.#changes[(news.reason || 'replaced') as 'replaced']++;
+    const to = this.#pool.entries.get(news.arbiter);
+    if (to && !news.reason && this.#given.length < MAX_SHOWN)
+      this.#given.push({ from: inUnits(from), to: inUnits(to), atMs: this.#clock.nowMs() });
+  }
+
+  #outbox(proxy: string): ArbiterToProxy {
+    const waiting = this.#outboxes.get(proxy);
+    if (waiting || !this.#outboxes.has(proxy)) return waiting ?? emptyToProxy();
+    const message = emptyToProxy();
+    this.#outboxes.set(proxy, message);
+    this.#clock.soon(() => {
+      if (this.#outboxes.get(proxy) !== message) return;
+      this.#outboxes.set(proxy, undefined);
+      this.#parts.send(proxy, message);
+    });
+    return message;
+  }
+
+  #survey(): void {
+    this.#calls = this.#pool.survey();
+    const { site } = this.#pool;
+    const status = { site: site && { x: site.x, y: site.y, weight: 0 }, calls: this.#calls };
+    for (const proxy of this.#outboxes.keys()) this.#outbox(proxy).status = status;
+    this.#given = this.#given.filter(({ atMs }) => this.#clock.nowMs() - atMs < SHOWN_MS);
+    if (!this.announced) this.#sweepFromMs = this.#clock.nowMs() + SETTLE_MS;
+    this.#try(this.#assigner.sweep(this.#clock.nowMs() >= this.#sweepFromMs));
+  }
+
+  #forMap(): Pick<ArbiterReport, 'servers' | 'calls' | 'duties'> {
+    const servers = [...this.#pool.entries.values()].filter(({ roaming, own }) => roaming && own).slice(0, MAX_SHOWN);
+    return {
+      servers: servers.map((server) => ({ ...inUnits(server), id: server.id, free: freeOf(server) })),
+      calls: this.#calls.map(inUnits),
+      duties: this.#given.map(({ from, to }) => [from, to]),
+    };
+  }
+}
+
+function emptyToProxy(): ArbiterToProxy {
+  return { status: undefined, news: [], answers: [], mail: [], list: undefined };
+}

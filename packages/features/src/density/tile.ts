@@ -1,0 +1,2 @@
+/** The cells along a side of a `Tile`. */
+export const TILE_CELLS = 32;

@@ -1,0 +1,123 @@
+import { replyRecord } from '@kiwano/protocol';
+import type { Player, ProxyContext, Session, ShardLink } from '@kiwano/proxy-core';
+import { type GroupChange, MessagingNews, type PresenceNews } from '../messages.pb.ts';
+import { keeperOf } from './keeper.ts';
+import { Presence } from './presence.ts';
+
+interface Group {
+  name: string;
+  /** Those on this proxy, by id. */
+  members: Map<string, Player>;
+  /** The shard that has been told of them. */
+  keeper: ShardLink | undefined;
+  /** Present once a member has asked. */
+  presence: Presence | undefined;
+}
+
+type Parts = Pick<ProxyContext, 'sessions' | 'toShard'>;
+
+/** The groups that have a member on this proxy. Each has one shard that keeps its presence for all proxies. */
+export class Groups {
+  readonly #parts: Parts;
+  readonly #groups = new Map<string, Group>();
+  readonly #unsent = new Map<ShardLink, GroupChange[]>();
+  /** Those with a member that has gone, and is not yet said to be offline. */
+  readonly #withMissing = new Set<Presence>();
+  #linksChanged = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  *sessionsIn(name: string): Iterable<Session> {
+    for (const { session } of this.#groups.get(name)?.members.values() ?? []) yield session;
+  }
+
+  add(player: Player): void {
+    for (const name of player.groups) {
+      const group = this.#groups.get(name) ?? this.#create(name);
+      group.members.set(player.id, player);
+      this.#tell(group, { joined: [player.id] });
+    }
+  }
+
+  remove(player: Player): void {
+    for (const name of player.groups) {
+      const group = this.#groups.get(name);
+      group?.presence?.watchers.delete(player);
+      if (group?.members.get(player.id) !== player) continue;
+      group.members.delete(player.id);
+      this.#tell(group, { left: [player.id], watch: group.members.size === 0 ? false : undefined });
+      if (group.members.size === 0) this.#groups.delete(name);
+    }
+  }
+
+  /** Tells a member who else is online, and from then on what changes. */
+  watch(player: Player, name: string): void {
+    const group = this.#groups.get(name);
+    if (!group) return;
+    if (!group.presence) this.#tell(group, { watch: true });
+    group.presence ??= new Presence((watcher, news) =>
+      watcher.reply(replyRecord({ type: 'presence', group: name, ...news })),
+    );
+    group.presence.greet(player);
+  }
+
+  /** For a client that has missed something. */
+  retell(player: Player): void {
+    for (const name of player.groups) {
+      const presence = this.#groups.get(name)?.presence;
+      if (presence?.watchers.has(player)) presence.greet(player);
+    }
+  }
+
+  noteLinks(): void {
+    this.#linksChanged = true;
+  }
+
+  receive(from: string, { groups }: PresenceNews): void {
+    for (const news of groups) {
+      const group = this.#groups.get(news.group);
+      if (group?.keeper?.id !== from || !group.presence) continue;
+      group.presence.hear(news, this.#parts.sessions.time.nowMs);
+      this.#withMissing.add(group.presence);
+    }
+  }
+
+  flush(): void {
+    if (this.#linksChanged) for (const group of this.#groups.values()) this.#chooseKeeper(group);
+    this.#linksChanged = false;
+    for (const presence of this.#withMissing)
+      if (!presence.expire(this.#parts.sessions.time.nowMs)) this.#withMissing.delete(presence);
+    for (const [link, changes] of this.#unsent)
+      if (link.linked) this.#parts.toShard(link.id, MessagingNews, { body: { $case: 'changes', value: { changes } } });
+    this.#unsent.clear();
+  }
+
+  #create(name: string): Group {
+    const group = {
+      name,
+      members: new Map(),
+      keeper: keeperOf(name, this.#parts.sessions.links.values()),
+      presence: undefined,
+    };
+    this.#groups.set(name, group);
+    return group;
+  }
+
+  #chooseKeeper(group: Group): void {
+    const keeper = keeperOf(group.name, this.#parts.sessions.links.values());
+    if (keeper === group.keeper) return;
+    const ids = [...group.members.keys()];
+    this.#tell(group, { left: ids, watch: false });
+    group.keeper = keeper;
+    this.#tell(group, { joined: ids, watch: group.presence !== undefined });
+  }
+
+  #tell({ name, keeper }: Group, change: Partial<GroupChange>): void {
+    if (!keeper) return;
+    const changes = this.#unsent.get(keeper) ?? [];
+    this.#unsent.set(keeper, changes);
+    changes.push({ group: name, joined: [], left: [], ...change });
+  }
+}

@@ -1,0 +1,100 @@
+import { type Place, type Refusal, toSteps } from '@kiwano/protocol';
+import {
+  forbidden,
+  type MailRoute,
+  type Player,
+  type ProxyContext,
+  type ProxyFeature,
+  type Send,
+  type Session,
+  stepsTo,
+} from '@kiwano/proxy-core';
+import { MessagingNews } from '../messages.pb.ts';
+import { Groups } from './groups.ts';
+import { Places } from './places.ts';
+
+function refuseStranger({ groups }: Player, group: string): Refusal | undefined {
+  return groups.includes(group) ? undefined : forbidden(`you are not in the group ${JSON.stringify(group)}`);
+}
+
+type Parts = Pick<ProxyContext, 'settings' | 'sessions' | 'toShard'>;
+
+export class ProxyMessaging implements ProxyFeature {
+  readonly requests: ProxyFeature['requests'] = {
+    presence: ({ group, ref }, requester) => {
+      const player = requester as Player;
+      const refusal = refuseStranger(player, group) ?? player.limiter.spend(0);
+      if (!refusal) this.#groups.watch(player, group);
+      return refusal ?? player.acknowledge(ref);
+    },
+  };
+  readonly #parts: Parts;
+  readonly #groups: Groups;
+  readonly #places: Places;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#groups = new Groups(parts);
+    this.#places = new Places(parts);
+  }
+
+  joined(player: Player): void {
+    this.#groups.add(player);
+  }
+
+  left(player: Player): void {
+    this.#groups.remove(player);
+  }
+
+  caughtUp(player: Player): void {
+    this.#groups.retell(player);
+  }
+
+  route(player: Player, { group, place, ref }: Send): MailRoute | Refusal | undefined {
+    const { mailer } = this.#parts.sessions;
+    if (group !== undefined)
+      return refuseStranger(player, group) ?? ((data) => mailer.sendToTopic(player.session, data, group, ref));
+    if (!place) return undefined;
+    return (
+      this.#refuseFarPlace(player, place) ??
+      ((data) => {
+        const nameReceivers = this.#places.full ? undefined : mailer.sendToListed(player.session, data, ref);
+        if (nameReceivers) this.#places.ask(place, nameReceivers);
+        return nameReceivers !== undefined;
+      })
+    );
+  }
+
+  followersOf(group: string): Iterable<Session> {
+    return this.#groups.sessionsIn(group);
+  }
+
+  shardUp(): void {
+    this.#groups.noteLinks();
+  }
+
+  shardDown(): void {
+    this.#groups.noteLinks();
+  }
+
+  fromShard(shard: string, payload: Uint8Array): void {
+    const { body } = MessagingNews.decode(payload);
+    if (body?.$case === 'presence') this.#groups.receive(shard, body.value);
+    else if (body?.$case === 'answer') this.#places.receive(body.value);
+  }
+
+  flush(): void {
+    this.#places.flush();
+    this.#groups.flush();
+  }
+
+  #refuseFarPlace({ session }: Player, place: Place): Refusal | undefined {
+    // A gateway's avatars are trusted.
+    if (session.sink) return undefined;
+    const { placeReach, geometry } = this.#parts.settings;
+    if (placeReach === undefined)
+      return forbidden('only trusted senders may address a place, as this world has no --place-reach');
+    if (stepsTo(place, session, geometry) + toSteps(place.radius) <= toSteps(placeReach)) return undefined;
+    return forbidden(`all of a place must be within ${placeReach} of you`);
+  }
+}

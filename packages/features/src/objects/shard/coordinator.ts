@@ -1,0 +1,168 @@
+import type { Geometry } from '@kiwano/geometry';
+import { toSteps } from '@kiwano/protocol';
+import type { ObjectChange, ObjectNews, ObjectRequest, ObjectWrite } from '../messages.pb.ts';
+import { NO_SITE, Regions } from '../regions.ts';
+import type { Exchange, ExchangeReply } from '../store/exchange.ts';
+import { Tiling } from '../tiling.ts';
+import type { HeldTile } from './held-tile.ts';
+import { Holdings } from './holdings.ts';
+import { SiteKeeper, type Zone } from './site-keeper.ts';
+import { type Answer, StoreQueue } from './store-queue.ts';
+import { Tenures } from './tenures.ts';
+
+export interface CoordinatorOutput {
+  toPeer(id: string, news: ObjectNews): void;
+  toProxy(id: string, news: ObjectNews): void;
+  /** Each must get its `fromStore` call, later. */
+  toStore(exchange: Exchange): void;
+  /** There may be something to send. Whatever comes before `flush` is called shares its messages. */
+  due(): void;
+  zone(): Zone;
+}
+
+/** By link, the next message, if there is anything to say. */
+type Outboxes = Map<string, ObjectNews | undefined>;
+
+function outbox(outboxes: Outboxes, id: string): ObjectNews {
+  const news = outboxes.get(id) ?? { site: undefined, tiles: [], changes: [], outcomes: [] };
+  if (outboxes.has(id)) outboxes.set(id, news);
+  return news;
+}
+
+/**
+ * A shard's part in the objects, as a state machine beside `Shard` and outside its tick. It orders the writes of its
+ * region, has the store commit them, and tells the shards that hold their tiles. It also holds tiles for proxies.
+ * In a world without objects it sends nothing but a poll of the store.
+ */
+export class Coordinator {
+  readonly #id: string;
+  readonly #output: CoordinatorOutput;
+  readonly #tiling: Tiling;
+  readonly #regions: Regions;
+  readonly #siteKeeper: SiteKeeper;
+  readonly #tenures: Tenures;
+  readonly #holdings = new Holdings();
+  readonly #queue: StoreQueue;
+  readonly #peers: Outboxes = new Map();
+  readonly #proxies: Outboxes = new Map();
+
+  constructor(id: string, settings: { geometry?: Geometry; objectRange: number }, output: CoordinatorOutput) {
+    this.#id = id;
+    this.#output = output;
+    this.#tiling = new Tiling(settings.geometry, toSteps(settings.objectRange));
+    this.#regions = new Regions(this.#tiling);
+    this.#siteKeeper = new SiteKeeper(this.#tiling);
+    this.#tenures = new Tenures(id);
+    this.#queue = new StoreQueue(id, this.#tiling.depth, this.#holdings);
+  }
+
+  get tiles(): Iterable<Pick<HeldTile, 'name' | 'size' | 'revision'>> {
+    return this.#holdings.tiles;
+  }
+
+  /** The digits of a tile, which follow from the range. */
+  get depth(): number {
+    return this.#tiling.depth;
+  }
+
+  peerUp(id: string): void {
+    this.#regions.set(id, NO_SITE);
+    this.#link(this.#peers, id);
+  }
+
+  peerDown(id: string): void {
+    this.#peers.delete(id);
+    this.#regions.delete(id);
+  }
+
+  proxyUp(id: string): void {
+    this.#link(this.#proxies, id);
+  }
+
+  proxyDown(id: string, nowMs: number): void {
+    this.#proxies.delete(id);
+    this.#holdings.forget(id, nowMs);
+  }
+
+  fromPeer(id: string, { site, changes }: ObjectNews, nowMs: number): void {
+    if (site) this.#regions.set(id, site);
+    for (const change of changes) this.#holdings.apply(change, nowMs);
+    this.#wake(nowMs);
+    this.#output.due();
+  }
+
+  fromProxy(id: string, request: ObjectRequest, nowMs: number): void {
+    this.#holdings.request(id, request, nowMs);
+    const answer: Answer = (outcome) => outbox(this.#proxies, id).outcomes.push(outcome);
+    for (const write of request.writes) this.#queue.add(write, answer);
+    this.#output.due();
+  }
+
+  /** For the server API. */
+  write(write: ObjectWrite, answer: Answer): void {
+    this.#queue.add(write, answer);
+    this.#output.due();
+  }
+
+  /** Without a reply, the exchange has failed. */
+  fromStore(reply: ExchangeReply | undefined, nowMs: number): void {
+    if (reply?.last) this.#wake(nowMs);
+    for (const change of reply?.changes ?? []) this.#publish(change, nowMs);
+    this.#queue.settle(reply, nowMs);
+    this.#output.due();
+  }
+
+  /** Call about ten times a second. */
+  tend(nowMs: number): void {
+    if (this.#siteKeeper.site) {
+      this.#followZone(nowMs);
+      this.#holdings.tend(nowMs, this.#queue.answers);
+      this.#tenures.expire(nowMs);
+    }
+    this.flush(nowMs);
+  }
+
+  flush(nowMs: number): void {
+    const exchange = this.#queue.next(nowMs);
+    if (exchange) this.#output.toStore(exchange);
+    this.#holdings.tell((proxy, news) => outbox(this.#proxies, proxy).tiles.push(news));
+    this.#send(this.#peers, 'toPeer');
+    this.#send(this.#proxies, 'toProxy');
+  }
+
+  #link(outboxes: Outboxes, id: string): void {
+    outboxes.set(id, undefined);
+    if (this.#siteKeeper.site) outbox(outboxes, id).site = this.#siteKeeper.site;
+    this.#output.due();
+  }
+
+  /** The first site is how the others learn that the world has objects. */
+  #wake(nowMs: number): void {
+    if (!this.#siteKeeper.site) this.#followZone(nowMs);
+  }
+
+  #followZone(nowMs: number): void {
+    if (!this.#siteKeeper.follow(this.#output.zone(), this.#regions.spacingAt(this.#id), nowMs)) return;
+    const { site = NO_SITE } = this.#siteKeeper;
+    this.#regions.set(this.#id, site);
+    for (const outboxes of [this.#peers, this.#proxies])
+      for (const id of outboxes.keys()) outbox(outboxes, id).site = site;
+  }
+
+  #publish(committed: ObjectChange, nowMs: number): void {
+    const { id, object, previous } = committed;
+    const [owner = this.#id] = object ? this.#regions.at(this.#tiling.pointOf(object.x, object.y)) : [];
+    const change = { ...committed, coordinator: this.#tenures.next(id, owner, nowMs) };
+    this.#holdings.apply(change, nowMs);
+    for (const holder of new Set(previous.flatMap(({ tile }) => this.#regions.at(this.#tiling.centerOf(tile)))))
+      if (holder && holder !== this.#id) outbox(this.#peers, holder).changes.push(change);
+  }
+
+  #send(outboxes: Outboxes, way: 'toPeer' | 'toProxy'): void {
+    for (const [id, news] of outboxes) {
+      if (!news) continue;
+      outboxes.set(id, undefined);
+      this.#output[way](id, news);
+    }
+  }
+}

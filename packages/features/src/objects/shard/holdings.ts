@@ -1,0 +1,138 @@
+import type { ObjectChange, ObjectRequest, TileNews } from '../messages.pb.ts';
+import { EXCHANGE_LIMITS, type ExchangeReply } from '../store/exchange.ts';
+import { HeldTile } from './held-tile.ts';
+
+/** A change that is known to exist is most likely on its way from its coordinator. */
+const GAP_PATIENCE_MS = 200;
+
+/** Long enough for a proxy whose link broke to come back to a warm copy. */
+const KEEP_UNUSED_MS = 5000;
+
+/** The tiles that a shard holds because proxies asked for them. */
+export class Holdings {
+  readonly #tiles = new Map<string, HeldTile>();
+  /** Tiles that are behind, and tiles that nobody asks for, and since when. */
+  readonly #behindSinceMs = new Map<HeldTile, number>();
+  readonly #unusedSinceMs = new Map<HeldTile, number>();
+  readonly #toLoad = new Set<string>();
+  readonly #untold = new Set<HeldTile>();
+  readonly #depths = new Set<number>();
+  #floor = 0;
+  #last = 0;
+  /** The version up to which the store has listed the tiles that changed. */
+  #listed = 0;
+
+  get tiles(): Iterable<HeldTile> {
+    return this.#tiles.values();
+  }
+
+  get needsLoad(): boolean {
+    return this.#toLoad.size > 0;
+  }
+
+  /** For the next poll. */
+  get since(): number {
+    return this.#tiles.size > 0 && this.#listed > 0 ? this.#listed : Number.MAX_SAFE_INTEGER;
+  }
+
+  nextLoads(): string[] {
+    const names: string[] = [];
+    for (const name of this.#toLoad) if (names.push(name) === EXCHANGE_LIMITS.tiles) break;
+    return names;
+  }
+
+  request(proxy: string, { released, standby, followed }: ObjectRequest, nowMs: number): void {
+    for (const name of released) this.#release(this.#tiles.get(name), proxy, nowMs);
+    for (const name of standby) this.#hold(name, proxy).standbys.add(proxy);
+    for (const { tile: name, revision } of followed) {
+      const tile = this.#hold(name, proxy);
+      tile.followers.set(proxy, revision);
+      this.#expect(tile, revision, nowMs);
+      this.#untold.add(tile);
+    }
+  }
+
+  forget(proxy: string, nowMs: number): void {
+    for (const tile of this.#tiles.values()) this.#release(tile, proxy, nowMs);
+  }
+
+  apply(change: ObjectChange, nowMs: number): void {
+    for (const { tile: name, revision } of change.previous) {
+      const tile = this.#tiles.get(name);
+      if (!tile) continue;
+      tile.take(change, revision);
+      this.#expect(tile, 0, nowMs);
+      this.#untold.add(tile);
+    }
+  }
+
+  /** Returns true if the store has more tiles to list. */
+  read({ tiles, touched, last, floor, depth }: ExchangeReply, polled: boolean, nowMs: number): boolean {
+    for (const contents of tiles) {
+      this.#toLoad.delete(contents.tile);
+      const tile = this.#tiles.get(contents.tile);
+      if (!tile) continue;
+      tile.load(contents);
+      this.#behindSinceMs.delete(tile);
+      this.#expect(tile, 0, nowMs);
+      this.#untold.add(tile);
+    }
+    for (const { tile, revision } of touched) this.#expect(this.#tiles.get(tile), revision, nowMs);
+    const unlisted = last !== this.#last && [...this.#depths].some((held) => held !== depth);
+    if (unlisted || floor !== this.#floor)
+      // A store that has lost everything has no revision to name.
+      for (const tile of this.#tiles.values())
+        this.#expect(tile, last === 0 ? Infinity : tile.name.length === depth ? floor : last, nowMs);
+    [this.#floor, this.#last] = [floor, last];
+
+    const more = touched.length === EXCHANGE_LIMITS.touched;
+    // One change can give two tiles the same revision, and the list may end between them.
+    if (more) this.#listed = touched[touched.length - 1].revision - 1;
+    else if (polled || this.#listed === 0) this.#listed = last;
+    return more;
+  }
+
+  /** Without the store, a tile that is let go of could not be had again. */
+  tend(nowMs: number, storeAnswers: boolean): void {
+    for (const [tile, sinceMs] of this.#behindSinceMs)
+      if (nowMs - sinceMs >= GAP_PATIENCE_MS) this.#toLoad.add(tile.name);
+    for (const [tile, sinceMs] of this.#unusedSinceMs) {
+      if (!storeAnswers || nowMs - sinceMs < KEEP_UNUSED_MS) break;
+      this.#tiles.delete(tile.name);
+      this.#toLoad.delete(tile.name);
+      this.#behindSinceMs.delete(tile);
+      this.#unusedSinceMs.delete(tile);
+    }
+  }
+
+  tell(send: (proxy: string, news: TileNews) => void): void {
+    for (const tile of this.#untold) tile.tell(send);
+    this.#untold.clear();
+  }
+
+  #hold(name: string, proxy: string): HeldTile {
+    let tile = this.#tiles.get(name);
+    if (!tile) {
+      tile = new HeldTile(name);
+      this.#tiles.set(name, tile);
+      this.#toLoad.add(name);
+      this.#depths.add(name.length);
+    }
+    tile.followers.delete(proxy);
+    tile.standbys.delete(proxy);
+    this.#unusedSinceMs.delete(tile);
+    return tile;
+  }
+
+  #release(tile: HeldTile | undefined, proxy: string, nowMs: number): void {
+    const wasUsed = tile && (tile.followers.delete(proxy) || tile.standbys.delete(proxy));
+    if (wasUsed && !tile.used) this.#unusedSinceMs.set(tile, nowMs);
+  }
+
+  #expect(tile: HeldTile | undefined, revision: number, nowMs: number): void {
+    if (!tile) return;
+    tile.wanted = Math.max(tile.wanted, revision);
+    if (tile.wanted <= tile.revision) this.#behindSinceMs.delete(tile);
+    else if (!this.#behindSinceMs.has(tile)) this.#behindSinceMs.set(tile, nowMs);
+  }
+}

@@ -1,0 +1,195 @@
+import { randomUUID } from 'node:crypto';
+import { lacksPrivateRedis, PrivateRedis } from '@kiwano/registry/testing';
+import fc from 'fast-check';
+import { Redis } from 'ioredis';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { SYSTEM_CLOCK } from '../../../../runtime/src/process/system-clock.ts';
+import { Verdict } from '../messages.pb.ts';
+import { Tiling } from '../tiling.ts';
+import { MAX_TILE_OBJECTS } from './exchange.ts';
+import { MemoryObjectStore } from './memory-object-store.ts';
+import { RedisObjectStore } from './redis-object-store.ts';
+
+const skip = lacksPrivateRedis();
+const redis = skip ? undefined : await (await PrivateRedis.create()).start();
+const raw = redis && new Redis(redis.url);
+afterAll(() => {
+  raw?.disconnect();
+  return redis?.stop();
+});
+
+const bytes = (text) => new TextEncoder().encode(text);
+
+async function inRedis(geometry = 'plane', world = randomUUID()) {
+  const store = new RedisObjectStore({ url: redis.url, world, geometry, log: { info() {}, warn() {} } });
+  onTestFinished(() => store.close());
+  await vi.waitFor(() => expect(store.link.connected).toBe(true), { timeout: 20_000, interval: 2 });
+  return store;
+}
+
+/** A coordinator with a term. */
+async function coordinator(store, geometry = 'plane') {
+  const tiling = new Tiling(geometry, 10_000);
+  const base = { shard: 's', term: 0, depth: tiling.depth, writes: [], tiles: [] };
+  const ask = async (request) => {
+    const reply = await store.exchange({ ...base, ...request });
+    base.term = reply.term;
+    return reply;
+  };
+  await ask({});
+  const content = (x, more) => ({ x, y: 7, spot: tiling.spotOf(x, 7), state: bytes('{"é":"\\n"}'), ...more });
+  const put = (id, x, more = {}) => ({ key: randomUUID(), id, version: 0, content: content(x), ...more });
+  return { ask, put, content, tileAt: (x) => tiling.spotOf(x, 7).slice(0, tiling.depth) };
+}
+
+describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
+  const open = async () => (kind === 'memory' ? new MemoryObjectStore(SYSTEM_CLOCK, 'plane') : inRedis());
+
+  test('a write under another term changes nothing, and one with a known key applies once', async () => {
+    const { ask, put } = await coordinator(await open());
+    const write = put('a', 1);
+    expect(await ask({ term: 12_345, writes: [write] })).toMatchObject({
+      outcomes: [{ verdict: Verdict.stale }],
+      last: 0,
+    });
+    const [{ version }] = (await ask({ writes: [write] })).outcomes;
+    await ask({ writes: [put('a', 1, { version, content: undefined })] });
+    expect(await ask({ writes: [write] })).toMatchObject({ outcomes: [{ verdict: 0, version }], changes: [] });
+    expect((await ask({ writes: [put('a', 1)] })).outcomes[0].version).toBeGreaterThan(version + 1);
+  });
+
+  test('a tile of any depth holds objects with any id', async () => {
+    const store = await open();
+    const { ask, put, content } = await coordinator(store);
+    await ask({ writes: [' ', '7', 'zebra', '🍎'].map((id) => put(id, 1)) });
+    for (const depth of [1, 25, 26])
+      expect((await store.inTile(content(1).spot.slice(0, depth), 9)).objects).toHaveLength(4);
+  });
+
+  test('an expiry outlasts later writes, and is a change like any other', async () => {
+    const store = await open();
+    const { ask, put, content } = await coordinator(store);
+    const timed = async (id) => (await ask({ writes: [put(id, 1, { content: content(1, { ttlMs: 1500 }) })] })).last;
+    await ask({ writes: [put('saved', 1, { version: await timed('saved'), content: content(1, { ttlMs: 0 }) })] });
+    await ask({ writes: [put('doomed', 2, { version: await timed('doomed') })] });
+    const swept = async () =>
+      expect((await ask({ since: 0 })).changes).toMatchObject([{ id: 'doomed', object: undefined }]);
+    await vi.waitFor(swept, { timeout: 20_000 });
+    expect(await store.get('saved')).toMatchObject({ expiresAt: 0 });
+  });
+
+  test('a listing that is cut short says so, even if expired objects took its places', async () => {
+    const store = await open();
+    const { ask, put, content, tileAt } = await coordinator(store);
+    await ask({ writes: [put('a', 1, { content: content(1, { ttlMs: 1 }) }), put('b', 1), put('c', 1)] });
+    await expect.poll(() => store.get('a')).toBeUndefined();
+    expect(await store.inTile(tileAt(1), 2)).toMatchObject({ objects: [{ id: 'b' }], truncated: true });
+    expect(await store.inTile(tileAt(1), 4)).toMatchObject({ objects: { length: 2 }, truncated: false });
+  });
+
+  test('a full tile takes no more, but its objects can still change', async () => {
+    const { ask, put } = await coordinator(await open());
+    for (let at = 0; at < MAX_TILE_OBJECTS; at += 250)
+      await ask({ writes: Array.from({ length: 250 }, (_, index) => put(`${at + index}`, 1)) });
+    const { last } = await ask({});
+    const writes = [put('more', 2), put(`${MAX_TILE_OBJECTS - 1}`, 2, { version: last }), put('elsewhere', 1e6)];
+    expect((await ask({ writes })).outcomes.map(({ verdict }) => verdict)).toEqual([Verdict.tileFull, 0, 0]);
+  });
+});
+
+describe.skipIf(skip)('objects in Redis', () => {
+  const step = fc.record({
+    id: fc.constantFrom('a', 'b', '"\n 🍎'),
+    x: fc.constantFrom(-20_000, -3, 5, 9000, 40_000),
+    current: fc.nat(4),
+    remove: fc.nat(3),
+    readOnly: fc.constantFrom(undefined, undefined, true, false),
+    state: fc.constantFrom(undefined, bytes(''), bytes('"="'), bytes('{"é":"\\n"}')),
+    writer: fc.constantFrom(undefined, 'ann', 'b\nb'),
+    key: fc.nat(60),
+    depth: fc.constantFrom(21, 21, 21, 21, 20),
+  });
+
+  test.for(['plane', 'sphere'])('on the %s, it answers any series of writes as memory does', async (geometry) => {
+    /** Versions follow the clock, so they are compared by their order. */
+    const play = async (store, steps) => {
+      const { ask, put, content, tileAt } = await coordinator(store, geometry);
+      const replies = [];
+      for (const { id, x, current, remove, readOnly, state, writer, key, depth } of steps) {
+        const version = current > 0 ? ((await store.get(id))?.version ?? 0) : 1;
+        const who = writer && { id: writer, x: 0, y: 0, reach: 25_000, maxObjects: 1, maxWorldObjects: 2 };
+        const body = remove === 0 ? undefined : content(x, { readOnly, state });
+        const writes = [put(id, x, { key: `${key}`, version, content: body, writer: who })];
+        const { term: _, ...reply } = await ask({ writes, depth, tiles: [tileAt(x)], since: 0 });
+        for (const { objects } of reply.tiles) objects.sort((a, b) => a.version - b.version);
+        reply.touched.sort((a, b) => a.revision - b.revision || a.tile.localeCompare(b.tile));
+        replies.push(reply);
+      }
+      const text = JSON.stringify(replies, (name, value) => (name === 'creator' ? undefined : value));
+      const versions = [...new Set(text.match(/(?<=:)\d{16}/g))].sort();
+      return JSON.parse(text.replace(/(?<=:)\d{16}/g, (version) => `"v${versions.indexOf(version)}"`));
+    };
+    const same = async (steps) => {
+      expect(await play(await inRedis(geometry), steps)).toEqual(
+        await play(new MemoryObjectStore(SYSTEM_CLOCK, geometry), steps),
+      );
+    };
+    await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 30, maxLength: 30 }), same), { seed: 8, numRuns: 20 });
+  });
+
+  test('stored format 1 opens whole, and a newer format or another geometry is refused', async () => {
+    const key = (kind) => `kiwano:"format 1":objects:${kind}`;
+    const spot = '70000000000000000000000000';
+    await raw.hset(key('meta'), { format: 1, geometry: 'plane', last: 90, floor: 80, depth: 21, base: 80 });
+    await raw.hset(key('records'), {
+      door: `90 ${spot} 150 25 1 0\n\n{"open":true}`,
+      coin: `0 ${spot} 1 2 0 9000000000000\n"ann"\n`,
+    });
+    await raw.zadd(key('index'), 0, `${spot}door`, 0, `${spot}coin`);
+    const store = await inRedis('plane', 'format 1');
+    expect((await store.inTile('7', 10)).objects).toEqual([
+      { id: 'coin', x: 1, y: 2, spot, version: 80, readOnly: false, expiresAt: 9e12, creator: 'ann', state: bytes('') },
+      { id: 'door', x: 150, y: 25, spot, version: 90, readOnly: true, expiresAt: 0, state: bytes('{"open":true}') },
+    ]);
+    await expect((await inRedis('sphere', 'format 1')).get('door')).rejects.toThrow('lie on a plane, not a sphere');
+    await raw.hset(key('meta'), { format: 2 });
+    await expect(coordinator(store)).rejects.toThrow('stored in format 2, and this release reads up to 1');
+  });
+
+  test('a full Redis still loads tiles, and refuses writes', async () => {
+    const { ask, put, tileAt } = await coordinator(await inRedis());
+    await ask({ writes: [put('a', 1)] });
+    await raw.config('SET', 'maxmemory', 1);
+    onTestFinished(() => raw.config('SET', 'maxmemory', 0));
+    expect(await ask({ writes: [put('b', 1)], tiles: [tileAt(1)], since: 0 })).toMatchObject({
+      outcomes: [{ verdict: Verdict.unavailable }],
+      tiles: [{ objects: [{ id: 'a' }] }],
+    });
+  });
+
+  test('a full Redis still deletes and expires objects, and remembers no refusal', async () => {
+    const store = await inRedis();
+    const { ask, put, content } = await coordinator(store);
+    const first = put('a', 1);
+    const [{ version }] = (await ask({ writes: [first, put('b', 1, { content: content(1, { ttlMs: 1 }) })] })).outcomes;
+    await expect.poll(() => store.get('b')).toBeUndefined();
+    await raw.config('SET', 'maxmemory', 1);
+    onTestFinished(() => raw.config('SET', 'maxmemory', 0));
+    const [refused, deleted] = [1, version].map((version) => put('a', 1, { version, content: undefined }));
+    const { outcomes, changes } = await ask({ writes: [first, refused, deleted, put('c', 1)], since: 0 });
+    const { written, unavailable } = Verdict;
+    expect(outcomes.map(({ verdict }) => verdict)).toEqual([written, unavailable, written, unavailable]);
+    expect(changes).toMatchObject(['a', 'b'].map((id) => ({ id, object: undefined })));
+    expect(await raw.keys(`*${refused.key}*`)).toEqual([]);
+  });
+
+  test('only an import that replaces everything changes the geometry', async () => {
+    const [plane, sphere] = await Promise.all(['plane', 'sphere'].map((geometry) => inRedis(geometry, 'reshaped')));
+    const object = (id) => ({ id, x: 0, y: 0, spot: '7'.repeat(26), state: bytes(''), readOnly: false, expiresAt: 0 });
+    await plane.import([[object('flat')]], false);
+    await expect(sphere.import([[object('round')]], false)).rejects.toThrow('import --replace');
+    expect(await sphere.import([[object('round')]], true)).toBe('done');
+    expect((await sphere.inTile('7', 9)).objects).toMatchObject([{ id: 'round' }]);
+    await expect(plane.get('flat')).rejects.toThrow('lie on a sphere, not a plane');
+  });
+});

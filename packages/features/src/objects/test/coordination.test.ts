@@ -1,0 +1,200 @@
+import { ServerDecoder } from '@kiwano/protocol';
+import { expect, test, vi } from 'vitest';
+import { Verdict } from '../messages.pb.ts';
+import { ObjectViews } from '../proxy/object-views.ts';
+import { HANDOVER_DELAY_MS } from '../regions.ts';
+import { Coordinator } from '../shard/coordinator.ts';
+import { EXCHANGE_LIMITS, TERM_MS } from '../store/exchange.ts';
+import { MemoryLedger } from '../store/memory-ledger.ts';
+
+const SETTINGS = { objectRange: 100, maxObjectsInView: 500 };
+
+/** Shards with the given barycenters on the x axis, in units, and a proxy with one avatar at the origin, or a gateway's avatars. */
+function world(centers, carried?) {
+  const queue = [];
+  const state = { nowMs: 1e6, storeUp: true, held: undefined, committers: [], sent: 0, loads: 0, view: new Map() };
+  state.ledger = new MemoryLedger();
+  const decoder = new ServerDecoder();
+  const show = (record) => {
+    const [{ objects }] = decoder.decode(record);
+    for (const id of objects.gone ?? []) state.view.delete(id);
+    for (const object of objects.set ?? []) state.view.set(object.id, object);
+  };
+  const screen = { resets: 1, behind: false, shared: !!carried, closed: false, show };
+  const eye = { x: 0, y: 0 };
+  const shards = new Map();
+  const post = (deliver) => queue.push(deliver) && state.sent++;
+  const proxy = new ObjectViews(
+    SETTINGS,
+    { connected: () => carried ?? [eye], screenOf: () => screen },
+    (to, request) => post(() => shards.get(to)?.fromProxy('proxy', request, state.nowMs)),
+  );
+  for (const id of Object.keys(centers)) {
+    const exchange = (request) => {
+      const reply = state.storeUp ? state.ledger.exchange(request, state.nowMs) : undefined;
+      state.committers.push(...(reply?.changes.map(() => id) ?? []));
+      state.loads += reply?.tiles.length ?? 0;
+      shards.get(id)?.fromStore(reply, state.nowMs);
+    };
+    const shard = new Coordinator(id, SETTINGS, {
+      toPeer: (to, news) => post(() => shards.get(to)?.fromPeer(id, news, state.nowMs)),
+      toProxy: (_, news) => post(() => shards.has(id) && proxy.fromShard(id, news, state.nowMs)),
+      toStore: (request) =>
+        (request.writes.length > 0 && state.held ? state.held : queue).push(() => exchange(request)),
+      due: () => queue.push(() => shards.get(id)?.flush(state.nowMs)),
+      zone: () => ({ status: 'active', barycenter: { x: 100 * centers[id], y: 0 } }),
+    });
+    shards.set(id, shard);
+    proxy.shardUp(id);
+    shard.proxyUp('proxy', 0);
+    for (const peer of Object.keys(centers)) if (peer !== id) shard.peerUp(peer, 0);
+  }
+  const run = (forMs) => {
+    for (let step = 0; step < forMs / 50; step++) {
+      state.nowMs += 50;
+      for (const shard of shards.values()) shard.tend(state.nowMs);
+      proxy.flush(state.nowMs, state.nowMs);
+      while (queue.length > 0) queue.shift()();
+    }
+  };
+  let writes = 0;
+  const put = (id, x) => {
+    const content = { x: 100 * x, y: 0, state: new Uint8Array(0), spot: proxy.tiling.spotOf(100 * x, 0) };
+    let outcome;
+    const write = { key: `${++writes}`, id, version: state.ledger.get(id)?.version ?? 0, content };
+    proxy.write(write, (answer) => (outcome = answer), state.nowMs);
+    while (!outcome) run(50);
+    return outcome.verdict;
+  };
+  const crash = (id) => {
+    shards.delete(id);
+    proxy.shardDown(id);
+    for (const shard of shards.values()) shard.peerDown(id);
+  };
+  run(1000);
+  return Object.assign(state, { shards, proxy, eye, run, put, crash });
+}
+
+test('a world without objects sends nothing between its roles', () => {
+  const quiet = world({ a: -20, b: 20 });
+  quiet.run(5000);
+  expect([quiet.sent, quiet.loads]).toEqual([0, 0]);
+});
+
+test('the shard whose cell holds an object commits its writes, also inside one tile', () => {
+  const fleet = world({ a: 10, b: 30, c: 70 });
+  fleet.put('first', 0);
+  for (const x of [19, 21, 49, 51]) fleet.put(`at ${x}`, x);
+  expect(fleet.committers.slice(1)).toEqual(['a', 'b', 'b', 'c']);
+  expect(fleet.view.size).toBe(5);
+});
+
+test('an object that dithers on a border keeps its coordinator, and one that stays across it gets another', () => {
+  const fleet = world({ a: -20, b: 20 });
+  for (let turn = 0; turn < 40; turn++) fleet.put('ball', turn % 2 === 0 ? -1 : 1);
+  expect(new Set(fleet.committers)).toEqual(new Set(['a']));
+  fleet.put('ball', -1);
+  const crossedMs = fleet.nowMs;
+  while (fleet.committers.at(-1) === 'a') fleet.put('ball', 5);
+  expect(fleet.nowMs - crossedMs).toBeGreaterThan(HANDOVER_DELAY_MS);
+  expect(fleet.nowMs - crossedMs).toBeLessThan(2 * HANDOVER_DELAY_MS);
+});
+
+test('a cell follows its barycenter only if that stays away', () => {
+  const centers = { a: -20, b: 20 };
+  const fleet = world(centers);
+  fleet.put('first', -50);
+  for (const [index, forMs] of [0.5 * HANDOVER_DELAY_MS, 1.2 * HANDOVER_DELAY_MS].entries()) {
+    centers.a = 10;
+    fleet.run(forMs);
+    fleet.put(`stone ${index}`, 5);
+    centers.a = -20;
+    fleet.run(100);
+  }
+  expect(fleet.committers.slice(1)).toEqual(['b', 'a']);
+});
+
+test('the neighbor of a lost shard has its tiles already', () => {
+  const fleet = world({ a: 80, b: 200, c: 9000 });
+  fleet.put('door', 5);
+  fleet.run(500);
+  fleet.put('chest', 6);
+  fleet.storeUp = false;
+  fleet.crash('a');
+  fleet.run(10_000);
+  const held = (id) => [...fleet.shards.get(id).tiles].reduce((sum, { size }) => sum + size, 0);
+  expect([held('b'), held('c'), fleet.view.size]).toEqual([2, 0, 2]);
+  expect(fleet.put('door', 7)).toBe(Verdict.unavailable);
+});
+
+test('a write that reaches the store after its coordinator has lost its term is shut out', () => {
+  const fleet = world({ a: 0 });
+  fleet.put('first', 0);
+  fleet.held = [];
+  expect(fleet.put('late', 1)).toBe(Verdict.unavailable);
+  fleet.run(TERM_MS);
+  expect(fleet.held).toHaveLength(1);
+  fleet.held.pop()();
+  fleet.run(1000);
+  expect(fleet.ledger.get('late')).toBeUndefined();
+});
+
+test('only the tiles near an avatar are loaded, and they are let go of', () => {
+  const fleet = world({ a: 0 });
+  for (const x of [0, 5000, 10_000]) fleet.put(`at ${x}`, x);
+  const held = () => [...fleet.shards.get('a').tiles].reduce((sum, { size }) => sum + size, 0);
+  expect([held(), [...fleet.view.keys()]]).toEqual([1, ['at 0']]);
+  fleet.eye.x = 500_000;
+  fleet.run(11_000);
+  expect([held(), [...fleet.view.keys()]]).toEqual([1, ['at 5000']]);
+});
+
+test.for([
+  [0, 150],
+  [150, 0],
+])('a gateway is told of an object that passes from its avatar at %d to the one at %d', ([from, to]) => {
+  const fleet = world({ a: 0 }, [
+    { x: 0, y: 0 },
+    { x: 15_000, y: 0 },
+  ]);
+  fleet.put('ball', from);
+  fleet.run(500);
+  fleet.put('ball', to);
+  expect(fleet.view.get('ball')).toMatchObject({ x: to, version: fleet.ledger.get('ball').version });
+});
+
+test.for([
+  ['within a tile', 5, 9],
+  ['to another tile', 5, -5],
+  ['to another tile, the other way', -5, 5],
+])('views go back when the store loses a move %s', ([, from, to]) => {
+  const fleet = world({ a: 0 });
+  const backup = new MemoryLedger();
+  const exchange = fleet.ledger.exchange.bind(fleet.ledger);
+  const mirror = vi.spyOn(fleet.ledger, 'exchange').mockImplementation((request, unixMs) => {
+    backup.exchange({ ...request, term: backup.exchange({ ...request, writes: [] }, unixMs).term }, unixMs);
+    return exchange(request, unixMs);
+  });
+  fleet.put('ball', from);
+  fleet.run(500);
+  mirror.mockRestore();
+  fleet.put('ball', to);
+  expect(fleet.view.get('ball').x).toBe(to);
+  fleet.run(50);
+  backup.raiseFloor(fleet.nowMs);
+  fleet.ledger = backup;
+  fleet.run(2000);
+  expect(fleet.view.get('ball')).toMatchObject({ x: from, version: backup.get('ball').version });
+});
+
+test('more objects than one poll removes expire together', () => {
+  const fleet = world({ a: 0 });
+  const content = { x: 0, y: 0, state: new Uint8Array(0), spot: fleet.proxy.tiling.spotOf(0, 0), ttlMs: 1000 };
+  const count = 4 * EXCHANGE_LIMITS.expiries;
+  for (let index = 0; index < count; index++)
+    fleet.proxy.write({ key: `${index}`, id: `${index}`, version: 0, content }, () => {}, fleet.nowMs);
+  fleet.run(500);
+  expect(fleet.ledger.inTile('')).toHaveLength(count);
+  fleet.run(1100);
+  expect([fleet.ledger.inTile('').length, fleet.view.size]).toEqual([0, 0]);
+});

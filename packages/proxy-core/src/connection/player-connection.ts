@@ -1,0 +1,142 @@
+import {
+  type ClientMessage,
+  CloseCode,
+  type Ref,
+  type Refusal,
+  replyRecord,
+  type WorldSettings,
+} from '@kiwano/protocol';
+import type { Clock, Settings, Timer } from '@kiwano/runtime/pure';
+import type { Admission } from '../admission/admission.ts';
+import { type Admitted, type Join, packState } from '../admission/join.ts';
+import type { ProxyCounts } from '../counts.ts';
+import type { Outlet } from '../delivery/outlet.ts';
+import type { Player } from '../player/player.ts';
+import type { Players } from '../player/players.ts';
+import type { Requests } from '../player/requests.ts';
+import { Conversation } from './conversation.ts';
+import { pipeline } from './pipeline.ts';
+import type { RateLimiter } from './rate-limiter.ts';
+
+const NOT_JOINED: Refusal = { code: 'not_joined', message: 'send join first' };
+const ALREADY_JOINED: Refusal = { code: 'already_joined', message: 'this connection has an avatar: leave first' };
+
+export interface PlayerConnectionParts {
+  settings: Settings;
+  clock: Clock;
+  counts: ProxyCounts;
+  players: Players;
+  admission: Admission;
+  requests: Requests;
+  world(): WorldSettings;
+}
+
+type Step =
+  | { kind: 'vacant' }
+  | { kind: 'joining'; pipelined: ClientMessage[] }
+  | { kind: 'playing'; player: Player }
+  | { kind: 'ended'; final: boolean };
+
+/** The conversation on a connection that carries one avatar at a time, from `join` to `leave`. */
+export class PlayerConnection extends Conversation {
+  readonly #parts: PlayerConnectionParts;
+  readonly #outlet: Outlet;
+  #step: Step = { kind: 'vacant' };
+  #joinTimer: Timer | undefined;
+
+  constructor(parts: PlayerConnectionParts, outlet: Outlet, limiter: RateLimiter) {
+    super(parts.counts, limiter);
+    this.#parts = parts;
+    this.#outlet = outlet;
+    this.#awaitJoin();
+  }
+
+  /** Whether there is no avatar, and none on its way. */
+  get vacant(): boolean {
+    return this.#step.kind === 'vacant';
+  }
+
+  handle(message: ClientMessage): void {
+    const step = this.#step;
+    if (step.kind === 'ended') return;
+    const refusal =
+      step.kind === 'joining'
+        ? pipeline(step.pipelined, message)
+        : this.#act(step.kind === 'playing' ? step.player : undefined, message);
+    if (refusal) this.refuse(refusal, message.ref);
+  }
+
+  reply(record: Uint8Array): void {
+    if (this.#step.kind === 'playing') this.#step.player.reply(record);
+    else if (this.#outlet.queuedBytes < this.#parts.settings.maxQueuedBytes) this.#outlet.write(record);
+    else this.#outlet.close(CloseCode.tooSlow, 'the client does not read its replies');
+  }
+
+  end(final: boolean): void {
+    const step = this.#step;
+    if (step.kind === 'ended') return;
+    this.#step = { kind: 'ended', final };
+    this.#joinTimer?.cancel();
+    if (step.kind === 'playing') this.#parts.players.disconnect(step.player, final);
+  }
+
+  #act(player: Player | undefined, message: ClientMessage): Refusal | undefined {
+    switch (message.type) {
+      case 'join': {
+        const refusal =
+          player || message.roaming ? ALREADY_JOINED : this.limiter.spend(packState(message.state).length);
+        if (!refusal) void this.#join(message);
+        return refusal;
+      }
+      case 'gateway':
+      case 'watch':
+        return ALREADY_JOINED;
+      case 'ping':
+        return this.limiter.spend(0) ?? this.acknowledge(message.ref);
+    }
+    if (!player) return NOT_JOINED;
+    if (message.type !== 'leave') return this.#parts.requests.play(player, message);
+
+    this.#step = { kind: 'vacant' };
+    this.#parts.players.disconnect(player, true);
+    this.#awaitJoin();
+    return this.acknowledge(message.ref);
+  }
+
+  async #join(join: Join): Promise<void> {
+    const joining: Step = { kind: 'joining', pipelined: [] };
+    this.#step = joining;
+    const applicant = { outlet: this.#outlet, limiter: this.limiter };
+    const decision = await this.#parts.admission.logIn(join, applicant, () => this.#step === joining);
+    if (!decision) return;
+
+    if (this.#step === joining) this.#step = { kind: 'vacant' };
+    if ('close' in decision) this.#outlet.close(decision.close, decision.reason);
+    else if ('refusal' in decision) this.refuse(decision.refusal, join.ref);
+    else this.#welcome(decision, join.ref);
+    for (const message of joining.pipelined) this.handle(message);
+  }
+
+  #welcome({ player, resume, resumed, tooFast }: Admitted, ref: Ref | undefined): void {
+    const { players, counts, world } = this.#parts;
+    if (this.#step.kind === 'ended') {
+      // Only a client that resumed knows the resume, and can come back for the avatar.
+      players.disconnect(player, this.#step.final || !resumed);
+      return;
+    }
+    this.#step = { kind: 'playing', player };
+    this.#joinTimer?.cancel();
+    this.#joinTimer = undefined;
+    this.#outlet.write(replyRecord({ type: 'welcome', ref, id: player.id, resume, resumed, world: world() }));
+    counts.joins[`${resumed}`]++;
+    if (tooFast) this.refuse(tooFast);
+  }
+
+  #awaitJoin(): void {
+    const { clock, settings } = this.#parts;
+    const { joinTimeoutMs } = settings;
+    this.#joinTimer = clock.after(joinTimeoutMs, () =>
+      this.#outlet.close(CloseCode.joinTimeout, `no join within ${joinTimeoutMs} ms`),
+    );
+  }
+}

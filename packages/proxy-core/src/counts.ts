@@ -1,0 +1,10 @@
+import { ERROR_CODES } from '@kiwano/protocol';
+import { zeroCounts } from '@kiwano/runtime/pure';
+
+/** What a proxy's logic counts for its metrics. */
+export class ProxyCounts {
+  readonly refusals = zeroCounts(ERROR_CODES);
+  /** By whether the join resumed. */
+  readonly joins = zeroCounts(['false', 'true']);
+  readonly resets = zeroCounts(['shard_lost', 'gap', 'slow_reader']);
+}

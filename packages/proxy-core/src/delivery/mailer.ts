@@ -1,0 +1,90 @@
+import { ByteWriter, messageRecord, type Ref } from '@kiwano/protocol';
+import { InputKind, type Mail, type Receivers, writeReceivers } from '@kiwano/rpc/messages';
+import type { Session } from '../session/session.ts';
+import type { SessionTable } from '../session/session-table.ts';
+import type { ProxyTime } from '../session/settings.ts';
+import type { Deliveries } from './deliveries.ts';
+import { MailOrder } from './mail-order.ts';
+
+/** As a topic, it stands for everybody. */
+export const EVERYBODY = '';
+
+export const refText = (ref: Ref | undefined): string => (ref === undefined ? '' : JSON.stringify(ref));
+
+interface Parts {
+  time: ProxyTime;
+  table: SessionTable;
+  deliveries: Deliveries;
+  /** Those of this proxy who follow a topic. */
+  followersOf(topic: string): Iterable<Session>;
+  /** An avatar's message of so many bytes has gone to so many of this proxy's avatars. */
+  delivered(from: string, bytes: number, receivers: number): void;
+}
+
+function mailInput(ref: Ref | undefined, data: Uint8Array, address: (out: ByteWriter) => void): Uint8Array {
+  const payload = new ByteWriter(data.length + 64);
+  payload.text(refText(ref));
+  address(payload);
+  payload.raw(data);
+  return payload.view();
+}
+
+/**
+ * Avatars' messages. Whoever they are for, they go through the sender's host, which keeps them in one order.
+ * Each way to send fails if too many of the avatar's requests wait already.
+ */
+export class Mailer {
+  readonly #parts: Parts;
+  readonly #order = new MailOrder((mail) => this.#deliver(mail));
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** To one neighbor, or without `to` to all. */
+  sendToView(session: Session, data: Uint8Array, to?: string, ref?: Ref): boolean {
+    return session.sendInput(
+      InputKind.send,
+      mailInput(ref, data, (out) => out.text(to ?? '')),
+    );
+  }
+
+  sendToTopic(session: Session, data: Uint8Array, topic: string, ref?: Ref): boolean {
+    return session.sendInput(
+      InputKind.broadcast,
+      mailInput(ref, data, (out) => out.text(topic)),
+    );
+  }
+
+  /** Returns how to name the receivers. The sender's later messages wait until then. */
+  sendToListed(session: Session, data: Uint8Array, ref?: Ref): ((receivers: Receivers[]) => void) | undefined {
+    const fill = session.reserveInput(InputKind.sendToListed);
+    return fill && ((receivers) => fill(mailInput(ref, data, (out) => writeReceivers(out, receivers))));
+  }
+
+  receive(mail: Mail[]): void {
+    for (const one of mail) this.#order.accept(one, this.#parts.time.nowMs);
+  }
+
+  expire(): void {
+    this.#order.expire(this.#parts.time.nowMs, this.#parts.time.patienceMs);
+  }
+
+  #deliver({ from, data, sessions: keys, topic }: Mail): void {
+    const { table, deliveries, followersOf, delivered } = this.#parts;
+    const record = messageRecord(from, data, topic || undefined);
+    const receivers =
+      topic === undefined
+        ? keys.map((key) => table.byKey.get(key))
+        : topic === EVERYBODY
+          ? table.byKey.values()
+          : followersOf(topic);
+    let count = 0;
+    for (const session of receivers) {
+      if (!session || session.id === from) continue;
+      deliveries.enqueue(session, record);
+      count++;
+    }
+    delivered(from, data.length, count);
+  }
+}

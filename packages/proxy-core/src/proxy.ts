@@ -1,0 +1,144 @@
+import { limitsOf, type WorldSettings } from '@kiwano/protocol';
+import {
+  type FrameBatch,
+  featureEnvelope,
+  type LinkEvents,
+  type ProxyToShard,
+  type ShardToProxy,
+} from '@kiwano/rpc/messages';
+import { ScopedClock } from '@kiwano/runtime/pure';
+import { Admission } from './admission/admission.ts';
+import { ClientConnection, type Transport } from './connection/client-connection.ts';
+import type { ProxyContext, ProxyFeatureFactory } from './context.ts';
+import { ProxyCounts } from './counts.ts';
+import { describeWorld } from './describe-world.ts';
+import type { ProxyFeature } from './feature.ts';
+import { scheduleFlushes } from './flush-timer.ts';
+import type { Player } from './player/player.ts';
+import { Players } from './player/players.ts';
+import { Requests } from './player/requests.ts';
+import { Teleports } from './player/teleports.ts';
+import { type SessionEvents, Sessions } from './session/sessions.ts';
+
+export interface ProxyOptions
+  extends Pick<ProxyContext, 'id' | 'settings' | 'clock' | 'meter' | 'log' | 'registry' | 'network' | 'tokens'> {
+  features: readonly ProxyFeatureFactory[];
+  toShard(id: string, message: ProxyToShard): void;
+  /** Asks a dispatcher for a shard for each x and y. It gives no shards if none answers, and never rejects. */
+  route(coordinates: number[]): Promise<string[]>;
+  /** As the shards have it. */
+  k(): number;
+}
+
+/** All the logic of a proxy. The caller brings the clients' sockets and the links to the shards. */
+export class ProxyCore implements LinkEvents<ShardToProxy> {
+  readonly counts = new ProxyCounts();
+  readonly sessions: Sessions;
+  readonly players: Players;
+  readonly #options: ProxyOptions;
+  readonly #clock: ScopedClock;
+  readonly #features: ProxyFeature[] = [];
+  readonly #featuresByName = new Map<string, ProxyFeature>();
+  readonly #connectionParts: ConstructorParameters<typeof ClientConnection>[0];
+  /** What one turn of the event loop has read, which gRPC's flow control bounds. */
+  #arrived: { shard: string; batch: FrameBatch }[] = [];
+
+  constructor(options: ProxyOptions) {
+    const { id, settings, registry, tokens } = options;
+    const { counts } = this;
+    const features = this.#features;
+    const clock = new ScopedClock(options.clock);
+    const limits = limitsOf(settings);
+    const world = (): WorldSettings =>
+      Object.assign(describeWorld(settings, options.k()), ...features.map(({ world }) => world));
+    this.#options = options;
+    this.#clock = clock;
+
+    const sessions = new Sessions(id, settings, counts, this.#sessionEvents());
+    const players = new Players({ proxy: id, settings, registry, sessions, features });
+    const teleports = new Teleports({ settings, clock, sessions, players });
+    const admission = new Admission({ settings, clock, counts, tokens, sessions, players, teleports, features });
+    const requests = new Requests({ clock, sessions, teleports, features });
+    this.sessions = sessions;
+    this.players = players;
+    this.#connectionParts = { settings, limits, clock, counts, players, admission, requests, world, features };
+
+    const offered = { ...options, limits, clock, counts, sessions, players, teleports, admission, requests, world };
+    for (const { name, create } of options.features) {
+      const feature = create({
+        ...offered,
+        toShard: (shard, codec, message) => options.toShard(shard, featureEnvelope(name, codec, message)),
+      });
+      features.push(feature);
+      this.#featuresByName.set(name, feature);
+    }
+    scheduleFlushes(settings, clock, () => this.#flush());
+  }
+
+  connect(transport: Transport): ClientConnection {
+    return new ClientConnection(this.#connectionParts, transport);
+  }
+
+  readonly up = (shard: string): void => {
+    this.sessions.shardUp(shard);
+    for (const feature of this.#features) feature.shardUp?.(shard);
+  };
+
+  readonly packet = (shard: string, { body }: ShardToProxy): void => {
+    if (body?.$case === 'feature') this.#featuresByName.get(body.value.feature)?.fromShard?.(shard, body.value.payload);
+    else if (body && this.#arrived.push({ shard, batch: body.value }) === 1) this.#clock.soon(() => this.#deliver());
+  };
+
+  readonly down = (shard: string): void => {
+    this.#deliver();
+    this.sessions.shardDown(shard);
+    for (const feature of this.#features) feature.shardDown?.(shard);
+  };
+
+  /** With `keepClaims`, the registry keeps the avatars' resumes for the grace period, as the shards keep the avatars. */
+  async stop({ keepClaims }: { keepClaims: boolean }): Promise<void> {
+    this.sessions.flush(this.#clock.nowMs());
+    const stopping = [
+      this.players.claims.stop({ keep: keepClaims }),
+      ...this.#features.map((feature) => feature.stop?.()),
+    ];
+    this.#clock.stop();
+    await Promise.all(stopping);
+  }
+
+  #sessionEvents(): SessionEvents {
+    const features = this.#features;
+    return {
+      toShard: (shard, batch) => this.#options.toShard(shard, { body: { $case: 'batch', value: batch } }),
+      route: async (ticket, coordinates) => {
+        const shards = await this.#options.route(coordinates);
+        this.sessions.routed(ticket, shards);
+        if (shards.length > 0) this.sessions.sendInputs();
+      },
+      released: (session, reason) => this.players.release(session, reason),
+      caughtUp: (session) => {
+        for (const feature of features) feature.caughtUp?.(this.players.of(session) as Player);
+      },
+      followersOf: (topic) => features.flatMap((feature) => [...(feature.followersOf?.(topic) ?? [])]),
+      delivered: (from, bytes, receivers) =>
+        this.players.fanOutLimits.find(from)?.charge(bytes, receivers, this.#clock.nowMs()),
+      sinkFrame: ({ id }, frame, unixMs) => {
+        for (const feature of features) feature.sinkFrame?.(id, frame, unixMs);
+      },
+    };
+  }
+
+  #flush(): void {
+    const clock = this.#clock;
+    this.sessions.flush(clock.nowMs());
+    for (const feature of this.#features) feature.flush?.(clock.nowMs(), clock.unixMs());
+  }
+
+  #deliver(): void {
+    const arrived = this.#arrived;
+    this.#arrived = [];
+    const lastTick = new Map(arrived.flatMap(({ shard, batch }, index) => (batch.status ? [[shard, index]] : [])));
+    for (const [index, { shard, batch }] of arrived.entries())
+      this.sessions.fromShard(shard, batch, this.#clock.nowMs(), index < (lastTick.get(shard) ?? 0));
+  }
+}

@@ -1,0 +1,16 @@
+export { ClaimKeeper } from './claim-keeper.ts';
+export { ExpiringMap } from './expiring-map.ts';
+export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
+export { MemoryRegistry } from './memory-registry.ts';
+export { QuotaKeeper } from './quota-keeper.ts';
+export {
+  byId,
+  type ClaimTerms,
+  type GrantedClaim,
+  ignoreOutage,
+  type Member,
+  type ProxyReport,
+  type Registry,
+  RegistryUnavailableError,
+  type ShardReport,
+} from './registry.ts';

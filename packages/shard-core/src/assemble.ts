@@ -1,0 +1,107 @@
+import { HopSearch, shapeOf } from '@kiwano/geometry';
+import { Balancer } from './balance/balancer.ts';
+import { Zone } from './balance/zone.ts';
+import { Announcer } from './border/announcer.ts';
+import { Borders } from './border/borders.ts';
+import { OutBorder } from './border/out-border.ts';
+import { Peers } from './border/peers.ts';
+import { Discovery } from './discovery/discovery.ts';
+import { HostedAvatars } from './hosting/hosted-avatars.ts';
+import { Inputs } from './hosting/inputs.ts';
+import { Inserts } from './hosting/inserts.ts';
+import { ProxyRoutes } from './hosting/proxy-routes.ts';
+import { ViewRequests } from './hosting/view-requests.ts';
+import type { ShardOutput } from './output.ts';
+import type { ShardSettings } from './settings.ts';
+import { AvatarTable } from './table/avatar-table.ts';
+import { PositionRounder } from './table/position-rounder.ts';
+import { ShardTime } from './time.ts';
+import { Departures } from './transfer/departures.ts';
+import { Teleports } from './transfer/teleports.ts';
+import { Triangulator } from './triangulator.ts';
+import type { ViewRule } from './views/view-rule.ts';
+import type { ViewSink } from './views/view-sink.ts';
+import { ViewUpdater } from './views/view-updater.ts';
+import { Views } from './views/views.ts';
+
+/** What the core's parts call of the features, which can be made only after those parts. */
+export interface FeatureHooks {
+  readonly viewRules: ViewRule[];
+  viewSink: ViewSink | undefined;
+  renumber(newSlots: Int32Array): void;
+}
+
+/** Creates the parts of a shard. Each is given the earlier ones that it uses, so this is also their order of dependence. */
+export function assemble(id: string, settings: ShardSettings, output: ShardOutput, hooks: FeatureHooks) {
+  const time = new ShardTime(settings.tickHz);
+  const shape = shapeOf(settings.geometry);
+  const graph = shape.createGraph();
+  const search = new HopSearch();
+  const table = new AvatarTable();
+  const rounder = new PositionRounder(settings);
+  const views = new Views(table);
+  const peers = new Peers();
+
+  const routes = new ProxyRoutes({ settings, time, table, output });
+  const hosted = new HostedAvatars({ id, time, table, routes });
+  const outBorder = new OutBorder({ time, table, shape, peers, hosted });
+  const inserts = new Inserts({ table, peers, hosted, outBorder });
+  const viewRequests = new ViewRequests({ views, rounder, routes });
+  const inputs = new Inputs({ time, table, views, routes, outBorder, viewRequests, hooks });
+
+  const renumber = (newSlots: Int32Array): void => {
+    for (const holder of [views, ...peers.values(), hooks]) holder.renumber(newSlots);
+  };
+  const triangulator = new Triangulator({ time, table, graph, search, renumber });
+  const viewUpdater = new ViewUpdater({ settings, table, graph, search, views, rounder, routes, hooks });
+
+  const departures = new Departures({
+    settings,
+    time,
+    table,
+    graph,
+    search,
+    views,
+    rounder,
+    routes,
+    hosted,
+    outBorder,
+    inputs,
+  });
+  const teleports = new Teleports({ table, shape, graph, triangulator, views, peers, routes, departures });
+  const balancer = new Balancer({ time, table, shape, graph, views, peers, routes, departures });
+  const zone = new Zone({ table, graph, shape, peers, routes, departures, balancer });
+  const discovery = new Discovery({ settings, time, table, shape, graph, search, peers });
+  const borders = new Borders({ settings, time, table, graph, search, peers });
+  const announcer = new Announcer({
+    table,
+    peers,
+    routes,
+    outBorder,
+    borders,
+    departures,
+    discovery,
+    balancer,
+    output,
+  });
+
+  return {
+    ...{
+      id,
+      settings,
+      time,
+      shape,
+      graph,
+      table,
+      rounder,
+      views,
+      peers,
+      routes,
+      hosted,
+      outBorder,
+      inserts,
+      viewRequests,
+    },
+    ...{ inputs, triangulator, viewUpdater, departures, teleports, balancer, zone, discovery, borders, announcer },
+  };
+}

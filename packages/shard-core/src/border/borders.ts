@@ -1,0 +1,58 @@
+import { atLeast } from '@kiwano/geometry';
+import { invariant } from '@kiwano/runtime/pure';
+import { HOSTED } from '../table/avatar-table.ts';
+import type { InBorderParts } from './in-border.ts';
+import type { Peer } from './peer.ts';
+import type { Peers } from './peers.ts';
+
+type Parts = InBorderParts & { peers: Peers };
+
+/** Chooses what each peer is sent of the hosted avatars, and writes it to the peer's outbox. */
+export class Borders {
+  readonly #parts: Parts;
+  #grouped: Int32Array = new Int32Array(0);
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /**
+   * A peer gets the hosted avatars within k + 1 edges of its own, the scouts, and the unlinked. The extra edge
+   * completes the stars that the 16-edge rule reads, and is a margin for one step of movement.
+   */
+  refresh(changed: boolean): void {
+    const { time, table, graph, search, settings, peers } = this.#parts;
+    invariant(time.phase === 'borders', 'borders are chosen from the graph of this tick');
+    const unlinked = table.hostedUnlinkedSlots();
+    const due = [...peers.values()].filter(
+      (peer) =>
+        (peer.bordering ? changed : unlinked.length > 0 || (changed && peer.scouts.length > 0)) ||
+        peer.inBorder.waiting > 0,
+    );
+    if (due.length === 0) return;
+
+    const slotsOf = this.#groupByOwner(Math.max(...due.map(({ index }) => index)));
+    for (const peer of due) {
+      const reached = search.byEdges(graph, slotsOf(peer.index), settings.k + 1, peer.scouts.concat(unlinked));
+      peer.inBorder.refresh(this.#parts, reached);
+    }
+  }
+
+  flush(peer: Peer): void {
+    peer.inBorder.flush(this.#parts);
+  }
+
+  /** A counting sort of the slots of peers up to `lastIndex`. It holds until the next call. */
+  #groupByOwner(lastIndex: number): (index: number) => Int32Array {
+    const [{ owner }, { size }] = [this.#parts.table, this.#parts.graph];
+    this.#grouped = atLeast(this.#grouped, size);
+    const slots = this.#grouped;
+    // Hosted slots and nobody's share the first group, and further peers' the last, which spares the loops a branch.
+    const groupOf = (slot: number): number => Math.min(Math.max(owner[slot], HOSTED), lastIndex + 1);
+    const ends = new Int32Array(lastIndex + 3);
+    for (let slot = 0; slot < size; slot++) ends[groupOf(slot) + 1]++;
+    for (let group = 1; group < ends.length; group++) ends[group] += ends[group - 1];
+    for (let slot = 0; slot < size; slot++) slots[ends[groupOf(slot)]++] = slot;
+    return (index: number) => slots.subarray(ends[index - 1], ends[index]);
+  }
+}

@@ -1,0 +1,124 @@
+import { FrameKind, InputKind, PackedReader, readPose, type StepPose } from '@kiwano/rpc/messages';
+import type { OutBorder } from '../border/out-border.ts';
+import type { Avatar, Hosting } from '../table/avatar.ts';
+import { type AvatarTable, Change } from '../table/avatar-table.ts';
+import type { ShardTime } from '../time.ts';
+import type { ViewSink } from '../views/view-sink.ts';
+import type { Views } from '../views/views.ts';
+import { sendMail } from './mail.ts';
+import type { ProxyRoute, ProxyRoutes } from './proxy-routes.ts';
+import type { ViewRequests } from './view-requests.ts';
+
+/** Past this, an avatar's inputs count as lost without more waiting. */
+const MAX_EARLY_INPUTS = 512;
+
+const pose: StepPose = { x: 0.5, y: 0.5, z: 0.5, heading: 0.5 };
+
+interface Parts {
+  time: ShardTime;
+  table: AvatarTable;
+  views: Views;
+  routes: ProxyRoutes;
+  outBorder: OutBorder;
+  viewRequests: ViewRequests;
+  hooks: { readonly viewSink: Pick<ViewSink, 'receive'> | undefined };
+}
+
+/** Applies each avatar's inputs once and in order, though some come by way of its earlier hosts. */
+export class Inputs {
+  /** Those that moved since teleports were last looked for. */
+  readonly movers: Avatar[] = [];
+  readonly #parts: Parts;
+  /** Those with early inputs, and since when. */
+  readonly #gaps = new Map<Avatar, number>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  receive(route: ProxyRoute, packed: Uint8Array): void {
+    for (const input = new PackedReader(packed); input.next(); ) {
+      const avatar = route.sessions.get(input.session);
+      if (input.kind === InputKind.sink) this.#parts.hooks.viewSink?.receive(route, input);
+      else if (!avatar) this.forward(route, input.session, input.item());
+      else if (avatar.insertion === input.insertion) this.#order(avatar, avatar.hosting as Hosting, input);
+    }
+  }
+
+  forward(route: ProxyRoute, session: number, inputs: Uint8Array): void {
+    const forward = route.forwards.get(session);
+    if (!forward?.to.linked) return;
+    forward.to.outbox.forwarded.push({ proxy: route.id, inputs });
+    this.#parts.time.lastHandoverMs = this.#parts.time.nowMs;
+  }
+
+  /** Has the proxy insert again those whose missing inputs will not come. */
+  expire(): void {
+    for (const [avatar, sinceMs] of this.#gaps) {
+      const waiting = avatar.hosting?.earlyInputs?.size ?? 0;
+      // Missing inputs can only come by way of the last host.
+      const mayCome =
+        avatar.hosting?.cameFrom?.linked !== false && this.#parts.time.nowMs - sinceMs < this.#parts.time.patienceMs;
+      if (waiting > 0 && waiting < MAX_EARLY_INPUTS && mayCome) continue;
+      if (waiting > 0) this.#parts.routes.beginFrame(avatar.slot, FrameKind.lost, 0);
+      this.#gaps.delete(avatar);
+    }
+  }
+
+  #order(avatar: Avatar, hosting: Hosting, input: PackedReader): void {
+    if (input.sequence <= hosting.lastInput) return;
+    if (input.sequence > hosting.lastInput + 1) {
+      if (!hosting.earlyInputs || !this.#gaps.has(avatar)) this.#gaps.set(avatar, this.#parts.time.nowMs);
+      hosting.earlyInputs ??= new Map();
+      if (hosting.earlyInputs.size < MAX_EARLY_INPUTS) hosting.earlyInputs.set(input.sequence, input.item());
+      return;
+    }
+    this.#apply(avatar, hosting, input);
+    while (hosting.earlyInputs && avatar.hosting) {
+      const next = hosting.earlyInputs.get(hosting.lastInput + 1);
+      if (!next) return;
+      hosting.earlyInputs.delete(hosting.lastInput + 1);
+      if (hosting.earlyInputs.size === 0) hosting.earlyInputs = undefined;
+      const held = new PackedReader(next);
+      held.next();
+      this.#apply(avatar, hosting, held);
+    }
+  }
+
+  #apply(avatar: Avatar, hosting: Hosting, input: PackedReader): void {
+    const parts = this.#parts;
+    hosting.lastInput = input.sequence;
+    switch (input.kind) {
+      case InputKind.move: {
+        const fields = readPose(input, pose);
+        parts.table.move(avatar.slot, pose, fields);
+        this.movers.push(avatar);
+        hosting.corrections = 0;
+        break;
+      }
+      case InputKind.state:
+        parts.table.setState(avatar, input.payload());
+        break;
+      case InputKind.send:
+      case InputKind.broadcast:
+      case InputKind.sendToListed:
+        sendMail(parts, avatar, input);
+        break;
+      case InputKind.neighbors:
+        parts.viewRequests.askNeighbors(avatar, input.text());
+        break;
+      case InputKind.view:
+        parts.viewRequests.askIds(avatar);
+        break;
+      case InputKind.leave:
+        parts.routes.beginFrame(avatar.slot, FrameKind.left, 0);
+        parts.outBorder.markLeft(avatar);
+        break;
+      case InputKind.reset:
+        hosting.reset = true;
+        parts.table.needsCatchUp[avatar.slot] = 1;
+        parts.table.mark(avatar.slot, Change.epoch);
+        break;
+    }
+  }
+}

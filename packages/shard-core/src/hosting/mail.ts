@@ -1,0 +1,64 @@
+import { type Ref, replyRecord } from '@kiwano/protocol';
+import { FrameKind, InputKind, type Mail, type PackedReader, readReceivers } from '@kiwano/rpc/messages';
+import type { Avatar, Hosting } from '../table/avatar.ts';
+import type { ShardTime } from '../time.ts';
+import type { Views } from '../views/views.ts';
+import type { ProxyRoutes } from './proxy-routes.ts';
+
+/** A message older than this has arrived or never will, so the next need not wait for it. Proxies remember longer. */
+export const MAIL_MARK_MS = 10_000;
+
+/** Whom each proxy is to give its copy. */
+type Addresses = Map<string, Pick<Mail, 'sessions' | 'topic'>>;
+
+interface Parts {
+  time: ShardTime;
+  views: Views;
+  routes: ProxyRoutes;
+}
+
+export function parseRef(json: string): Ref | undefined {
+  return json === '' ? undefined : (JSON.parse(json) as Ref);
+}
+
+/** Reads the addresses of an input of one of the three kinds that send. It gives the id of one who is not in the view instead. */
+function readAddresses({ routes, views }: Parts, sender: Avatar, input: PackedReader): Addresses | string {
+  if (input.kind === InputKind.sendToListed)
+    return new Map(readReceivers(input).map(({ proxy, sessions }) => [proxy, { sessions }]));
+  const name = input.text();
+  if (input.kind === InputKind.broadcast)
+    return new Map(routes.linkedIds().map((proxy) => [proxy, { sessions: [], topic: name }]));
+  const addresses: Addresses = new Map();
+  for (const { id, proxy, session } of views.of(sender)) {
+    if (name !== '' && id !== name) continue;
+    if (addresses.has(proxy)) addresses.get(proxy)?.sessions.push(session);
+    else addresses.set(proxy, { sessions: [session] });
+  }
+  return name !== '' && addresses.size === 0 ? name : addresses;
+}
+
+/**
+ * Sends a message straight to its receivers' proxies, one copy each, so their transfers cannot lose it.
+ * It names the sender's last message to that proxy, so the sender's own transfers cannot reorder it.
+ */
+export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): void {
+  const { routes } = parts;
+  const { nowMs } = parts.time;
+  const ref = parseRef(input.text());
+  const addresses = readAddresses(parts, sender, input);
+  if (typeof addresses === 'string') {
+    const message = `${JSON.stringify(addresses)} is not in your view`;
+    routes.sendFrame(sender, FrameKind.reply, replyRecord({ type: 'error', ref, code: 'not_neighbor', message }));
+    return;
+  }
+
+  const mail = { from: sender.id, connection: sender.connection, number: input.sequence, data: input.payload() };
+  const hosting = sender.hosting as Hosting;
+  hosting.mailMarks ??= new Map();
+  for (const [proxy, { atMs }] of hosting.mailMarks) if (nowMs - atMs > MAIL_MARK_MS) hosting.mailMarks.delete(proxy);
+  for (const [proxy, address] of addresses) {
+    routes.find(proxy)?.mail.push({ ...mail, ...address, previous: hosting.mailMarks.get(proxy)?.number ?? 0 });
+    hosting.mailMarks.set(proxy, { number: mail.number, atMs: nowMs });
+  }
+  if (ref !== undefined) routes.sendFrame(sender, FrameKind.reply, replyRecord({ type: 'ack', ref }));
+}

@@ -1,0 +1,17 @@
+export { Peer } from './border/peer.ts';
+export { type Order, Planner } from './dispatch/planner.ts';
+export { routeInserts } from './dispatch/route-inserts.ts';
+export type { ShardContext, ShardFeature, ShardFeatureFactory } from './feature.ts';
+export { ProxyRoute } from './hosting/proxy-routes.ts';
+export { Scheduler } from './scheduler.ts';
+export type { ShardSummary } from './summary.ts';
+export { Avatar, type Hosting } from './table/avatar.ts';
+export { AvatarTable, Change, HOSTED } from './table/avatar-table.ts';
+export { TICK_PHASES, type TickPhase } from './time.ts';
+export { ClientView } from './views/client-view.ts';
+export { SLOT_MASK, slotOf } from './views/entry.ts';
+export { HopRates } from './views/hop-rates.ts';
+export { OwnWriter } from './views/own-writer.ts';
+export { UpdateBuilder } from './views/update-builder.ts';
+export { ViewGroup, type ViewRule } from './views/view-rule.ts';
+export type { ViewSink } from './views/view-sink.ts';

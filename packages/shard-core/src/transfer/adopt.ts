@@ -1,0 +1,53 @@
+import { ByteReader } from '@kiwano/protocol';
+import { readSightings, type Sighting, type Transfer } from '@kiwano/rpc/messages';
+import type { OutBorder } from '../border/out-border.ts';
+import type { Peer } from '../border/peer.ts';
+import type { HostedAvatars } from '../hosting/hosted-avatars.ts';
+import type { ViewRequests } from '../hosting/view-requests.ts';
+import type { InheritedView } from '../table/avatar.ts';
+import { type AvatarTable, NO_FEED } from '../table/avatar-table.ts';
+import type { ShardTime } from '../time.ts';
+
+interface Parts {
+  time: ShardTime;
+  table: AvatarTable;
+  hosted: HostedAvatars;
+  outBorder: OutBorder;
+  viewRequests: ViewRequests;
+}
+
+function unpackView(packed: Uint8Array, sightings: Sighting[]): InheritedView {
+  const view: InheritedView = { sightings: [], ages: [] };
+  for (const reader = new ByteReader(packed); !reader.done; ) {
+    view.sightings.push(sightings[reader.varint()]);
+    view.ages.push(reader.varint());
+  }
+  return view;
+}
+
+/** Hosts the avatars of a transfer, each with the view that its client has. */
+export function adopt({ time, table, hosted, outBorder, viewRequests }: Parts, from: Peer, transfer: Transfer): void {
+  const sightings = readSightings(transfer.sightings);
+  from.transfersTaken++;
+  for (const record of transfer.context) {
+    const avatar = outBorder.hear(record);
+    // Its host may be about to drop it, not knowing of the transferred avatars.
+    if (avatar && table.feed[avatar.slot] !== NO_FEED) outBorder.want(avatar);
+  }
+
+  for (const sent of transfer.avatars) {
+    const avatar = sent.record && hosted.start(sent.record, sent.lastInput);
+    if (!avatar?.hosting) continue;
+    const { hosting } = avatar;
+    table.lastFrame[avatar.slot] = sent.lastFrame;
+    hosting.inherited = unpackView(sent.view, sightings);
+    hosting.reset = sent.reset;
+    hosting.cameFrom = from;
+    hosting.corrections = sent.corrections;
+    for (const { proxy, number, ageMs } of sent.mailMarks) {
+      hosting.mailMarks ??= new Map();
+      hosting.mailMarks.set(proxy, { number, atMs: time.nowMs - ageMs });
+    }
+    for (const ref of sent.asks) viewRequests.askNeighbors(avatar, ref);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Sighting } from '@kiwano/rpc/messages';
+
+/** The numbers of one entry, in this order. */
+export const Column = { x: 0, y: 1, z: 2, heading: 3, stateDigest: 4, size: 5 } as const;
+
+/** What one client holds true of each entry of its view, where that is not simply the last tick. */
+export class ClientView {
+  values: Float64Array = new Float64Array(0);
+  /** 0 until the client has been told. */
+  hops: Uint8Array = new Uint8Array(0);
+  length = 0;
+
+  push({ x, y, z, heading }: Omit<Sighting, 'id' | 'stateDigest'>, stateDigest: number): void {
+    if (this.length === this.hops.length) this.#grow();
+    const at = Column.size * this.length;
+    this.values[at + Column.x] = x;
+    this.values[at + Column.y] = y;
+    this.values[at + Column.z] = z;
+    this.values[at + Column.heading] = heading;
+    this.values[at + Column.stateDigest] = stateDigest;
+    this.hops[this.length++] = 0;
+  }
+
+  adopt(sightings: Sighting[]): void {
+    this.length = 0;
+    for (const seen of sightings) this.push(seen, seen.stateDigest);
+  }
+
+  /** `places` are in ascending order. */
+  remove(places: Int32Array): void {
+    for (let i = 0; i < places.length; i++) {
+      const from = places[i] + 1;
+      const to = i + 1 < places.length ? places[i + 1] : this.length;
+      this.values.copyWithin(Column.size * (from - i - 1), Column.size * from, Column.size * to);
+      this.hops.copyWithin(from - i - 1, from, to);
+    }
+    this.length -= places.length;
+  }
+
+  sighting(place: number, id: string): Sighting {
+    const [x, y, z, heading, stateDigest] = this.values.subarray(Column.size * place, Column.size * (place + 1));
+    return { id, x, y, z, heading, stateDigest };
+  }
+
+  #grow(): void {
+    const { values, hops } = this;
+    this.hops = new Uint8Array(hops.length + (hops.length >> 2) + 32);
+    this.values = new Float64Array(Column.size * this.hops.length);
+    this.hops.set(hops);
+    this.values.set(values);
+  }
+}

@@ -1,0 +1,154 @@
+import type { DelaunayGraph, HopSearch } from '@kiwano/geometry';
+import { toSteps } from '@kiwano/protocol';
+import { FrameKind, type Sighting } from '@kiwano/rpc/messages';
+import { NO_SLOT } from '../border/handles.ts';
+import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
+import type { ShardSettings } from '../settings.ts';
+import type { Hosting } from '../table/avatar.ts';
+import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
+import type { PositionRounder } from '../table/position-rounder.ts';
+import { ClientView } from './client-view.ts';
+import { EXPIRED, entryOf } from './entry.ts';
+import { GroupDiff } from './group-diff.ts';
+import { HopRates } from './hop-rates.ts';
+import { News, Report } from './kernel.ts';
+import { EVERY_HOP, OwnWriter } from './own-writer.ts';
+import { SharedWriter } from './shared-writer.ts';
+import type { ViewRule } from './view-rule.ts';
+import type { ViewSink } from './view-sink.ts';
+import type { Views } from './views.ts';
+
+interface Parts {
+  settings: ShardSettings;
+  table: AvatarTable;
+  graph: DelaunayGraph;
+  search: HopSearch;
+  views: Views;
+  rounder: PositionRounder;
+  routes: ProxyRoutes;
+  hooks: { readonly viewRules: ViewRule[]; readonly viewSink: ViewSink | undefined };
+}
+
+/** The part of a tick that brings every view up to the graph, and writes each client's differences. */
+export class ViewUpdater {
+  readonly #parts: Parts;
+  readonly #diff: GroupDiff;
+  readonly #shared: SharedWriter;
+  readonly #own: OwnWriter;
+  readonly #rates: HopRates | undefined;
+  /** For a client that needs its own only to catch up. */
+  readonly #catchUpView = new ClientView();
+  /** For this many ticks after a change, somebody may linger or be owed a position. */
+  readonly #settlingTicks: number;
+  #quietTicks = Infinity;
+
+  constructor(parts: Parts) {
+    const { settings } = parts;
+    const lingerTicks = Math.round((settings.lingerMs * settings.tickHz) / 1000);
+    this.#parts = parts;
+    const outOfRange = settings.range === undefined ? undefined : parts.graph.rangeTest(toSteps(settings.range));
+    this.#diff = new GroupDiff(parts, outOfRange, lingerTicks);
+    this.#shared = new SharedWriter(parts);
+    this.#own = new OwnWriter(parts);
+    this.#rates = settings.hopHz && new HopRates(parts, this.#own, settings.hopHz, outOfRange);
+    this.#settlingTicks = lingerTicks + (this.#rates?.slowestBeats ?? 0);
+  }
+
+  tick(elapsedTicks: number): void {
+    const { table, hooks } = this.#parts;
+    this.#quietTicks = table.changed.length > 0 || table.sinkLostAvatar ? 0 : this.#quietTicks + 1;
+    if (this.#quietTicks > this.#settlingTicks) return;
+    hooks.viewSink?.begin();
+    if (table.hostedCount > 0) this.#updateViews(elapsedTicks);
+    else table.entryAt.fill(0);
+    hooks.viewSink?.write(this.#own, this.#rates);
+  }
+
+  #updateViews(elapsedTicks: number): void {
+    const { table, views, hooks } = this.#parts;
+    const { changed, needsCatchUp, owner, sink } = table;
+    // Those who traveled together share most of their sightings, and finding an id is slow.
+    const found = new Map<Sighting, number>();
+    for (const slot of changed) if (needsCatchUp[slot] && owner[slot] === HOSTED) this.#inherit(slot, found);
+    const shared = this.#shared;
+    shared.begin();
+    this.#rates?.nextBeat();
+    this.#diff.begin(hooks.viewRules, shared.moves, this.#rates ? () => 0 : (slot) => shared.encodeMove(slot));
+    for (let count = this.#diff.next(elapsedTicks); count > 0; count = this.#diff.next(elapsedTicks)) {
+      const { members } = views.kernel.regions;
+      for (let member = 0; member < count; member++) {
+        if (sink[members[member]] !== 0) this.#includeInSink(members[member]);
+        else if (this.#rates || needsCatchUp[members[member]]) this.#writeOwn(members[member], member);
+        else shared.write(members[member], member);
+      }
+    }
+  }
+
+  /** Between ticks. It does nothing unless the world has rates by hop. */
+  beat(): void {
+    const { table, hooks } = this.#parts;
+    if (!this.#rates || (table.changed.length === 0 && this.#quietTicks > this.#settlingTicks)) return;
+    this.#rates.beat();
+    hooks.viewSink?.beat(this.#own, this.#rates);
+  }
+
+  /** Sets up the view that a client has from an earlier host, or the empty one that a reset leaves. */
+  #inherit(slot: number, found: Map<Sighting, number>): void {
+    const { table, views } = this.#parts;
+    const hosting = table.bySlot[slot].hosting as Hosting;
+    table.viewLength[slot] = 0;
+    if (hosting.reset || !hosting.inherited) return;
+    const { sightings, ages } = hosting.inherited;
+    views.reserve(slot, sightings.length);
+    for (let place = 0; place < sightings.length; place++) {
+      let other = found.get(sightings[place]);
+      if (other === undefined) {
+        other = table.get(sightings[place].id)?.slot ?? NO_SLOT;
+        found.set(sightings[place], other);
+      }
+      // Nobody is its own neighbor, so the viewer's slot can stand for one who is not known here.
+      views.append(slot, other === NO_SLOT ? entryOf(slot, EXPIRED) : entryOf(other, ages[place]));
+    }
+  }
+
+  #includeInSink(slot: number): void {
+    const { table, routes, hooks } = this.#parts;
+    hooks.viewSink?.include(slot, this.#rates);
+    if (!table.needsCatchUp[slot]) return;
+    this.#markCaughtUp(slot);
+    routes.beginFrame(slot, FrameKind.included, 0);
+  }
+
+  #markCaughtUp(slot: number): void {
+    const { table } = this.#parts;
+    const hosting = table.bySlot[slot].hosting as Hosting;
+    hosting.reset = false;
+    hosting.inherited = undefined;
+    table.needsCatchUp[slot] = 0;
+  }
+
+  #writeOwn(slot: number, member: number): void {
+    const { table, views, routes } = this.#parts;
+    const hosting = table.bySlot[slot].hosting as Hosting;
+    const own = this.#own;
+    const catchingUp = table.needsCatchUp[slot];
+    if (this.#rates) hosting.clientView ??= new ClientView();
+    const clientView = hosting.clientView ?? this.#catchUpView;
+    if (catchingUp) clientView.adopt((!hosting.reset && hosting.inherited?.sightings) || []);
+    const { entries, reports, leaves } = views.kernel.regions;
+    const [start, report] = [table.viewStart[slot], Report.size * member];
+    const firstLeave = reports[report + Report.leavesStart];
+    const left = leaves.subarray(firstLeave, firstLeave + reports[report + Report.leaveCount]);
+    own.membership(entries, start, table.viewLength[slot], clientView, left);
+    if (this.#rates) own.hops(this.#rates.hopsOf(slot), clientView);
+    own.moves(entries, start, clientView, this.#rates?.dueFor(table.session[slot]) ?? EVERY_HOP);
+    if (catchingUp || reports[report + Report.news] & News.state) own.states(entries, start, clientView);
+    if (catchingUp) {
+      own.builder.reset = hosting.reset;
+      // The proxy learns of a new host from its first frame, so there must be one.
+      if (!hosting.reset) routes.beginFrame(slot, FrameKind.present, 0);
+      this.#markCaughtUp(slot);
+    }
+    own.finish(slot);
+  }
+}

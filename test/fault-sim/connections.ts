@@ -1,0 +1,42 @@
+import type { ServerMessage } from '@kiwano/protocol';
+import type { Fleet } from './fleet.ts';
+import type { Login } from './login.ts';
+import type { ProxyProcess } from './processes.ts';
+import { Viewer } from './viewer.ts';
+
+/** A socket with one avatar. */
+export class PlayerSocket extends Viewer {
+  #login: Login;
+
+  /** Returns what each of the avatar's messages must carry. */
+  carry(login: Login) {
+    this.#login = login;
+    return {};
+  }
+
+  protected notice(message: ServerMessage) {
+    this.#login.notice(message);
+  }
+}
+
+/** A trusted socket with many avatars, which also writes objects in its own name. */
+export class GatewaySocket extends Viewer {
+  /** By number. */
+  readonly logins: Login[] = [];
+  welcomed = false;
+
+  constructor(fleet: Fleet, proxy: ProxyProcess) {
+    super(`gateway${fleet.nextNumber()}`, fleet, proxy);
+    this.request({ type: 'gateway', token: JSON.stringify({ grants: ['gateway'], groups: [] }) }, () => {
+      this.welcomed = true;
+    });
+  }
+
+  carry(login: Login) {
+    return { avatar: this.logins.push(login) - 1 };
+  }
+
+  protected notice(message: ServerMessage) {
+    for (const avatar of message.to ?? [message.avatar]) this.logins[avatar].notice(message);
+  }
+}

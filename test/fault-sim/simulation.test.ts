@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { simulate } from './simulate.ts';
+
+/** Seeds that have found a fault. */
+const FIXTURES = [217];
+
+test.each([...Array.from({ length: 120 }, (_, i) => i + 1), ...FIXTURES])(
+  'pnpm simulate --seed %i keeps every promise',
+  async (seed) => {
+    await expect(simulate(seed)).resolves.toMatchObject({ endMs: expect.any(Number) });
+  },
+);
+
+test('a seed replays exactly', async () => {
+  const play = async () => {
+    const lines = [];
+    return [await simulate(7, (line) => lines.push(line)), lines];
+  };
+  expect(await play()).toEqual(await play());
+});

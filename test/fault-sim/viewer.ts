@@ -1,0 +1,104 @@
+import type { StepArea } from '@kiwano/geometry';
+import type { ServerMessage, Update } from '@kiwano/protocol';
+import type { Identity } from './identity.ts';
+import { Socket } from './socket.ts';
+
+/** A connection that gets updates. It checks each against the protocol's promises as it comes. Positions are in steps. */
+export abstract class Viewer extends Socket {
+  readonly view = new Map<string, { x: number; y: number; heading?: number; state: number; hop?: number }>();
+  readonly objects = new Map();
+  /** The version of each state of an object that it was shown. */
+  readonly shown: [token: number, version: number][] = [];
+  /** Enters and leaves. */
+  changes = 0;
+  resets = 0;
+  /** The far crowd: what it asked for, and the last grid since. */
+  density: { area: StepArea; grid?: Extract<ServerMessage, { type: 'density' }> } | undefined;
+  /** What to do with the answer to each request that has had none. */
+  readonly unanswered = new Map<number, (answer) => void>();
+  #time = 0;
+
+  request(message, onAnswer: (answer) => void = () => {}) {
+    const ref = this.fleet.nextNumber();
+    this.unanswered.set(ref, onAnswer);
+    this.send({ ...message, ref });
+  }
+
+  watchDensity(area: StepArea | undefined) {
+    this.density = area && { area };
+    this.send({ type: 'density', area: area ? this.fleet.publicArea(area) : null });
+  }
+
+  /** How the view differs from these avatars as they are, if it does. */
+  viewFault(expected: Identity[], hopOf: (identity: Identity) => number | undefined = () => undefined) {
+    const { name, view } = this;
+    if (view.size !== expected.length)
+      return `${name} sees [${[...view.keys()].sort()}], not [${expected.map(({ id }) => id).sort()}]`;
+    for (const identity of expected) {
+      const { id, heading, state, shown } = identity;
+      const [seen, hop] = [view.get(id), hopOf(identity)];
+      if (
+        seen?.x !== shown.x ||
+        seen.y !== shown.y ||
+        seen.heading !== heading ||
+        seen.state !== state ||
+        seen.hop !== hop
+      )
+        return `${name} has ${JSON.stringify(seen)} for ${JSON.stringify({ id, ...shown, heading, state, hop })}`;
+    }
+    return undefined;
+  }
+
+  protected receive(message: ServerMessage) {
+    if (message.type === 'update') this.update(message);
+    else if (message.type === 'density') Object.assign(this.density ?? {}, { grid: message });
+    else if (message.ref === undefined) this.notice(message);
+    else {
+      const onAnswer = this.unanswered.get(message.ref);
+      this.check(this.unanswered.delete(message.ref), () => `got a second answer to request ${message.ref}`);
+      this.check(message.code !== 'bad_message', () => `was told: ${message.message}`);
+      onAnswer?.(message);
+    }
+  }
+
+  /** Takes what is neither an update nor an answer. */
+  protected abstract notice(message: ServerMessage): void;
+
+  protected update({ time, reset, leave = [], enter = [], move = [], state = [], hop = [], objects }: Update) {
+    const { fleet } = this;
+    this.check(time >= this.#time, () => 'saw time run backwards');
+    this.#time = time;
+    if (reset) this.view.clear();
+    if (reset) this.resets++;
+    if (reset) this.objects.clear();
+    if (objects) this.#takeObjects(objects);
+    this.changes += leave.length + enter.length;
+
+    for (const entry of [...enter, ...move]) {
+      const { x, y } = Object.assign(entry, fleet.inSteps(entry));
+      this.check(
+        fleet.identities.get(entry.id).places.has(`${x} ${y}`),
+        () => `saw ${entry.id} at ${x}, ${y}, where it never was`,
+      );
+    }
+    for (const id of leave) this.check(this.view.delete(id), () => `saw ${id} leave, who was not in view`);
+    for (const entry of enter) {
+      this.check(!this.view.has(entry.id) && entry.id !== this.name, () => `saw ${entry.id} enter twice`);
+      this.view.set(entry.id, entry);
+    }
+    for (const entry of [...move, ...state, ...hop]) {
+      this.check(this.view.has(entry.id), () => `saw ${entry.id} change, who was not in view`);
+      Object.assign(this.view.get(entry.id) ?? {}, entry);
+    }
+  }
+
+  #takeObjects({ gone = [], set = [] }) {
+    this.changes += gone.length + set.length;
+    for (const id of gone) this.check(this.objects.delete(id), () => `saw the object ${id} go, which was not in view`);
+    for (const object of set) {
+      this.check(object.version >= (this.objects.get(object.id)?.version ?? 0), () => `saw ${object.id} go back`);
+      this.objects.set(object.id, { ...object, ...this.fleet.inSteps(object) });
+      this.shown.push([object.state, object.version]);
+    }
+  }
+}

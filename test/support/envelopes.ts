@@ -1,0 +1,24 @@
+import { Sessions } from '@kiwano/proxy-core';
+import { CORE_SETTINGS } from '@kiwano/runtime/pure';
+import { ProxyCounts } from '../../packages/proxy-core/src/counts.ts';
+
+export const asBatch = (value) => ({ body: { $case: 'batch', value } });
+export const asPacket = (value) => ({ body: { $case: 'packet', value } });
+
+/** A proxy's sessions with no features, for tests that drive them by hand. */
+export function bareSessions(id, settings, events) {
+  const ignored = { released() {}, caughtUp() {}, followersOf: () => [], delivered() {}, sinkFrame() {} };
+  return new Sessions(id, { ...CORE_SETTINGS.defaults('proxy'), ...settings }, new ProxyCounts(), {
+    ...ignored,
+    ...events,
+  });
+}
+
+/** A feature that only hands out the shard's table, as `tables[id]`. */
+export const tableSpy = (tables) => ({
+  name: 'spy',
+  create({ id, table }) {
+    tables[id] = table;
+    return {};
+  },
+});
