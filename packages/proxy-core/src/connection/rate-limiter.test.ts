@@ -39,7 +39,7 @@ test('a move on every frame of a fast screen is read at once, and a flood at 1,5
 
 test('an avatar at the speed limit passes, in rare moves or in bunches, and a faster one does not', () => {
   const limit = new SpeedLimit(10, 'plane', SYSTEM_CLOCK, { x: 0, y: 0 });
-  const step = (units) => limit.move({ x: limit.x + units, y: 0 })?.code;
+  const step = (units) => limit.move({ x: limit.state.x + units, y: 0 })?.code;
   for (let round = 0; round < 20; round++) {
     vi.advanceTimersByTime(4000);
     expect(step(40)).toBeUndefined();
@@ -48,5 +48,7 @@ test('an avatar at the speed limit passes, in rare moves or in bunches, and a fa
   }
   // The bunch has used 1.4 s of the 2 s that can be saved.
   expect([step(6), step(1)]).toEqual([undefined, 'too_fast']);
-  expect(SpeedLimit.fromNote(10, limit.note).move({ x: limit.x + 1, y: 0 })?.code).toBe('too_fast');
+  expect(new SpeedLimit(10, 'plane', SYSTEM_CLOCK, limit.state).move({ x: limit.state.x + 1, y: 0 })?.code).toBe(
+    'too_fast',
+  );
 });

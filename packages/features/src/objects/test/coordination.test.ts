@@ -26,7 +26,7 @@ function world(centers, carried?) {
   const post = (deliver) => queue.push(deliver) && state.sent++;
   const proxy = new ObjectViews(
     SETTINGS,
-    { connected: () => carried ?? [eye], screenOf: () => screen },
+    { connected: () => carried ?? [eye], channelOf: () => screen },
     (to, request) => post(() => shards.get(to)?.fromProxy('proxy', request, state.nowMs)),
   );
   for (const id of Object.keys(centers)) {
