@@ -15,7 +15,7 @@ function row(setting: NamedSetting): string {
   return `| ${[code(flag), code(variable), defaultCell(setting), kind.expected, commands, help].join(' | ')} |`;
 }
 
-/** The text of docs/settings.md. */
+/** The text of docs/reference/settings.md. */
 export function settingsPage(): string {
   return `# Settings
 

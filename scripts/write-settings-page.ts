@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
 import { settingsPage } from './settings-page.ts';
 
-writeFileSync('docs/settings.md', settingsPage());
+writeFileSync('docs/reference/settings.md', settingsPage());

@@ -18,6 +18,6 @@ export function generatedFiles(): Record<string, string> {
     'helm/kiwano/files/dashboards/world.json': json(world.build()),
     'helm/kiwano/files/dashboards/shards.json': json(shards.build()),
     'helm/kiwano/files/dashboards/proxies.json': json(proxies.build()),
-    'docs/helm-values.md': valuesPage(parse(readFileSync('helm/kiwano/values.yaml', 'utf8'))),
+    'docs/reference/helm-values.md': valuesPage(parse(readFileSync('helm/kiwano/values.yaml', 'utf8'))),
   };
 }

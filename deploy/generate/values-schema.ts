@@ -73,7 +73,7 @@ const redis = group({
     maxMemory: text.regex(/^\d+[kmg]b$/).describe('Past this it refuses writes. Keep it at half the memory limit'),
     resources,
     storage: group({
-      size: text.describe('Of the volume that holds the [objects](object-storage.md). An uninstall keeps it'),
+      size: text.describe('Of the volume that holds the [objects](../guides/object-storage.md). An uninstall keeps it'),
       className: text.describe("Empty, the cluster's default"),
       existingClaim: text.describe('In place of those two: a PersistentVolumeClaim of yours'),
     }),
@@ -111,7 +111,7 @@ const monitoring = group({
     interval: text.regex(/^\d+[sm]$/).describe('Between scrapes. The alerts need 30s or less'),
   }),
   prometheusRule: group({
-    enabled: toggle.describe('Installs the [alerts](runbook.md)'),
+    enabled: toggle.describe('Installs the [alerts](../guides/runbook.md)'),
     labels: operatorLabels,
     without: texts.describe('Names of alerts to leave out'),
   }),
@@ -159,9 +159,9 @@ export const VALUES = group({
   dispatcher: group(role),
   proxy,
   shard,
-  arbiter: group({ enabled: toggle.describe('Runs the [arbiters](arbiters.md)'), ...role }),
+  arbiter: group({ enabled: toggle.describe('Runs the [arbiters](../guides/arbiters.md)'), ...role }),
   simulator: group({
-    enabled: toggle.describe('Runs a [simulation](simulator.md). Its size and pace are in `settings`'),
+    enabled: toggle.describe('Runs a [simulation](../guides/simulator.md). Its size and pace are in `settings`'),
     behavior: text.min(1).describe('`battle`, `boids`, or the path of a module in your image'),
     ...role,
   }),

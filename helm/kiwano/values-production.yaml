@@ -1,5 +1,5 @@
 # An example to copy. It needs the Secrets that it names, metrics-server, KEDA and the Prometheus Operator:
-# docs/deploy.md says how to get each.
+# docs/guides/deploy.md says how to get each.
 
 image:
   repository: registry.example.com/kiwano

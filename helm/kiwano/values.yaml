@@ -1,4 +1,4 @@
-# docs/helm-values.md describes every value, and values-production.yaml is an example.
+# docs/reference/helm-values.md describes every value, and values-production.yaml is an example.
 
 fullnameOverride: ""
 
@@ -27,7 +27,7 @@ secrets:
 fleetTls:
   existingSecret: ""
 
-# The flags of docs/settings.md in camel case, such as `splitAt: 2000`.
+# The flags of docs/reference/settings.md in camel case, such as `splitAt: 2000`.
 settings: {}
 
 # Without a URL the chart runs a Redis of its own, for trials.

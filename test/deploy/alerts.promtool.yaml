@@ -18,7 +18,7 @@ tests:
           - exp_labels: { job: kiwano, severity: critical, role: shard }
             exp_annotations:
               summary: No shard answers Prometheus.
-              runbook: docs/runbook.md#kiwanorolemissing
+              runbook: docs/guides/runbook.md#kiwanorolemissing
 
   - name: one allocator sees no proxy, and then neither does
     interval: 1m
@@ -33,7 +33,7 @@ tests:
           - exp_labels: { job: kiwano, severity: critical }
             exp_annotations:
               summary: No proxy takes new clients.
-              runbook: docs/runbook.md#kiwanonoproxyhasroom
+              runbook: docs/guides/runbook.md#kiwanonoproxyhasroom
 
   - name: rate limits do not count, and overload does
     interval: 1m
@@ -48,7 +48,7 @@ tests:
           - exp_labels: { job: kiwano, severity: critical }
             exp_annotations:
               summary: Joins are refused as overloaded.
-              runbook: docs/runbook.md#kiwanojoinsrefused
+              runbook: docs/guides/runbook.md#kiwanojoinsrefused
 
   - name: a standby is fine, until the leader loses the lease
     interval: 1m
@@ -63,7 +63,7 @@ tests:
           - exp_labels: { job: kiwano, severity: critical }
             exp_annotations:
               summary: No dispatcher holds the lease. Redis is probably out of reach.
-              runbook: docs/runbook.md#kiwanonoleader
+              runbook: docs/guides/runbook.md#kiwanonoleader
 
   - name: the autoscaler gets five minutes to replace the idle shard
     interval: 1m
@@ -78,7 +78,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning }
             exp_annotations:
               summary: No shard is idle, so none can split.
-              runbook: docs/runbook.md#kiwanonoidleshard
+              runbook: docs/guides/runbook.md#kiwanonoidleshard
 
   - name: a shard falls to every second tick
     interval: 1m
@@ -93,7 +93,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning, instance: a }
             exp_annotations:
               summary: a skips over a fifth of its ticks.
-              runbook: docs/runbook.md#kiwanotickslate
+              runbook: docs/guides/runbook.md#kiwanotickslate
 
   - name: one freeze, which is forgotten after ten minutes
     interval: 1m
@@ -108,7 +108,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning, instance: a }
             exp_annotations:
               summary: a froze, and gave up its avatars.
-              runbook: docs/runbook.md#kiwanoshardfroze
+              runbook: docs/guides/runbook.md#kiwanoshardfroze
 
   - name: moves go from under a tick to over a second
     interval: 1m
@@ -126,7 +126,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning }
             exp_annotations:
               summary: Most moves take over two ticks and half a second to reach a view.
-              runbook: docs/runbook.md#kiwanomovesslow
+              runbook: docs/guides/runbook.md#kiwanomovesslow
 
   - name: slow readers and one crash pass, and steady losses do not
     interval: 1m
@@ -142,7 +142,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning }
             exp_annotations:
               summary: Avatars keep losing their shard.
-              runbook: docs/runbook.md#kiwanoviewsreset
+              runbook: docs/guides/runbook.md#kiwanoviewsreset
 
   - name: clients' queues do not count, and a link's does
     interval: 1m
@@ -157,7 +157,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning, instance: a, link: peer }
             exp_annotations:
               summary: Over 16 MiB wait on the peer links of a.
-              runbook: docs/runbook.md#kiwanolinkbacklog
+              runbook: docs/guides/runbook.md#kiwanolinkbacklog
 
   - name: one full proxy is fine while another has room
     interval: 1m
@@ -174,7 +174,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning }
             exp_annotations:
               summary: The proxies hold over 80% of the connections that they take.
-              runbook: docs/runbook.md#kiwanoproxiesnearlyfull
+              runbook: docs/guides/runbook.md#kiwanoproxiesnearlyfull
 
   - name: drains and a few broken connections pass, and many do not
     interval: 1m
@@ -190,7 +190,7 @@ tests:
           - exp_labels: { job: kiwano, severity: warning }
             exp_annotations:
               summary: Over a tenth of the connections break each minute.
-              runbook: docs/runbook.md#kiwanoconnectionsbreaking
+              runbook: docs/guides/runbook.md#kiwanoconnectionsbreaking
 
   - name: a shard's long ticks do not count, and a proxy's delay does
     interval: 1m
@@ -208,4 +208,4 @@ tests:
           - exp_labels: { job: kiwano, severity: warning, instance: p, role: proxy }
             exp_annotations:
               summary: Work waits over 100 ms in p.
-              runbook: docs/runbook.md#kiwanoeventloopslow
+              runbook: docs/guides/runbook.md#kiwanoeventloopslow

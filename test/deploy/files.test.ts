@@ -65,9 +65,9 @@ describe('alerts', () => {
   });
 
   test('each names its entry in the runbook, which has no others', () => {
-    const headings = [...read('docs/runbook.md').matchAll(/^## (.*)$/gm)].map(([, heading]) => heading);
+    const headings = [...read('docs/guides/runbook.md').matchAll(/^## (.*)$/gm)].map(([, heading]) => heading);
     expect(headings).toEqual(rules.map(({ alert }) => alert));
     for (const { alert, annotations } of rules)
-      expect(annotations.runbook).toBe(`docs/runbook.md#${alert.toLowerCase()}`);
+      expect(annotations.runbook).toBe(`docs/guides/runbook.md#${alert.toLowerCase()}`);
   });
 });

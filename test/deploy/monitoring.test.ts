@@ -138,8 +138,8 @@ describe.skipIf(lacksLocalFleet('prometheus'))('a real Prometheus that scrapes t
     await expect.poll(() => hasData('kiwano_proxy_move_to_view_seconds_sum > 0')).toBe(true);
   });
 
-  test('docs/metrics.md lists every metric, with its type and labels', async () => {
-    const page = readFileSync(`${ROOT}/docs/metrics.md`, 'utf8');
+  test('docs/reference/metrics.md lists every metric, with its type and labels', async () => {
+    const page = readFileSync(`${ROOT}/docs/reference/metrics.md`, 'utf8');
     const rows = [...page.matchAll(/^\| `(\w+)` \| (\w+) \| ([^|]*)\|/gm)];
     const documented = rows.map(([, name, type, labels]) => [name, type, labels.replaceAll('`', '').trim()].join(' '));
     // The dispatcher's orders have no series, and so show no labels, before the first split.

@@ -12,7 +12,7 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** For `skipIf`. */
 export function lacksPrograms(...names: string[]) {
   const missing = names.filter((name) => !findProgram(name));
-  return lacks(`${missing.join(', ')} on the path (see docs/deploy.md)`, missing.length === 0);
+  return lacks(`${missing.join(', ')} on the path (see docs/internals/testing.md)`, missing.length === 0);
 }
 
 /** Resolves to standard output, or rejects with all output. It never sees the user's own cluster. */

@@ -2,6 +2,6 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { settingsPage } from '../../scripts/settings-page.ts';
 
-test('docs/settings.md is up to date (pnpm generate:settings)', () => {
-  expect(readFileSync(new URL('../../docs/settings.md', import.meta.url), 'utf8')).toBe(settingsPage());
+test('docs/reference/settings.md is up to date (pnpm generate:settings)', () => {
+  expect(readFileSync(new URL('../../docs/reference/settings.md', import.meta.url), 'utf8')).toBe(settingsPage());
 });

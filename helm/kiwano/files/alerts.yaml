@@ -1,4 +1,4 @@
-# Each alert has an entry in docs/runbook.md. The chart puts its own job in place of "kiwano".
+# Each alert has an entry in docs/guides/runbook.md. The chart puts its own job in place of "kiwano".
 groups:
   - name: kiwano
     rules:
@@ -12,7 +12,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: No {{ $labels.role }} answers Prometheus.
-          runbook: docs/runbook.md#kiwanorolemissing
+          runbook: docs/guides/runbook.md#kiwanorolemissing
 
       - alert: KiwanoNoProxyHasRoom
         expr: max by (job) (kiwano_allocator_proxies{job="kiwano"}) == 0
@@ -20,7 +20,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: No proxy takes new clients.
-          runbook: docs/runbook.md#kiwanonoproxyhasroom
+          runbook: docs/guides/runbook.md#kiwanonoproxyhasroom
 
       - alert: KiwanoJoinsRefused
         expr: sum by (job) (rate(kiwano_proxy_refusals_total{job="kiwano",code="overloaded"}[2m])) > 0
@@ -28,7 +28,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: Joins are refused as overloaded.
-          runbook: docs/runbook.md#kiwanojoinsrefused
+          runbook: docs/guides/runbook.md#kiwanojoinsrefused
 
       - alert: KiwanoNoLeader
         expr: max by (job) (kiwano_dispatcher_leading{job="kiwano"}) == 0
@@ -36,7 +36,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: No dispatcher holds the lease. Redis is probably out of reach.
-          runbook: docs/runbook.md#kiwanonoleader
+          runbook: docs/guides/runbook.md#kiwanonoleader
 
       - alert: KiwanoNoIdleShard
         expr: max by (job) (kiwano_allocator_shards{job="kiwano",status="idle"}) == 0
@@ -44,7 +44,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: No shard is idle, so none can split.
-          runbook: docs/runbook.md#kiwanonoidleshard
+          runbook: docs/guides/runbook.md#kiwanonoidleshard
 
       - alert: KiwanoTicksLate
         expr: >-
@@ -54,14 +54,14 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} skips over a fifth of its ticks."
-          runbook: docs/runbook.md#kiwanotickslate
+          runbook: docs/guides/runbook.md#kiwanotickslate
 
       - alert: KiwanoShardFroze
         expr: increase(kiwano_shard_stalls_total{job="kiwano"}[10m]) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} froze, and gave up its avatars."
-          runbook: docs/runbook.md#kiwanoshardfroze
+          runbook: docs/guides/runbook.md#kiwanoshardfroze
 
       # The median, since a world with rates by hop sends distant neighbors late on purpose.
       - alert: KiwanoMovesSlow
@@ -72,7 +72,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Most moves take over two ticks and half a second to reach a view.
-          runbook: docs/runbook.md#kiwanomovesslow
+          runbook: docs/guides/runbook.md#kiwanomovesslow
 
       - alert: KiwanoViewsReset
         expr: sum by (job) (rate(kiwano_proxy_resets_total{job="kiwano",cause!="slow_reader"}[2m])) > 0
@@ -80,7 +80,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Avatars keep losing their shard.
-          runbook: docs/runbook.md#kiwanoviewsreset
+          runbook: docs/guides/runbook.md#kiwanoviewsreset
 
       - alert: KiwanoLinkBacklog
         expr: >-
@@ -90,7 +90,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Over 16 MiB wait on the {{ $labels.link }} links of {{ $labels.instance }}.
-          runbook: docs/runbook.md#kiwanolinkbacklog
+          runbook: docs/guides/runbook.md#kiwanolinkbacklog
 
       - alert: KiwanoProxiesNearlyFull
         expr: >-
@@ -100,7 +100,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The proxies hold over 80% of the connections that they take.
-          runbook: docs/runbook.md#kiwanoproxiesnearlyfull
+          runbook: docs/guides/runbook.md#kiwanoproxiesnearlyfull
 
       - alert: KiwanoConnectionsBreaking
         expr: >-
@@ -110,7 +110,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Over a tenth of the connections break each minute.
-          runbook: docs/runbook.md#kiwanoconnectionsbreaking
+          runbook: docs/guides/runbook.md#kiwanoconnectionsbreaking
 
       - alert: KiwanoEventLoopSlow
         expr: nodejs_eventloop_lag_p99_seconds{job="kiwano",role!="shard"} > 0.1
@@ -118,4 +118,4 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Work waits over 100 ms in {{ $labels.instance }}.
-          runbook: docs/runbook.md#kiwanoeventloopslow
+          runbook: docs/guides/runbook.md#kiwanoeventloopslow

@@ -72,7 +72,7 @@ const bytes = (hex) => Uint8Array.from(hex.split(' '), (pair) => Number.parseInt
 
 /** The cells of the table rows that start with code, under one heading of a page. */
 function rows(page, heading) {
-  const text = readFileSync(new URL(`../../../docs/${page}`, import.meta.url), 'utf8');
+  const text = readFileSync(new URL(`../../../docs/reference/${page}`, import.meta.url), 'utf8');
   const section = text.split(/^#+ /m).find((part) => part.startsWith(`${heading}\n`));
   return [...section.matchAll(/^\| (`.*) \|$/gm)].map(([, row]) => row.replaceAll('`', '').split(' | '));
 }

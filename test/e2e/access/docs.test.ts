@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { SETTINGS } from '@kiwano/features';
 import { expect, test } from 'vitest';
 
-test('docs/access.md gives the true default of each limit', () => {
-  const page = readFileSync(new URL('../../../docs/access.md', import.meta.url), 'utf8');
+test('docs/guides/access.md gives the true default of each limit', () => {
+  const page = readFileSync(new URL('../../../docs/guides/access.md', import.meta.url), 'utf8');
   const rows = [...page.matchAll(/^\| `(--[a-z-]+)` \| ([\d,]+|none) \|/gm)];
   const defaults = new Map(SETTINGS.of('proxy').map((setting) => [setting.flag, setting.default]));
   expect(rows.length).toBeGreaterThan(10);

@@ -1,4 +1,4 @@
-// Times the real page on a made-up feed of the standard crowd: tsx test/console/frame-time.ts [PICTURE.png]
+// Times the real page on a made-up feed of the standard crowd: tsx test/e2e/console/frame-time.ts [PICTURE.png]
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX_DOTS, writeFrame, writeZone } from '@kiwano/console/feed';

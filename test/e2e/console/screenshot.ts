@@ -1,4 +1,4 @@
-// Takes docs/live-map.png, and with a path also a view of a phone: tsx test/console/screenshot.ts [PHONE.png]
+// Takes docs/guides/live-map.png, and with a path also a view of a phone: tsx test/e2e/console/screenshot.ts [PHONE.png]
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startDevFleet } from '@kiwano/cli';
 import { findProgram } from '@kiwano/runtime/testing';
@@ -17,7 +17,7 @@ await page.waitForSelector('#shards li');
 await page.mouse.click(740, 470);
 await page.waitForSelector('#card');
 await sleep(1000);
-await page.screenshot({ path: 'docs/live-map.png' });
+await page.screenshot({ path: 'docs/guides/live-map.png' });
 await page.close();
 
 if (process.argv[2]) {

@@ -56,7 +56,7 @@ test.for([
   ['hermes-bottleneck.txt', 348],
 ])('the recording %s is exact', { timeout: 240_000 }, async ([file, avatars], { skip }) => {
   if (!RECORDINGS) {
-    console.warn(`SKIPPED: set KIWANO_TEST_TRACES to a folder that holds ${file}; see docs/crowds.md`);
+    console.warn(`SKIPPED: set KIWANO_TEST_TRACES to a folder that holds ${file}; see docs/internals/testing.md`);
     skip();
   }
   const { code, stdout, stderr, report } = await kiwano(['replay', join(RECORDINGS, file), '--verify', '--json']);

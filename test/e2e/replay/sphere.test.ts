@@ -53,7 +53,7 @@ const RECORDINGS = process.env.KIWANO_TEST_TRACES;
 
 test('all the airports are exact, and go on gateway connections unasked', { timeout: 240_000 }, async ({ skip }) => {
   if (!RECORDINGS) {
-    console.warn('SKIPPED: set KIWANO_TEST_TRACES to a folder that holds airports.csv; see docs/crowds.md');
+    console.warn('SKIPPED: set KIWANO_TEST_TRACES to a folder that holds airports.csv; see docs/internals/testing.md');
     skip();
   }
   const { report } = await expectExact(['replay', join(RECORDINGS, 'airports.csv'), '--geometry', 'sphere']);

@@ -34,7 +34,7 @@ test('a file that cannot be read gets its row and the cause', async () => {
 
 test.each(['swarm', 'replay'])('every flag of %s has a variable, and is in the docs', async (command) => {
   const help = (await kiwano([command, '--help'])).stdout;
-  const page = await readFile(new URL('../../../docs/crowds.md', import.meta.url), 'utf8');
+  const page = await readFile(new URL('../../../docs/guides/crowds.md', import.meta.url), 'utf8');
   const flags = [...help.matchAll(/^ {2}--([\w-]+)/gm)].map(([, flag]) => flag);
   expect(flags.length).toBeGreaterThan(15);
   for (const flag of flags) {

@@ -2,7 +2,7 @@ import { CHECKS } from '@kiwano/registry';
 import { Verdict } from '../messages.pb.ts';
 import { EXCHANGE_LIMITS, MAX_TILE_OBJECTS, OUTCOME_MEMORY_MS, TERM_MS } from './exchange.ts';
 
-/** Of all that is stored for objects. docs/object-storage.md describes it. */
+/** Of all that is stored for objects. docs/guides/object-storage.md describes it. */
 export const OBJECT_FORMAT = 1;
 
 /** Every script's first keys, in this order. */
