@@ -10,6 +10,7 @@ import { chromium } from 'playwright-core';
 import { minVersion, satisfies } from 'semver';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { install, run, SOURCES, tool } from './install.ts';
+import { deadLinks, pagesIn } from './markdown.ts';
 
 /** From a git URL, npm fetches every development tool, and builds. */
 const INSTALL_LIMIT_MS = 600_000;
@@ -73,6 +74,13 @@ describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, so
     writeFileSync(join(project, 'trace.csv'), ['id,frame,x,y', ...rows].join('\n'));
     const output = await run(project, 'node_modules/.bin/kiwano', 'replay', 'trace.csv', '--verify', '--json');
     expect(JSON.parse(output.trim().split('\n').at(-1))).toMatchObject({ avatars: 12, exact: true });
+  });
+
+  test('the README and the pages that come with it have no dead links', () => {
+    const root = join(project, 'node_modules', 'kiwano');
+    const pages = ['README.md', ...['docs', 'examples', 'test'].flatMap((folder) => pagesIn(root, folder))];
+    expect(pages).toContain('docs/README.md');
+    expect(pages.flatMap((page) => deadLinks(root, page))).toEqual([]);
   });
 
   test('kiwano/client has types, and works in Node', async () => {
