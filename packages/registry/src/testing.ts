@@ -106,8 +106,12 @@ async function hasContainerRuntime(): Promise<boolean> {
   return getContainerRuntimeClient().then(Boolean, () => false);
 }
 
+/** Whether to use Testcontainers even on a machine that has another Redis. */
+const onlyContainer = (): boolean => process.env.KIWANO_TEST_REDIS === 'container';
+
 /** For `skipIf`, in tests that call `startRedis`. */
 export async function lacksRedis(): Promise<boolean> {
+  if (onlyContainer()) return lacks('Docker, since KIWANO_TEST_REDIS is container', await hasContainerRuntime());
   const found = process.env.REDIS_URL || findProgram('redis-server') || (await hasContainerRuntime());
   return lacks('Redis: set REDIS_URL, install redis-server, or start Docker', found);
 }
@@ -119,8 +123,10 @@ export function lacksPrivateRedis(): boolean {
 
 /** From REDIS_URL, else `redis-server`, else Testcontainers. It may be shared, so use a world of your own. */
 export async function startRedis(): Promise<TestRedis> {
-  if (process.env.REDIS_URL) return { url: process.env.REDIS_URL, stop: async () => {} };
-  if (findProgram('redis-server')) return (await PrivateRedis.create()).start();
+  if (!onlyContainer()) {
+    if (process.env.REDIS_URL) return { url: process.env.REDIS_URL, stop: async () => {} };
+    if (findProgram('redis-server')) return (await PrivateRedis.create()).start();
+  }
   const { GenericContainer } = await import('testcontainers');
   const container = await new GenericContainer('redis:7-alpine').withExposedPorts(REDIS_PORT).start();
   return {
