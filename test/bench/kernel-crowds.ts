@@ -1,11 +1,17 @@
 import type { Geometry } from '@kiwano/geometry';
 import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/loadgen/models';
 import { type LayoutName, layOut } from '../support/layouts.ts';
+import type { Lockstep } from '../support/lockstep.ts';
 import { Walkers } from './measure.ts';
 
 export const AWKWARD = 5000;
 
-export type Movers = Pick<Walkers, 'at' | 'step'> & { geometry?: Geometry; performers?: number };
+export type Movers = Pick<Walkers, 'at' | 'step'> & {
+  geometry?: Geometry;
+  performers?: number;
+  nearCount?: number;
+  exactShare?(lockstep: Lockstep): number;
+};
 
 export const action = (count: number) => new Walkers(count, MOVE_INTERVAL_MS.action);
 
@@ -15,15 +21,15 @@ export function still(count: number): Movers {
 }
 
 /** A crowd that stays awkward while a fifth of it moves each tick, as in the action crowd: neighbors in it trade places. */
-export function awkward(layout: LayoutName): Movers {
+export function awkward(layout: LayoutName, count = AWKWARD): Movers {
   const random = seededRandom(1);
-  const spots = layOut(layout, AWKWARD, random);
+  const spots = layOut(layout, count, random);
   const holders = spots.map((_, index) => index);
   let ticks = 0;
   return {
     at: (index) => spots[index],
     step(lockstep) {
-      for (let spot = 1 + 2 * (ticks++ % 5); spot + 1 < AWKWARD; spot += 10) {
+      for (let spot = 1 + 2 * (ticks++ % 5); spot + 1 < count; spot += 10) {
         [holders[spot], holders[spot + 1]] = [holders[spot + 1], holders[spot]];
         // On one spot, trading places would be no move, so there they step off it and back.
         const aside = layout === 'spot' && ticks % 10 < 5 ? 1 : 0;

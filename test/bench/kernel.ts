@@ -1,89 +1,13 @@
 import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { ByteWriter, Section, ServerDecoder, ServerRecord } from '@kiwano/protocol';
 import { type FrameBatch, PackedReader } from '@kiwano/rpc/messages';
-import Delaunator from 'delaunator';
 import type { LayoutName } from '../support/layouts.ts';
-import { cpuMs, Lockstep } from '../support/lockstep.ts';
-import { AWKWARD, action, awkward, type Movers, onSphere, still, withPerformers } from './kernel-crowds.ts';
-import { type Benchmark, exactShare, mean, median, TICK_MS, Walkers } from './measure.ts';
-
-/** Long enough for views to fill with those who linger. */
-const WARM_UP_TICKS = 30;
-const ROUNDS = 7;
-const TICKS_A_ROUND = 10;
+import { Contest, play, TICKS_A_ROUND } from './contest.ts';
+import { AWKWARD, action, awkward, onSphere, still, withPerformers } from './kernel-crowds.ts';
+import { type Benchmark, median, TICK_MS, Walkers } from './measure.ts';
 
 const STANDARD = 22_000;
 const AWKWARD_LAYOUTS: LayoutName[] = ['spot', 'queue', 'grid', 'stage', 'queue and bystander'];
-
-function usedBytes() {
-  globalThis.gc();
-  globalThis.gc();
-  // Typed arrays and WebAssembly memories are both external.
-  const { heapUsed, external } = process.memoryUsage();
-  return heapUsed + external;
-}
-
-/** One shard with a crowd, and the stock triangulation to hold it against. */
-class Contest {
-  readonly lockstep: Lockstep;
-  readonly bytesAnAvatar: number;
-  readonly tickMs: number[] = [];
-  readonly triangulationMs: number[] = [];
-  readonly #walkers: Movers;
-  readonly #bare: Delaunator<Float64Array>;
-
-  constructor(count: number, walkers: Movers, onBatch?: (batch: FrameBatch) => void) {
-    this.#walkers = walkers;
-    const before = usedBytes();
-    this.lockstep = new Lockstep({ shards: 1, onBatch, settings: { geometry: walkers.geometry } });
-    for (let index = 0; index < count + (walkers.performers ?? 0); index++)
-      this.lockstep.insert(this.#walkers.at(index), 0);
-    for (let tick = 0; tick < WARM_UP_TICKS; tick++) this.#tick();
-    this.bytesAnAvatar = (usedBytes() - before) / count;
-    this.#bare = new Delaunator(new Float64Array(2 * this.lockstep.avatars.length));
-    for (let tick = 0; tick < 5; tick++) this.#triangulate();
-  }
-
-  /** Means within a round, so that the rare tick that sorts its slots counts too. */
-  round() {
-    const pairs = Array.from({ length: TICKS_A_ROUND }, () => [this.#tick(), this.#triangulate()]);
-    this.tickMs.push(mean(pairs.map(([tick]) => tick)));
-    this.triangulationMs.push(mean(pairs.map(([, bare]) => bare)));
-  }
-
-  report() {
-    const { tickMs, triangulationMs, lockstep } = this;
-    const avatars = lockstep.avatars.length;
-    return {
-      avatars,
-      tickMs: median(tickMs),
-      triangulationMs: median(triangulationMs),
-      tickOverTriangulation: median(tickMs.map((ms, round) => ms / triangulationMs[round])),
-      microsecondsPerAvatar: (1000 * median(tickMs)) / avatars,
-      memoryBytesPerAvatar: this.bytesAnAvatar,
-      meanView: lockstep.shards[0].summary().viewEntries / avatars,
-      exact: exactShare(lockstep, this.#walkers.geometry),
-    };
-  }
-
-  #tick() {
-    this.#walkers.step(this.lockstep);
-    const before = this.lockstep.workMs;
-    this.lockstep.tick();
-    return this.lockstep.workMs - before;
-  }
-
-  #triangulate() {
-    const { x, y, size } = this.lockstep.shards[0].points;
-    for (let slot = 0; slot < size; slot++) {
-      this.#bare.coords[2 * slot] = x[slot];
-      this.#bare.coords[2 * slot + 1] = y[slot];
-    }
-    const startMs = cpuMs();
-    this.#bare.update();
-    return cpuMs() - startMs;
-  }
-}
 
 /** Decodes what clients would get. A move is charged its share of the record's own header too. */
 function wireCosts() {
@@ -111,12 +35,6 @@ function wireCosts() {
   };
 }
 
-/** Plays the contests round by round, in turns. */
-function play(contests: Contest[]) {
-  for (let round = 0; round < ROUNDS; round++) for (const contest of contests) contest.round();
-  return contests.map((contest) => contest.report());
-}
-
 export const kernel: Benchmark = async (progress) => {
   progress('the action crowd at three sizes');
   const sizes = play([10_000, STANDARD, 100_000].map((count) => new Contest(count, action(count))));
@@ -125,7 +43,9 @@ export const kernel: Benchmark = async (progress) => {
   const [social, motionless] = play(calmCrowds.map((movers) => new Contest(STANDARD, movers)));
   progress('awkward crowds');
   const [usual, ...odd] = play(
-    [action(AWKWARD), ...AWKWARD_LAYOUTS.map(awkward)].map((movers) => new Contest(AWKWARD, movers)),
+    [action(AWKWARD), ...AWKWARD_LAYOUTS.map((layout) => awkward(layout))].map(
+      (movers) => new Contest(AWKWARD, movers),
+    ),
   );
   const awkwardOverStandard = Object.fromEntries(
     AWKWARD_LAYOUTS.map((name, i) => [name, odd[i].tickMs / usual.tickMs]),

@@ -9,8 +9,20 @@ import { paper } from './paper.ts';
 import { peer } from './peer.ts';
 import { rush } from './rush.ts';
 import { scale } from './scale.ts';
+import { spaces } from './spaces.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { kernel, scale, hops, peer, paper, rush, objects, arbiters, battle };
+const BENCHMARKS: Record<string, Benchmark> = {
+  kernel,
+  scale,
+  hops,
+  peer,
+  paper,
+  rush,
+  objects,
+  arbiters,
+  battle,
+  spaces,
+};
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, check: { type: 'boolean' }, capacity: { type: 'boolean' } },

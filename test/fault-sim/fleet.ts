@@ -1,8 +1,8 @@
 import { SETTINGS } from '@kiwano/features';
 import { HALF_TURN, type Point, type StepArea, shapeOf } from '@kiwano/geometry';
 import { fromSteps, internalPoint, publicArea, publicPosition, toSteps } from '@kiwano/protocol';
+import { encode } from '@kiwano/rpc/messages';
 import { Planner } from '@kiwano/shard-core';
-import { encode } from '../../packages/rpc/src/methods.ts';
 import type { ShardListing } from '../../packages/shard-core/src/dispatch/shard-listing.ts';
 import { VirtualTime } from '../support/virtual-time.ts';
 import { inUnits } from './areas.ts';

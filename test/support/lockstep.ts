@@ -1,18 +1,21 @@
 import type { Placed } from '@kiwano/geometry';
-import { ByteWriter } from '@kiwano/protocol';
+import { ByteWriter, type Fields } from '@kiwano/protocol';
 import {
+  encode,
   type FrameBatch,
   FrameKind,
   InputKind,
   PackedReader,
   type PeerPacket,
+  packAttributes,
   ShardToShard,
+  SpaceRecord,
+  Traits,
   writeHeader,
   writePose,
 } from '@kiwano/rpc/messages';
 import type { AvatarTable } from '@kiwano/shard-core';
 import type { Feature } from '../../packages/features/src/feature.ts';
-import { encode } from '../../packages/rpc/src/methods.ts';
 import type { ShardSettings } from '../../packages/shard-core/src/settings.ts';
 import { Shard } from '../../packages/shard-core/src/shard.ts';
 import { asBatch, tableSpy } from './envelopes.ts';
@@ -25,6 +28,20 @@ const NO_BYTES = new Uint8Array(0);
 export function cpuMs() {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
+}
+
+/** An avatar in steps, with what the server has set of it. */
+export interface Member extends Placed, Pick<Fields, 'featured' | 'background' | 'pinned' | 'blocked' | 'groups'> {
+  space?: SpaceRecord;
+  visibleTo?: string[];
+}
+
+function traitsOf({ featured, background, pinned, blocked, groups, visibleTo }: Member): Traits {
+  const [attributes, hostAttributes] = [
+    { blocked, visibleTo },
+    { pinned, groups },
+  ].map(packAttributes);
+  return { unlinked: featured, background, attributes, hostAttributes };
 }
 
 interface Options {
@@ -43,7 +60,7 @@ interface Options {
 export class Lockstep {
   readonly shards: Shard[];
   readonly tables: AvatarTable[] = [];
-  readonly avatars: (Placed & { featured?: boolean; host: number; insertion: number; lastInput: number })[] = [];
+  readonly avatars: (Member & { host: number; insertion: number; lastInput: number })[] = [];
   /** What each shard reports of its tick times. */
   busy = (_shard: number) => 0;
   nowMs = 0;
@@ -52,6 +69,7 @@ export class Lockstep {
   readonly #options: Options;
   readonly #inputs: ByteWriter[];
   readonly #crashed = new Set<number>();
+  readonly #lastHandover = new Map<number, number>();
   readonly #pose = new ByteWriter();
   #inFlight: [from: number, to: number, bytes: Uint8Array][] = [];
   #packets: [packet: PeerPacket, bytes: number][] = [];
@@ -69,7 +87,7 @@ export class Lockstep {
             toPeer: (to, message) => {
               const bytes = encode(ShardToShard, message);
               this.#inFlight.push([from, Number(to), bytes]);
-              this.#packets.push([message.body.value, bytes.length]);
+              if (message.body.$case === 'packet') this.#packets.push([message.body.value, bytes.length]);
             },
             toProxy: (_proxy, { body }) => this.#batches.push(body.value),
           },
@@ -83,8 +101,8 @@ export class Lockstep {
     this.tick();
   }
 
-  insert({ id, x, y, featured }: Placed & { featured?: boolean }, host: number, z = Number.NaN) {
-    const session = this.avatars.push({ id, x, y, featured, host, insertion: 0, lastInput: 0 }) - 1;
+  insert(member: Member, host: number, z = Number.NaN) {
+    const session = this.avatars.push({ ...member, host, insertion: 0, lastInput: 0 }) - 1;
     this.#host(session, z);
   }
 
@@ -97,7 +115,8 @@ export class Lockstep {
     const centers = this.shards.map((shard) => shard.summary().barycenter);
     for (const [session, avatar] of this.avatars.entries()) {
       if (avatar.host !== lost) continue;
-      const way = (index: number) => Math.hypot(centers[index].x - avatar.x, centers[index].y - avatar.y);
+      const way = (index: number) =>
+        centers[index] ? Math.hypot(centers[index].x - avatar.x, centers[index].y - avatar.y) : 1e30;
       [avatar.host] = others.toSorted((a, b) => way(a) - way(b));
       avatar.insertion++;
       this.#host(session);
@@ -108,6 +127,17 @@ export class Lockstep {
     Object.assign(this.avatars[index], { x, y });
     writePose(this.#pose, 0, { x, y, z: 0, heading: 0 });
     this.#input(index, InputKind.move, this.#pose.take());
+  }
+
+  travel(index: number, space: SpaceRecord, x: number, y: number) {
+    Object.assign(this.avatars[index], { space, x, y });
+    writePose(this.#pose, 0, { x, y, z: 0, heading: 0 });
+    this.#pose.raw(encode(SpaceRecord, space));
+    this.#input(index, InputKind.travel, this.#pose.take());
+  }
+
+  patch(index: number, change: Partial<Member>) {
+    this.#input(index, InputKind.traits, encode(Traits, traitsOf(Object.assign(this.avatars[index], change))));
   }
 
   setState(index: number, state: Uint8Array) {
@@ -147,7 +177,7 @@ export class Lockstep {
   }
 
   #host(session: number, z = Number.NaN) {
-    const { id, x, y, featured, host, insertion, lastInput } = this.avatars[session];
+    const { id, x, y, space, host, insertion, lastInput } = this.avatars[session];
     const proxy = this.#options.proxyOf?.(session) ?? this.#proxyOf(host);
     const record = {
       id,
@@ -163,7 +193,8 @@ export class Lockstep {
       heading: Number.NaN,
       state: NO_BYTES,
       jumps: 0,
-      unlinked: featured,
+      space,
+      ...traitsOf(this.avatars[session]),
     };
     this.shards[host].fromProxy(
       proxy,
@@ -216,8 +247,11 @@ export class Lockstep {
     this.#options.onBatch?.(batch);
     if (this.shards.length === 1) return;
     for (const frame = new PackedReader(batch.frames); frame.next(); ) {
-      if (frame.kind === FrameKind.handover)
-        this.avatars[frame.session].host = Number(new TextDecoder().decode(frame.payload()));
+      // An avatar can be handed over twice in a tick, and the later shard be heard first.
+      const place = frame.insertion * 2 ** 32 + frame.sequence;
+      if (frame.kind !== FrameKind.handover || place < (this.#lastHandover.get(frame.session) ?? 0)) continue;
+      this.#lastHandover.set(frame.session, place);
+      this.avatars[frame.session].host = Number(new TextDecoder().decode(frame.payload()));
     }
   }
 }

@@ -1,1 +1,1 @@
-export { GRANTS, type Pass, type TokenChecker } from './token-claims.ts';
+export { GRANTS, mayName, type Pass, type TokenChecker } from './token-claims.ts';

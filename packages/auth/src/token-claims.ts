@@ -1,4 +1,4 @@
-import { about, checkCapacity, checkId, LIMITS } from '@kiwano/protocol';
+import { about, checkCapacity, checkId, checkState, DEFAULT_SPACE, LIMITS, WIDEST_LIMITS } from '@kiwano/protocol';
 import type { Settings } from '@kiwano/runtime/pure';
 
 export const GRANTS = ['gateway', 'spectator', 'featured', 'roaming'] as const;
@@ -12,6 +12,22 @@ export interface Pass {
   groups: readonly string[];
   /** The most that its holder may claim. */
   capacity?: number;
+  /** Where its joins land. */
+  space?: string;
+  /** Other spaces that it may name. A final `*` matches any ending. */
+  spaces?: readonly string[];
+  /** The avatar's first `trusted`. */
+  trusted?: unknown;
+  /** The token's whole payload. */
+  claims?: Record<string, unknown>;
+}
+
+/** Whether a client may ask for a space. Anonymous clients and trusted servers may name any. */
+export function mayName(pass: Pass | undefined, space: string): boolean {
+  if (pass?.id === undefined || space === DEFAULT_SPACE || space === pass.space) return true;
+  return (
+    pass.spaces?.some((name) => (name.endsWith('*') ? space.startsWith(name.slice(0, -1)) : name === space)) ?? false
+  );
 }
 
 /** A reason fits a close frame, and repeats nothing of the token. In an anonymous world there may be no pass. */
@@ -31,6 +47,9 @@ export interface Claims {
   grants?: readonly string[];
   groups?: readonly string[];
   capacity?: number;
+  space?: string;
+  spaces?: readonly string[];
+  trusted?: unknown;
 }
 
 const NOT_LISTS = "the token's grants and groups must be arrays of strings";
@@ -75,12 +94,28 @@ export function readClaims(
     .map((name) => name.slice(jwtGroupsPrefix.length));
   if (groups.length > LIMITS.groups || groups.some((group) => checkId(group, LIMITS))) return { refused: BAD_GROUPS };
   const granted = GRANTS.filter((grant) => grants.includes(grant));
-  return { pass: { id: id as string, grants: granted, groups, capacity: payload.capacity as number | undefined } };
+  const capacity = payload.capacity as number | undefined;
+  return {
+    pass: { id: id as string, grants: granted, groups, capacity, ...readWorldClaims(payload), claims: payload },
+  };
+}
+
+/** A provider may use these names for its own ends, so a value of another form counts as absent. It then grants nothing. */
+function readWorldClaims({
+  space,
+  spaces,
+  trusted,
+}: Record<string, unknown>): Pick<Pass, 'space' | 'spaces' | 'trusted'> {
+  return {
+    space: checkId(space, LIMITS) ? undefined : (space as string),
+    spaces: isTextList(spaces) ? spaces : undefined,
+    trusted: checkState(trusted, WIDEST_LIMITS) ? undefined : trusted,
+  };
 }
 
 /** The payload from which `readClaims` gets `claims` back. */
 export function writeClaims(
-  { sub, grants, groups, capacity }: Claims,
+  { sub, grants, groups, ...rest }: Claims,
   { jwtIdClaim = 'sub', jwtGrantsClaim = 'grants', jwtGroupsClaim = 'groups', jwtGroupsPrefix = '' }: ClaimSettings,
 ): Record<string, unknown> {
   const prefixed = groups?.map((name) => jwtGroupsPrefix + name);
@@ -89,5 +124,5 @@ export function writeClaims(
     jwtGrantsClaim === jwtGroupsClaim
       ? { [jwtGrantsClaim]: [...(grants ?? []), ...(prefixed ?? [])] }
       : { [jwtGrantsClaim]: grants, [jwtGroupsClaim]: prefixed };
-  return { sub, capacity, ...lists, [jwtIdClaim]: sub };
+  return { sub, ...rest, ...lists, [jwtIdClaim]: sub };
 }

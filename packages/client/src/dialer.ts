@@ -36,7 +36,7 @@ export class Dialer {
     this.allocatorAnswered = !direct;
     this.#expectedAt = this.#failedAt = undefined;
     try {
-      return await join(proxy, this.#codec(), { ...greeting(), token }, signal);
+      return await join(proxy, this.#codec(), { ...greeting(), token } as Greeting, signal);
     } catch (error) {
       if (error instanceof ThrottledError) this.#expectedAt = proxy;
       else if (error instanceof JoinError || signal.aborted) this.#failedAt = proxy;

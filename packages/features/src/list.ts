@@ -8,10 +8,14 @@ import { FEATURED } from './featured/index.ts';
 import { GATEWAY } from './gateway/index.ts';
 import { MESSAGING } from './messaging/index.ts';
 import { OBJECTS } from './objects/index.ts';
+import { SIGHT } from './sight/index.ts';
+import { SPACES } from './spaces/index.ts';
 
 /** Every feature. The services, the CLI and the fault simulator know them only through this list. */
 export const FEATURES: readonly Feature[] = [
   GATEWAY,
+  SPACES,
+  SIGHT,
   MESSAGING,
   FEATURED,
   CAMERAS,

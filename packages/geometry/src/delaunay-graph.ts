@@ -68,6 +68,23 @@ export class DelaunayGraph {
     return squaredDistance(this.plane, a, b);
   }
 
+  /** Writes three coordinates of a slot, between which straight lines are as long as `squaredLength` says. */
+  embed(slot: number, out: Float64Array, at: number): void {
+    out[at] = this.plane.x[slot];
+    out[at + 1] = this.plane.y[slot];
+    out[at + 2] = 0;
+  }
+
+  /** The straight line between the ends of a shortest way of this length. */
+  chordOf(way: number): number {
+    return way;
+  }
+
+  /** The reverse of `chordOf`. */
+  wayOf(chord: number): number {
+    return chord;
+  }
+
   /** Whether two slots are more than `range` apart. By whole steps, so that one at exactly the range is within it. */
   rangeTest(range: number): (a: number, b: number) => boolean {
     return (a: number, b: number): boolean => {
@@ -81,23 +98,6 @@ export class DelaunayGraph {
   /** Three slots a triangle, in the same sense as the hull. Empty if the points lie on one line. */
   triangles(): Int32Array {
     return this.#mesh.triangles();
-  }
-
-  /** The slot nearest to some place, by a greedy walk from `from`, which cannot get stuck on a Delaunay graph. */
-  nearest(distanceOf: (slot: number) => number, from: number = this.anySlot): number {
-    let best = from;
-    let least = distanceOf(best);
-    for (let at = -1; at !== best; ) {
-      at = best;
-      for (let edge = this.start[at]; edge < this.start[at + 1]; edge++) {
-        const distance = distanceOf(this.adjacent[edge]);
-        if (distance < least) {
-          best = this.adjacent[edge];
-          least = distance;
-        }
-      }
-    }
-    return best;
   }
 
   /** The edges beyond the hull, as pairs of slots. */

@@ -1,12 +1,14 @@
 export { areaHolds, areaMeets, type StepArea } from './area.ts';
 export { DelaunayGraph } from './delaunay-graph.ts';
 export type { Region } from './empty-region.ts';
+export { connectFew, FEW_POINTS } from './few-points.ts';
 export { Footprint } from './footprint.ts';
 export { globalNeighbors, offsetPoints, type Placed } from './global-neighbors.ts';
 export { fromVector, HALF_TURN, RADIUS, toVector, type Vector } from './globe.ts';
 export { HopSearch } from './hop-search.ts';
 export type { Axis } from './long-axis.ts';
-export { leastBy } from './nearest.ts';
+export type { Adjacency } from './long-edges.ts';
+export { leastBy, memberFor, walkToNearest } from './nearest.ts';
 export { Outline } from './outline.ts';
 export { atLeast, type Point, type Points } from './points.ts';
 export { type Geometry, shapeOf } from './shape.ts';

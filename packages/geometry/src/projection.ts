@@ -52,6 +52,11 @@ export class Projection {
     return (dx * dx + dy * dy + dz * dz) * RADIUS * RADIUS;
   }
 
+  /** In centimeters from the Earth's center. */
+  embed(slot: number, out: Float64Array, at: number): void {
+    for (let axis = 0; axis < 3; axis++) out[at + axis] = RADIUS * this.#vectors[3 * slot + axis];
+  }
+
   #project(slot: number, x: number, y: number): void {
     const wholeX = Math.floor(x + 0.5);
     const wholeY = Math.floor(y + 0.5);

@@ -22,8 +22,20 @@ export class SphereGraph extends DelaunayGraph {
     return this.#projection.squaredChord(a, b);
   }
 
+  override embed(slot: number, out: Float64Array, at: number): void {
+    this.#projection.embed(slot, out, at);
+  }
+
+  override chordOf(way: number): number {
+    return way < Math.PI * RADIUS ? 2 * RADIUS * Math.sin(way / RADIUS / 2) : Infinity;
+  }
+
+  override wayOf(chord: number): number {
+    return chord < 2 * RADIUS ? 2 * RADIUS * Math.asin(chord / RADIUS / 2) : Infinity;
+  }
+
   override rangeTest(range: number): (a: number, b: number) => boolean {
-    const squaredChord = range < Math.PI * RADIUS ? (2 * RADIUS * Math.sin(range / RADIUS / 2)) ** 2 : Infinity;
+    const squaredChord = this.chordOf(range) ** 2;
     return (a: number, b: number): boolean => this.#projection.squaredChord(a, b) > squaredChord;
   }
 

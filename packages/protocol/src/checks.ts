@@ -77,8 +77,12 @@ export function checkId(value: unknown, limits: Limits): string | undefined {
 
 /** The groups of a gateway's avatar. */
 export function checkGroups(value: unknown, limits: Limits): string | undefined {
+  return checkNames(value, limits.groups, limits);
+}
+
+export function checkNames(value: unknown, most: number, limits: Limits): string | undefined {
   if (!Array.isArray(value)) return expected('an array', value);
-  if (value.length > limits.groups) return `must have at most ${limits.groups} names`;
+  if (value.length > most) return `must have at most ${most} names`;
   const bad = value.findIndex((name) => checkId(name, limits));
   return bad < 0 ? undefined : `has a name that ${checkId(value[bad], limits)}`;
 }

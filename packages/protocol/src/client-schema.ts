@@ -36,7 +36,7 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
   const state = field<unknown>(checkState);
   const ref = field<Ref>(checkRef).optional();
   const flag = field<boolean>(checkFlag).optional();
-  const write = { ref, id: field<string>(checkId), version: field<number>(checkVersion), key: id };
+  const write = { ref, id: field<string>(checkId), version: field<number>(checkVersion), key: id, space: id };
   const pose = { z: coordinate.optional(), heading: coordinate.optional() };
 
   const messages = [
@@ -51,17 +51,33 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       featured: flag,
       capacity: field(checkCapacity).optional(),
       roaming: flag,
+      space: id,
     }),
+    z.object({ type: z.literal('travel'), ref, space: field<string>(checkId), ...pose }),
+    z.object({ type: z.literal('input'), ref, seq: field<number>(checkVersion), data: field<unknown>(checkData) }),
+    z.object({
+      type: z.literal('call'),
+      ref,
+      name: field<string>(checkId),
+      data: field<unknown>(checkData).optional(),
+    }),
+    z.object({ type: z.literal('token'), ref, token: field<string>(checkText) }),
     z.object({ type: z.literal('move'), ref, ...pose }),
     z.object({ type: z.literal('state'), ref, state }),
-    z.object({ type: z.literal('send'), ref, data: field<unknown>(checkData), to: id, group: id }),
+    z.object({ type: z.literal('send'), ref, data: field<unknown>(checkData), to: id, group: id, space: id }),
     z.object({ type: z.literal('neighbors'), ref }),
     z.object({ type: z.literal('leave'), ref }),
     z.object({ type: z.literal('ping'), ref }),
-    z.object({ type: z.literal('gateway'), ref, token: text, resuming: field<number>(checkAvatarNumber).optional() }),
+    z.object({
+      type: z.literal('gateway'),
+      ref,
+      token: text,
+      resuming: field<number>(checkAvatarNumber).optional(),
+      rules: flag,
+    }),
     z.object({ type: z.literal('presence'), ref, group: field<string>(checkId) }),
-    z.object({ type: z.literal('watch'), ref, token: text, actors: flag }),
-    z.object({ type: z.literal('density'), ref }),
+    z.object({ type: z.literal('watch'), ref, token: text, actors: flag, space: id }),
+    z.object({ type: z.literal('density'), ref, space: id }),
     z.object({
       type: z.literal('object.put'),
       ...write,

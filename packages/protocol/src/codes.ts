@@ -23,6 +23,14 @@ export const ERROR_CODES = [
   'unavailable',
   /** Nobody in reach can take the duty. */
   'no_arbiter',
+  /** The space has its `maxAvatars`. */
+  'space_full',
+  /** The game's rules said no. After a move, the avatar is still at `x`, `y`. */
+  'refused',
+  /** The rules have no call of this name. */
+  'not_found',
+  /** A rule failed. The server's log has the details. */
+  'internal',
 ] as const;
 
 export type ErrorCode = (typeof ERROR_CODES)[number];
@@ -45,4 +53,6 @@ export const CloseCode = {
   kicked: 4503,
   /** Somebody else is online under this id. */
   idTaken: 4504,
+  /** This id is banned for now. */
+  banned: 4505,
 } as const;

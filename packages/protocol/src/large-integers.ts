@@ -3,6 +3,7 @@ import { isJsonObject } from './json.ts';
 /** A double holds every whole number of up to 15 digits, so most texts need no closer look. */
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 
+const JSON_FIELDS = ['state', 'data', 'trusted', 'private', 'fields'];
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}:]|-?\d[\d.eE+-]*/g;
 
 /** Whether this is a whole number that would be passed on with other digits. */
@@ -23,7 +24,7 @@ export function markRoundedIntegers<Value>(message: Value, text: string): Value 
     if (token === '{' || token === '[') depth++;
     else if (token === '}' || token === ']') depth--;
     else if (token === ':' && depth === 1) field = JSON.parse(previous);
-    else if ((field === 'state' || field === 'data') && isRounded(token)) Object.assign(message, { [field]: 0n });
+    else if (JSON_FIELDS.includes(field) && isRounded(token)) Object.assign(message, { [field]: 0n });
     previous = token;
   }
   return message;

@@ -2,12 +2,22 @@
 
 import type { ArbiterMessage, ArbiterNews } from './arbiter-messages.ts';
 import type { ErrorCode } from './codes.ts';
+import type { Fields } from './fields.ts';
 import type { Area, AreaOf, Geometry, LatLng, Point } from './positions.ts';
 import type { Ref } from './ref.ts';
 
 export type Pose<At = Point> = At & { z?: number; heading?: number };
 
-export type Neighbor<State = unknown, At = Point> = Pose<At> & { id: string; state: State };
+export type Neighbor<State = unknown, At = Point> = Pose<At> & { id: string; state: State; trusted?: unknown };
+
+/** Where an avatar is until it travels. */
+export const DEFAULT_SPACE = 'default';
+
+/** An avatar's `count` nearest others within `radius` are its neighbors, and it is theirs. */
+export interface Near {
+  count: number;
+  radius?: number;
+}
 
 /** A disc. Its radius is in units, or in meters on the sphere. */
 export type Place<At = Point> = At & { radius: number };
@@ -19,6 +29,7 @@ export interface WorldSettings {
   tickHz: number;
   lingerMs: number;
   range?: number;
+  near?: Near;
   positionGrid?: number;
   hopHz?: number[];
   resumeGraceMs: number;
@@ -46,7 +57,7 @@ export type ObjectEntry<At = Point> = At & {
   expiresAt?: number;
 };
 
-export type ObjectMessage<At = Point> = { ref?: Ref; id: string; version: number; key?: string } & (
+export type ObjectMessage<At = Point> = { ref?: Ref; id: string; version: number; key?: string; space?: string } & (
   | ({ type: 'object.put'; state?: unknown; ttlMs?: number | null; readOnly?: boolean } & At)
   | { type: 'object.delete' }
 );
@@ -63,17 +74,22 @@ export type ClientMessage<At = Point> = { ref?: Ref } & (
       featured?: boolean;
       capacity?: number;
       roaming?: boolean;
+      space?: string;
     } & Pose<At>)
+  | ({ type: 'travel'; space: string } & Pose<At>)
+  | { type: 'input'; seq: number; data: unknown }
+  | { type: 'call'; name: string; data?: unknown }
+  | { type: 'token'; token: string }
   | ({ type: 'move' } & Pose<At>)
   | { type: 'state'; state: unknown }
-  | { type: 'send'; data: unknown; to?: string; group?: string; place?: Place<At> }
+  | { type: 'send'; data: unknown; to?: string; group?: string; place?: Place<At>; space?: string }
   | { type: 'presence'; group: string }
-  | { type: 'watch'; area: AreaOf<At>; token?: string; actors?: boolean }
-  | { type: 'density'; area: AreaOf<At> | null }
+  | { type: 'watch'; area: AreaOf<At>; token?: string; actors?: boolean; space?: string }
+  | { type: 'density'; area: AreaOf<At> | null; space?: string }
   | { type: 'neighbors' }
   | { type: 'leave' }
   | { type: 'ping' }
-  | { type: 'gateway'; token?: string; resuming?: number }
+  | { type: 'gateway'; token?: string; resuming?: number; rules?: boolean }
 );
 
 /** `avatar` is the number that a gateway gave one of its avatars in the join. */
@@ -81,11 +97,21 @@ export type GatewayMove<At = Point> = Pose<At> & { avatar: number };
 
 /** What a gateway may send after its welcome. */
 export type GatewayMessage<At = Point> = { ref?: Ref } & (
-  | (Extract<ClientMessage<At>, { type: 'move' | 'state' | 'send' | 'presence' | 'neighbors' | 'leave' }> & {
+  | (Extract<
+      ClientMessage<At>,
+      { type: 'move' | 'travel' | 'state' | 'send' | 'presence' | 'neighbors' | 'input' | 'call' | 'leave' }
+    > & {
       avatar: number;
     })
-  | (Extract<ClientMessage<At>, { type: 'join' }> & { avatar: number; resumeOnly?: boolean; groups?: string[] })
-  | { type: 'density'; area: AreaOf<At> | null }
+  | (Extract<ClientMessage<At>, { type: 'join' }> & {
+      avatar: number;
+      resumeOnly?: boolean;
+      groups?: string[];
+      fields?: Fields;
+    })
+  | { type: 'patch'; avatar: number; fields: Fields }
+  | { type: 'announce'; data: unknown; to?: string; group?: string; space?: string }
+  | { type: 'density'; area: AreaOf<At> | null; space?: string }
   | (ObjectMessage<At> & { avatar?: number })
   | (ArbiterMessage & { avatar: number })
   | { type: 'moves'; moves: GatewayMove<At>[] }
@@ -102,6 +128,8 @@ export interface Update<At = Point> {
   enter?: Neighbor<unknown, At>[];
   move?: (Pose<At> & { id: string })[];
   state?: { id: string; state: unknown }[];
+  /** Also for those who enter in this update. */
+  trusted?: { id: string; trusted: unknown }[];
   /** Only in a world with rates by hop. */
   hop?: { id: string; hop: number }[];
   /** With `whole`, `set` is all that is in view. */
@@ -119,7 +147,7 @@ export interface ActorsSight {
   failure?: string;
 }
 
-/** Why a request failed. With `too_fast` it says where the avatar is, in the public form. */
+/** Why a request failed. For a move it says where the avatar is, in the public form. */
 export interface Refusal extends Partial<Point & LatLng> {
   code: ErrorCode;
   message: string;
@@ -131,7 +159,8 @@ export interface Refusal extends Partial<Point & LatLng> {
 }
 
 export type ServerMessage<At = Point> =
-  | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; world: WorldSettings }
+  | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; space?: string; world: WorldSettings }
+  | ({ type: 'self'; avatar?: number; seq?: number; trusted?: unknown; private?: unknown } & Partial<Pose<At>>)
   | Update<At>
   | ArbiterNews<At>
   | ({ type: 'actors' } & ActorsSight)
@@ -140,11 +169,11 @@ export type ServerMessage<At = Point> =
   | { type: 'presence'; avatar?: number; group: string; reset?: true; online?: string[]; offline?: string[] }
   | { type: 'sample'; share: number; total: number }
   | { type: 'density'; time: number; area: AreaOf<At>; columns: number; rows: number; counts: number[] }
-  | ({ type: 'teleport'; avatar?: number } & Pose<At>)
-  | { type: 'announcement'; data: unknown }
-  | { type: 'ack'; ref: Ref; version?: number; duty?: string; arbiter?: string }
+  | ({ type: 'teleport'; avatar?: number; space?: string } & Pose<At>)
+  | { type: 'announcement'; data: unknown; to?: string; group?: string; space?: string }
+  | { type: 'ack'; ref: Ref; version?: number; duty?: string; arbiter?: string; result?: unknown }
   | ({ type: 'error'; ref?: Ref; avatar?: number } & Refusal)
-  | { type: 'joined'; ref?: Ref; avatar: number; id: string; resume: string; resumed: boolean }
+  | { type: 'joined'; ref?: Ref; avatar: number; id: string; resume: string; resumed: boolean; space?: string }
   | { type: 'removed'; ref?: Ref; avatar: number; code: number; reason: string }
   | { type: 'view'; ref?: Ref; avatar: number; ids: string[] }
   | { type: 'viewers'; ref?: Ref; id: string; avatars: number[] };

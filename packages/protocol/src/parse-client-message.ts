@@ -84,11 +84,17 @@ export function pointIn(value: unknown, limits: Limits): Point {
 function locate(message: ClientMessage, value: Record<string, unknown>, limits: Limits): string | undefined {
   const { place, area } = value;
   let problem: string | undefined;
-  if (message.type === 'join' || message.type === 'move' || message.type === 'object.put') {
+  if (
+    message.type === 'join' ||
+    message.type === 'move' ||
+    message.type === 'travel' ||
+    message.type === 'object.put'
+  ) {
     problem = checkPosition(value, limits);
     if (!problem) Object.assign(message, pointIn(value, limits));
   } else if (message.type === 'send') {
     problem = checkAudience(value) ?? (place === undefined ? undefined : checkPlace(place, limits));
+    if (message.space !== undefined && place === undefined) problem ??= 'space may be given only with place';
     if (!problem && place) message.place = { ...pointIn(place, limits), radius: (place as Place).radius };
   } else if (message.type === 'density' && area === null) {
     message.area = null;

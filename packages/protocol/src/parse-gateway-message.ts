@@ -1,4 +1,14 @@
-import { about, checkAvatarNumber, checkCoordinate, checkFlag, checkGroups, checkId, checkRef } from './checks.ts';
+import {
+  about,
+  checkAvatarNumber,
+  checkCoordinate,
+  checkData,
+  checkFlag,
+  checkGroups,
+  checkId,
+  checkRef,
+} from './checks.ts';
+import { checkFields, type Fields } from './fields.ts';
 import { isJsonObject } from './json.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import type { GatewayMessage, GatewayMove } from './messages.ts';
@@ -11,6 +21,10 @@ export type ParsedGatewayMessage = { message: GatewayMessage } | { problem: stri
 const OF_AN_AVATAR: unknown[] = [
   'join',
   'move',
+  'travel',
+  'input',
+  'call',
+  'patch',
   'state',
   'send',
   'presence',
@@ -43,12 +57,14 @@ function check(value: Record<string, unknown>, limits: Limits): GatewayMessage |
   if (type === 'moves')
     return movesProblem(value.moves, limits) ?? { type, moves: internalMoves(value.moves as GatewayMove[], limits) };
   if (type === 'viewers') return about('id', checkId(value.id, limits)) ?? { type, id: value.id as string };
+  if (type === 'announce') return announcement(value, limits);
   const own = type === 'density' || (avatar === undefined && OF_EITHER.includes(type));
   if (!own && type !== 'view' && !OF_AN_AVATAR.includes(type) && !OF_EITHER.includes(type))
     return "type must be that of a gateway's message, such as join, moves or send";
   const problem = own ? undefined : about('avatar', checkAvatarNumber(avatar));
   if (problem) return problem;
   if (type === 'view') return { type, avatar };
+  if (type === 'patch') return checkFields(value.fields, limits) ?? { type, avatar, fields: value.fields as Fields };
   const parsed = checkClientMessage(value, limits);
   if ('problem' in parsed) return parsed.problem;
   if (own) return parsed.message as GatewayMessage;
@@ -57,14 +73,25 @@ function check(value: Record<string, unknown>, limits: Limits): GatewayMessage |
 }
 
 /** What only a gateway's join has. */
-function joinFields({ resumeOnly, groups, roaming }: Record<string, unknown>, limits: Limits): object | string {
+function joinFields({ resumeOnly, groups, roaming, fields }: Record<string, unknown>, limits: Limits): object | string {
   if (roaming) return 'roaming needs a connection of its own';
   return (
     (resumeOnly === undefined ? undefined : about('resumeOnly', checkFlag(resumeOnly))) ??
-    (groups === undefined ? undefined : about('groups', checkGroups(groups, limits))) ?? {
+    (groups === undefined ? undefined : about('groups', checkGroups(groups, limits))) ??
+    (fields === undefined ? undefined : checkFields(fields, limits)) ?? {
+      ...(fields ? { fields } : undefined),
       ...(resumeOnly ? { resumeOnly } : undefined),
       ...(groups ? { groups: [...new Set(groups as string[])] } : undefined),
     }
+  );
+}
+
+function announcement({ data, to, group, space }: Record<string, unknown>, limits: Limits): GatewayMessage | string {
+  const named = Object.entries({ to, group, space }).filter(([, name]) => name !== undefined);
+  if (named.length > 1) return 'only one of to, group and space may be given';
+  return (
+    (named[0] && about(named[0][0], checkId(named[0][1], limits))) ??
+    about('data', checkData(data, limits)) ?? { type: 'announce', data, ...Object.fromEntries(named) }
   );
 }
 

@@ -22,6 +22,7 @@ export interface PackedNeighbor {
   z: number;
   heading: number;
   state: Uint8Array;
+  trusted?: Uint8Array;
 }
 
 /** The `Field` bits of those of `z` and `heading` that are set. */
@@ -41,6 +42,21 @@ export function writeNeighbor(out: ByteWriter, { id, x, y, z, heading, state }: 
   if (fields & Field.state) out.sized(state);
 }
 
+/** JSON text, where no bytes stand for null. */
+export function writeJson(out: ByteWriter, json: Uint8Array): void {
+  if (json.length > 0) out.sized(json);
+  else out.text('null');
+}
+
+/** An update's section `state` or `trusted`. `places` are in ascending order. */
+export function writeJsonSection(out: ByteWriter, places: number[], jsonAt: (place: number) => Uint8Array): void {
+  out.varint(places.length);
+  for (const [i, place] of places.entries()) {
+    out.varint(i === 0 ? place : place - places[i - 1] - 1);
+    writeJson(out, jsonAt(place));
+  }
+}
+
 /** Rare replies travel as their JSON text, without `type`, so that they can gain fields. Positions are public. */
 export function replyRecord(
   message: Exclude<ServerMessage<Position>, { type: 'update' | 'neighbors' | 'message' }>,
@@ -50,11 +66,13 @@ export function replyRecord(
   return record(ServerRecord[type]);
 }
 
-/** The `ref` as JSON text (empty if there is none), a count, and the entries. */
+/** The `ref` as JSON text (empty if there is none), a count, and the entries. An update's section `trusted` may follow. */
 export function neighborsRecord(ref: Ref | undefined, neighbors: PackedNeighbor[]): Uint8Array {
   payload.text(ref === undefined ? '' : JSON.stringify(ref));
   payload.varint(neighbors.length);
   for (const neighbor of neighbors) writeNeighbor(payload, neighbor);
+  const places = [...neighbors.keys()].filter((place) => neighbors[place].trusted?.length);
+  if (places.length > 0) writeJsonSection(payload, places, (place) => neighbors[place].trusted as Uint8Array);
   return record(ServerRecord.neighbors);
 }
 

@@ -74,6 +74,11 @@ export class ServerDecoder<At extends Position = Point> {
   #neighbors(reader: ByteReader): ServerMessage {
     const ref = parseJson(reader.text()) as Ref | null;
     const neighbors = this.#entries(reader, reader.varint(), []);
+    for (let left = reader.done ? 0 : reader.varint(), index = 0; left > 0; left--, index++) {
+      index += reader.varint();
+      if (index >= neighbors.length) throw new DecodeError('an entry points past the end of the view');
+      neighbors[index].trusted = parseJson(reader.text());
+    }
     return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
   }
 
@@ -92,9 +97,11 @@ export class ServerDecoder<At extends Position = Point> {
     const moves = sections & Section.move && reader.varint();
     if (moves) update.move = this.#move(reader, moves);
     const states = sections & Section.state && reader.varint();
-    if (states) update.state = this.#state(reader, states);
+    if (states) update.state = this.#json(reader, states, 'state');
     const hops = sections & Section.hop && reader.varint();
     if (hops) update.hop = this.#hop(reader, hops);
+    const trusted = sections & Section.trusted && reader.varint();
+    if (trusted) update.trusted = this.#json(reader, trusted, 'trusted');
     return update;
   }
 
@@ -154,13 +161,15 @@ export class ServerDecoder<At extends Position = Point> {
     return entries;
   }
 
-  #state(reader: ByteReader, count: number): Update['state'] {
-    const entries: Update['state'] = [];
+  #json<Name extends 'state' | 'trusted'>(reader: ByteReader, count: number, name: Name): Update[Name] {
+    const entries: object[] = [];
     for (let index = 0; entries.length < count; index++) {
       index += reader.varint();
-      entries.push({ id: this.#at(index).id, state: parseJson(reader.text()) });
+      const { id } = this.#at(index);
+      const value = parseJson(reader.text());
+      entries.push(name === 'state' ? { id, state: value } : { id, trusted: value });
     }
-    return entries;
+    return entries as Update[Name];
   }
 
   #hop(reader: ByteReader, count: number): Update['hop'] {

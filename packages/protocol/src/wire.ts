@@ -45,6 +45,7 @@ export const ServerRecord = {
   'arbiter.message': 23,
   'arbiter.roam': 24,
   actors: 25,
+  self: 26,
 } as const;
 
 /**
@@ -60,8 +61,9 @@ export const ServerRecord = {
  * - move: varint `skip * 4 + Field bits`, signed dx and dy in steps, then the fields that are present
  * - state: `skip`, state as JSON text
  * - hop: varint `skip * 8 + hop`
+ * - trusted: `skip`, the value as JSON text. It is last, so that a reader which does not know it stops before it.
  */
-export const Section = { leave: 1, enter: 2, move: 4, state: 8, reset: 16, hop: 32 } as const;
+export const Section = { leave: 1, enter: 2, move: 4, state: 8, reset: 16, hop: 32, trusted: 64 } as const;
 
 /** Optional parts of an entry, in this order: `z` and `heading` as decimals, `state` as JSON text. */
 export const Field = { z: 1, heading: 2, state: 4 } as const;

@@ -6,9 +6,12 @@ import type { Clock, Log, Meter, Settings } from '@kiwano/runtime/pure';
 import type { Admission } from './admission/admission.ts';
 import type { ProxyCounts } from './counts.ts';
 import type { ProxyFeature } from './feature.ts';
+import type { OwnNews } from './player/own-news.ts';
 import type { Players } from './player/players.ts';
 import type { Requests } from './player/requests.ts';
+import type { ServerFields } from './player/server-fields.ts';
 import type { Teleports } from './player/teleports.ts';
+import type { Travels } from './player/travels.ts';
 import type { Sessions } from './session/sessions.ts';
 
 /** What a proxy offers to its features. Each takes the members that it uses. */
@@ -27,6 +30,9 @@ export interface ProxyContext {
   readonly sessions: Sessions;
   readonly players: Players;
   readonly teleports: Teleports;
+  readonly travels: Travels;
+  readonly serverFields: ServerFields;
+  readonly ownNews: OwnNews;
   readonly admission: Admission;
   readonly requests: Requests;
   /** For a `welcome`. */

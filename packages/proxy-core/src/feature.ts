@@ -1,14 +1,29 @@
 import type { Pass } from '@kiwano/auth/claims';
-import type { ClientMessage, Refusal, WorldSettings } from '@kiwano/protocol';
-import type { PackedReader } from '@kiwano/rpc/messages';
-import type { Arrival, Join, Rejection } from './admission/join.ts';
+import type { ClientMessage, Fields, GatewayMessage, Pose, Refusal, WorldSettings } from '@kiwano/protocol';
+import type { Mail, PackedReader, SpaceRecord } from '@kiwano/rpc/messages';
+import type { Entry } from './admission/entry.ts';
+import type { Arrival, Join } from './admission/join.ts';
+import type { Rejection } from './admission/rejection.ts';
 import type { ClientLink, Conversation } from './connection/conversation.ts';
+import type { RateLimiter } from './connection/rate-limiter.ts';
 import type { Player } from './player/player.ts';
 import type { Requester } from './player/requester.ts';
 import type { Session } from './session/session.ts';
 import type { LeaveReason } from './session/session-table.ts';
 
 export type Send = Extract<ClientMessage, { type: 'send' }>;
+
+/** What a player or a gateway may ask of a feature. */
+type Request = ClientMessage | Extract<GatewayMessage, { type: 'announce' }>;
+
+export type Travel = Extract<ClientMessage, { type: 'travel' }>;
+
+/** A wish for a place in a space. Without a `limiter` it is the server's, and no limit holds. */
+export interface SpaceRequest {
+  space: string;
+  id: string;
+  limiter: RateLimiter | undefined;
+}
 
 /** Sends a message's data on its way. It returns false if too many of the sender's requests wait already. */
 export type MailRoute = (data: Uint8Array) => boolean;
@@ -21,14 +36,32 @@ export interface ProxyFeature {
   /** What the feature adds to the `world` of a `welcome`. */
   readonly world?: Partial<WorldSettings>;
   /** The client messages that it takes, by type. */
-  readonly requests?: { [Type in ClientMessage['type']]?: RequestHandler<ClientMessage & { type: Type }> };
+  readonly requests?: { [Type in Request['type']]?: RequestHandler<Request & { type: Type }> };
 
   /** Takes over a connection that has no avatar, if this message asks for that. */
   greet?(message: ClientMessage, link: ClientLink): Conversation | undefined;
-  /** Before the id is claimed. */
+  /** Before the id is claimed, for a resume too. */
   vetJoin?(join: Join & { id: string }, pass: Pass | undefined): Promise<Rejection | undefined> | undefined;
+  /** After that, unless it is a resume. */
+  prepare?(entry: Entry): Promise<Rejection | undefined> | undefined;
+  /** Last before the id is claimed, for fields that `prepare` has set. Also before a change of a player's. */
+  vetFields?(who: { id: string }, change: Fields): Promise<Refusal | undefined> | undefined;
+  /** Once the id is claimed, for what must be stored before the welcome. `joined` follows unless a newer login does. */
+  claimed?(entry: Entry, connection: number): Promise<void> | undefined;
   /** Before the avatar is inserted, so anything that this sets on its session holds from the start. */
   joined?(player: Player, arrival: Arrival): void;
+  /** Before a client's request takes effect. */
+  vet?(player: Player, message: ClientMessage): Refusal | undefined;
+  /** One feature keeps the spaces. Undefined is `default` as the flags have it. */
+  openSpace?(request: SpaceRequest): Promise<SpaceRecord | Refusal | undefined>;
+  /** Before a client travels to another space that its token allows. */
+  vetTravel?(player: Player, space: string, pose: Pose): Promise<Refusal | undefined> | undefined;
+  traveled?(player: Player, from: string): void;
+  /** The game's rules have an event of their own for a player, or for a join that is not yet in. */
+  emitted?(source: Player | Entry, name: string, data: unknown): void;
+  fieldsChanged?(player: Player, change: Fields, before: Fields): void;
+  /** Who may get a message, of those whom it is addressed to. Undefined is all of them. */
+  audienceOf?(mail: Mail): ((session: Session) => boolean) | undefined;
   /** The requester's connection is over, or a player has left it. */
   disconnected?(requester: Requester): void;
   left?(player: Player, reason: LeaveReason): void;

@@ -14,10 +14,13 @@ import { ProxyCounts } from './counts.ts';
 import { describeWorld } from './describe-world.ts';
 import type { ProxyFeature } from './feature.ts';
 import { scheduleFlushes } from './flush-timer.ts';
+import { OwnNews } from './player/own-news.ts';
 import type { Player } from './player/player.ts';
 import { Players } from './player/players.ts';
 import { Requests } from './player/requests.ts';
+import { ServerFields } from './player/server-fields.ts';
 import { Teleports } from './player/teleports.ts';
+import { Travels } from './player/travels.ts';
 import { type SessionEvents, Sessions } from './session/sessions.ts';
 
 export interface ProxyOptions
@@ -37,6 +40,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
   readonly players: Players;
   readonly #options: ProxyOptions;
   readonly #clock: ScopedClock;
+  readonly #ownNews: OwnNews;
   readonly #features: ProxyFeature[] = [];
   readonly #featuresByName = new Map<string, ProxyFeature>();
   readonly #connectionParts: ConstructorParameters<typeof ClientConnection>[0];
@@ -57,13 +61,18 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     const sessions = new Sessions(id, settings, counts, this.#sessionEvents());
     const players = new Players({ proxy: id, settings, registry, sessions, features });
     const teleports = new Teleports({ settings, clock, sessions, players });
-    const admission = new Admission({ settings, clock, counts, tokens, sessions, players, teleports, features });
-    const requests = new Requests({ clock, sessions, teleports, features });
+    const travels = new Travels({ players, teleports, features });
+    const ownNews = new OwnNews({ settings });
+    const serverFields = new ServerFields({ settings, clock, players, ownNews, features });
+    const playing = { settings, clock, tokens, sessions, players, teleports, travels, serverFields, ownNews };
+    const requests = new Requests({ ...playing, features });
+    const admission = new Admission({ ...playing, counts, requests, features });
+    this.#ownNews = ownNews;
     this.sessions = sessions;
     this.players = players;
     this.#connectionParts = { settings, limits, clock, counts, players, admission, requests, world, features };
 
-    const offered = { ...options, limits, clock, counts, sessions, players, teleports, admission, requests, world };
+    const offered = { ...options, ...playing, limits, counts, admission, requests, world };
     for (const { name, create } of options.features) {
       const feature = create({
         ...offered,
@@ -117,9 +126,15 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
       },
       released: (session, reason) => this.players.release(session, reason),
       caughtUp: (session) => {
-        for (const feature of features) feature.caughtUp?.(this.players.of(session) as Player);
+        const player = this.players.of(session) as Player;
+        this.#ownNews.addAll(player);
+        for (const feature of features) feature.caughtUp?.(player);
       },
       followersOf: (topic) => features.flatMap((feature) => [...(feature.followersOf?.(topic) ?? [])]),
+      audienceOf: (mail) => {
+        const tests = features.flatMap((feature) => feature.audienceOf?.(mail) ?? []);
+        return tests.length > 0 ? (session) => tests.every((mayHear) => mayHear(session)) : undefined;
+      },
       delivered: (from, bytes, receivers) =>
         this.players.fanOutLimits.find(from)?.charge(bytes, receivers, this.#clock.nowMs()),
       sinkFrame: ({ id }, frame, unixMs) => {
@@ -130,7 +145,9 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
 
   #flush(): void {
     const clock = this.#clock;
+    this.#ownNews.flush(clock.unixMs());
     this.sessions.flush(clock.nowMs());
+    this.players.flush(clock.nowMs());
     for (const feature of this.#features) feature.flush?.(clock.nowMs(), clock.unixMs());
   }
 

@@ -42,6 +42,8 @@ export class ClaimKeeper {
   #newer: string[] = [];
   /** For each id, the releases that the registry has not confirmed. */
   readonly #owed = new Map<string, Set<() => Promise<unknown>>>();
+  /** The ids for the next write of `refreshNow`, and its outcome. */
+  #urgent: { ids: Set<string>; done: Promise<boolean> } | undefined;
   readonly #refreshing: Routine;
   readonly #rechecking: Routine;
   readonly #retrying: Routine;
@@ -50,7 +52,9 @@ export class ClaimKeeper {
     this.#registry = registry;
     this.#options = options;
     this.#retrying = new Routine(registry, RETRY_MS, () => this.#settleAll());
-    this.#refreshing = new Routine(registry, options.refreshMs ?? REFRESH_MS, () => this.#refreshAll());
+    this.#refreshing = new Routine(registry, options.refreshMs ?? REFRESH_MS, () =>
+      this.#refreshInSlices([...this.#held.keys()]),
+    );
     this.#rechecking = new Routine(registry, RECHECK_MS, () => this.#recheck());
   }
 
@@ -76,9 +80,23 @@ export class ClaimKeeper {
     return result;
   }
 
-  /** For a note that cannot wait for the next refresh. During an outage it does wait. */
-  refreshNow(id: string): Promise<void> {
-    return this.#refresh([id]).catch(ignoreOutage);
+  /** For a note that cannot wait for the next refresh. Calls of one moment share a write. False during an outage. */
+  refreshNow(id: string): Promise<boolean> {
+    if (!this.#urgent) {
+      const ids = new Set<string>();
+      const done = Promise.resolve().then(() => {
+        this.#urgent = undefined;
+        return this.refreshSome([...ids]);
+      });
+      this.#urgent = { ids, done };
+    }
+    this.#urgent.ids.add(id);
+    return this.#urgent.done;
+  }
+
+  /** False during an outage, after which all claims are refreshed anyway. */
+  async refreshSome(ids: string[]): Promise<boolean> {
+    return (await this.#refreshInSlices(ids).then(() => true, ignoreOutage)) ?? false;
   }
 
   /** Frees the id now, or as soon as the registry is back. */
@@ -117,8 +135,7 @@ export class ClaimKeeper {
     if (due.length > 0) await this.#refresh(new Set(due));
   }
 
-  async #refreshAll(): Promise<void> {
-    const ids = [...this.#held.keys()];
+  async #refreshInSlices(ids: string[]): Promise<void> {
     for (let start = 0; start < ids.length; start += REFRESH_SLICE)
       await this.#refresh(ids.slice(start, start + REFRESH_SLICE));
   }

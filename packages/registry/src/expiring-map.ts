@@ -13,6 +13,11 @@ export class ExpiringMap<Value> {
     this.#clock = clock;
   }
 
+  /** With entries that have lapsed since the last sweep. */
+  get size(): number {
+    return this.#entries.size;
+  }
+
   get(key: string): Value | undefined {
     const entry = this.#entries.get(key);
     return entry && entry.expiresAt > this.#clock.nowMs() ? entry.value : undefined;

@@ -7,6 +7,7 @@ import {
   type ClaimRequest,
   type ClaimResult,
   type GrantedClaim,
+  MAX_BANS,
   MEMBER_TTL_MS,
   type Member,
   type MemberRole,
@@ -36,12 +37,14 @@ export class MemoryRegistry implements Registry {
   readonly #quotas = new Map<string, Map<string, number>>();
   readonly #claims: ExpiringMap<HeldClaim>;
   readonly #liveProxies: ExpiringMap<true>;
+  readonly #bans: ExpiringMap<string>;
   #lastConnection = 0;
 
   constructor({ clock, resumeGraceMs, memberTtlMs = MEMBER_TTL_MS, claimTtlMs }: RegistryOptions) {
     this.clock = clock;
     this.#leases = new ExpiringMap(clock);
     this.#claims = new ExpiringMap(clock);
+    this.#bans = new ExpiringMap(clock);
     this.#liveProxies = new ExpiringMap(clock);
     this.memberTtlMs = memberTtlMs;
     this.#claimTtlMs = claimTtlMs ?? CLAIM_TTL_MS + resumeGraceMs;
@@ -97,6 +100,8 @@ export class MemoryRegistry implements Registry {
     this.#heardFrom(proxy);
     const held = this.#claims.get(id);
     if (held?.made?.nonce === nonce) return held.made.answer;
+    const banned = this.#bans.get(id);
+    if (banned !== undefined) return { taken: true, banned };
     const live = held?.proxy !== undefined && this.#liveProxies.get(held.proxy) === true;
     const resumed = live && shownResume !== undefined && shownResume === held.resume;
     if (!resumed && (mayTake === 'none' || (live && mayTake === 'free'))) return { taken: true };
@@ -115,6 +120,21 @@ export class MemoryRegistry implements Registry {
     if (held && held.connection > connection) return held.made?.answer.previous?.resumed ? held.connection : undefined;
     if (held) this.#claims.set(id, { connection }, this.#claimTtlMs);
     return undefined;
+  }
+
+  async holderOf(id: string): Promise<string | undefined> {
+    return this.#claims.get(id)?.proxy;
+  }
+
+  async ban(id: string, durationMs: number, reason: string): Promise<boolean> {
+    const full = this.#bans.size >= MAX_BANS && this.#bans.values().length >= MAX_BANS;
+    if (full && this.#bans.get(id) === undefined) return false;
+    this.#bans.set(id, reason, durationMs);
+    return true;
+  }
+
+  async unban(id: string): Promise<void> {
+    this.#bans.delete(id);
   }
 
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {

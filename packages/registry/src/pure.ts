@@ -8,9 +8,11 @@ export {
   type ClaimTerms,
   type GrantedClaim,
   ignoreOutage,
+  MAX_BANS,
   type Member,
   type ProxyReport,
   type Registry,
   RegistryUnavailableError,
   type ShardReport,
 } from './registry.ts';
+export { Routine } from './routine.ts';

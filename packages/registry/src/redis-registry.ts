@@ -9,6 +9,7 @@ import {
   type Claim,
   type ClaimRequest,
   type ClaimResult,
+  MAX_BANS,
   MEMBER_TTL_MS,
   type Member,
   type MemberRole,
@@ -91,7 +92,10 @@ export class RedisRegistry implements Registry {
   async claim(request: ClaimRequest): Promise<ClaimResult> {
     const { id, proxy, nonce, mayTake = 'free', shownResume = '', freshResume = '', freshNote = '' } = request;
     const terms = [nonce, mayTake, shownResume, freshResume, freshNote];
-    const answer = await this.#runOnClaims<(string | null)[] | null>('claim', proxy, [id], terms);
+    const answer = await this.#runOnClaims<(string | null)[] | string | null>('claim', proxy, [id], terms, [
+      this.#key('ban', id),
+    ]);
+    if (typeof answer === 'string') return { taken: true, banned: answer };
     if (!answer) return { taken: true };
     const [connection, outcome, note] = answer;
     const previous = outcome ? { resumed: outcome === 'resumed', note: note || undefined } : undefined;
@@ -101,6 +105,20 @@ export class RedisRegistry implements Registry {
   async release(id: string, connection: number): Promise<number | undefined> {
     const resumedBy = await this.#link.run<string | null>('releaseClaim', [this.#key('online', id)], [connection]);
     return resumedBy ? Number(resumedBy) : undefined;
+  }
+
+  async holderOf(id: string): Promise<string | undefined> {
+    return (await this.#link.run<string | null>('holderOf', [this.#key('online', id)], [])) ?? undefined;
+  }
+
+  async ban(id: string, durationMs: number, reason: string): Promise<boolean> {
+    return (
+      (await this.#link.run('ban', [this.#key('bans'), this.#key('ban', id)], [id, durationMs, reason, MAX_BANS])) === 1
+    );
+  }
+
+  async unban(id: string): Promise<void> {
+    await this.#link.run('unban', [this.#key('bans'), this.#key('ban', id)], [id]);
   }
 
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {
@@ -128,9 +146,10 @@ export class RedisRegistry implements Registry {
     proxy: string,
     ids: string[],
     args: (string | number)[],
+    lastKeys: string[] = [],
   ): Promise<Reply> {
     const keys = [this.#key('live-proxies'), this.#key('last-connection'), ...ids.map((id) => this.#key('online', id))];
-    return this.#link.run(script, keys, [proxy, this.#silenceMs, this.#claimTtlMs, ...args]);
+    return this.#link.run(script, [...keys, ...lastKeys], [proxy, this.#silenceMs, this.#claimTtlMs, ...args]);
   }
 
   #key(kind: string, name?: string): string {

@@ -65,12 +65,14 @@ return 1`,
   releaseQuota: `redis.call('ZREM', KEYS[1], ARGV[1])`,
 
   claim: `${PRELUDE}
-local liveProxies, lastConnection, claim = unpack(KEYS)
+local liveProxies, lastConnection, claim, ban = unpack(KEYS)
 local proxy, silenceMs, ttlMs, nonce, mayTake, shownResume, freshResume, freshNote = unpack(ARGV)
 local refusal = writeRefusal()
 heardFrom(liveProxies, proxy, silenceMs)
 local function answer() return redis.call('HMGET', claim, 'connection', 'outcome', 'note') end
 if redis.call('HGET', claim, 'nonce') == nonce then return answer() end
+local banned = redis.call('GET', ban)
+if banned then return banned end
 local heldBy, heldConnection, heldResume, heldNote =
   unpack(redis.call('HMGET', claim, 'proxy', 'connection', 'resume', 'note'))
 local live = heldBy and redis.call('ZSCORE', liveProxies, heldBy)
@@ -130,6 +132,22 @@ for i = 1, #KEYS - 2 do
 end
 redis.call('SET', lastConnection, digits(last))
 return lost`,
+
+  holderOf: `return redis.call('HGET', KEYS[1], 'proxy')`,
+
+  ban: `${PRELUDE}
+local bans, ban = unpack(KEYS)
+local id, durationMs, reason, limit = unpack(ARGV)
+redis.call('ZREMRANGEBYSCORE', bans, '-inf', digits(nowMs))
+if not redis.call('ZSCORE', bans, id) and redis.call('ZCARD', bans) >= tonumber(limit) then return 0 end
+redis.call('SET', ban, reason, 'PX', durationMs)
+redis.call('ZADD', bans, digits(nowMs + durationMs), id)
+if redis.call('PTTL', bans) < tonumber(durationMs) then redis.call('PEXPIRE', bans, durationMs) end
+return 1`,
+
+  unban: `
+redis.call('DEL', KEYS[2])
+redis.call('ZREM', KEYS[1], ARGV[1])`,
 
   withdraw: `redis.call('HDEL', KEYS[1], ARGV[1])`,
 } as const;

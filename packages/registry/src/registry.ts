@@ -76,7 +76,7 @@ export interface GrantedClaim {
   previous?: { resumed: boolean; note?: string };
 }
 
-export type ClaimResult = GrantedClaim | { taken: true };
+export type ClaimResult = GrantedClaim | { taken: true /** The ban's reason, if there is one. */; banned?: string };
 
 export interface QuotaTerms {
   ttlMs: number;
@@ -97,6 +97,8 @@ export const MEMBER_TTL_MS = 3000;
 /** Clears away claims that nobody refreshes. They get the grace period on top. */
 export const CLAIM_TTL_MS = 60_000;
 
+export const MAX_BANS = 1_000_000;
+
 /** The registry did not answer. A write may or may not have happened, and is safe to repeat. */
 export class RegistryUnavailableError extends Error {
   override name = 'RegistryUnavailableError';
@@ -104,7 +106,7 @@ export class RegistryUnavailableError extends Error {
 
 /**
  * What the roles of one world share: who they are, leases, and who is online. All of it can be rebuilt from the
- * roles themselves. Calls fail fast with `RegistryUnavailableError`, and never queue.
+ * roles themselves, but for bans. Calls fail fast with `RegistryUnavailableError`, and never queue.
  */
 export interface Registry {
   /** The clock of this process, by which its routines run. */
@@ -137,6 +139,13 @@ export interface Registry {
   abandon(request: ClaimRequest): Promise<void>;
   /** Extends or recreates claims, and returns the ids that a later connection holds. */
   refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]>;
+
+  /** The proxy that has claimed an id. */
+  holderOf(id: string): Promise<string | undefined>;
+
+  /** Refuses every claim of the id for so long. False if `MAX_BANS` others are banned. */
+  ban(id: string, durationMs: number, reason: string): Promise<boolean>;
+  unban(id: string): Promise<void>;
 
   close(): Promise<void>;
 }

@@ -1,7 +1,9 @@
+export { type Attributes, filterBetween, type HostAttributes, packAttributes } from './attributes.ts';
 export { featureEnvelope, ORDER, PEER_LINK, PROXY_LINK, ROUTE } from './core-methods.ts';
-export { AvatarRecord, ShardStatus } from './generated/kiwano/v2/avatar.pb.ts';
+export { AvatarRecord, ShardStatus, SpaceRecord, Traits } from './generated/kiwano/v2/avatar.pb.ts';
 export { ProxyToShard, ShardToProxy, ShardToShard } from './generated/kiwano/v2/envelope.pb.ts';
 export {
+  HostedSpaces,
   PeerPacket,
   Publication,
   Transfer,
@@ -15,6 +17,7 @@ export {
   type CallHandler,
   type CallSender,
   type Codec,
+  encode,
   handling,
   type LinkEvents,
   type LinkKind,

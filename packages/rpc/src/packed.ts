@@ -21,8 +21,12 @@ export const InputKind = {
   sink: 8,
   /** As `send`, with a topic for the receiver. An empty one is everybody. */
   broadcast: 9,
-  /** As `send`, with what `writeReceivers` lays out for the receiver. */
+  /** As `send`, with a space's name and what `writeReceivers` lays out for the receiver. */
   sendToListed: 10,
+  /** A pose, then a `SpaceRecord`. The avatar's view starts again. */
+  travel: 11,
+  /** `Traits`. */
+  traits: 12,
 } as const;
 
 /** What a shard tells a proxy about one avatar. Numbered from 1 at each insertion, across transfers. */
@@ -48,6 +52,8 @@ export const FrameKind = {
   view: 9,
   /** From a sink, whose number stands in place of the session. Not numbered. */
   sink: 10,
+  /** Answers `travel`. No later frame has anything of the old view. */
+  traveled: 11,
 } as const;
 
 /** Inputs and frames share one layout: this header, and `length` bytes. */

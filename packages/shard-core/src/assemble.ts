@@ -1,9 +1,11 @@
 import { HopSearch, shapeOf } from '@kiwano/geometry';
 import { Balancer } from './balance/balancer.ts';
+import { SpaceBalancer } from './balance/space-balancer.ts';
 import { Zone } from './balance/zone.ts';
 import { Announcer } from './border/announcer.ts';
 import { Borders } from './border/borders.ts';
 import { OutBorder } from './border/out-border.ts';
+import type { Peer } from './border/peer.ts';
 import { Peers } from './border/peers.ts';
 import { Discovery } from './discovery/discovery.ts';
 import { HostedAvatars } from './hosting/hosted-avatars.ts';
@@ -11,8 +13,11 @@ import { Inputs } from './hosting/inputs.ts';
 import { Inserts } from './hosting/inserts.ts';
 import { ProxyRoutes } from './hosting/proxy-routes.ts';
 import { ViewRequests } from './hosting/view-requests.ts';
+import { NearRule } from './near/near-rule.ts';
 import type { ShardOutput } from './output.ts';
 import type { ShardSettings } from './settings.ts';
+import { Spaces } from './spaces/space.ts';
+import { SpaceGraphs } from './spaces/space-graphs.ts';
 import { AvatarTable } from './table/avatar-table.ts';
 import { PositionRounder } from './table/position-rounder.ts';
 import { ShardTime } from './time.ts';
@@ -29,15 +34,16 @@ export interface FeatureHooks {
   readonly viewRules: ViewRule[];
   viewSink: ViewSink | undefined;
   renumber(newSlots: Int32Array): void;
+  borderSlots(peer: Peer): number[];
 }
 
 /** Creates the parts of a shard. Each is given the earlier ones that it uses, so this is also their order of dependence. */
 export function assemble(id: string, settings: ShardSettings, output: ShardOutput, hooks: FeatureHooks) {
   const time = new ShardTime(settings.tickHz);
   const shape = shapeOf(settings.geometry);
-  const graph = shape.createGraph();
   const search = new HopSearch();
-  const table = new AvatarTable();
+  const table = new AvatarTable(new Spaces(settings));
+  const graph = new SpaceGraphs(table, settings.geometry);
   const rounder = new PositionRounder(settings);
   const views = new Views(table);
   const peers = new Peers();
@@ -47,16 +53,16 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
   const outBorder = new OutBorder({ time, table, shape, peers, hosted });
   const inserts = new Inserts({ table, peers, hosted, outBorder });
   const viewRequests = new ViewRequests({ views, rounder, routes });
-  const inputs = new Inputs({ time, table, views, routes, outBorder, viewRequests, hooks });
+  const inputs = new Inputs({ time, table, views, routes, hosted, outBorder, viewRequests, hooks });
 
   const renumber = (newSlots: Int32Array): void => {
     for (const holder of [views, ...peers.values(), hooks]) holder.renumber(newSlots);
   };
   const triangulator = new Triangulator({ time, table, graph, search, renumber });
-  const viewUpdater = new ViewUpdater({ settings, table, graph, search, views, rounder, routes, hooks });
+  const near = new NearRule({ table, shape, graph, peers });
+  const viewUpdater = new ViewUpdater({ settings, table, graph, near, search, views, rounder, routes, hooks });
 
   const departures = new Departures({
-    settings,
     time,
     table,
     graph,
@@ -70,9 +76,11 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
   });
   const teleports = new Teleports({ table, shape, graph, triangulator, views, peers, routes, departures });
   const balancer = new Balancer({ time, table, shape, graph, views, peers, routes, departures });
-  const zone = new Zone({ table, graph, shape, peers, routes, departures, balancer });
-  const discovery = new Discovery({ settings, time, table, shape, graph, search, peers });
-  const borders = new Borders({ settings, time, table, graph, search, peers });
+  const discovery = new Discovery({ settings, time, table, shape, graph, search, peers, near });
+  const moving = { settings, time, table, shape, peers, routes, discovery, departures };
+  const spaceBalancer = new SpaceBalancer({ id, ...moving });
+  const zone = new Zone({ ...moving, graph, balancer, spaceBalancer });
+  const borders = new Borders({ settings, time, table, graph, search, peers, hooks });
   const announcer = new Announcer({
     table,
     peers,
@@ -82,6 +90,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
     departures,
     discovery,
     balancer,
+    spaceBalancer,
     output,
   });
 

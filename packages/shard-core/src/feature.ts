@@ -1,9 +1,10 @@
-import type { DelaunayGraph, WorldShape } from '@kiwano/geometry';
+import type { WorldShape } from '@kiwano/geometry';
 import type { CallHandler, Codec } from '@kiwano/rpc/messages';
 import type { Peer } from './border/peer.ts';
 import type { Peers } from './border/peers.ts';
 import type { ProxyRoutes } from './hosting/proxy-routes.ts';
 import type { ShardSettings } from './settings.ts';
+import type { SpaceGraphs } from './spaces/space-graphs.ts';
 import type { ShardSummary } from './summary.ts';
 import type { Avatar } from './table/avatar.ts';
 import type { AvatarTable } from './table/avatar-table.ts';
@@ -21,9 +22,11 @@ export interface ShardContext {
   readonly time: ShardTime;
   readonly table: AvatarTable;
   readonly shape: WorldShape;
-  readonly graph: DelaunayGraph;
+  readonly graph: SpaceGraphs;
   readonly triangulator: { readonly usable: boolean };
   readonly views: Views;
+  /** Those of all features. */
+  readonly viewRules: readonly ViewRule[];
   readonly rounder: PositionRounder;
   readonly routes: ProxyRoutes;
   readonly peers: Peers;
@@ -50,6 +53,8 @@ export interface ShardFeature {
   fromPeer?(peer: Peer, payload: Uint8Array): void;
   fromProxy?(proxy: string, payload: Uint8Array): void;
   outlineChanged?(peer: Peer): void;
+  /** Slots that a peer gets beyond the border, if they are hosted. Set the table's `viewsStale` when they change. */
+  borderSlots?(peer: Peer): number[];
   /** The table has been sorted, and each slot has a new number. */
   renumber?(newSlots: Int32Array): void;
   /** In each tick, once the views are up to date. The table's `changes` still say what happened since the last. */

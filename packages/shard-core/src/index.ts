@@ -4,6 +4,7 @@ export { routeInserts } from './dispatch/route-inserts.ts';
 export type { ShardContext, ShardFeature, ShardFeatureFactory } from './feature.ts';
 export { ProxyRoute } from './hosting/proxy-routes.ts';
 export { Scheduler } from './scheduler.ts';
+export { SpaceGraphs } from './spaces/space-graphs.ts';
 export type { ShardSummary } from './summary.ts';
 export { Avatar, type Hosting } from './table/avatar.ts';
 export { AvatarTable, Change, HOSTED } from './table/avatar-table.ts';

@@ -18,6 +18,8 @@ export function checkInvariants({ id, table, views, routes }: Parts): void {
     const { slot, hosting } = avatar;
     invariant(table.bySlot[slot] === avatar, 'a slot names its avatar');
     invariant((table.owner[slot] === HOSTED) === (hosting !== undefined), 'the owner column agrees with hosting');
+    invariant(avatar.space.slots[table.placeInSpace[slot]] === slot, 'a space lists its avatars');
+    invariant(table.spaces.byIndex[table.space[slot]] === avatar.space, 'the space column names the space');
     const sources = Number(!!hosting) + Number(table.feed[slot] !== NO_FEED) + Number(table.unconfirmed.has(avatar));
     invariant(sources === 1, 'an avatar is hosted, fed by its host, or unconfirmed');
     if (!hosting) continue;
@@ -30,6 +32,10 @@ export function checkInvariants({ id, table, views, routes }: Parts): void {
     invariant(
       seen.every((other) => table.get(table.bySlot[other].id)?.slot === other),
       'a view lists only known avatars',
+    );
+    invariant(
+      seen.every((other) => table.space[other] === table.space[slot]),
+      'a view ends at the edge of its space',
     );
   }
   invariant(hosted === table.hostedCount, 'the table counts its hosted avatars');

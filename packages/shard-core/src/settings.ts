@@ -12,6 +12,10 @@ export interface ShardSettings {
   /** In world units, as is the next. */
   range?: number;
   positionGrid?: number;
+  nearCount?: number;
+  /** In world units. */
+  nearRadius?: number;
+  splitAt?: number;
   /** Positions a second for hop 1, hop 2 and so on. The last holds for all further hops. */
   hopHz?: readonly number[];
 }

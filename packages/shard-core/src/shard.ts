@@ -28,6 +28,7 @@ interface Tick {
   unixMs: number;
   elapsedTicks: number;
   anyChange: boolean;
+  viewsWereStale: boolean;
 }
 
 /**
@@ -48,6 +49,7 @@ export class Shard {
     const hooks: FeatureHooks = {
       viewRules: [],
       viewSink: undefined,
+      borderSlots: (peer) => this.#features.all.flatMap((feature) => feature.borderSlots?.(peer) ?? []),
       renumber: (newSlots) => {
         for (const feature of this.#features.all) feature.renumber?.(newSlots);
       },
@@ -58,7 +60,11 @@ export class Shard {
     };
     this.#output = output;
     this.#parts = assemble(id, settings, output, hooks);
-    this.#features = new ShardFeatures(features, { ...this.#parts, summary: () => this.summary(), drop }, output);
+    this.#features = new ShardFeatures(
+      features,
+      { ...this.#parts, viewRules: hooks.viewRules, summary: () => this.summary(), drop },
+      output,
+    );
     for (const { viewRule, viewSink } of this.#features.all) {
       if (viewRule) hooks.viewRules.push(viewRule);
       invariant(!viewSink || !hooks.viewSink, 'one feature takes the views that go to sinks');
@@ -72,11 +78,12 @@ export class Shard {
   }
 
   peerUp(id: string, nowMs: number): void {
-    const { peers, routes, outBorder } = this.#at(nowMs);
+    const { peers, routes, outBorder, discovery } = this.#at(nowMs);
     const peer = peers.add(id);
     peer.outbox.linkedProxies = { proxies: routes.linkedIds() };
     peer.tell(this.#status());
     outBorder.link(peer);
+    discovery.link(peer);
     for (const feature of this.#features.all) feature.peerUp?.(id);
   }
 
@@ -153,7 +160,7 @@ export class Shard {
     time.pace = pace;
     this.#lastTickMs = nowMs;
 
-    const tick = { unixMs, elapsedTicks, anyChange: false };
+    const tick = { unixMs, elapsedTicks, anyChange: false, viewsWereStale: false };
     for (const phase of TICK_PHASES) {
       time.phase = phase;
       this.#phases[phase](tick);
@@ -185,7 +192,7 @@ export class Shard {
 
   summary(): ShardSummary {
     const { table, peers, views, discovery, zone, inserts, departures } = this.#parts;
-    const { outline, barycenter } = discovery;
+    const { outline, barycenter } = discovery.ofDefault;
     return {
       status: zone.draining ? 'draining' : table.hostedCount > 0 ? 'active' : 'idle',
       hosted: table.hostedCount,
@@ -194,6 +201,10 @@ export class Shard {
       outline,
       peers: [...peers.values()].filter(({ bordering }) => bordering).length,
       viewEntries: views.total,
+      spaces: {
+        hosted: [...table.spaces.all()].filter(({ hostedCount }) => hostedCount > 0).length,
+        shared: [...discovery.sharedSpaces].length,
+      },
       counts: { inserts: inserts.count, splits: zone.splits, transfers: departures.counts },
     };
   }
@@ -241,6 +252,7 @@ export class Shard {
     views: (tick) => {
       const { table, viewUpdater, viewRequests } = this.#parts;
       tick.anyChange = table.changed.length > 0;
+      tick.viewsWereStale = table.viewsStale;
       viewUpdater.tick(tick.elapsedTicks);
       viewRequests.answer();
       for (const feature of this.#features.all) feature.tick?.(tick.unixMs);
@@ -250,12 +262,12 @@ export class Shard {
       if (this.#parts.table.hostedCount > 0) for (const feature of this.#features.all) feature.transfer?.();
       this.#parts.zone.step();
     },
-    borders: ({ anyChange }) => {
+    borders: ({ anyChange, viewsWereStale }) => {
       const { time, table, discovery, borders } = this.#parts;
       const zoneChanged = anyChange || time.lastHandoverMs === time.nowMs;
       if (zoneChanged) discovery.noteChange();
       const scouted = discovery.survey();
-      if (table.hostedCount > 0) borders.refresh(zoneChanged || scouted);
+      if (table.hostedCount > 0) borders.refresh(zoneChanged || scouted || viewsWereStale);
     },
     send: ({ unixMs }) => {
       const { routes, announcer, table } = this.#parts;
@@ -277,10 +289,9 @@ export class Shard {
     if (packet.status) [peer.status, peer.transfersConfirmed] = [packet.status, packet.transfersTaken];
     if (packet.linkedProxies) peer.linkedProxies = new Set(packet.linkedProxies.proxies);
     if (packet.publication) peer.publication = packet.publication;
-    if (packet.outline) {
-      discovery.receive(peer, packet.outline);
-      for (const feature of this.#features.all) feature.outlineChanged?.(peer);
-    }
+    if (packet.spaces) discovery.receiveSpaces(peer, packet.spaces);
+    for (const outline of packet.outlines) discovery.receiveOutline(peer, outline);
+    if (packet.outlines.length > 0) for (const feature of this.#features.all) feature.outlineChanged?.(peer);
     outBorder.applyBorder(peer, packet);
     if (packet.transfer) adopt(this.#parts, peer, packet.transfer);
     for (const want of packet.wants) outBorder.answer(peer, want);
@@ -307,13 +318,22 @@ export class Shard {
 
   #findTeleports(): void {
     const { teleports, inputs, inserts } = this.#parts;
-    teleports.find(inputs.movers, inserts.newcomers);
-    inputs.movers.length = inserts.newcomers.length = 0;
+    teleports.find(inputs.movers, inserts.newcomers, inputs.travelers);
+    inputs.movers.length = inputs.travelers.length = inserts.newcomers.length = 0;
   }
 
   #status(): ShardStatus {
     const { table, time, zone, discovery, balancer } = this.#parts;
     const { adjacentZones } = balancer;
-    return { hosted: table.hostedCount, leaving: zone.draining, ...discovery.barycenter, ...time.pace, adjacentZones };
+    const { hostedCount: hosted } = table;
+    const elsewhere = hosted - table.spaces.default.hostedCount || undefined;
+    return {
+      hosted,
+      elsewhere,
+      leaving: zone.draining,
+      ...discovery.ofDefault.barycenter,
+      ...time.pace,
+      adjacentZones,
+    };
   }
 }

@@ -1,4 +1,5 @@
-import type { DelaunayGraph, HopSearch } from '@kiwano/geometry';
+import type { HopSearch } from '@kiwano/geometry';
+import type { SpaceGraphs } from './spaces/space-graphs.ts';
 import type { AvatarTable } from './table/avatar-table.ts';
 import type { ShardTime } from './time.ts';
 
@@ -8,7 +9,7 @@ const SORT_REST_MS = 2000;
 interface Parts {
   time: ShardTime;
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
   search: HopSearch;
   /** Tells all that holds slots their new numbers. */
   renumber(newSlots: Int32Array): void;
@@ -31,22 +32,13 @@ export class Triangulator {
     if (table.hostedCount === 0 || (this.usable && !table.geometryChanged)) return;
 
     // Sorting forces a fresh triangulation, and pays once half of the slots are out of place.
-    if (table.disorder > table.count / 2 + 256 && time.nowMs - this.#sortedMs >= SORT_REST_MS) {
+    const sorting = table.disorder > table.count / 2 + 256 && time.nowMs - this.#sortedMs >= SORT_REST_MS;
+    if (sorting) {
       this.#sortedMs = time.nowMs;
       renumber(table.sort());
     }
-    if (table.unlinked.size > 0) this.#triangulateLinked();
-    else graph.update(table);
+    graph.update(sorting || !this.usable);
     search.reserve(table.size);
     this.usable = true;
-  }
-
-  #triangulateLinked(): void {
-    const { table, graph } = this.#parts;
-    const hidden = Array.from(table.unlinked, ({ slot }) => ({ slot, x: table.x[slot] }));
-    for (const { slot } of hidden) table.x[slot] = Number.NaN;
-    graph.update(table);
-    for (const { slot, x } of hidden) table.x[slot] = x;
-    graph.follow(table);
   }
 }

@@ -37,6 +37,7 @@ export interface FoundAvatar {
   heading: number;
   state: Uint8Array;
   unlinked?: boolean | undefined;
+  space: string;
 }
 
 /** As of the last tick. */
@@ -51,6 +52,8 @@ export interface Surroundings {
   cutPath: string[];
   /** The places in `cut_path` from which the next edge is no link. */
   cuts: number[];
+  /** The filter that keeps the target from the avatar: `blocked` or `hidden`. */
+  filter?: string | undefined;
 }
 
 export interface Seen {
@@ -62,6 +65,8 @@ export interface Seen {
   hops: number;
   /** The avatar before it on a shortest path. */
   via: string;
+  /** As `explain` has it. */
+  reason: string;
 }
 
 export interface SurveyRequest {
@@ -90,7 +95,7 @@ export interface Command {
   /** Unique, and the same in a repetition. */
   ticket: string;
   proxy: string;
-  /** Empty for an announcement. */
+  /** Empty for an announcement to many. */
   avatar: string;
   action:
     | //
@@ -98,6 +103,12 @@ export interface Command {
     { $case: "kick"; value: string }
     | { $case: "teleport"; value: Destination }
     | { $case: "announce"; value: Announce }
+    | //
+    /** The close reason. */
+    { $case: "ban"; value: string }
+    | //
+    /** `Fields` as JSON text. */
+    { $case: "patch"; value: string }
     | undefined;
 }
 
@@ -106,6 +117,9 @@ export interface Announce {
   data: Uint8Array;
   /** Limits it to those who are in this place. */
   place?: Circle | undefined;
+  to?: string | undefined;
+  group?: string | undefined;
+  space?: string | undefined;
 }
 
 /** In world units. */
@@ -121,12 +135,25 @@ export interface Destination {
   y: number;
   z?: number | undefined;
   heading?: number | undefined;
+  space?: string | undefined;
 }
 
 export interface Receipt {
   ticket: string;
   /** How many avatars the command reached. */
   avatars: number;
+  /** Why the proxy will not carry it out. */
+  refusal?:
+    | string
+    | undefined;
+  /** For a patch, all the avatar's `Fields` as JSON text. */
+  fields?: string | undefined;
+}
+
+export interface FromProxy {
+  body: { $case: "receipt"; value: Receipt } | //
+  /** A gateway's, for every proxy. */
+  { $case: "announce"; value: Announce } | undefined;
 }
 
 function createBaseFindRequest(): FindRequest {
@@ -324,6 +351,7 @@ function createBaseFoundAvatar(): FoundAvatar {
     heading: 0,
     state: new Uint8Array(0),
     unlinked: undefined,
+    space: "",
   };
 }
 
@@ -361,6 +389,9 @@ export const FoundAvatar: MessageFns<FoundAvatar> = {
     }
     if (message.unlinked !== undefined) {
       writer.uint32(88).bool(message.unlinked);
+    }
+    if (message.space !== "") {
+      writer.uint32(98).string(message.space);
     }
     return writer;
   },
@@ -466,6 +497,14 @@ export const FoundAvatar: MessageFns<FoundAvatar> = {
             message.unlinked = reader.bool();
             continue;
           }
+          case 12: {
+            if (tag !== 98) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -480,7 +519,7 @@ export const FoundAvatar: MessageFns<FoundAvatar> = {
 };
 
 function createBaseSurroundings(): Surroundings {
-  return { k: 0, range: undefined, view: [], path: [], cutPath: [], cuts: [] };
+  return { k: 0, range: undefined, view: [], path: [], cutPath: [], cuts: [], filter: undefined };
 }
 
 export const Surroundings: MessageFns<Surroundings> = {
@@ -506,6 +545,9 @@ export const Surroundings: MessageFns<Surroundings> = {
         writer.uint32(v);
       }
       writer.join();
+    }
+    if (message.filter !== undefined) {
+      writer.uint32(58).string(message.filter);
     }
     return writer;
   },
@@ -581,6 +623,14 @@ export const Surroundings: MessageFns<Surroundings> = {
 
             break;
           }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.filter = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -595,7 +645,7 @@ export const Surroundings: MessageFns<Surroundings> = {
 };
 
 function createBaseSeen(): Seen {
-  return { id: "", x: 0, y: 0, lingering: false, hops: 0, via: "" };
+  return { id: "", x: 0, y: 0, lingering: false, hops: 0, via: "", reason: "" };
 }
 
 export const Seen: MessageFns<Seen> = {
@@ -617,6 +667,9 @@ export const Seen: MessageFns<Seen> = {
     }
     if (message.via !== "") {
       writer.uint32(50).string(message.via);
+    }
+    if (message.reason !== "") {
+      writer.uint32(58).string(message.reason);
     }
     return writer;
   },
@@ -680,6 +733,14 @@ export const Seen: MessageFns<Seen> = {
             }
 
             message.via = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.reason = reader.string();
             continue;
           }
         }
@@ -915,6 +976,12 @@ export const Command: MessageFns<Command> = {
       case "announce":
         Announce.encode(message.action.value, writer.uint32(50).fork()).join();
         break;
+      case "ban":
+        writer.uint32(58).string(message.action.value);
+        break;
+      case "patch":
+        writer.uint32(66).string(message.action.value);
+        break;
     }
     return writer;
   },
@@ -980,6 +1047,22 @@ export const Command: MessageFns<Command> = {
             message.action = { $case: "announce", value: Announce.decode(reader, reader.uint32()) };
             continue;
           }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.action = { $case: "ban", value: reader.string() };
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.action = { $case: "patch", value: reader.string() };
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -994,7 +1077,7 @@ export const Command: MessageFns<Command> = {
 };
 
 function createBaseAnnounce(): Announce {
-  return { data: new Uint8Array(0), place: undefined };
+  return { data: new Uint8Array(0), place: undefined, to: undefined, group: undefined, space: undefined };
 }
 
 export const Announce: MessageFns<Announce> = {
@@ -1004,6 +1087,15 @@ export const Announce: MessageFns<Announce> = {
     }
     if (message.place !== undefined) {
       Circle.encode(message.place, writer.uint32(18).fork()).join();
+    }
+    if (message.to !== undefined) {
+      writer.uint32(26).string(message.to);
+    }
+    if (message.group !== undefined) {
+      writer.uint32(34).string(message.group);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(42).string(message.space);
     }
     return writer;
   },
@@ -1035,6 +1127,30 @@ export const Announce: MessageFns<Announce> = {
             }
 
             message.place = Circle.decode(reader, reader.uint32());
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.to = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.group = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.space = reader.string();
             continue;
           }
         }
@@ -1119,7 +1235,7 @@ export const Circle: MessageFns<Circle> = {
 };
 
 function createBaseDestination(): Destination {
-  return { x: 0, y: 0, z: undefined, heading: undefined };
+  return { x: 0, y: 0, z: undefined, heading: undefined, space: undefined };
 }
 
 export const Destination: MessageFns<Destination> = {
@@ -1135,6 +1251,9 @@ export const Destination: MessageFns<Destination> = {
     }
     if (message.heading !== undefined) {
       writer.uint32(33).double(message.heading);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(42).string(message.space);
     }
     return writer;
   },
@@ -1184,6 +1303,14 @@ export const Destination: MessageFns<Destination> = {
             message.heading = reader.double();
             continue;
           }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1198,7 +1325,7 @@ export const Destination: MessageFns<Destination> = {
 };
 
 function createBaseReceipt(): Receipt {
-  return { ticket: "", avatars: 0 };
+  return { ticket: "", avatars: 0, refusal: undefined, fields: undefined };
 }
 
 export const Receipt: MessageFns<Receipt> = {
@@ -1208,6 +1335,12 @@ export const Receipt: MessageFns<Receipt> = {
     }
     if (message.avatars !== 0) {
       writer.uint32(16).uint32(message.avatars);
+    }
+    if (message.refusal !== undefined) {
+      writer.uint32(26).string(message.refusal);
+    }
+    if (message.fields !== undefined) {
+      writer.uint32(34).string(message.fields);
     }
     return writer;
   },
@@ -1239,6 +1372,81 @@ export const Receipt: MessageFns<Receipt> = {
             }
 
             message.avatars = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.refusal = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.fields = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFromProxy(): FromProxy {
+  return { body: undefined };
+}
+
+export const FromProxy: MessageFns<FromProxy> = {
+  encode(message: FromProxy, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    switch (message.body?.$case) {
+      case "receipt":
+        Receipt.encode(message.body.value, writer.uint32(10).fork()).join();
+        break;
+      case "announce":
+        Announce.encode(message.body.value, writer.uint32(18).fork()).join();
+        break;
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FromProxy {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFromProxy();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.body = { $case: "receipt", value: Receipt.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.body = { $case: "announce", value: Announce.decode(reader, reader.uint32()) };
             continue;
           }
         }

@@ -46,6 +46,7 @@ export interface PlaceQuestion {
   y: number;
   /** In hundredths of a unit or a meter. */
   radius: number;
+  space: string;
 }
 
 export interface PlaceAnswer {
@@ -390,7 +391,7 @@ export const GroupNews: MessageFns<GroupNews> = {
 };
 
 function createBasePlaceQuestion(): PlaceQuestion {
-  return { ticket: 0, x: 0, y: 0, radius: 0 };
+  return { ticket: 0, x: 0, y: 0, radius: 0, space: "" };
 }
 
 export const PlaceQuestion: MessageFns<PlaceQuestion> = {
@@ -406,6 +407,9 @@ export const PlaceQuestion: MessageFns<PlaceQuestion> = {
     }
     if (message.radius !== 0) {
       writer.uint32(33).double(message.radius);
+    }
+    if (message.space !== "") {
+      writer.uint32(42).string(message.space);
     }
     return writer;
   },
@@ -453,6 +457,14 @@ export const PlaceQuestion: MessageFns<PlaceQuestion> = {
             }
 
             message.radius = reader.double();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.space = reader.string();
             continue;
           }
         }

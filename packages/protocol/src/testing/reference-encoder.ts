@@ -27,11 +27,11 @@ export class ReferenceEncoder {
     return replyRecord(message);
   }
 
-  #update({ time, reset, leave, enter, move, state, hop }: Update): Uint8Array {
+  #update({ time, reset, leave, enter, move, state, hop, trusted }: Update): Uint8Array {
     const out = new ByteWriter();
     out.varint(time - this.#time);
     this.#time = time;
-    const present = { reset, leave, enter, move, state, hop };
+    const present = { reset, leave, enter, move, state, hop, trusted };
     const names = Object.keys(Section) as (keyof typeof Section)[];
     out.varint(names.reduce((bits, name) => bits | (present[name] ? Section[name] : 0), 0));
 
@@ -53,6 +53,11 @@ export class ReferenceEncoder {
     if (hop) out.varint(hop.length);
     for (const [i, skip] of this.#skips(hop?.map(({ id }) => id) ?? []).entries())
       out.varint(skip * 8 + (hop?.[i].hop ?? 0));
+    if (trusted)
+      this.#state(
+        out,
+        trusted.map(({ id, trusted }) => ({ id, state: trusted })),
+      );
     const record = new ByteWriter();
     record.byte(ServerRecord.update);
     record.sized(out.view());

@@ -1,20 +1,33 @@
-import type { Pass, TokenChecker } from '@kiwano/auth/claims';
-import { CloseCode, Field, type Point } from '@kiwano/protocol';
+import { mayName, type Pass, type TokenChecker } from '@kiwano/auth/claims';
+import { CloseCode, Field, type Refusal } from '@kiwano/protocol';
 import { type Clock, delay, type Settings } from '@kiwano/runtime/pure';
-import type { RateLimiter } from '../connection/rate-limiter.ts';
 import type { ProxyCounts } from '../counts.ts';
-import type { Outlet } from '../delivery/outlet.ts';
 import type { ProxyFeature } from '../feature.ts';
+import type { OwnNews } from '../player/own-news.ts';
 import { isTrusted, Player } from '../player/player.ts';
 import { type ClaimedId, newAvatarId, type Players } from '../player/players.ts';
+import type { Requests } from '../player/requests.ts';
 import { noteOf, parseNote, type ResumeNote } from '../player/resume-note.ts';
-import { SpeedLimit, type SpeedState } from '../player/speed-limit.ts';
+import { type ServerFields, traitsOf } from '../player/server-fields.ts';
 import type { Teleports } from '../player/teleports.ts';
+import { isRefusal, NOT_YOUR_SPACE, type Travels } from '../player/travels.ts';
 import type { Sessions } from '../session/sessions.ts';
-import { type Admitted, type Join, overloaded, packState, type Rejection } from './join.ts';
+import { type Applicant, type Entry, entryOf } from './entry.ts';
+import { type Join, packState } from './join.ts';
 import { JoinThrottle } from './join-throttle.ts';
+import { overloaded, type Rejection } from './rejection.ts';
 
 const THROTTLED = 'more players are joining than --joins-per-second admits';
+
+const LAPSED: Rejection = { close: CloseCode.replaced, reason: 'the avatar has lapsed, or a newer connection has it' };
+
+export interface Admitted {
+  player: Player;
+  resume: string;
+  resumed: boolean;
+  /** A resume at a place that the avatar may not move to has left it where it was. */
+  refusedMove: Refusal | undefined;
+}
 
 interface Parts {
   settings: Settings;
@@ -24,13 +37,11 @@ interface Parts {
   sessions: Sessions;
   players: Players;
   teleports: Teleports;
+  travels: Travels;
+  serverFields: ServerFields;
+  ownNews: OwnNews;
+  requests: Requests;
   features: readonly ProxyFeature[];
-}
-
-/** The connection on which an avatar joins. */
-export interface Applicant {
-  outlet: Outlet;
-  limiter: RateLimiter;
 }
 
 function omittedFields({ z, heading, state }: Join): number {
@@ -70,17 +81,18 @@ export class Admission {
     if ('retryAfterMs' in turn)
       return { refusal: { code: 'overloaded', message: THROTTLED, ...turn, throttled: true } };
     if (turn.waitMs > 0) await delay(clock, turn.waitMs);
-    return wanted() ? this.admit(join, verdict.pass, applicant) : undefined;
+    return wanted()
+      ? this.admit({ ...join, resume: undefined, lapsed: join.resume !== undefined }, verdict.pass, applicant)
+      : undefined;
   }
 
   /** Claims the id across the fleet, and puts the avatar in the world. */
   async admit(given: Join, pass: Pass | undefined, applicant: Applicant): Promise<Admitted | Rejection> {
-    const { sessions, players, features } = this.#parts;
+    const { sessions, features } = this.#parts;
     const id = pass?.id ?? given.id ?? newAvatarId();
     if (given.id !== undefined && given.id !== id)
       return { close: CloseCode.unauthorized, reason: "the id is not the token's sub" };
     const join = { ...given, id };
-
     // A resume adds nobody, so it passes even when the world is full.
     const full = sessions.overload(join);
     if (full && !join.resume) return overloaded(full);
@@ -88,67 +100,107 @@ export class Admission {
       const rejection = feature.vetJoin && (await feature.vetJoin(join, pass));
       if (rejection) return rejection;
     }
+    const entry = entryOf(join, pass, applicant);
+    if (join.resume) {
+      const claim = await this.#parts.players.claim(id, { resume: join.resume, mayTake: 'none' });
+      if (claim !== 'taken') return 'connection' in claim ? this.#enter(entry, claim, undefined, applicant) : claim;
+      if (join.resumeOnly) return LAPSED;
+    }
+    return full ? overloaded(full) : this.#admitFresh(entry, applicant);
+  }
+
+  async #admitFresh(entry: Entry, applicant: Applicant): Promise<Admitted | Rejection> {
+    const { sessions, players, travels, serverFields, features } = this.#parts;
+    const { join, pass, shared, limiter } = entry;
+    const { id } = join;
+    if (!mayName(pass, entry.space)) return { refusal: NOT_YOUR_SPACE };
+    for (const feature of features) {
+      const rejection = feature.prepare && (await feature.prepare(entry));
+      if (rejection) return rejection;
+    }
+    const space = await travels.open({ space: entry.space, id, limiter: entry.placed ? undefined : limiter });
+    if (isRefusal(space)) return { refusal: space };
+    const refusal = await serverFields.vet(join, entry.fields);
+    if (refusal) return { refusal };
 
     // A sink that returns takes no id from whoever has it by now. Its resume is used again even if it has lapsed, or
     // a sink that missed the answer would be kept out by its own avatar.
-    const returning = Boolean(applicant.outlet.member && join.resume);
+    const returning = shared && join.resume !== undefined;
+    const { fields, pose, placed } = entry;
+    const speed = serverFields.speedLimitFor(fields, pose)?.state;
+    const teleport = placed ? pose : undefined;
+    const note: ResumeNote = {
+      ...entry.note,
+      speed,
+      space,
+      fields,
+      teleport,
+      pose: fields.controlled || entry.movesVetted ? pose : undefined,
+    };
     const claim = await players.claim(id, {
       resume: join.resume,
       keepResume: returning,
-      freshNote: JSON.stringify({ speed: this.#speedLimitFrom(join)?.state } satisfies ResumeNote),
-      mayTake: full || join.resumeOnly ? 'none' : pass && !returning ? 'any' : 'free',
+      freshNote: JSON.stringify(note),
+      mayTake: pass && !returning ? 'any' : 'free',
     });
-    if (claim === 'unreachable') return overloaded('the registry is unreachable');
-    if (claim === 'taken') {
-      if (join.resumeOnly || (returning && !full))
-        return { close: CloseCode.replaced, reason: 'the avatar has lapsed, or a newer connection has it' };
-      return full ? overloaded(full) : { close: CloseCode.idTaken, reason: 'this id is in use' };
-    }
-
+    if (claim === 'taken') return returning ? LAPSED : { close: CloseCode.idTaken, reason: 'this id is in use' };
+    if (!('connection' in claim)) return claim;
     // Others may have taken the last places meanwhile.
     const fullNow = claim.previous || players.find(id) ? undefined : sessions.overload(join);
-    if (!fullNow) return this.#enter(join, claim, pass, applicant);
-    players.claims.release(id, claim.connection);
-    return overloaded(fullNow);
+    if (fullNow) {
+      players.claims.release(id, claim.connection);
+      return overloaded(fullNow);
+    }
+    const storing = features.flatMap(
+      (feature) => (claim.resumed ? undefined : feature.claimed?.(entry, claim.connection)) ?? [],
+    );
+    if (storing.length > 0) await Promise.all(storing);
+    if ((players.find(id)?.session.connection ?? 0) > claim.connection) return LAPSED;
+    return this.#enter(entry, claim, note, applicant);
   }
 
-  #enter(
-    given: Join & { id: string },
-    claim: ClaimedId,
-    pass: Pass | undefined,
-    { outlet, limiter }: Applicant,
-  ): Admitted {
-    const { sessions, players, teleports, counts } = this.#parts;
+  /** A resume goes by the note that the avatar has, and any other join by `freshNote`. */
+  #enter(entry: Entry, claim: ClaimedId, freshNote: ResumeNote | undefined, { outlet, limiter }: Applicant): Admitted {
+    const { sessions, players, teleports, serverFields, ownNews, requests, counts } = this.#parts;
     const { connection, previous, resume, resumed } = claim;
-    const old = players.find(given.id);
-    const note = !resumed ? {} : old ? noteOf(old) : parseNote(previous?.note);
-    const join = { ...given, ...note.teleport };
-    const speedLimit = this.#speedLimitFrom(note.speed ?? join);
+    const { pass } = entry;
+    const old = players.find(entry.join.id);
+    const note = !resumed ? (freshNote as ResumeNote) : old ? noteOf(old) : parseNote(previous?.note);
+    const { speed, teleport, space, fields = {}, pose: guardedPose, ...featureNotes } = note;
+    const join = { ...entry.join, ...(teleport ?? guardedPose) };
+    const speedLimit = serverFields.speedLimitFor(fields, teleport ?? speed ?? join);
     const tooFast = speedLimit?.move(join);
-
     const session = sessions.add({
       id: join.id,
       connection,
       pose: speedLimit ? { ...join, x: speedLimit.state.x, y: speedLimit.state.y } : join,
+      space,
       state: packState(join.state),
       outlet,
       // A registry that came back empty knows of no previous holder, but a resume still hints at one.
-      supersedes: previous !== undefined || join.resume !== undefined || old !== undefined,
+      supersedes: previous !== undefined || join.resume !== undefined || join.lapsed || old !== undefined,
       replaces: old?.session,
       keep: resumed ? omittedFields(join) : 0,
     });
-    const groups = [...new Set(outlet.member ? join.groups : pass?.groups)];
+    session.setTraits(traitsOf(fields));
     const fanOut = isTrusted(pass) ? undefined : players.fanOutLimits.join(join.id, outlet);
-    const player = new Player(sessions, counts, { session, limiter, pass, groups, speedLimit, fanOut });
+    const terms = {
+      session,
+      limiter,
+      pass,
+      ownGroups: entry.ownGroups,
+      fields,
+      note: featureNotes,
+      speedLimit,
+      fanOut,
+    };
+    const player = new Player(sessions, counts, terms);
     players.add(player, { join, earlier: previous && (resumed ? 'resumed' : 'replaced') });
-    if (note.teleport) player.reply(teleports.expectArrival(player, note.teleport));
-    return { player, tooFast, resume, resumed };
-  }
-
-  #speedLimitFrom(start: Point | SpeedState): SpeedLimit | undefined {
-    const { settings, clock } = this.#parts;
-    return settings.maxSpeed === undefined
-      ? undefined
-      : new SpeedLimit(settings.maxSpeed, settings.geometry, clock, start);
+    ownNews.addAll(player);
+    if (teleport) player.reply(teleports.expectArrival(player, teleport, space?.name));
+    const { x, y, z, heading } = entry.join;
+    const walks = resumed && guardedPose && !teleport && !fields.controlled;
+    const refusedMove = walks ? requests.play(player, { type: 'move', x, y, z, heading }) : tooFast;
+    return { player, refusedMove, resume, resumed };
   }
 }

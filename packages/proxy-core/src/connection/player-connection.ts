@@ -7,10 +7,11 @@ import {
   type WorldSettings,
 } from '@kiwano/protocol';
 import type { Clock, Settings, Timer } from '@kiwano/runtime/pure';
-import type { Admission } from '../admission/admission.ts';
-import { type Admitted, type Join, packState } from '../admission/join.ts';
+import type { Admission, Admitted } from '../admission/admission.ts';
+import { type Join, packState } from '../admission/join.ts';
 import type { ProxyCounts } from '../counts.ts';
 import type { Outlet } from '../delivery/outlet.ts';
+import { describeSpace } from '../describe-world.ts';
 import type { Player } from '../player/player.ts';
 import type { Players } from '../player/players.ts';
 import type { Requests } from '../player/requests.ts';
@@ -117,7 +118,7 @@ export class PlayerConnection extends Conversation {
     for (const message of joining.pipelined) this.handle(message);
   }
 
-  #welcome({ player, resume, resumed, tooFast }: Admitted, ref: Ref | undefined): void {
+  #welcome({ player, resume, resumed, refusedMove }: Admitted, ref: Ref | undefined): void {
     const { players, counts, world } = this.#parts;
     if (this.#step.kind === 'ended') {
       // Only a client that resumed knows the resume, and can come back for the avatar.
@@ -127,9 +128,19 @@ export class PlayerConnection extends Conversation {
     this.#step = { kind: 'playing', player };
     this.#joinTimer?.cancel();
     this.#joinTimer = undefined;
-    this.#outlet.write(replyRecord({ type: 'welcome', ref, id: player.id, resume, resumed, world: world() }));
+    this.#outlet.write(
+      replyRecord({
+        type: 'welcome',
+        ref,
+        id: player.id,
+        resume,
+        resumed,
+        space: player.space,
+        world: describeSpace(world(), player.session.space),
+      }),
+    );
     counts.joins[`${resumed}`]++;
-    if (tooFast) this.refuse(tooFast);
+    if (refusedMove) this.refuse(refusedMove);
   }
 
   #awaitJoin(): void {

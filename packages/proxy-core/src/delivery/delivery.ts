@@ -50,6 +50,11 @@ export class Delivery {
     return !this.#needsReset && this.outlet.queuedBytes + this.#waitingBytes < this.#maxQueuedBytes / 2;
   }
 
+  /** The view is about to start again, so nothing more of the old one is sent. */
+  awaitReset(): void {
+    this.#needsReset = true;
+  }
+
   allowFor(record: Uint8Array): void {
     this.#channelBytes = JSON_GROWTH * record.length;
   }

@@ -1,4 +1,4 @@
-import { ByteWriter, messageRecord, type Ref } from '@kiwano/protocol';
+import { ByteWriter, DEFAULT_SPACE, messageRecord, type Ref } from '@kiwano/protocol';
 import { InputKind, type Mail, type Receivers, writeReceivers } from '@kiwano/rpc/messages';
 import type { Session } from '../session/session.ts';
 import type { SessionTable } from '../session/session-table.ts';
@@ -6,7 +6,7 @@ import type { ProxyTime } from '../session/settings.ts';
 import type { Deliveries } from './deliveries.ts';
 import { MailOrder } from './mail-order.ts';
 
-/** As a topic, it stands for everybody. */
+/** As a topic, it stands for everybody in the sender's space. */
 export const EVERYBODY = '';
 
 export const refText = (ref: Ref | undefined): string => (ref === undefined ? '' : JSON.stringify(ref));
@@ -17,6 +17,8 @@ interface Parts {
   deliveries: Deliveries;
   /** Those of this proxy who follow a topic. */
   followersOf(topic: string): Iterable<Session>;
+  /** Undefined if all whom it is addressed to may get it. */
+  audienceOf?(mail: Mail): ((session: Session) => boolean) | undefined;
   /** An avatar's message of so many bytes has gone to so many of this proxy's avatars. */
   delivered(from: string, bytes: number, receivers: number): void;
 }
@@ -57,9 +59,18 @@ export class Mailer {
   }
 
   /** Returns how to name the receivers. The sender's later messages wait until then. */
-  sendToListed(session: Session, data: Uint8Array, ref?: Ref): ((receivers: Receivers[]) => void) | undefined {
+  sendToListed(
+    session: Session,
+    data: Uint8Array,
+    space: string,
+    ref?: Ref,
+  ): ((receivers: Receivers[]) => void) | undefined {
     const fill = session.reserveInput(InputKind.sendToListed);
-    return fill && ((receivers) => fill(mailInput(ref, data, (out) => writeReceivers(out, receivers))));
+    const address = (out: ByteWriter, receivers: Receivers[]): void => {
+      out.text(space);
+      writeReceivers(out, receivers);
+    };
+    return fill && ((receivers) => fill(mailInput(ref, data, (out) => address(out, receivers))));
   }
 
   receive(mail: Mail[]): void {
@@ -70,8 +81,10 @@ export class Mailer {
     this.#order.expire(this.#parts.time.nowMs, this.#parts.time.patienceMs);
   }
 
-  #deliver({ from, data, sessions: keys, topic }: Mail): void {
-    const { table, deliveries, followersOf, delivered } = this.#parts;
+  #deliver(mail: Mail): void {
+    const { from, data, sessions: keys, topic, space = DEFAULT_SPACE } = mail;
+    const { table, deliveries, followersOf, audienceOf, delivered } = this.#parts;
+    const mayHear = audienceOf?.(mail);
     const record = messageRecord(from, data, topic || undefined);
     const receivers =
       topic === undefined
@@ -82,6 +95,7 @@ export class Mailer {
     let count = 0;
     for (const session of receivers) {
       if (!session || session.id === from) continue;
+      if ((!topic && session.spaceName !== space) || mayHear?.(session) === false) continue;
       deliveries.enqueue(session, record);
       count++;
     }

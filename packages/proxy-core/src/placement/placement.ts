@@ -1,6 +1,7 @@
-import { type Geometry, leastBy, shapeOf } from '@kiwano/geometry';
+import { type Geometry, leastBy, memberFor, shapeOf } from '@kiwano/geometry';
 import { byId } from '@kiwano/registry/pure';
-import { OVERWORKED_BUSY } from '@kiwano/rpc/messages';
+import { hostedInDefault } from '@kiwano/rpc';
+import { OVERWORKED_BUSY, type ShardStatus } from '@kiwano/rpc/messages';
 import type { ShardLink } from '../session/shard-links.ts';
 
 /** Late ticks for less than this are a hiccup, or a split that is still to come. */
@@ -17,9 +18,22 @@ export function nearestShard(
   // In order of id, so that all proxies break a tie alike.
   return leastBy([...links].sort(byId), ({ status }) => {
     if (!status) return Infinity;
-    // Active shards first, then idle ones, and a draining one only if nothing else is left.
-    return status.leaving ? 2e30 : status.hosted === 0 ? 1e30 : shape.squaredDistance(x, y, status.x, status.y);
+    return hostedInDefault(status) > 0 && !status.leaving
+      ? shape.squaredDistance(x, y, status.x, status.y)
+      : 1e30 * rankOf(status);
   });
+}
+
+/** Active shards first, then idle ones, and a draining one only if nothing else is left. */
+const rankOf = ({ leaving, hosted }: ShardStatus): number => (leaving ? 3 : hosted === 0 ? 2 : 1);
+
+/** All proxies send a space's avatars to the same shard, which passes them on if the space lives elsewhere. */
+export function shardForSpace(links: Iterable<ShardLink>, space: string): ShardLink | undefined {
+  const ranked = [...links].flatMap((link) => (link.status ? { link, rank: rankOf(link.status) } : []));
+  const best = Math.min(...ranked.map(({ rank }) => rank));
+  const candidates = ranked.flatMap(({ link, rank }) => (rank === best ? link : []));
+  // An empty world begins on one shard.
+  return best === 1 ? memberFor(space, candidates) : candidates.sort(byId)[0];
 }
 
 /** Why the fleet cannot take one more avatar at a point, if it cannot. `unreported` are admitted, but in no status yet. */

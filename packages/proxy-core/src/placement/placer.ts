@@ -1,9 +1,9 @@
-import { fromSteps, type Pose, toSteps } from '@kiwano/protocol';
+import { DEFAULT_SPACE, fromSteps, type Pose, toSteps } from '@kiwano/protocol';
 import type { Session } from '../session/session.ts';
 import type { SessionTable } from '../session/session-table.ts';
 import type { SessionSettings } from '../session/settings.ts';
 import type { ShardLinks } from '../session/shard-links.ts';
-import { nearestShard, overloadReason } from './placement.ts';
+import { nearestShard, overloadReason, shardForSpace } from './placement.ts';
 
 interface Parts {
   proxy: string;
@@ -42,15 +42,22 @@ export class Placer {
     this.#unreported.add(session);
   }
 
-  /** Asks the dispatcher about all who wait. */
+  /** Asks the dispatcher about all who wait in `default`, and places the others at once. */
   flush(): void {
-    const { table, links, route } = this.#parts;
+    const { proxy, table, links, route } = this.#parts;
     const { unplaced } = table;
     for (const session of this.#unreported)
       if (session.lastFrame > 0 || session.leaving) this.#unreported.delete(session);
     if (unplaced.size === 0 || links.size === 0) return;
-    const sessions = [...unplaced];
-    unplaced.clear();
+    const sessions: Session[] = [];
+    for (const session of unplaced) {
+      const host = session.spaceName === DEFAULT_SPACE ? undefined : shardForSpace(links.values(), session.spaceName);
+      if (host) session.insertAt(host, proxy);
+      else if (session.spaceName === DEFAULT_SPACE) sessions.push(session);
+      else continue;
+      unplaced.delete(session);
+    }
+    if (sessions.length === 0) return;
     this.#routing.set(++this.#lastTicket, sessions);
     route(
       this.#lastTicket,

@@ -1,11 +1,13 @@
 import type { Pass } from '@kiwano/auth/claims';
-import type { Pose } from '@kiwano/protocol';
+import { type ClientMessage, type Fields, fromSteps, type Pose } from '@kiwano/protocol';
+import type { SpaceRecord } from '@kiwano/rpc/messages';
 import type { RateLimiter } from '../connection/rate-limiter.ts';
 import type { ProxyCounts } from '../counts.ts';
 import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 import type { FanOutLimit } from './fan-out-limit.ts';
 import { Requester } from './requester.ts';
+import type { FeatureNotes } from './resume-note.ts';
 import type { SpeedLimit } from './speed-limit.ts';
 
 /** What admission has decided about an avatar. */
@@ -13,7 +15,9 @@ export interface Terms {
   session: Session;
   limiter: RateLimiter;
   pass: Pass | undefined;
-  groups: readonly string[];
+  ownGroups: readonly string[];
+  fields: Fields;
+  note: FeatureNotes;
   speedLimit: SpeedLimit | undefined;
   fanOut: FanOutLimit | undefined;
 }
@@ -24,9 +28,17 @@ export const isTrusted = (pass: Pass | undefined): boolean => pass !== undefined
 /** One avatar of this proxy, connected or in its grace period. */
 export class Player extends Requester {
   readonly session: Session;
-  readonly pass: Pass | undefined;
-  readonly groups: readonly string[];
-  readonly speedLimit: SpeedLimit | undefined;
+  pass: Pass | undefined;
+  /** Those that the server has set. Change them with `ServerFields`. */
+  fields: Fields;
+  readonly note: FeatureNotes;
+  /** Where it is about to travel. A resume already goes there. */
+  destination: { space: SpaceRecord; pose: Pose } | undefined;
+  /** Its messages that wait for an earlier one. */
+  held: ClientMessage[] | undefined;
+  /** Whether a feature decides on its moves. */
+  movesVetted = false;
+  speedLimit: SpeedLimit | undefined;
   /** Absent if it is trusted. */
   readonly fanOut: FanOutLimit | undefined;
   /** The last teleport, until its client has confirmed it. */
@@ -34,19 +46,44 @@ export class Player extends Requester {
   /** Set while a latency probe times its moves. */
   onMove: (() => void) | undefined;
   readonly #sessions: Sessions;
+  readonly #ownGroups: readonly string[];
 
   constructor(sessions: Sessions, counts: ProxyCounts, terms: Terms) {
     super(counts, terms.limiter);
     this.#sessions = sessions;
     this.session = terms.session;
     this.pass = terms.pass;
-    this.groups = terms.groups;
+    this.#ownGroups = terms.ownGroups;
+    this.fields = terms.fields;
+    this.note = terms.note;
     this.speedLimit = terms.speedLimit;
     this.fanOut = terms.fanOut;
   }
 
   get id(): string {
     return this.session.id;
+  }
+
+  get space(): string {
+    return this.session.spaceName;
+  }
+
+  get groups(): readonly string[] {
+    return this.fields.groups ?? this.#ownGroups;
+  }
+
+  /** In world units. */
+  get pose(): Pose {
+    const { x, y, z, heading } = this.session;
+    const pose: Pose = { x: fromSteps(x), y: fromSteps(y) };
+    if (!Number.isNaN(z)) pose.z = z;
+    if (!Number.isNaN(heading)) pose.heading = heading;
+    return pose;
+  }
+
+  /** Whether a resume must not put it wherever its client says. */
+  get guarded(): boolean {
+    return this.movesVetted || this.fields.controlled === true;
   }
 
   reply(record: Uint8Array): void {

@@ -1,7 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { CloseCode } from '@kiwano/protocol';
 import { ClaimKeeper, type ClaimTerms, type GrantedClaim, ignoreOutage, type Registry } from '@kiwano/registry/pure';
 import { invariant, type Settings } from '@kiwano/runtime/pure';
+import type { Entry } from '../admission/entry.ts';
 import type { Arrival } from '../admission/join.ts';
+import { overloaded, type Rejection } from '../admission/rejection.ts';
 import type { ProxyFeature } from '../feature.ts';
 import type { Session } from '../session/session.ts';
 import type { LeaveReason } from '../session/session-table.ts';
@@ -10,8 +13,8 @@ import { FanOutLimits } from './fan-out-limits.ts';
 import type { Player } from './player.ts';
 import { noteOf } from './resume-note.ts';
 
-/** Under a speed limit, a resume is held against the position at the last refresh, so that must be recent. */
-const SPEED_LIMIT_REFRESH_MS = 2000;
+/** Where moves are checked, a resume is held against the position that was last saved, so that must be recent. */
+const SAVE_MOVES_MS = 2000;
 
 interface Parts {
   proxy: string;
@@ -45,6 +48,9 @@ export class Players {
   readonly fanOutLimits: FanOutLimits;
   readonly #parts: Parts;
   readonly #byId = new Map<string, Player>();
+  /** Those whose checked moves the registry has yet to hear of. */
+  readonly #moved = new Set<string>();
+  #savedMs = 0;
 
   constructor(parts: Parts) {
     const { proxy, settings, registry, sessions, features } = parts;
@@ -52,7 +58,6 @@ export class Players {
     this.fanOutLimits = new FanOutLimits(settings, registry.clock);
     this.claims = new ClaimKeeper(registry, {
       proxy,
-      refreshMs: settings.maxSpeed === undefined ? undefined : SPEED_LIMIT_REFRESH_MS,
       noteOf: (id) => {
         const player = this.find(id);
         return player && JSON.stringify(noteOf(player));
@@ -80,15 +85,43 @@ export class Players {
   }
 
   /** Claims an id across the fleet. */
-  async claim(id: string, { resume, keepResume, ...terms }: IdTerms): Promise<ClaimedId | 'taken' | 'unreachable'> {
+  async claim(id: string, { resume, keepResume, ...terms }: IdTerms): Promise<ClaimedId | 'taken' | Rejection> {
     const fresh = (keepResume && resume) || randomBytes(16).toString('base64url');
     const shownResume = resume ? digest(resume) : undefined;
     const claim = await this.claims
       .claim(id, { ...terms, shownResume, freshResume: digest(fresh) })
       .catch(ignoreOutage);
-    if (!claim || claim.taken) return claim ? 'taken' : 'unreachable';
+    if (!claim) return overloaded('the registry is unreachable');
+    if (claim.taken) return claim.banned === undefined ? 'taken' : { close: CloseCode.banned, reason: claim.banned };
     const resumed = claim.previous?.resumed ?? false;
     return { ...claim, resumed, resume: resumed ? (resume as string) : fresh };
+  }
+
+  /** Resolves when a resume on any proxy would go by the player as it is now, or to false if that is not sure. */
+  async save(player: Player): Promise<boolean> {
+    return (await this.claims.refreshNow(player.id)) && this.find(player.id) === player;
+  }
+
+  noteMove(player: Player): void {
+    if (player.speedLimit || player.guarded) this.#moved.add(player.id);
+  }
+
+  flush(nowMs: number): void {
+    if (this.#moved.size === 0 || nowMs - this.#savedMs < SAVE_MOVES_MS) return;
+    this.#savedMs = nowMs;
+    void this.claims.refreshSome([...this.#moved]);
+    this.#moved.clear();
+  }
+
+  emit(source: Player | Entry, name: string, data: unknown): void {
+    for (const feature of this.#parts.features) feature.emitted?.(source, name, data);
+  }
+
+  /** Takes an avatar out of the world for good, and closes its connection. */
+  remove({ session }: Player, why: 'kicked' | 'banned', reason: string): void {
+    const outlet = session.delivery?.outlet;
+    this.#parts.sessions.leave(session, why);
+    outlet?.close(CloseCode[why], reason);
   }
 
   add(player: Player, arrival: Arrival): void {
@@ -103,6 +136,7 @@ export class Players {
     for (const feature of features) feature.disconnected?.(player);
     if (final) sessions.leave(player.session);
     else sessions.detach(player.session);
+    if (!final && this.#moved.delete(player.id)) void this.save(player);
   }
 
   /** Frees the id and ends its resume, unless a newer connection has it. */

@@ -1,16 +1,35 @@
-import type { Pose } from '@kiwano/protocol';
+import type { Fields, Pose } from '@kiwano/protocol';
+import type { SpaceRecord } from '@kiwano/rpc/messages';
 import type { Player } from './player.ts';
 import type { SpeedState } from './speed-limit.ts';
 
+/** What features keep with an avatar's claim. Each adds its own members to this interface. */
+export interface FeatureNotes {
+  /** Of the last input that has taken effect. */
+  seq?: number;
+}
+
 /** What the proxy that resumes an avatar needs to know. It is kept with the claim in the registry. */
-export interface ResumeNote {
+export interface ResumeNote extends FeatureNotes {
   speed?: SpeedState;
   /** A teleport that the client may not have heard of. */
   teleport?: Pose;
+  space?: SpaceRecord;
+  fields?: Fields;
+  /** Where it stood, if its client may not choose that freely. */
+  pose?: Pose;
 }
 
-export function noteOf({ speedLimit, teleport }: Player): ResumeNote {
-  return { speed: speedLimit?.state, teleport: teleport?.pose };
+export function noteOf(player: Player): ResumeNote {
+  const { speedLimit, teleport, session, destination, fields, note } = player;
+  return {
+    ...note,
+    speed: speedLimit?.state,
+    teleport: teleport?.pose,
+    space: destination?.space ?? session.space,
+    fields: Object.keys(fields).length > 0 ? fields : undefined,
+    pose: player.guarded ? (destination?.pose ?? player.pose) : undefined,
+  };
 }
 
 /** The first release wrote notes that are no JSON. They count as empty. */

@@ -23,21 +23,26 @@ export class Teleports {
   }
 
   /** Resolves when a resume on any proxy would go by the new place. */
-  teleport(player: Player, pose: Pose): Promise<void> {
+  async teleport(player: Player, pose: Pose): Promise<void> {
     const { sessions, players } = this.#parts;
     player.speedLimit?.placeAt(pose);
     sessions.move(player.session, pose);
-    const record = this.expectArrival(player, pose);
+    this.tell(player, pose);
+    await players.save(player);
+  }
+
+  /** With `space`, the message names it. */
+  tell(player: Player, pose: Pose, space?: string): void {
+    const record = this.expectArrival(player, pose, space);
     // Past the queue, which drops what comes for a slow reader.
     player.session.delivery?.outlet.write(record);
-    return players.claims.refreshNow(player.id);
   }
 
   /** Waits for the client's confirmation, and returns the record that asks for it. */
-  expectArrival(player: Player, pose: Pose): Uint8Array {
+  expectArrival(player: Player, pose: Pose, space?: string): Uint8Array {
     const { clock, settings } = this.#parts;
     player.teleport = { pose, untilMs: clock.nowMs() + CONFIRM_WITHIN_MS };
-    return replyRecord({ type: 'teleport', ...publicPosition(pose, settings.geometry) });
+    return replyRecord({ type: 'teleport', space, ...publicPosition(pose, settings.geometry) });
   }
 
   /** Whether a move was sent before the client heard of its teleport. */
@@ -48,7 +53,7 @@ export class Teleports {
     const arrived = toSteps(x) === toSteps(pose.x) && toSteps(y) === toSteps(pose.y);
     if (!arrived && clock.nowMs() < untilMs) return true;
     player.teleport = undefined;
-    void players.claims.refreshNow(player.id);
+    void players.save(player);
     return false;
   }
 }

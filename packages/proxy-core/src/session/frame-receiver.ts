@@ -79,7 +79,10 @@ export class FrameReceiver {
     session.hearFrom(from, frame.sequence);
     switch (frame.kind) {
       case FrameKind.update:
-        deliveries.update(session, frame, unixMs, this.#behind);
+        if (session.travelsUnderWay === 0) deliveries.update(session, frame, unixMs, this.#behind);
+        break;
+      case FrameKind.traveled:
+        session.travelsUnderWay--;
         break;
       case FrameKind.reply:
         // The only error that shards send.

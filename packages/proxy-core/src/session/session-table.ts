@@ -4,7 +4,7 @@ import type { Session } from './session.ts';
 import type { ShardLink, ShardLinks } from './shard-links.ts';
 
 /** `lost` is the end of the grace period. After `replaced`, a newer connection has the avatar. */
-export type LeaveReason = 'left' | 'lost' | 'kicked' | 'replaced';
+export type LeaveReason = 'left' | 'lost' | 'kicked' | 'banned' | 'replaced';
 
 /** Names no shard, so the old host keeps the avatar as unconfirmed until the new one is heard from. */
 const UNDECIDED = '?';

@@ -1,5 +1,15 @@
-import { ByteWriter, Field, type Pose, toSteps } from '@kiwano/protocol';
-import { InputKind, type PackedReader, readPose, type StepPose, writeHeader, writePose } from '@kiwano/rpc/messages';
+import { ByteWriter, DEFAULT_SPACE, Field, type Pose, toSteps } from '@kiwano/protocol';
+import {
+  encode,
+  InputKind,
+  type PackedReader,
+  readPose,
+  SpaceRecord,
+  type StepPose,
+  Traits,
+  writeHeader,
+  writePose,
+} from '@kiwano/rpc/messages';
 import { invariant } from '@kiwano/runtime/pure';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { SinkMember } from '../delivery/outlet.ts';
@@ -48,8 +58,11 @@ export class Session implements StepPose {
   readonly connection: number;
   /** It stays when the connection breaks, as shards need not start on updates that nobody reads. */
   readonly sink: number | undefined;
-  /** Whether shards are to leave it out of the triangulation. */
-  unlinked: boolean | undefined;
+  /** Absent for `default` under the flags' settings. */
+  space: SpaceRecord | undefined;
+  traits: Traits = {};
+  /** Travels that its host has yet to confirm. Until then, its updates are of a view that the client must not get. */
+  travelsUnderWay = 0;
   insertion = 0;
   /** In steps. */
   x = 0;
@@ -72,6 +85,7 @@ export class Session implements StepPose {
   #lastInput = 0;
   #unsentMove = 0;
   #backlog: { kind: number; payload?: Uint8Array }[] | undefined;
+  #onEmptyBacklog: (() => void)[] | undefined;
 
   constructor(key: number, id: string, connection: number, state: Uint8Array, delivery: Delivery) {
     this.key = key;
@@ -100,6 +114,14 @@ export class Session implements StepPose {
     return this.#phase.kind === 'leaving' || this.#phase.kind === 'ended';
   }
 
+  get spaceName(): string {
+    return this.space?.name ?? DEFAULT_SPACE;
+  }
+
+  get unlinked(): boolean | undefined {
+    return this.traits.unlinked;
+  }
+
   get host(): ShardLink | undefined {
     return this.placement.kind === 'unplaced' ? undefined : this.placement.host;
   }
@@ -115,6 +137,7 @@ export class Session implements StepPose {
     );
     invariant(phase.kind !== 'ended' || this.leaving, 'a session frees its id before it ends');
     this.#phase = phase;
+    if (phase.kind === 'ended') this.#endBacklog();
   }
 
   /** Counts the next frame in order. Its sender is the host. */
@@ -178,6 +201,35 @@ export class Session implements StepPose {
     this.#write(this.host, InputKind.move, posePayload.bytes, posePayload.length);
   }
 
+  /** Before the avatar is inserted, this only says how it will be. */
+  setTraits(traits: Traits): void {
+    this.traits = { ...this.traits, ...traits };
+    if (this.host) this.sendInput(InputKind.traits, encode(Traits, this.traits));
+  }
+
+  /** Resolves when no request waits that was made in the present space. */
+  async backlogSent(): Promise<void> {
+    while (this.#backlog) {
+      this.#onEmptyBacklog ??= [];
+      await new Promise<void>((resolve) => this.#onEmptyBacklog?.push(resolve));
+    }
+  }
+
+  travel(space: SpaceRecord, pose: Pose): void {
+    this.sendMove();
+    this.space = space;
+    this.setPose(pose);
+    this.delivery?.awaitReset();
+    this.member?.excluded();
+    if (!this.host) return;
+    posePayload.length = 0;
+    writePose(posePayload, this.#unsentMove & ~MOVED, this);
+    posePayload.raw(encode(SpaceRecord, space));
+    this.#unsentMove = 0;
+    this.travelsUnderWay++;
+    this.#write(this.host, InputKind.travel, posePayload.bytes, posePayload.length);
+  }
+
   /** Returns false if it must wait, and too much waits already. */
   sendInput(kind: number, payload: Uint8Array = NO_BYTES): boolean {
     this.sendMove();
@@ -207,7 +259,7 @@ export class Session implements StepPose {
     this.insertion++;
     this.placement = UNPLACED;
     this.earlyFrames = undefined;
-    this.lastFrame = 0;
+    this.lastFrame = this.travelsUnderWay = 0;
   }
 
   insertAt(host: ShardLink, proxy: string): void {
@@ -221,7 +273,8 @@ export class Session implements StepPose {
       proxy,
       session: this.key,
       sink: this.sink,
-      unlinked: this.unlinked,
+      space: this.space,
+      ...this.traits,
       x,
       y,
       z,
@@ -240,8 +293,13 @@ export class Session implements StepPose {
       const { kind, payload } = this.#backlog[0];
       this.#write(this.host, kind, payload, payload.length);
       this.#backlog.shift();
-      if (this.#backlog.length === 0) this.#backlog = undefined;
+      if (this.#backlog.length === 0) this.#endBacklog();
     }
+  }
+
+  #endBacklog(): void {
+    for (const resolve of this.#onEmptyBacklog ?? []) resolve();
+    this.#backlog = this.#onEmptyBacklog = undefined;
   }
 
   #write({ inputs }: ShardLink, kind: number, payload: Uint8Array, length: number): void {

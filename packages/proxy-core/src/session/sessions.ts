@@ -1,5 +1,12 @@
 import { ByteWriter, Field, type Pose, type Ref } from '@kiwano/protocol';
-import { type FrameBatch, type InputBatch, InputKind, type PackedReader } from '@kiwano/rpc/messages';
+import {
+  type FrameBatch,
+  type InputBatch,
+  InputKind,
+  type Mail,
+  type PackedReader,
+  type SpaceRecord,
+} from '@kiwano/rpc/messages';
 import type { ProxyCounts } from '../counts.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
 import { Delivery } from '../delivery/delivery.ts';
@@ -17,6 +24,7 @@ export interface NewSession {
   /** Higher than that of any earlier connection under this id. */
   connection: number;
   pose: Pose;
+  space?: SpaceRecord;
   /** JSON text, or no bytes for null. */
   state: Uint8Array;
   outlet: Outlet;
@@ -35,6 +43,7 @@ export interface SessionEvents {
   released(session: Session, reason: LeaveReason): void;
   caughtUp(session: Session): void;
   followersOf(topic: string): Iterable<Session>;
+  audienceOf?(mail: Mail): ((session: Session) => boolean) | undefined;
   delivered(from: string, bytes: number, receivers: number): void;
   sinkFrame(from: ShardLink, frame: PackedReader, unixMs: number): void;
 }
@@ -57,14 +66,14 @@ export class Sessions {
   #lastKey = 0;
 
   constructor(proxy: string, settings: SessionSettings, counts: ProxyCounts, events: SessionEvents) {
-    const { route, released, caughtUp, followersOf, delivered, sinkFrame } = events;
+    const { route, released, caughtUp, followersOf, audienceOf, delivered, sinkFrame } = events;
     const time = new ProxyTime(settings.tickHz);
     const links = new ShardLinks(time);
     const table = new SessionTable({ links, counts, released });
     const deliveries = new Deliveries({ settings, time, counts, caughtUp });
     this.time = time;
     this.links = links;
-    this.mailer = new Mailer({ time, table, deliveries, followersOf, delivered });
+    this.mailer = new Mailer({ time, table, deliveries, followersOf, audienceOf, delivered });
     this.#settings = settings;
     this.#events = events;
     this.#table = table;
@@ -106,7 +115,7 @@ export class Sessions {
   }
 
   /** The avatar is inserted after the next flush. */
-  add({ id, connection, pose, state, outlet, supersedes = false, replaces, keep = 0 }: NewSession): Session {
+  add({ id, connection, pose, space, state, outlet, supersedes = false, replaces, keep = 0 }: NewSession): Session {
     this.#lastKey = (this.#lastKey + 1) >>> 0;
     const session = new Session(
       this.#lastKey,
@@ -116,6 +125,7 @@ export class Sessions {
       new Delivery(outlet, this.#settings.maxQueuedBytes),
     );
     session.setPose(pose);
+    session.space = space;
     session.supersedes = supersedes;
     session.keep = keep;
     if (replaces) {

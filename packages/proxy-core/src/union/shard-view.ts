@@ -13,6 +13,8 @@ export class ShardView {
   #slots = new Int32Array(64);
   #values = new Float64Array(64 * WIDTH);
   readonly #states: Uint8Array[] = [];
+  /** By the union's slot, for the few who have one. */
+  readonly #trusted = new Map<number, Uint8Array>();
 
   constructor(number: number, union: Union) {
     this.#number = number;
@@ -36,11 +38,13 @@ export class ShardView {
     if (sections & Section.move) this.#move(update);
     if (sections & Section.state) this.#state(update);
     if (sections & Section.hop) this.#hop(update);
+    if (sections & Section.trusted) this.#readTrusted(update);
   }
 
   clear(): void {
     this.#union.lose(Array.from(this.#slots.subarray(0, this.length)), this.#number);
     this.#states.length = 0;
+    this.#trusted.clear();
   }
 
   /** Becomes the source of those who have none, or one that is more hops away and so hears less often. */
@@ -59,6 +63,7 @@ export class ShardView {
     union.place(slot, values[at + X], values[at + Y]);
     union.turn(slot, values[at + Z], values[at + HEADING]);
     union.setState(slot, this.#states[place]);
+    union.setTrusted(slot, this.#trusted.get(slot) ?? NO_STATE);
   }
 
   #leads(place: number): boolean {
@@ -79,6 +84,7 @@ export class ShardView {
       while (from < end) states[to++] = states[from++];
     }
     states.length = to;
+    if (this.#trusted.size > 0) for (const slot of lost) this.#trusted.delete(slot);
     this.#union.lose(lost, this.#number);
   }
 
@@ -121,6 +127,14 @@ export class ShardView {
     for (let left = update.varint(), place = 0; left > 0; left--, place++) {
       place += update.varint();
       this.#states[place] = new Uint8Array(update.sized());
+      if (this.#leads(place)) this.#lead(place);
+    }
+  }
+
+  #readTrusted(update: ByteReader): void {
+    for (let left = update.varint(), place = 0; left > 0; left--, place++) {
+      place += update.varint();
+      this.#trusted.set(this.#slots[place], new Uint8Array(update.sized()));
       if (this.#leads(place)) this.#lead(place);
     }
   }

@@ -1,4 +1,4 @@
-import { ByteWriter, Field, Section, ServerRecord, writeNeighbor } from '@kiwano/protocol';
+import { ByteWriter, Field, Section, ServerRecord, writeJson, writeNeighbor } from '@kiwano/protocol';
 import { grown } from './grown.ts';
 import { News, type Union } from './union.ts';
 
@@ -21,8 +21,9 @@ class SectionWriter extends ByteWriter {
   }
 }
 
-const SECTIONS = Array.from({ length: 4 }, () => new SectionWriter());
-const [leaves, enters, moves, states] = SECTIONS;
+const SECTIONS = Array.from({ length: 5 }, () => new SectionWriter());
+const [leaves, enters, moves, states, trusted] = SECTIONS;
+const SECTION_BITS = [Section.leave, Section.enter, Section.move, Section.state, Section.trusted];
 const payload = new ByteWriter();
 
 /** Knows what a client has been told, and writes the difference to the union as one ordinary update. */
@@ -46,7 +47,7 @@ export class UnionWriter {
     this.#writeKnown();
     this.#writeArrivals();
     this.#union.changed = false;
-    const bits = SECTIONS.reduce((sum, { count }, index) => (count > 0 ? sum | (1 << index) : sum), this.#reset);
+    const bits = SECTIONS.reduce((sum, { count }, index) => (count > 0 ? sum | SECTION_BITS[index] : sum), this.#reset);
     if (bits === 0) return;
     const elapsedMs = Math.max(0, unixMs - this.#unixMs);
     this.#unixMs += elapsedMs;
@@ -100,8 +101,14 @@ export class UnionWriter {
     }
     if (bits & Field.state) {
       states.varint(states.skipTo(place));
-      states.sized(this.#union.states[slot]);
+      writeJson(states, this.#union.states[slot]);
     }
+    if (bits & News.trusted) this.#writeTrusted(slot, place);
+  }
+
+  #writeTrusted(slot: number, place: number): void {
+    trusted.varint(trusted.skipTo(place));
+    writeJson(trusted, this.#union.trusted[slot]);
   }
 
   #writeArrivals(): void {
@@ -122,6 +129,7 @@ export class UnionWriter {
       union.news[slot] = 0;
       enters.count++;
       writeNeighbor(enters, { id: union.ids[slot], x, y, z, heading, state: union.states[slot] });
+      if (union.trusted[slot].length > 0) this.#writeTrusted(slot, place);
     }
     union.arrivals.clear();
   }

@@ -5,7 +5,7 @@ export const NONE = -1;
 export const NO_STATE: Uint8Array = new Uint8Array(0);
 
 /** Beside the `Field` bits. `anew` is for a `z` or `heading` that is gone, which no move can say. */
-export const News = { position: 8, presence: 16, anew: 32 } as const;
+export const News = { position: 8, trusted: 16, presence: 32, anew: 64 } as const;
 
 /** One that has just left stays in views for a tick or two, and must not come back as a stranger meanwhile. */
 const Owner = { other: 0, gateway: 1, justLeft: 2 } as const;
@@ -26,6 +26,7 @@ export class Union {
   /** `z` and `heading`, or NaN. */
   pose = new Float64Array(0);
   readonly states: Uint8Array[] = [];
+  readonly trusted: Uint8Array[] = [];
   /** What has changed since the last update. */
   news = new Uint8Array(0);
   /** Whether the client has been told of it. */
@@ -99,6 +100,12 @@ export class Union {
     this.#note(slot, Field.state);
   }
 
+  setTrusted(slot: number, trusted: Uint8Array): void {
+    if (trusted === this.trusted[slot] || Buffer.compare(trusted, this.trusted[slot]) === 0) return;
+    this.trusted[slot] = trusted;
+    this.#note(slot, News.trusted);
+  }
+
   /** Marks an avatar as the gateway's own, and returns its slot. */
   own(id: string): number {
     const slot = this.#slotFor(id);
@@ -121,7 +128,7 @@ export class Union {
     if (this.viewers[slot] > 0 || this.shown[slot] || this.#owner[slot] !== Owner.other) return;
     this.#slots.delete(this.ids[slot]);
     this.#free.push(slot);
-    this.states[slot] = NO_STATE;
+    this.states[slot] = this.trusted[slot] = NO_STATE;
   }
 
   #setOwner(slot: number, owner: number): void {
@@ -150,7 +157,7 @@ export class Union {
     this.ids[slot] = id;
     if (slot === this.viewers.length) this.#grow(2 * slot + 64);
     this.source[slot] = NONE;
-    this.states[slot] = NO_STATE;
+    this.states[slot] = this.trusted[slot] = NO_STATE;
     return slot;
   }
 

@@ -51,6 +51,18 @@ export const WORLD_SETTINGS = {
     roles: ['dev', 'proxy', 'shard'],
     help: 'Nobody farther than this is seen',
   },
+  nearCount: {
+    kind: integer(1, 256),
+    roles: ['dev', 'proxy', 'shard'],
+    help: "An avatar's nearest others, up to this many, are its neighbors too, and it is theirs",
+  },
+  nearRadius: {
+    kind: distance,
+    roles: ['dev', 'proxy', 'shard'],
+    help: 'Nobody farther than this counts for --near-count',
+    conflict: ({ nearRadius, nearCount }) =>
+      nearRadius !== undefined && nearCount === undefined ? '--near-radius needs --near-count' : undefined,
+  },
   positionGrid: {
     kind: distance,
     roles: ['dev', 'proxy', 'shard'],

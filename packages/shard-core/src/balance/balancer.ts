@@ -1,10 +1,11 @@
-import type { DelaunayGraph, WorldShape } from '@kiwano/geometry';
+import type { WorldShape } from '@kiwano/geometry';
 import type { ShardStatus } from '@kiwano/rpc/messages';
 import { invariant } from '@kiwano/runtime/pure';
 import FlatQueue from 'flatqueue';
 import type { Peer } from '../border/peer.ts';
 import type { Peers } from '../border/peers.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Hosting } from '../table/avatar.ts';
 import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
@@ -12,18 +13,15 @@ import type { Departures } from '../transfer/departures.ts';
 import { ageOf, slotOf } from '../views/entry.ts';
 import type { Views } from '../views/views.ts';
 import { LoadModel, type Measured } from './load.ts';
+import { maySend } from './movable.ts';
 import { handoverLimit } from './resizing.ts';
 import { findFrontiers, findIslands } from './zone-shape.ts';
 
 /** Long enough for both sides to see the effect of the last round. */
-const ROUND_MS = 500;
+export const ROUND_MS = 500;
 
 /** Most islands are one avatar that an edge flip has cut off for a moment, so they are looked for less often. */
 const ISLAND_ROUNDS = 4;
-
-/** How long an avatar stays after a transfer, and how long before it may go back to where it came from. */
-const REST_MS = 400;
-const NO_RETURN_MS = 3000;
 
 /**
  * Tidying and balancing can undo each other, so each rule leaves an avatar alone once it has been handed over this
@@ -35,7 +33,7 @@ interface Parts {
   time: ShardTime;
   table: AvatarTable;
   shape: WorldShape;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
   views: Views;
   peers: Peers;
   routes: ProxyRoutes;
@@ -154,13 +152,13 @@ export class Balancer {
   /** Grows a patch inwards from the frontier, nearest to the receiver's barycenter first, so that it stays in one piece. */
   #nearestTo(peer: Peer, frontier: number[], count: number): number[] {
     const { table, graph, shape } = this.#parts;
-    const { x, y } = peer.status as ShardStatus;
     const queue = new FlatQueue<number>();
     const offered = new Set<number>();
     const offer = (slot: number): void => {
-      if (offered.has(slot) || !this.#maySend(slot, peer)) return;
+      if (offered.has(slot) || !maySend(this.#parts, slot, peer)) return;
+      const center = peer.centerOf(table.bySlot[slot].space);
       offered.add(slot);
-      queue.push(slot, shape.squaredDistance(table.x[slot], table.y[slot], x, y));
+      if (center) queue.push(slot, shape.squaredDistance(table.x[slot], table.y[slot], center.x, center.y));
     };
     frontier.forEach(offer);
     const patch: number[] = [];
@@ -185,16 +183,8 @@ export class Balancer {
     return 3 * theirs > 2 * neighbors;
   }
 
-  #maySend(slot: number, to: Peer): boolean {
-    const { table } = this.#parts;
-    const { nowMs } = this.#parts.time;
-    if (table.owner[slot] !== HOSTED) return false;
-    const { arrivedMs, cameFrom } = table.bySlot[slot].hosting as Hosting;
-    return nowMs - arrivedMs >= (cameFrom === to ? NO_RETURN_MS : REST_MS) && to.canHost(this.#parts.routes.of(slot));
-  }
-
   #mayCorrect(slot: number, to: Peer, rule: keyof typeof MAX_CORRECTIONS): boolean {
     const { hosting } = this.#parts.table.bySlot[slot];
-    return this.#maySend(slot, to) && (hosting as Hosting).corrections < MAX_CORRECTIONS[rule];
+    return maySend(this.#parts, slot, to) && (hosting as Hosting).corrections < MAX_CORRECTIONS[rule];
   }
 }

@@ -1,7 +1,7 @@
 import type { ShardStatus } from '@kiwano/rpc/messages';
 
 /** Below this share of the tick budget, timings are mostly noise and nobody is short of time: only counts matter. */
-const TIMINGS_MATTER_FROM = 0.25;
+export const TIMINGS_MATTER_FROM = 0.25;
 const TIMINGS_MATTER_FULLY = 0.6;
 
 export type Measured = Pick<ShardStatus, 'hosted' | 'busy'>;

@@ -1,20 +1,17 @@
-import type { Axis, DelaunayGraph, WorldShape } from '@kiwano/geometry';
-import FlatQueue from 'flatqueue';
+import { type Axis, leastBy, type WorldShape } from '@kiwano/geometry';
 import type { Peer } from '../border/peer.ts';
 import type { Peers } from '../border/peers.ts';
-import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
+import type { Space } from '../spaces/space.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar } from '../table/avatar.ts';
-import type { AvatarTable } from '../table/avatar-table.ts';
-import type { Departures } from '../transfer/departures.ts';
+import { HOSTED } from '../table/avatar-table.ts';
+import { largestToCut, linkedSlotsIn, type MovingParts, sendWholeSpaces, sliceOff } from './movable.ts';
 import { findFrontiers, shareOut } from './zone-shape.ts';
 
-interface Parts {
-  table: AvatarTable;
-  graph: DelaunayGraph;
+export interface ResizingParts extends MovingParts {
+  graph: SpaceGraphs;
   shape: WorldShape;
   peers: Peers;
-  routes: ProxyRoutes;
-  departures: Departures;
 }
 
 /** The most avatars to hand over in one tick, unless the shard is leaving. More would make the tick late on both sides. */
@@ -25,11 +22,12 @@ export function handoverLimit(hosted: number): number {
 /** Twenty ticks would do, but some avatars come back or arrive meanwhile. */
 const MAX_SPLIT_TICKS = 24;
 
-/** Gives half of the zone to an idle shard, from its far edge inwards. */
+/** Gives half of the avatars to an idle shard: small spaces whole, and then a large one from its far edge inwards. */
 export class Split {
   readonly #to: Peer;
   readonly #begun: () => void;
-  #plan: { axis: Axis; keep: number; perTick: number } | undefined;
+  #plan: { keep: number; perTick: number } | undefined;
+  #cut: { space: Space; axis: Axis } | undefined;
   #ticks = 0;
 
   constructor(to: Peer, begun: () => void) {
@@ -38,33 +36,33 @@ export class Split {
   }
 
   /** Returns whether there is more to do. It goes by where avatars are now, or those who moved would be left as islands. */
-  step(parts: Parts): boolean {
-    const { table, shape, departures } = parts;
-    // The unlinked follow their crowd by themselves.
-    const zone = table.hostedSlots().filter((slot) => !table.bySlot[slot].unlinked);
-    if (!this.#to.linked || this.#to.status?.leaving || zone.length === 0) return false;
+  step(parts: ResizingParts): boolean {
+    const { table } = parts;
+    const linked = table.hostedCount - table.countUnlinked(HOSTED);
+    if (!this.#to.linked || this.#to.status?.leaving || linked === 0) return false;
     if (!this.#plan) this.#begun();
-    this.#plan ??= {
-      axis: shape.longAxisOf(table, zone),
-      keep: Math.ceil(zone.length / 2),
-      perTick: handoverLimit(zone.length),
-    };
-    const { axis, keep, perTick } = this.#plan;
-    const farthest = new FlatQueue<number>();
-    for (const slot of zone)
-      if (this.#to.canHost(parts.routes.of(slot))) farthest.push(slot, axis(table.x[slot], table.y[slot]));
-    const length = Math.max(0, Math.min(perTick, zone.length - keep, farthest.length));
-    departures.send(
-      Array.from({ length }, () => table.bySlot[farthest.pop() as number]),
-      this.#to,
-      'split',
-    );
-    return farthest.length > 0 && zone.length - length > keep && ++this.#ticks < MAX_SPLIT_TICKS;
+    this.#plan ??= { keep: Math.ceil(linked / 2), perTick: handoverLimit(linked) };
+    const most = linked - this.#plan.keep;
+    if (most <= 0) return false;
+    const enough = Math.min(most, this.#plan.perTick);
+    const sent = sendWholeSpaces(parts, this.#to, { most, enough }, 'split') || this.#sendSlice(parts, enough);
+    return sent > 0 && sent < most && ++this.#ticks < MAX_SPLIT_TICKS;
+  }
+
+  #sendSlice(parts: ResizingParts, count: number): number {
+    const { table, shape, departures } = parts;
+    const space = this.#cut?.space.hostedCount ? this.#cut.space : largestToCut(parts);
+    const slots = space && linkedSlotsIn(table, space);
+    if (!space || !slots?.length) return 0;
+    if (this.#cut?.space !== space) this.#cut = { space, axis: shape.longAxisOf(table, slots) };
+    const avatars = sliceOff(parts, slots, this.#cut.axis, count, this.#to);
+    departures.send(avatars, this.#to, 'split');
+    return avatars.length;
   }
 }
 
 /** Gives every avatar away, if any shard will have it. A drain prefers an idle shard, to keep the fleet's capacity. */
-export function evacuate(parts: Parts, mode: 'drain' | 'merge'): void {
+export function evacuate(parts: ResizingParts, mode: 'drain' | 'merge'): void {
   const { table, routes, departures } = parts;
   const load = ({ status, transfersSent, transfersConfirmed }: Peer): number =>
     (status?.hosted ?? 0) + transfersSent - transfersConfirmed;
@@ -75,11 +73,20 @@ export function evacuate(parts: Parts, mode: 'drain' | 'merge'): void {
   const [lightest] = lightestFirst;
   if (!lightest) return;
   const shares = new Map<Peer, Avatar[]>(lightestFirst.map((peer) => [peer, []]));
-  for (const [nearest, slots] of shareOut(
-    parts,
-    findFrontiers(parts, load(lightest) === 0 ? [] : lightestFirst),
-    lightest,
-  )) {
+  // A space that touches no other zone goes whole, to whichever shard is the lightest by then.
+  const takers = new Map<Space, Peer>();
+  const loads = new Map(lightestFirst.map((peer) => [peer, load(peer)]));
+  const takerOf = (space: Space): Peer => {
+    if (load(lightest) === 0) return lightest;
+    if (!takers.has(space)) {
+      const taker = leastBy(lightestFirst, (peer) => loads.get(peer) as number) as Peer;
+      loads.set(taker, (loads.get(taker) as number) + space.hostedCount);
+      takers.set(space, taker);
+    }
+    return takers.get(space) as Peer;
+  };
+  const frontiers = findFrontiers(parts, load(lightest) === 0 ? [] : lightestFirst);
+  for (const [nearest, slots] of shareOut(parts, frontiers, takerOf)) {
     for (const slot of slots) {
       const route = routes.of(slot);
       const able = nearest.canHost(route) ? nearest : lightestFirst.find((peer) => peer.canHost(route));

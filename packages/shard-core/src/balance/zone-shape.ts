@@ -1,10 +1,11 @@
-import type { DelaunayGraph } from '@kiwano/geometry';
 import type { Peer } from '../border/peer.ts';
+import type { Space } from '../spaces/space.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
 
 interface Parts {
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
 }
 
 /** For each of `peers` whose zone touches this one, its frontier: the hosted slots that have a link to its avatars. */
@@ -29,7 +30,7 @@ export interface Island {
   surroundedBy: Peer;
 }
 
-/** The pieces of the zone that no path over hosted avatars joins to its largest piece. */
+/** The pieces of the zone that no path over hosted avatars joins to the largest piece in their space. */
 export function findIslands({ table, graph }: Parts, frontiers: Map<Peer, number[]>): Island[] {
   const { owner } = table;
   const { start, adjacent, size } = graph;
@@ -60,14 +61,21 @@ export function findIslands({ table, graph }: Parts, frontiers: Map<Peer, number
     for (const [piece, length] of lengths)
       if (length > (longest.get(piece)?.length ?? 0)) longest.set(piece, { peer, length });
   }
-  longest.delete(
-    pieces.reduce((largest, piece, index) => (piece.length > pieces[largest].length ? index : largest), 0),
-  );
+  const largest = new Map<number, number>();
+  for (const piece of longest.size > 0 ? pieces.keys() : []) {
+    const space = table.space[pieces[piece][0]];
+    if (pieces[piece].length > (pieces[largest.get(space) ?? -1]?.length ?? 0)) largest.set(space, piece);
+  }
+  for (const piece of largest.values()) longest.delete(piece);
   return [...longest].map(([piece, { peer }]) => ({ slots: [...pieces[piece]], surroundedBy: peer }));
 }
 
 /** Shares the whole zone out: each hosted slot goes to the peer whose frontier is the fewest edges away. */
-export function shareOut({ table, graph }: Parts, frontiers: Map<Peer, number[]>, fallback: Peer): Map<Peer, number[]> {
+export function shareOut(
+  { table, graph }: Parts,
+  frontiers: Map<Peer, number[]>,
+  fallback: (space: Space) => Peer,
+): Map<Peer, number[]> {
   const takers = new Map<number, Peer>();
   for (const [peer, frontier] of frontiers) for (const slot of frontier) takers.set(slot, peer);
   // A Map's iterator also visits what is added meanwhile, which makes this a breadth-first search.
@@ -78,7 +86,7 @@ export function shareOut({ table, graph }: Parts, frontiers: Map<Peer, number[]>
   }
   const shares = new Map<Peer, number[]>();
   for (const slot of table.hostedSlots()) {
-    const taker = takers.get(slot) ?? fallback;
+    const taker = takers.get(slot) ?? fallback(table.bySlot[slot].space);
     const share = shares.get(taker) ?? [];
     shares.set(taker, share);
     share.push(slot);

@@ -1,19 +1,12 @@
-import type { DelaunayGraph, WorldShape } from '@kiwano/geometry';
-import type { Peers } from '../border/peers.ts';
-import type { ProxyRoute, ProxyRoutes } from '../hosting/proxy-routes.ts';
-import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
-import type { Departures } from '../transfer/departures.ts';
+import type { ProxyRoute } from '../hosting/proxy-routes.ts';
+import { HOSTED } from '../table/avatar-table.ts';
 import type { Balancer } from './balancer.ts';
-import { evacuate, Split } from './resizing.ts';
+import { evacuate, type ResizingParts, Split } from './resizing.ts';
+import type { SpaceBalancer } from './space-balancer.ts';
 
-interface Parts {
-  table: AvatarTable;
-  graph: DelaunayGraph;
-  shape: WorldShape;
-  peers: Peers;
-  routes: ProxyRoutes;
-  departures: Departures;
+interface Parts extends ResizingParts {
   balancer: Balancer;
+  spaceBalancer: SpaceBalancer;
 }
 
 type Change = { kind: 'balance' } | { kind: 'split'; split: Split } | { kind: 'merge' } | { kind: 'drain' };
@@ -64,11 +57,19 @@ export class Zone {
     const change = this.#change;
     let goesOn = change.kind === 'drain';
     if (parts.table.hostedCount > 0) {
-      if (change.kind === 'balance') parts.balancer.run();
+      if (change.kind === 'balance') this.#balance();
       else if (change.kind === 'split') goesOn = change.split.step(parts);
       else evacuate(parts, change.kind);
     }
     if (!goesOn) this.#change = BALANCE;
+  }
+
+  /** Each goes by loads that the other is about to change, so only one sends in a tick. */
+  #balance(): void {
+    const { table, balancer, spaceBalancer } = this.#parts;
+    const before = table.hostedCount;
+    spaceBalancer.run();
+    if (table.hostedCount === before) balancer.run();
   }
 
   #occupiedRoutes(): ProxyRoute[] {

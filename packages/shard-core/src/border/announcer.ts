@@ -1,5 +1,6 @@
 import type { ShardStatus } from '@kiwano/rpc/messages';
 import type { Balancer } from '../balance/balancer.ts';
+import type { SpaceBalancer } from '../balance/space-balancer.ts';
 import type { Discovery } from '../discovery/discovery.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { ShardOutput } from '../output.ts';
@@ -18,6 +19,7 @@ interface Parts {
   departures: Departures;
   discovery: Discovery;
   balancer: Balancer;
+  spaceBalancer: SpaceBalancer;
   output: ShardOutput;
 }
 
@@ -33,7 +35,7 @@ export class Announcer {
 
   /** Bordering shards get the status after each round of balancing. All get it with outlines, and when it changes in kind. */
   endTick(status: ShardStatus): void {
-    const { peers, departures, table, discovery, balancer } = this.#parts;
+    const { peers, departures, table, discovery, balancer, spaceBalancer } = this.#parts;
     const active = status.hosted > 0;
     const changed = active !== this.#announced.active || status.leaving !== this.#announced.leaving;
     this.#announced = { active, leaving: status.leaving };
@@ -41,11 +43,13 @@ export class Announcer {
     let awaited = false;
     for (const peer of peers.values()) {
       const offered = discovery.offer(peer);
-      if (offered || changed || (peer.bordering && balancer.hasNews(peer))) peer.tell(status);
+      const news = spaceBalancer.hasNews(peer) || (peer.bordering && balancer.hasNews(peer));
+      if (offered || changed || news) peer.tell(status);
       awaited ||= peer.isAwaited;
     }
     // Peers have no use for new border avatars before their next tick, so those can go with the next positions.
-    if (changed || awaited || departures.pending || table.anyUnsent) this.flush();
+    if (changed || awaited || departures.pending || table.anyUnsent || table.spaces.hostingChanged.size > 0)
+      this.flush();
   }
 
   tellLinkedProxies(): void {
@@ -55,7 +59,8 @@ export class Announcer {
 
   /** A transfer and the border around it share a packet. With `dueMs`, these are the last positions for that tick. */
   flush(dueMs?: number): void {
-    const { table, peers, outBorder, borders, departures, output } = this.#parts;
+    const { table, peers, outBorder, borders, departures, discovery, output } = this.#parts;
+    discovery.announceSpaces();
     outBorder.answerEarlyWants();
     departures.seal();
     for (const peer of peers.values()) {

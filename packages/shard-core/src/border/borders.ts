@@ -5,7 +5,7 @@ import type { InBorderParts } from './in-border.ts';
 import type { Peer } from './peer.ts';
 import type { Peers } from './peers.ts';
 
-type Parts = InBorderParts & { peers: Peers };
+type Parts = InBorderParts & { peers: Peers; hooks: { borderSlots(peer: Peer): number[] } };
 
 /** Chooses what each peer is sent of the hosted avatars, and writes it to the peer's outbox. */
 export class Borders {
@@ -17,25 +17,25 @@ export class Borders {
   }
 
   /**
-   * A peer gets the hosted avatars within k + 1 edges of its own, the scouts, and the unlinked. The extra edge
+   * A peer gets the hosted avatars within k + 1 edges of its own, the scouts, those that are near to
+   * its own, the unlinked, and whom features name. The extra edge
    * completes the stars that the 16-edge rule reads, and is a margin for one step of movement.
    */
   refresh(changed: boolean): void {
-    const { time, table, graph, search, settings, peers } = this.#parts;
+    const { time, table, graph, search, peers, hooks } = this.#parts;
     invariant(time.phase === 'borders', 'borders are chosen from the graph of this tick');
     const unlinked = table.hostedUnlinkedSlots();
-    const due = [...peers.values()].filter(
-      (peer) =>
-        (peer.bordering ? changed : unlinked.length > 0 || (changed && peer.scouts.length > 0)) ||
-        peer.inBorder.waiting > 0,
-    );
+    const due = [...peers.values()].flatMap((peer) => {
+      const anyway = peer.inBorder.waiting > 0 || (!peer.bordering && unlinked.length > 0);
+      if (!changed && !anyway) return [];
+      const extras = unlinked.concat(...peer.scouts.values(), peer.nearSlots, hooks.borderSlots(peer));
+      return anyway || peer.bordering || extras.length > 0 ? { peer, extras } : [];
+    });
     if (due.length === 0) return;
-
-    const slotsOf = this.#groupByOwner(Math.max(...due.map(({ index }) => index)));
-    for (const peer of due) {
-      const reached = search.byEdges(graph, slotsOf(peer.index), settings.k + 1, peer.scouts.concat(unlinked));
-      peer.inBorder.refresh(this.#parts, reached);
-    }
+    const slotsOf = this.#groupByOwner(Math.max(...due.map(({ peer }) => peer.index)));
+    const edges = Math.max(...table.spaces.ks) + 1;
+    for (const { peer, extras } of due)
+      peer.inBorder.refresh(this.#parts, search.byEdges(graph, slotsOf(peer.index), edges, extras));
   }
 
   flush(peer: Peer): void {

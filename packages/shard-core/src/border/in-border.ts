@@ -1,7 +1,8 @@
-import type { DelaunayGraph, HopSearch } from '@kiwano/geometry';
+import type { HopSearch } from '@kiwano/geometry';
 import { ByteWriter } from '@kiwano/protocol';
 import { type PeerPacket, writePose } from '@kiwano/rpc/messages';
 import type { ShardSettings } from '../settings.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar } from '../table/avatar.ts';
 import { type AvatarTable, Change, HOSTED } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
@@ -24,7 +25,7 @@ export interface InBorderParts {
   settings: ShardSettings;
   time: ShardTime;
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
   search: HopSearch;
 }
 
@@ -41,6 +42,7 @@ export class InBorder {
   readonly #peer: { readonly outbox: PeerPacket };
   readonly #slots: number[] = [];
   readonly #dropAtMs: number[] = [];
+  readonly #sentReach: number[] = [];
   readonly #freeHandles: number[] = [];
   /** Handles to be sent whole. */
   readonly #fresh = new Set<number>();
@@ -74,10 +76,13 @@ export class InBorder {
   flush(parts: InBorderParts): void {
     if (this.pins.size > 0) this.#takePins(parts);
     if (parts.table.anyUnsent) this.#tellChanges(parts);
+    if (parts.table.anyReachUnsent) this.#tellReaches(parts.table);
     if (this.#fresh.size === 0) return;
     for (const handle of this.#fresh) {
       const slot = this.#slots[handle];
-      if (slot !== FREE) this.#peer.outbox.entries.push({ handle, record: parts.table.bySlot[slot].asRecord() });
+      if (slot === FREE) continue;
+      this.#peer.outbox.entries.push({ handle, record: parts.table.bySlot[slot].asRecord() });
+      this.#sentReach[handle] = parts.table.reach[slot];
     }
     this.#fresh.clear();
   }
@@ -112,9 +117,21 @@ export class InBorder {
     if (moves.length > 0) this.#peer.outbox.moves = moves.take();
   }
 
+  #tellReaches({ reach }: AvatarTable): void {
+    for (const [handle, slot] of this.#slots.entries()) {
+      if (slot === FREE || reach[slot] === this.#sentReach[handle] || this.#fresh.has(handle)) continue;
+      this.#sentReach[handle] = reach[slot];
+      moves.varint(handle);
+      moves.float64(reach[slot]);
+    }
+    if (moves.length > 0) this.#peer.outbox.reaches = moves.take();
+  }
+
   #takePins(parts: InBorderParts): void {
     const { search, graph, table } = parts;
     const pinned = [...this.pins.keys()].filter(({ hosting }) => hosting).map(({ slot }) => slot);
+    // One that has gone since the peer asked would stay there as unconfirmed.
+    for (const avatar of this.pins.keys()) if (!avatar.hosting) this.#peer.outbox.news.push(avatar.asRecord());
     search.reserve(table.size);
     const reached = search.byEdges(graph, pinned, 0);
     const holdUntilMs = this.#holdUntilMs(parts);

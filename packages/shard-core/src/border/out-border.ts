@@ -10,7 +10,7 @@ import type { ShardTime } from '../time.ts';
 import { NO_SLOT } from './handles.ts';
 import type { Peer } from './peer.ts';
 import type { Peers } from './peers.ts';
-import { applySteps } from './steps.ts';
+import { applyReaches, applySteps } from './steps.ts';
 
 const pose: StepPose = { x: 0.5, y: 0.5, z: 0.5, heading: 0.5 };
 
@@ -38,7 +38,7 @@ export class OutBorder {
     this.#parts = parts;
   }
 
-  applyBorder(peer: Peer, { news, drops, entries, moves, steps }: PeerPacket): void {
+  applyBorder(peer: Peer, { news, drops, entries, moves, steps, reaches }: PeerPacket): void {
     const { table } = this.#parts;
     // News of strangers is of no use: only their own host could keep it true.
     for (const record of news) if (record.host === '' || table.get(record.id)) this.hear(record);
@@ -49,6 +49,7 @@ export class OutBorder {
     }
     for (const { handle, record } of entries) if (record) this.#confirm(peer, handle, record);
     applySteps(table, peer.handles, steps);
+    if (reaches) applyReaches(table, peer.handles, reaches);
     for (const reader = new ByteReader(moves); !reader.done; ) {
       const slot = peer.handles.slotOf(table, reader.varint());
       const change = readPose(reader, pose);
@@ -111,7 +112,7 @@ export class OutBorder {
     avatar.host = '';
     this.#departed.delete(avatar.id);
     this.#departed.set(avatar.id, { record: avatar.asRecord(), atMs: this.#parts.time.nowMs });
-    this.#forget(avatar);
+    this.#parts.table.remove(avatar);
   }
 
   link(peer: Peer): void {
@@ -131,7 +132,8 @@ export class OutBorder {
 
   expire(): void {
     const { nowMs } = this.#parts.time;
-    for (const avatar of this.#parts.table.unconfirmed) if (nowMs >= avatar.keepUntilMs) this.#forget(avatar);
+    for (const avatar of this.#parts.table.unconfirmed)
+      if (nowMs >= avatar.keepUntilMs) this.#parts.table.remove(avatar);
     for (const [id, { atMs }] of this.#departed) {
       if (nowMs - atMs < DEPARTURE_MEMORY_MS) break;
       this.#departed.delete(id);
@@ -145,11 +147,12 @@ export class OutBorder {
   }
 
   /** The shard with the nearest barycenter is about to host it, and may not know that it still stands here. */
-  #askNextHost({ id, connection, insertion, transfer, x, y }: Avatar): void {
+  #askNextHost({ id, connection, insertion, transfer, x, y, space }: Avatar): void {
     const { peers, shape } = this.#parts;
-    const nextHost = leastBy(peers.values(), ({ status }) =>
-      status?.hosted ? shape.squaredDistance(x, y, status.x, status.y) : Infinity,
-    );
+    const nextHost = leastBy(peers.values(), (peer) => {
+      const center = peer.centerOf(space);
+      return center ? shape.squaredDistance(x, y, center.x, center.y) : Infinity;
+    });
     nextHost?.outbox.wants.push({ id, connection, insertion, transfer });
   }
 
@@ -174,16 +177,11 @@ export class OutBorder {
     this.#parts.table.feed[avatar.slot] = NO_FEED;
     // If it was wanted just now, the drop has crossed the want, and the host will send it again.
     if (this.#parts.time.nowMs < avatar.keepUntilMs) this.#parts.table.unconfirmed.add(avatar);
-    else this.#forget(avatar);
+    else this.#parts.table.remove(avatar);
   }
 
   #replace(known: Avatar, departure: AvatarRecord): void {
     if (known.hosting) this.#parts.hosted.yieldTo(known, departure);
     this.markLeft(this.#parts.table.put(departure));
-  }
-
-  #forget(avatar: Avatar): void {
-    this.#parts.table.stopFollowing(avatar);
-    this.#parts.table.remove(avatar);
   }
 }

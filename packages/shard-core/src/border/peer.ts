@@ -1,5 +1,8 @@
 import type { Outline } from '@kiwano/geometry';
+import type { Point } from '@kiwano/protocol';
+import { hostedInDefault } from '@kiwano/rpc';
 import type { PeerPacket, Publication, ShardStatus } from '@kiwano/rpc/messages';
+import type { Space } from '../spaces/space.ts';
 import { Handles } from './handles.ts';
 import { InBorder } from './in-border.ts';
 import { countSteps } from './steps.ts';
@@ -17,7 +20,7 @@ function emptyPacket(): PeerPacket {
     status: undefined,
     transfersTaken: 0,
     linkedProxies: undefined,
-    outline: undefined,
+    outlines: [],
     news: [],
     drops: [],
     entries: [],
@@ -30,6 +33,12 @@ function emptyPacket(): PeerPacket {
   };
 }
 
+/** A peer's avatars in one space, as of its last outline. `x` and `y` are their barycenter. */
+export interface PeerZone extends Point {
+  outline: Outline;
+  hosted: number;
+}
+
 /** Another shard, for the life of one link. Most are far away, and exchange nothing but outlines. */
 export class Peer {
   readonly id: string;
@@ -37,7 +46,10 @@ export class Peer {
   readonly index: number;
   linked = true;
   status: ShardStatus | undefined;
-  outline: Outline | undefined;
+  /** The spaces, other than `default`, in which it hosts somebody. */
+  readonly spaces = new Set<string>();
+  /** By the space's name. */
+  readonly zones = new Map<string, PeerZone>();
   /** The proxies that it has links to. */
   linkedProxies = new Set<string>();
 
@@ -46,17 +58,15 @@ export class Peer {
   /** Its avatars that we hold, by its handles. */
   readonly handles: Handles;
   /** Slots that it gets, if they are hosted, because its outline met one of their empty regions at the last survey. */
-  scouts: number[] = [];
+  readonly scouts = new Map<Space, number[]>();
+  /** Hosted slots that the near rule paired with one of its avatars at the last tick. */
+  nearSlots: number[] = [];
   transfersSent = 0;
   transfersTaken = 0;
   /** How many of those taken the last status sent to it included. */
   transfersAcknowledged = 0;
   /** How many of those sent its `status` includes. */
   transfersConfirmed = 0;
-  /** When to look again at whether it is due an outline. */
-  offerAtMs = 0;
-  sentOutline: { of: Outline | undefined; corners: number; atMs: number } = { of: undefined, corners: 0, atMs: 0 };
-
   /** The last that it sent. */
   publication: Publication | undefined;
 
@@ -89,6 +99,16 @@ export class Peer {
     return this.#outbox;
   }
 
+  hostsIn({ isDefault, name }: Space): boolean {
+    return isDefault ? this.status !== undefined && hostedInDefault(this.status) > 0 : this.spaces.has(name);
+  }
+
+  /** The barycenter of its avatars in a space, if that is known. */
+  centerOf(space: Space): Point | undefined {
+    if (!this.hostsIn(space)) return undefined;
+    return space.isDefault ? this.status : this.zones.get(space.name);
+  }
+
   /** Whether a proxy's avatars would be served there no worse than here. */
   canHost(route: { id: string; linked: boolean }): boolean {
     return !route.linked || this.linkedProxies.has(route.id);
@@ -111,7 +131,11 @@ export class Peer {
   renumber(newSlots: Int32Array): void {
     this.inBorder.renumber(newSlots);
     this.handles.renumber(newSlots);
-    this.scouts = this.scouts.map((slot) => newSlots[slot]);
+    for (const [space, slots] of this.scouts)
+      this.scouts.set(
+        space,
+        slots.map((slot) => newSlots[slot]),
+      );
   }
 
   takePacket(): PeerPacket | undefined {

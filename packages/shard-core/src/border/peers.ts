@@ -1,3 +1,4 @@
+import type { Space } from '../spaces/space.ts';
 import { Peer } from './peer.ts';
 
 /** The shards that this one has a link to, by id. */
@@ -9,6 +10,10 @@ export class Peers extends Map<string, Peer> {
     const peer = new Peer(id, index);
     this.set(id, peer);
     return peer;
+  }
+
+  hostingIn(space: Space): Peer[] {
+    return [...this.values()].filter((peer) => peer.hostsIn(space));
   }
 
   /** Those that are staying. Each can be given the avatars that it `canHost`. */

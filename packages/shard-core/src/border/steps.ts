@@ -1,3 +1,4 @@
+import { ByteReader } from '@kiwano/protocol';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import { type Handles, NO_SLOT } from './handles.ts';
 
@@ -45,4 +46,12 @@ export function applySteps(table: AvatarTable, handles: Handles, steps: Uint8Arr
     const slot = handles.slotOf(table, view.getInt32(at, true));
     if (slot !== NO_SLOT) table.place(slot, view.getFloat64(at + 4, true), view.getFloat64(at + 12, true));
   }
+}
+
+export function applyReaches(table: AvatarTable, handles: Handles, reaches: Uint8Array): void {
+  for (const reader = new ByteReader(reaches); !reader.done; ) {
+    const [slot, reach] = [handles.slotOf(table, reader.varint()), reader.float64()];
+    if (slot !== NO_SLOT) table.reach[slot] = reach;
+  }
+  table.viewsStale = true;
 }

@@ -1,7 +1,9 @@
-import { atLeast, type DelaunayGraph, Footprint, type HopSearch, type Outline, type Region } from '@kiwano/geometry';
+import { atLeast, Footprint, type HopSearch, type Outline, type Region } from '@kiwano/geometry';
 import type { Peer } from '../border/peer.ts';
 import type { Peers } from '../border/peers.ts';
-import type { ShardSettings } from '../settings.ts';
+import type { NearRule } from '../near/near-rule.ts';
+import type { Space } from '../spaces/space.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
 
 const FAR = -1;
@@ -13,9 +15,9 @@ interface Candidate {
 }
 
 interface Parts {
-  settings: ShardSettings;
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
+  near: NearRule;
   search: HopSearch;
   peers: Peers;
 }
@@ -34,14 +36,14 @@ export class Scouting {
     this.#region = region;
   }
 
-  run(parts: Parts, own: Outline): void {
+  run(parts: Parts, space: Space, own: Outline): void {
     const { table, graph, peers } = parts;
-    const all = [...peers.values()].flatMap((peer): Candidate[] =>
-      peer.outline ? [{ outline: peer.outline, peer, scouts: new Set() }] : [],
-    );
-    for (const peer of peers.values()) peer.scouts = [];
+    const all = [...peers.values()].flatMap((peer): Candidate[] => {
+      const outline = peer.zones.get(space.name)?.outline;
+      return outline ? [{ outline, peer, scouts: new Set() }] : [];
+    });
     if (all.length === 0) return;
-    this.#findAnchors(parts);
+    this.#findAnchors(parts, space);
 
     // Nearly every circle lies within the zone's own surroundings, and need not be held against distant outlines.
     const [minX, minY, maxX, maxY] = own.bounds;
@@ -56,8 +58,8 @@ export class Scouting {
       near.map(({ outline }) => outline),
     );
 
-    const { hull, twins, plane } = graph;
-    const triangles = graph.triangles();
+    const { plane } = graph.metric;
+    const { triangles, hull, twins } = graph.facesOf(space);
     const anchors = this.#anchors;
     const region = this.#region;
     for (let first = 0; first < triangles.length; first += 3) {
@@ -78,11 +80,11 @@ export class Scouting {
     }
 
     // Points in no triangle have no circles to go by.
-    const loose = triangles.length === 0 ? [...table.hostedSlots()] : twins.map((slot) => anchors[slot]);
-    for (const { peer, scouts } of all) {
-      const slots = [...scouts, ...loose].filter((slot) => slot !== FAR);
+    const loose = triangles.length === 0 ? [...table.hostedSlotsIn(space)] : twins.map((slot) => anchors[slot]);
+    for (const { peer, outline, scouts } of all) {
+      const slots = [...scouts, ...loose, ...parts.near.reaching(space, outline)].filter((slot) => slot !== FAR);
       // A search of no hops leaves each slot once.
-      peer.scouts = Array.from(parts.search.byEdges(graph, slots, 0));
+      peer.scouts.set(space, Array.from(parts.search.byEdges(graph, slots, 0)));
     }
   }
 
@@ -98,16 +100,16 @@ export class Scouting {
     }
   }
 
-  #findAnchors({ table, graph, settings }: Parts): void {
+  #findAnchors({ table, graph }: Parts, { slots, k }: Space): void {
     const { start, adjacent, size } = graph;
     this.#anchors = atLeast(this.#anchors, size);
     const anchors = this.#anchors;
     let outside: number[] = [];
-    for (let slot = 0; slot < size; slot++) {
+    for (const slot of slots) {
       anchors[slot] = table.owner[slot] === HOSTED ? slot : FAR;
       if (anchors[slot] === FAR) outside.push(slot);
     }
-    for (let hop = 0; hop < settings.k; hop++) {
+    for (let hop = 0; hop < k; hop++) {
       const ring: number[] = [];
       const beyond: number[] = [];
       for (const slot of outside) {

@@ -1,7 +1,7 @@
 import { ByteWriter, poseFields } from '@kiwano/protocol';
-import { type AvatarRecord, FrameKind, writeHeader, writePose } from '@kiwano/rpc/messages';
+import { type AvatarRecord, FrameKind, type Traits, writeHeader, writePose } from '@kiwano/rpc/messages';
 import { invariant } from '@kiwano/runtime/pure';
-import type { Avatar } from '../table/avatar.ts';
+import type { Avatar, Hosting } from '../table/avatar.ts';
 import { type AvatarTable, HOSTED, NOBODY } from '../table/avatar-table.ts';
 import { compareEpochs } from '../table/epoch.ts';
 import type { ShardTime } from '../time.ts';
@@ -50,7 +50,9 @@ export class HostedAvatars {
       arrivedMs: time.nowMs,
       cameFrom: undefined,
       corrections: 0,
+      attributes: record.hostAttributes === undefined ? undefined : JSON.parse(record.hostAttributes),
     };
+    if (avatar.hosting.attributes) table.withHostAttributes.add(avatar);
     route.sessions.set(avatar.session, avatar);
     route.forwards.delete(avatar.session);
     table.setOwner(slot, HOSTED);
@@ -64,12 +66,22 @@ export class HostedAvatars {
     return avatar;
   }
 
+  setTraits(avatar: Avatar, traits: Traits): void {
+    const { table } = this.#parts;
+    const hosting = avatar.hosting as Hosting;
+    table.setTraits(avatar, traits);
+    hosting.attributes = traits.hostAttributes === undefined ? undefined : JSON.parse(traits.hostAttributes);
+    if (hosting.attributes) table.withHostAttributes.add(avatar);
+    else table.withHostAttributes.delete(avatar);
+  }
+
   /** The caller says what becomes of the avatar. */
   stop(avatar: Avatar): void {
     const { table, routes } = this.#parts;
     invariant(avatar.hosting, 'only a hosted avatar stops being hosted');
     routes.of(avatar.slot).sessions.delete(avatar.session);
     avatar.hosting = undefined;
+    table.withHostAttributes.delete(avatar);
     if (avatar.sink) table.sinkLostAvatar = true;
     table.setOwner(avatar.slot, NOBODY);
   }

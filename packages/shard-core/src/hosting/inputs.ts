@@ -1,10 +1,12 @@
-import { FrameKind, InputKind, PackedReader, readPose, type StepPose } from '@kiwano/rpc/messages';
+import { Field } from '@kiwano/protocol';
+import { FrameKind, InputKind, PackedReader, readPose, SpaceRecord, type StepPose, Traits } from '@kiwano/rpc/messages';
 import type { OutBorder } from '../border/out-border.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
 import { type AvatarTable, Change } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
 import type { ViewSink } from '../views/view-sink.ts';
 import type { Views } from '../views/views.ts';
+import type { HostedAvatars } from './hosted-avatars.ts';
 import { sendMail } from './mail.ts';
 import type { ProxyRoute, ProxyRoutes } from './proxy-routes.ts';
 import type { ViewRequests } from './view-requests.ts';
@@ -19,6 +21,7 @@ interface Parts {
   table: AvatarTable;
   views: Views;
   routes: ProxyRoutes;
+  hosted: HostedAvatars;
   outBorder: OutBorder;
   viewRequests: ViewRequests;
   hooks: { readonly viewSink: Pick<ViewSink, 'receive'> | undefined };
@@ -28,6 +31,8 @@ interface Parts {
 export class Inputs {
   /** Those that moved since teleports were last looked for. */
   readonly movers: Avatar[] = [];
+  /** Those that traveled since then. */
+  readonly travelers: Avatar[] = [];
   readonly #parts: Parts;
   /** Those with early inputs, and since when. */
   readonly #gaps = new Map<Avatar, number>();
@@ -73,19 +78,48 @@ export class Inputs {
       if (hosting.earlyInputs.size < MAX_EARLY_INPUTS) hosting.earlyInputs.set(input.sequence, input.item());
       return;
     }
-    this.#apply(avatar, hosting, input);
-    while (hosting.earlyInputs && avatar.hosting) {
-      const next = hosting.earlyInputs.get(hosting.lastInput + 1);
+    let current = this.#apply(avatar, hosting, input);
+    while (current.hosting?.earlyInputs) {
+      const { earlyInputs, lastInput } = current.hosting;
+      const next = earlyInputs.get(lastInput + 1);
       if (!next) return;
-      hosting.earlyInputs.delete(hosting.lastInput + 1);
-      if (hosting.earlyInputs.size === 0) hosting.earlyInputs = undefined;
+      earlyInputs.delete(lastInput + 1);
+      if (earlyInputs.size === 0) current.hosting.earlyInputs = undefined;
       const held = new PackedReader(next);
       held.next();
-      this.#apply(avatar, hosting, held);
+      current = this.#apply(current, current.hosting, held);
     }
   }
 
-  #apply(avatar: Avatar, hosting: Hosting, input: PackedReader): void {
+  /** The old avatar leaves the world, and one of a higher epoch goes on with its inputs and frames. */
+  #travel(old: Avatar, hosting: Hosting, input: PackedReader): Avatar {
+    const { table, routes, hosted, outBorder, viewRequests } = this.#parts;
+    const fields = readPose(input, pose);
+    const record = {
+      ...old.asHostedRecord(),
+      transfer: old.transfer + 1,
+      x: pose.x,
+      y: pose.y,
+      z: fields & Field.z ? pose.z : old.z,
+      heading: fields & Field.heading ? pose.heading : old.heading,
+      space: SpaceRecord.decode(input.payload()),
+      reach: undefined,
+    };
+    routes.beginFrame(old.slot, FrameKind.traveled, 0);
+    const lastFrame = table.lastFrame[old.slot];
+    outBorder.markLeft(old);
+    const avatar = hosted.start(record, hosting.lastInput) as Avatar;
+    const { earlyInputs, mailMarks, cameFrom } = hosting;
+    Object.assign(avatar.hosting as Hosting, { earlyInputs, mailMarks, cameFrom });
+    table.lastFrame[avatar.slot] = lastFrame;
+    for (const ref of hosting.asks ?? []) viewRequests.askNeighbors(avatar, ref);
+    if (earlyInputs) this.#gaps.set(avatar, this.#gaps.get(old) ?? this.#parts.time.nowMs);
+    this.travelers.push(avatar);
+    return avatar;
+  }
+
+  /** Returns the avatar that takes the next input. */
+  #apply(avatar: Avatar, hosting: Hosting, input: PackedReader): Avatar {
     const parts = this.#parts;
     hosting.lastInput = input.sequence;
     switch (input.kind) {
@@ -96,6 +130,11 @@ export class Inputs {
         hosting.corrections = 0;
         break;
       }
+      case InputKind.travel:
+        return this.#travel(avatar, hosting, input);
+      case InputKind.traits:
+        parts.hosted.setTraits(avatar, Traits.decode(input.payload()));
+        break;
       case InputKind.state:
         parts.table.setState(avatar, input.payload());
         break;
@@ -120,5 +159,6 @@ export class Inputs {
         parts.table.mark(avatar.slot, Change.epoch);
         break;
     }
+    return avatar;
   }
 }

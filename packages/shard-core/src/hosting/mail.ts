@@ -1,4 +1,4 @@
-import { type Ref, replyRecord } from '@kiwano/protocol';
+import { DEFAULT_SPACE, type Ref, replyRecord } from '@kiwano/protocol';
 import { FrameKind, InputKind, type Mail, type PackedReader, readReceivers } from '@kiwano/rpc/messages';
 import type { Avatar, Hosting } from '../table/avatar.ts';
 import type { ShardTime } from '../time.ts';
@@ -45,6 +45,7 @@ export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): voi
   const { routes } = parts;
   const { nowMs } = parts.time;
   const ref = parseRef(input.text());
+  const space = input.kind === InputKind.sendToListed ? input.text() : sender.space.name;
   const addresses = readAddresses(parts, sender, input);
   if (typeof addresses === 'string') {
     const message = `${JSON.stringify(addresses)} is not in your view`;
@@ -52,7 +53,14 @@ export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): voi
     return;
   }
 
-  const mail = { from: sender.id, connection: sender.connection, number: input.sequence, data: input.payload() };
+  const mail = {
+    from: sender.id,
+    connection: sender.connection,
+    number: input.sequence,
+    data: input.payload(),
+    space: space === DEFAULT_SPACE ? undefined : space,
+    attributes: sender.attributesText,
+  };
   const hosting = sender.hosting as Hosting;
   hosting.mailMarks ??= new Map();
   for (const [proxy, { atMs }] of hosting.mailMarks) if (nowMs - atMs > MAIL_MARK_MS) hosting.mailMarks.delete(proxy);

@@ -1,7 +1,9 @@
 import { offsetX, offsetY, type Points, SLOT_BITS, spatialOrder } from '@kiwano/geometry';
 import { Field } from '@kiwano/protocol';
-import type { AvatarRecord, StepPose } from '@kiwano/rpc/messages';
+import type { AvatarRecord, StepPose, Traits } from '@kiwano/rpc/messages';
+import type { Space, Spaces } from '../spaces/space.ts';
 import { Avatar } from './avatar.ts';
+import { COLUMNS, type Column, type Columns, gather, groupBySpace } from './columns.ts';
 
 /** What happened to an avatar. The first two are the protocol's own bits, so they go on the wire as they are. */
 export const Change = {
@@ -11,7 +13,9 @@ export const Change = {
   state: 8,
   jumped: 16,
   gone: 32,
+  /** Or anything else that only a whole record carries. */
   epoch: 64,
+  trusted: 128,
 } as const;
 
 /** Values of the `owner` column that are not the index of a peer. */
@@ -21,29 +25,6 @@ export const NOBODY = -1;
 export const NO_FEED = 0;
 
 const MAX_SLOTS = 2 ** SLOT_BITS;
-
-const COLUMNS = {
-  x: Float64Array,
-  y: Float64Array,
-  shownX: Float64Array,
-  shownY: Float64Array,
-  owner: Int16Array,
-  feed: Float64Array,
-  changes: Uint8Array,
-  unsent: Uint8Array,
-  entryAt: Int32Array,
-  viewStart: Int32Array,
-  viewLength: Int32Array,
-  viewRoom: Int32Array,
-  needsCatchUp: Uint8Array,
-  route: Uint16Array,
-  session: Uint32Array,
-  sink: Uint32Array,
-  insertion: Uint32Array,
-  lastFrame: Uint32Array,
-} as const;
-
-type Columns = { -readonly [Name in keyof typeof COLUMNS]: InstanceType<(typeof COLUMNS)[Name]> };
 
 /**
  * Every avatar that a shard knows, hosted or not. What the tick reads lies in columns by slot, and slots are
@@ -57,6 +38,11 @@ export class AvatarTable implements Points, Columns {
   shownX = new Float64Array(0);
   shownY = new Float64Array(0);
   owner = new Int16Array(0);
+  /** The index of its space, and its place in that space's `slots`. */
+  space = new Int32Array(0);
+  placeInSpace = new Int32Array(0);
+  /** For the near rule: the squared length within which its host counts others as near to it. 0 until that is known. */
+  reach = new Float64Array(0);
   /** The peer and handle that keep it up to date. One that has none, and is not hosted, is unconfirmed. */
   feed = new Float64Array(0);
   /** `Change` bits since the last tick, and since peers were last told. */
@@ -88,6 +74,10 @@ export class AvatarTable implements Points, Columns {
   anyUnsent = false;
   /** Whether any point came, went or moved since the last tick. */
   geometryChanged = false;
+  /** Whether views or borders must be computed again, though no avatar has changed. */
+  viewsStale = false;
+  /** Whether a hosted avatar's `reach` has changed since peers were last told. */
+  anyReachUnsent = false;
   /** How far the slots have strayed from spatial order, in avatars that are out of place. */
   disorder = 0;
 
@@ -98,9 +88,18 @@ export class AvatarTable implements Points, Columns {
   /** Those that are neither hosted nor kept up to date by their host. */
   readonly unconfirmed = new Set<Avatar>();
 
+  readonly withAttributes = new Set<Avatar>();
+  readonly withHostAttributes = new Set<Avatar>();
+  /** Whether any avatar has ever had a `trusted`. */
+  anyTrusted = false;
+  readonly spaces: Spaces;
   readonly #byId = new Map<string, Avatar>();
   #free: number[] = [];
   #removed: number[] = [];
+
+  constructor(spaces: Spaces) {
+    this.spaces = spaces;
+  }
 
   get count(): number {
     return this.#byId.size;
@@ -121,6 +120,11 @@ export class AvatarTable implements Points, Columns {
     return slots;
   }
 
+  hostedSlotsIn({ slots }: Space): Int32Array {
+    if (this.spaces.size === 1) return this.hostedSlots();
+    return Int32Array.from(slots.filter((slot) => this.owner[slot] === HOSTED));
+  }
+
   /** How many unlinked avatars have this value in the `owner` column. */
   countUnlinked(owner: number): number {
     let count = 0;
@@ -138,10 +142,12 @@ export class AvatarTable implements Points, Columns {
     this.unconfirmed.delete(avatar);
   }
 
-  /** Adds an avatar, or makes a known one match the record. */
+  /** Adds an avatar, or makes a known one match the record. In another space it is a new avatar, whom no old view holds. */
   put(record: AvatarRecord): Avatar {
+    const space = this.spaces.ensure(record.space);
     const known = this.#byId.get(record.id);
-    const avatar = known ?? this.#add(record);
+    if (known && known.space !== space) this.remove(known);
+    const avatar = known?.space === space ? known : this.#add(record, space);
     const sameLogin = avatar.connection === record.connection;
     const jumped = sameLogin ? record.jumps > avatar.jumps : record.x !== avatar.x || record.y !== avatar.y;
     this.mark(avatar.slot, Change.epoch | (jumped ? Change.jumped : 0));
@@ -153,7 +159,8 @@ export class AvatarTable implements Points, Columns {
     avatar.session = record.session;
     avatar.sink = record.sink;
     avatar.jumps = record.jumps;
-    if (avatar.unlinked !== record.unlinked) this.#setUnlinked(avatar, record.unlinked);
+    this.reach[avatar.slot] = record.reach ?? 0;
+    this.setTraits(avatar, record);
     this.move(avatar.slot, record, Change.z | Change.heading);
     this.setState(avatar, record.state);
     return avatar;
@@ -182,10 +189,25 @@ export class AvatarTable implements Points, Columns {
     if (avatar.replaceState(state)) this.mark(avatar.slot, Change.state);
   }
 
+  setTraits(avatar: Avatar, { unlinked, background, attributes, trusted }: Traits): void {
+    if (avatar.unlinked !== unlinked) this.#setUnlinked(avatar, unlinked);
+    avatar.background = background;
+    avatar.replaceAttributes(attributes);
+    if (attributes !== undefined) this.withAttributes.add(avatar);
+    else if (this.withAttributes.size > 0) this.withAttributes.delete(avatar);
+    if (trusted) this.anyTrusted = true;
+    this.mark(avatar.slot, Change.epoch | (avatar.replaceTrusted(trusted) ? Change.trusted : 0));
+  }
+
   setOwner(slot: number, owner: number): void {
     if (owner === HOSTED || this.owner[slot] === HOSTED) this.anyUnsent = true;
-    this.hostedCount += Number(owner === HOSTED) - Number(this.owner[slot] === HOSTED);
+    const gained = Number(owner === HOSTED) - Number(this.owner[slot] === HOSTED);
     this.owner[slot] = owner;
+    if (gained === 0) return;
+    const space = this.spaces.byIndex[this.space[slot]];
+    this.hostedCount += gained;
+    space.hostedCount += gained;
+    if (space.hostedCount <= 1 && !space.isDefault) this.spaces.hostingChanged.add(space);
   }
 
   mark(slot: number, change: number): void {
@@ -196,7 +218,15 @@ export class AvatarTable implements Points, Columns {
   }
 
   remove(avatar: Avatar): void {
+    const { slots } = avatar.space;
+    const last = slots.pop() as number;
+    if (last !== avatar.slot) {
+      this.placeInSpace[last] = this.placeInSpace[avatar.slot];
+      slots[this.placeInSpace[last]] = last;
+    }
+    this.stopFollowing(avatar);
     this.#byId.delete(avatar.id);
+    this.withAttributes.delete(avatar);
     if (avatar.unlinked) this.unlinked.delete(avatar);
     this.#removed.push(avatar.slot);
     avatar.keepPosition();
@@ -215,24 +245,28 @@ export class AvatarTable implements Points, Columns {
       this.changes[slot] = 0;
     }
     this.changed.length = 0;
-    this.geometryChanged = this.sinkLostAvatar = false;
+    this.geometryChanged = this.sinkLostAvatar = this.viewsStale = false;
   }
 
   /** Peers have been told every change. */
   markSent(): void {
     this.unsent.fill(0);
-    this.anyUnsent = false;
+    this.anyUnsent = this.anyReachUnsent = false;
   }
 
   /** No view or border refers to removed avatars any more. */
   freeRemovedSlots(): void {
-    for (const slot of this.#removed) this.#free.push(slot);
+    for (const slot of this.#removed) {
+      this.#free.push(slot);
+      this.spaces.dropIfEmpty(this.bySlot[slot].space);
+    }
     this.#removed.length = 0;
   }
 
-  /** Puts the slots in spatial order, and returns each old slot's new one. */
+  /** Puts the slots in order of space and place, and returns each old slot's new one. */
   sort(): Int32Array {
     const live = spatialOrder(this);
+    if (this.spaces.size > 1) groupBySpace(live, this.space, this.spaces.byIndex.length);
     const order = new Int32Array(live.length + this.#removed.length);
     order.set(live);
     order.set(this.#removed, live.length);
@@ -245,6 +279,8 @@ export class AvatarTable implements Points, Columns {
     }
     this.#reallocate(order.length, (from, to) => gather(from, to, order));
     this.bySlot = bySlot;
+    for (const { slots } of this.spaces.all()) slots.length = 0;
+    for (let slot = 0; slot < live.length; slot++) this.placeInSpace[slot] = bySlot[slot].space.slots.push(slot) - 1;
     this.changed = this.changed.map((slot) => newSlots[slot]);
     this.#removed = this.#removed.map((slot) => newSlots[slot]);
     this.#free = [];
@@ -253,8 +289,8 @@ export class AvatarTable implements Points, Columns {
     return newSlots;
   }
 
-  #add(record: AvatarRecord): Avatar {
-    const avatar = new Avatar(record.id, this.#free.pop() ?? this.#appendSlot(), this);
+  #add(record: AvatarRecord, space: Space): Avatar {
+    const avatar = new Avatar(record.id, this.#free.pop() ?? this.#appendSlot(), space, this);
     const { slot } = avatar;
     this.#byId.set(avatar.id, avatar);
     this.bySlot[slot] = avatar;
@@ -262,6 +298,8 @@ export class AvatarTable implements Points, Columns {
     this.shownY[slot] = this.y[slot] = record.y + offsetY(avatar.id);
     this.geometryChanged = true;
     this.owner[slot] = NOBODY;
+    this.space[slot] = space.index;
+    this.placeInSpace[slot] = space.slots.push(slot) - 1;
     this.disorder++;
     return avatar;
   }
@@ -296,17 +334,5 @@ export class AvatarTable implements Points, Columns {
       copy(this[name], column);
       (this as Record<keyof Columns, Column>)[name] = column;
     }
-  }
-}
-
-type Column = Columns[keyof Columns];
-
-/** Copies as whole words where it can: one loop over six kinds of array would be slow for all. */
-function gather(from: Column, to: Column, order: Int32Array): void {
-  const Word = [Uint8Array, Uint16Array, Int32Array, Int32Array][Math.log2(from.BYTES_PER_ELEMENT)];
-  const [source, target] = [new Word(from.buffer), new Word(to.buffer)];
-  const width = from.BYTES_PER_ELEMENT / Word.BYTES_PER_ELEMENT;
-  for (let slot = 0; slot < order.length; slot++) {
-    for (let word = 0; word < width; word++) target[slot * width + word] = source[order[slot] * width + word];
   }
 }

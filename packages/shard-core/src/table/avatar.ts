@@ -1,9 +1,29 @@
 import type { Point, Points } from '@kiwano/geometry';
-import type { AvatarRecord, Sighting } from '@kiwano/rpc/messages';
+import type { Attributes, AvatarRecord, HostAttributes, Sighting } from '@kiwano/rpc/messages';
+import type { Space } from '../spaces/space.ts';
 import type { ClientView } from '../views/client-view.ts';
 import type { Epoch } from './epoch.ts';
 
-const NO_STATE = new Uint8Array(0);
+const NO_JSON = new Uint8Array(0);
+
+type Columns = Points & { readonly reach: Float64Array };
+
+/** Tells two shards whether they hold the same JSON text: 52 bits of two multiplicative hashes. */
+function digestOf(json: Uint8Array): number {
+  if (json.length === 0) return 0;
+  let [low, high] = [0x811c9dc5, 0x1b873593];
+  for (const byte of json) {
+    low = Math.imul(low ^ byte, 0x01000193);
+    high = Math.imul(high ^ (high >>> 15) ^ byte, 0x2c1b3c6d);
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+}
+
+const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
+  a.length === b.length && a.every((byte, i) => byte === b[i]);
+
+/** A view of a packet would keep all of it in memory. */
+const copyOf = (json: Uint8Array): Uint8Array => (json.length > 0 ? new Uint8Array(json) : NO_JSON);
 
 /** A view as its client has it, on a shard that has not yet ticked for that client. */
 export interface InheritedView {
@@ -30,12 +50,14 @@ export interface Hosting {
   cameFrom: { readonly linked: boolean } | undefined;
   /** Transfers made to tidy a border since it last moved. */
   corrections: number;
+  attributes: HostAttributes | undefined;
 }
 
 /** The parts of an avatar that a tick does not read unless they change. The rest is in `AvatarTable`'s columns. */
 export class Avatar implements Epoch {
   readonly id: string;
   slot: number;
+  readonly space: Space;
   connection = 0;
   insertion = 0;
   transfer = 0;
@@ -45,30 +67,37 @@ export class Avatar implements Epoch {
   session = 0;
   sink: number | undefined;
   unlinked: boolean | undefined;
+  background: boolean | undefined;
+  attributes: Attributes | undefined;
+  /** `attributes` as JSON text. */
+  attributesText: string | undefined;
   z = Number.NaN;
   heading = Number.NaN;
   jumps = 0;
   hosting: Hosting | undefined;
   /** Until then it stays known, even if its host does not confirm it. */
   keepUntilMs = 0;
-  #state: Uint8Array = NO_STATE;
+  #trusted: Uint8Array = NO_JSON;
+  #trustedDigest: number | undefined;
+  #state: Uint8Array = NO_JSON;
   #stateDigest: number | undefined;
-  readonly #positions: Points;
+  readonly #columns: Columns;
   #lastPosition: Point | undefined;
 
-  constructor(id: string, slot: number, positions: Points) {
+  constructor(id: string, slot: number, space: Space, columns: Columns) {
+    this.space = space;
     this.id = id;
     this.slot = slot;
-    this.#positions = positions;
+    this.#columns = columns;
   }
 
   /** In whole steps. */
   get x(): number {
-    return this.#lastPosition?.x ?? Math.floor(this.#positions.x[this.slot] + 0.5);
+    return this.#lastPosition?.x ?? Math.floor(this.#columns.x[this.slot] + 0.5);
   }
 
   get y(): number {
-    return this.#lastPosition?.y ?? Math.floor(this.#positions.y[this.slot] + 0.5);
+    return this.#lastPosition?.y ?? Math.floor(this.#columns.y[this.slot] + 0.5);
   }
 
   /** Call before its slot is emptied. */
@@ -76,17 +105,18 @@ export class Avatar implements Epoch {
     this.#lastPosition = { x: this.x, y: this.y };
   }
 
-  /** Tells two shards whether they hold the same state: 52 bits of two multiplicative hashes. */
   get stateDigest(): number {
-    if (this.#state.length === 0) return 0;
-    if (this.#stateDigest !== undefined) return this.#stateDigest;
-    let [low, high] = [0x811c9dc5, 0x1b873593];
-    for (const byte of this.#state) {
-      low = Math.imul(low ^ byte, 0x01000193);
-      high = Math.imul(high ^ (high >>> 15) ^ byte, 0x2c1b3c6d);
-    }
-    this.#stateDigest = (high >>> 12) * 2 ** 32 + (low >>> 0);
+    this.#stateDigest ??= digestOf(this.#state);
     return this.#stateDigest;
+  }
+
+  get trustedDigest(): number {
+    this.#trustedDigest ??= digestOf(this.#trusted);
+    return this.#trustedDigest;
+  }
+
+  get trusted(): Uint8Array {
+    return this.#trusted;
   }
 
   get state(): Uint8Array {
@@ -95,32 +125,54 @@ export class Avatar implements Epoch {
 
   /** Returns whether it differs from the old one. */
   replaceState(state: Uint8Array): boolean {
-    if (state.length === this.#state.length && state.every((byte, i) => byte === this.#state[i])) return false;
-    // A copy, or it would keep the whole packet in memory.
-    this.#state = state.length > 0 ? new Uint8Array(state) : NO_STATE;
+    if (sameBytes(state, this.#state)) return false;
+    this.#state = copyOf(state);
     this.#stateDigest = undefined;
     return true;
   }
 
+  /** Likewise. */
+  replaceTrusted(trusted: Uint8Array = NO_JSON): boolean {
+    if (sameBytes(trusted, this.#trusted)) return false;
+    this.#trusted = copyOf(trusted);
+    this.#trustedDigest = undefined;
+    return true;
+  }
+
+  replaceAttributes(text: string | undefined): void {
+    if (text === this.attributesText) return;
+    this.attributesText = text;
+    this.attributes = text === undefined ? undefined : JSON.parse(text);
+  }
+
   asRecord(): AvatarRecord {
-    const { id, connection, insertion, transfer, host, proxy, session, sink, unlinked } = this;
-    const { x, y, z, heading, state, jumps } = this;
     return {
-      id,
-      connection,
-      insertion,
-      transfer,
-      host,
-      proxy,
-      session,
-      sink,
-      unlinked,
-      x,
-      y,
-      z,
-      heading,
-      state,
-      jumps,
+      id: this.id,
+      connection: this.connection,
+      insertion: this.insertion,
+      transfer: this.transfer,
+      host: this.host,
+      proxy: this.proxy,
+      session: this.session,
+      sink: this.sink,
+      unlinked: this.unlinked,
+      x: this.x,
+      y: this.y,
+      z: this.z,
+      heading: this.heading,
+      state: this.state,
+      jumps: this.jumps,
+      space: this.space.record,
+      background: this.background,
+      attributes: this.attributesText,
+      trusted: this.#trusted.length > 0 ? this.#trusted : undefined,
+      reach: this.#columns.reach[this.slot] || undefined,
     };
+  }
+
+  /** For its next host. */
+  asHostedRecord(): AvatarRecord {
+    const attributes = this.hosting?.attributes;
+    return { ...this.asRecord(), hostAttributes: attributes && JSON.stringify(attributes) };
   }
 }

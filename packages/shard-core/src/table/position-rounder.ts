@@ -17,7 +17,7 @@ export class PositionRounder {
     return this.#grid > 1 ? Math.floor(exact / this.#grid + 0.5) * this.#grid : exact;
   }
 
-  neighbor({ id, x, y, z, heading, state }: Avatar): PackedNeighbor {
-    return { id, x: this.show(x), y: this.show(y), z, heading, state };
+  neighbor({ id, x, y, z, heading, state, trusted }: Avatar): PackedNeighbor {
+    return { id, x: this.show(x), y: this.show(y), z, heading, state, trusted };
   }
 }

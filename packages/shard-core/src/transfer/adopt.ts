@@ -3,6 +3,7 @@ import { readSightings, type Sighting, type Transfer } from '@kiwano/rpc/message
 import type { OutBorder } from '../border/out-border.ts';
 import type { Peer } from '../border/peer.ts';
 import type { HostedAvatars } from '../hosting/hosted-avatars.ts';
+import type { Inserts } from '../hosting/inserts.ts';
 import type { ViewRequests } from '../hosting/view-requests.ts';
 import type { InheritedView } from '../table/avatar.ts';
 import { type AvatarTable, NO_FEED } from '../table/avatar-table.ts';
@@ -14,6 +15,7 @@ interface Parts {
   hosted: HostedAvatars;
   outBorder: OutBorder;
   viewRequests: ViewRequests;
+  inserts: Pick<Inserts, 'newcomers'>;
 }
 
 function unpackView(packed: Uint8Array, sightings: Sighting[]): InheritedView {
@@ -26,7 +28,11 @@ function unpackView(packed: Uint8Array, sightings: Sighting[]): InheritedView {
 }
 
 /** Hosts the avatars of a transfer, each with the view that its client has. */
-export function adopt({ time, table, hosted, outBorder, viewRequests }: Parts, from: Peer, transfer: Transfer): void {
+export function adopt(
+  { time, table, hosted, outBorder, viewRequests, inserts }: Parts,
+  from: Peer,
+  transfer: Transfer,
+): void {
   const sightings = readSightings(transfer.sightings);
   from.transfersTaken++;
   for (const record of transfer.context) {
@@ -47,6 +53,11 @@ export function adopt({ time, table, hosted, outBorder, viewRequests }: Parts, f
     for (const { proxy, number, ageMs } of sent.mailMarks) {
       hosting.mailMarks ??= new Map();
       hosting.mailMarks.set(proxy, { number, atMs: time.nowMs - ageMs });
+    }
+    // Its sender may have had no outlines of the space. It is passed on once at most.
+    if (sent.reset && sent.corrections === 0 && !avatar.space.isDefault && avatar.space.hostedCount > 1) {
+      hosting.corrections = 1;
+      inserts.newcomers.push(avatar);
     }
     for (const ref of sent.asks) viewRequests.askNeighbors(avatar, ref);
   }

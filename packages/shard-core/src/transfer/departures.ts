@@ -1,4 +1,4 @@
-import type { DelaunayGraph, HopSearch } from '@kiwano/geometry';
+import type { HopSearch } from '@kiwano/geometry';
 import { ByteWriter } from '@kiwano/protocol';
 import { FrameKind, type Sighting, type Transfer, type TransferredAvatar, writeSighting } from '@kiwano/rpc/messages';
 import { zeroCounts } from '@kiwano/runtime/pure';
@@ -7,7 +7,7 @@ import type { Peer } from '../border/peer.ts';
 import type { HostedAvatars } from '../hosting/hosted-avatars.ts';
 import type { Inputs } from '../hosting/inputs.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
-import type { ShardSettings } from '../settings.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
 import { type AvatarTable, Change } from '../table/avatar-table.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
@@ -25,10 +25,9 @@ const encoder = new TextEncoder();
 const packedView = new ByteWriter();
 
 interface Parts {
-  settings: ShardSettings;
   time: ShardTime;
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
   search: HopSearch;
   views: Views;
   rounder: PositionRounder;
@@ -40,7 +39,7 @@ interface Parts {
 
 /** What clients hold of the avatar in a slot: how it was at the last tick. */
 function sightingOf({ table, rounder }: Parts, slot: number): Sighting {
-  const { id, z, heading, stateDigest } = table.bySlot[slot];
+  const { id, z, heading, stateDigest, trustedDigest } = table.bySlot[slot];
   const change = table.changes[slot];
   return {
     id,
@@ -49,6 +48,7 @@ function sightingOf({ table, rounder }: Parts, slot: number): Sighting {
     z: change & Change.z ? UNKNOWN : z,
     heading: change & Change.heading ? UNKNOWN : heading,
     stateDigest: change & Change.state ? UNKNOWN_DIGEST : stateDigest,
+    trustedDigest: change & Change.trusted ? UNKNOWN_DIGEST : trustedDigest,
   };
 }
 
@@ -64,7 +64,7 @@ class TransferBuilder {
     const { table } = parts;
     const { nowMs } = parts.time;
     this.avatars.push({
-      record: avatar.asRecord(),
+      record: avatar.asHostedRecord(),
       lastInput: hosting.lastInput,
       lastFrame: table.lastFrame[avatar.slot],
       view: this.#packView(parts, avatar, hosting),
@@ -128,13 +128,14 @@ export class Departures {
   send(avatars: Avatar[], to: Peer, reason: TransferReason): void {
     if (avatars.length === 0) return;
     const parts = this.#parts;
-    const { table, graph, search, settings } = parts;
+    const { table, graph, search } = parts;
     const builder = this.#builders.get(to) ?? new TransferBuilder();
     this.#builders.set(to, builder);
     // A teleport leaves ahead of the tick, and the graph knows nothing of where it lands.
     if (reason !== 'teleport') {
       const slots = avatars.map(({ slot }) => slot);
-      for (const slot of search.byEdges(graph, slots, settings.k + 1)) builder.surroundings.add(table.bySlot[slot]);
+      for (const slot of search.byEdges(graph, slots, Math.max(...table.spaces.ks) + 1))
+        builder.surroundings.add(table.bySlot[slot]);
     }
 
     const address = encoder.encode(to.id);

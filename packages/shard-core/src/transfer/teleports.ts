@@ -1,8 +1,8 @@
-import { type DelaunayGraph, leastBy, type WorldShape } from '@kiwano/geometry';
-import type { Point } from '@kiwano/protocol';
+import { leastBy, memberFor, type WorldShape, walkToNearest } from '@kiwano/geometry';
 import type { Peers } from '../border/peers.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
-import type { Avatar } from '../table/avatar.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
+import type { Avatar, Hosting } from '../table/avatar.ts';
 import { type AvatarTable, Change, HOSTED, NOBODY } from '../table/avatar-table.ts';
 import { slotOf } from '../views/entry.ts';
 import type { Views } from '../views/views.ts';
@@ -11,7 +11,7 @@ import type { Departures } from './departures.ts';
 interface Parts {
   table: AvatarTable;
   shape: WorldShape;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
   triangulator: { readonly usable: boolean };
   views: Views;
   peers: Peers;
@@ -30,9 +30,9 @@ export class Teleports {
     this.#parts = parts;
   }
 
-  find(movers: Avatar[], newcomers: Avatar[]): void {
-    const { table, graph, triangulator, views, peers } = this.#parts;
-    const mayRoute = peers.size > 0 && triangulator.usable && !graph.isEmpty;
+  find(movers: Avatar[], newcomers: Avatar[], travelers: Avatar[]): void {
+    const { table, views, peers } = this.#parts;
+    const mayRoute = peers.size > 0;
 
     for (const avatar of movers) {
       if (!avatar.hosting) continue;
@@ -48,9 +48,13 @@ export class Teleports {
       }
       // One who has just been handed over is not in the graph as hosted yet, and would seem to stand abroad.
       if (avatar.hosting.inherited && !(table.changes[slot] & Change.jumped)) continue;
-      if (mayRoute) this.#route(avatar, table.needsCatchUp[slot] ? graph.anySlot : slot);
+      if (mayRoute && this.#landsAbroad(avatar)) this.#route(avatar);
     }
-    if (mayRoute) for (const avatar of newcomers) if (avatar.hosting) this.#route(avatar, graph.anySlot);
+    if (!mayRoute) return;
+    // A dispatcher has chosen this shard for a newcomer in `default`, even if it is idle.
+    for (const avatar of newcomers)
+      if (avatar.hosting && (this.#landsAbroad(avatar) ?? !avatar.space.isDefault)) this.#route(avatar);
+    for (const avatar of travelers) if (avatar.hosting && (this.#landsAbroad(avatar) ?? true)) this.#route(avatar);
   }
 
   /** From where a slot was at the last tick. */
@@ -79,27 +83,42 @@ export class Teleports {
     return true;
   }
 
-  #route(avatar: Avatar, from: number): void {
+  #route(avatar: Avatar): void {
     const { table, shape, peers, routes, departures } = this.#parts;
-    const landing = { x: table.x[avatar.slot], y: table.y[avatar.slot] };
-    if (!this.#landsAbroad(landing, from)) return;
+    const { slot, space } = avatar;
+    const landing = { x: table.x[slot], y: table.y[slot] };
+    const able = peers.receivers().filter((peer) => peer.canHost(routes.of(slot)));
     // The shard whose outline is nearest, or the tightest of those that cover the point.
-    const peer = leastBy(peers.receivers(), (peer) =>
-      peer.outline && peer.canHost(routes.of(avatar.slot))
-        ? shape.distanceToOutline(peer.outline, landing) || -1 / (1 + peer.outline.area())
-        : Infinity,
-    );
-    if (peer) departures.send([avatar], peer, 'teleport');
+    const nearest = leastBy(able, ({ zones }) => {
+      const outline = zones.get(space.name)?.outline;
+      return outline ? shape.distanceToOutline(outline, landing) || -1 / (1 + outline.area()) : Infinity;
+    });
+    const hosting = avatar.hosting as Hosting;
+    if (nearest) departures.send([avatar], nearest, 'teleport');
+    else if (!space.isDefault && hosting.corrections === 0) {
+      // Only those who share a space have its outlines, so one of them chooses.
+      const peer = memberFor(
+        avatar.id,
+        able.filter((peer) => peer.hostsIn(space)),
+      );
+      if (peer) departures.send([avatar], peer, 'teleport');
+    }
   }
 
-  /** Whether the known point nearest to `landing`, and all around that one, belong to other shards. */
-  #landsAbroad(landing: Point, from: number): boolean {
-    const { graph, table } = this.#parts;
-    const nearest = graph.nearest((slot) => this.#squaredWay(slot, landing.x, landing.y), from);
+  /**
+   * Whether the known point nearest to an avatar, and all around that one, belong to other shards. Undefined if nobody
+   * was known in its space at the last tick.
+   */
+  #landsAbroad({ slot, space }: Avatar): boolean | undefined {
+    const { graph, table, triangulator } = this.#parts;
+    if (!triangulator.usable || space.anySlot < 0) return undefined;
+    const [x, y] = [table.x[slot], table.y[slot]];
+    const from = table.needsCatchUp[slot] ? space.anySlot : slot;
+    const nearest = walkToNearest(graph, (other) => this.#squaredWay(other, x, y), from);
     // A lost shard's zone is nobody's yet.
     if (table.owner[nearest] === HOSTED || table.owner[nearest] === NOBODY) return false;
     return graph.adjacent
       .subarray(graph.start[nearest], graph.linkEnd[nearest])
-      .every((slot) => table.owner[slot] !== HOSTED);
+      .every((other) => table.owner[other] !== HOSTED);
   }
 }

@@ -1,7 +1,7 @@
-import type { Sighting } from '@kiwano/rpc/messages';
+import type { Sighting, StepPose } from '@kiwano/rpc/messages';
 
 /** The numbers of one entry, in this order. */
-export const Column = { x: 0, y: 1, z: 2, heading: 3, stateDigest: 4, size: 5 } as const;
+export const Column = { x: 0, y: 1, z: 2, heading: 3, stateDigest: 4, trustedDigest: 5, size: 6 } as const;
 
 /** What one client holds true of each entry of its view, where that is not simply the last tick. */
 export class ClientView {
@@ -10,7 +10,7 @@ export class ClientView {
   hops: Uint8Array = new Uint8Array(0);
   length = 0;
 
-  push({ x, y, z, heading }: Omit<Sighting, 'id' | 'stateDigest'>, stateDigest: number): void {
+  push({ x, y, z, heading }: StepPose, stateDigest: number, trustedDigest: number): void {
     if (this.length === this.hops.length) this.#grow();
     const at = Column.size * this.length;
     this.values[at + Column.x] = x;
@@ -18,12 +18,13 @@ export class ClientView {
     this.values[at + Column.z] = z;
     this.values[at + Column.heading] = heading;
     this.values[at + Column.stateDigest] = stateDigest;
+    this.values[at + Column.trustedDigest] = trustedDigest;
     this.hops[this.length++] = 0;
   }
 
   adopt(sightings: Sighting[]): void {
     this.length = 0;
-    for (const seen of sightings) this.push(seen, seen.stateDigest);
+    for (const seen of sightings) this.push(seen, seen.stateDigest, seen.trustedDigest);
   }
 
   /** `places` are in ascending order. */
@@ -38,8 +39,11 @@ export class ClientView {
   }
 
   sighting(place: number, id: string): Sighting {
-    const [x, y, z, heading, stateDigest] = this.values.subarray(Column.size * place, Column.size * (place + 1));
-    return { id, x, y, z, heading, stateDigest };
+    const [x, y, z, heading, stateDigest, trustedDigest] = this.values.subarray(
+      Column.size * place,
+      Column.size * (place + 1),
+    );
+    return { id, x, y, z, heading, stateDigest, trustedDigest };
   }
 
   #grow(): void {

@@ -1,9 +1,9 @@
-import type { DelaunayGraph } from '@kiwano/geometry';
-import type { ShardSettings } from '../settings.ts';
+import type { NearRule } from '../near/near-rule.ts';
+import type { PairTest, SpaceGraphs } from '../spaces/space-graphs.ts';
 import { type AvatarTable, Change, HOSTED } from '../table/avatar-table.ts';
 import { MAX_AGING } from './entry.ts';
 import { GROUP_SIZE, News, Report } from './kernel.ts';
-import { type PairTest, ViewGroup, type ViewRule } from './view-rule.ts';
+import { ViewGroup, type ViewRule } from './view-rule.ts';
 import type { Views } from './views.ts';
 import type { WordPool } from './word-pool.ts';
 
@@ -11,14 +11,14 @@ import type { WordPool } from './word-pool.ts';
 const MAX_MOVE_WORDS = 10;
 
 interface Parts {
-  settings: ShardSettings;
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
+  near: NearRule;
   views: Views;
 }
 
 function newsOf(change: number, moveRun: number): number {
-  const told = (moveRun << News.runShift) | (change & Change.state ? News.state : 0);
+  const told = (moveRun << News.runShift) | (change & (Change.state | Change.trusted) ? News.state : 0);
   return told | (told === 0 ? 0 : News.any) | (change & (Change.jumped | Change.gone) ? News.endsLingering : 0);
 }
 
@@ -29,22 +29,26 @@ function newsOf(change: number, moveRun: number): number {
 export class GroupDiff {
   readonly #parts: Parts;
   readonly #group: ViewGroup;
-  readonly #outOfRange: PairTest | undefined;
+  #outOfRange: PairTest | undefined;
   readonly #lingerTicks: number;
   #rules: ViewRule[] = [];
   #seed = 0;
+  /** The values of `k` whose avatars are still to be grouped, after the one in hand. */
+  #ks: number[] = [];
+  #k = 0;
+  /** While the near rule's leaves are the groups. */
+  #byLeaves = false;
 
-  constructor(parts: Parts, outOfRange: PairTest | undefined, lingerTicks: number) {
+  constructor(parts: Parts, lingerTicks: number) {
     this.#parts = parts;
     this.#group = new ViewGroup(parts.views);
-    this.#outOfRange = outOfRange;
     this.#lingerTicks = lingerTicks;
   }
 
   /** `encodeMove` returns the run in `moves` of a changed slot's move, or 0 if there is none to send. */
   begin(rules: ViewRule[], moves: WordPool, encodeMove: (slot: number) => number): void {
-    const { table, graph, views } = this.#parts;
-    const { size, owner, changes } = table;
+    const { table, graph, views, near } = this.#parts;
+    const { size, changes } = table;
     const edges = graph.start[size];
     // One more, as the search writes a slot before it knows whether it is new.
     const slots = size + 1;
@@ -58,30 +62,32 @@ export class GroupDiff {
       reached: 2 * slots + GROUP_SIZE,
       wave: slots,
     });
-    const { cells, start, linkEnd, adjacent, waiting } = views.kernel.regions;
+    const { cells, start, linkEnd, adjacent } = views.kernel.regions;
     start.set(graph.start.subarray(0, slots));
     linkEnd.set(graph.linkEnd.subarray(0, size));
     adjacent.set(graph.adjacent.subarray(0, edges));
     cells.fill(0, 0, 2 * size);
     for (let slot = 0; slot < size; slot++) {
-      waiting[slot] = +(owner[slot] === HOSTED);
       if (changes[slot] !== 0) cells[2 * slot + 1] = newsOf(changes[slot], encodeMove(slot));
     }
     views.kernel.reserve({ moveRuns: moves.used });
     views.kernel.regions.moveRuns.set(moves.words.subarray(0, moves.used));
-    this.#seed = 0;
+    near.begin();
+    this.#byLeaves = table.spaces.withNear.size > 0;
+    this.#ks = table.spaces.ks;
+    this.#seed = size;
+    this.#outOfRange = graph.rangeTest();
     this.#rules = rules.filter(({ active }) => active);
     for (const rule of this.#rules) rule.begin?.();
   }
 
   /** Returns the size of the next group, or 0 at the end. */
   next(elapsedTicks: number): number {
-    const { table, views, settings } = this.#parts;
+    const { table, views } = this.#parts;
     const { kernel } = views;
-    const memberCount = kernel.calls.gather(this.#seed, table.size);
+    const memberCount = this.#gather();
     if (memberCount === 0) return 0;
-    const reachedCount = this.#applyRules(memberCount, kernel.calls.search(memberCount, settings.k));
-    this.#seed = kernel.regions.members[0];
+    const reachedCount = this.#applyRules(memberCount, kernel.calls.search(memberCount, this.#k));
     this.#openReports(memberCount);
     kernel.calls.sift(memberCount, Math.min(elapsedTicks, MAX_AGING), this.#lingerTicks);
 
@@ -100,15 +106,55 @@ export class GroupDiff {
     return memberCount;
   }
 
+  /** Chooses the next group, whose members all have one `k`. */
+  #gather(): number {
+    const { table, views, near } = this.#parts;
+    const { kernel } = views;
+    if (this.#byLeaves) {
+      const count = near.nextGroup(kernel.regions.members);
+      this.#byLeaves = count > 0;
+      if (this.#byLeaves) {
+        this.#k = near.space.k;
+        return count;
+      }
+    }
+    for (;;) {
+      const count = kernel.calls.gather(this.#seed, table.size);
+      if (count > 0) {
+        this.#seed = kernel.regions.members[0];
+        return count;
+      }
+      if (this.#ks.length === 0) return 0;
+      this.#k = this.#ks.pop() as number;
+      this.#seed = 0;
+      this.#markWaiting();
+    }
+  }
+
+  #markWaiting(): void {
+    const { table, views } = this.#parts;
+    const { size, owner, space, spaces, bySlot } = table;
+    const { waiting } = views.kernel.regions;
+    for (let slot = 0; slot < size; slot++) waiting[slot] = +(owner[slot] === HOSTED);
+    if (spaces.ks.length === 1 && spaces.withNear.size === 0) return;
+    for (let slot = 0; slot < size; slot++) {
+      if (waiting[slot] === 0) continue;
+      const { k, near } = spaces.byIndex[space[slot]];
+      if (k !== this.#k || (near && !bySlot[slot].background)) waiting[slot] = 0;
+    }
+  }
+
   /** Returns the new count of slots reached. */
   #applyRules(memberCount: number, reachedCount: number): number {
     const group = this.#group;
     group.memberCount = memberCount;
     group.reachedCount = reachedCount;
+    if (this.#byLeaves) this.#parts.near.addNeighbors(group);
     for (const rule of this.#rules) rule.addNeighbors?.(group);
     // Links still run through those whom the range hides.
     if (this.#outOfRange) group.remove(this.#parts.table, this.#outOfRange);
     for (const rule of this.#rules) rule.addDistant?.(group);
+    for (const rule of this.#rules) rule.filter?.(group);
     return group.reachedCount;
   }
 

@@ -1,16 +1,19 @@
-import type { DelaunayGraph, HopSearch } from '@kiwano/geometry';
+import type { HopSearch } from '@kiwano/geometry';
 import { beatsPerTick } from '@kiwano/rpc/messages';
 import type { ShardSettings } from '../settings.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import { type AvatarTable, Change } from '../table/avatar-table.ts';
 import { ageOf, slotOf } from './entry.ts';
 import type { OwnWriter, SlotTest } from './own-writer.ts';
-import type { PairTest } from './view-rule.ts';
 import type { Views } from './views.ts';
+
+/** One more than the largest `k` that a space can have. */
+const MAX_HOP = 7;
 
 interface Parts {
   settings: ShardSettings;
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
   search: HopSearch;
   views: Views;
 }
@@ -26,23 +29,21 @@ export class HopRates {
   readonly hasLeft: SlotTest;
   readonly #parts: Parts;
   readonly #writer: OwnWriter;
-  /** By hop, from 1 to `k + 1`, which is that of those who linger. */
+  /** By hop. That of those who linger is `k + 1`. */
   readonly #beatsApart: number[];
-  readonly #outOfRange: PairTest | undefined;
   #hops: Uint8Array = new Uint8Array(0);
   #hopOf: Uint8Array = new Uint8Array(0);
   #beat = 0;
 
-  constructor(parts: Parts, writer: OwnWriter, rates: readonly number[], outOfRange: PairTest | undefined) {
+  constructor(parts: Parts, writer: OwnWriter, rates: readonly number[]) {
     const { settings, table } = parts;
     const beatHz = settings.tickHz * beatsPerTick(settings);
     this.#parts = parts;
     this.#writer = writer;
-    this.#beatsApart = Array.from({ length: settings.k + 1 }, (_, index) =>
+    this.#beatsApart = Array.from({ length: MAX_HOP }, (_, index) =>
       Math.max(1, Math.round(beatHz / rates[Math.min(index, rates.length - 1)])),
     );
     this.slowestBeats = Math.max(...this.#beatsApart);
-    this.#outOfRange = outOfRange;
     this.hasLeft = (other: number): boolean => (table.changes[other] & (Change.jumped | Change.gone)) !== 0;
   }
 
@@ -61,20 +62,21 @@ export class HopRates {
 
   /** The hop of each place in a view, valid until the next call. Call with an up-to-date graph and view. */
   hopsOf(slot: number): Uint8Array {
-    const { table, views, graph, search, settings } = this.#parts;
+    const { table, views, graph, search } = this.#parts;
+    const { k } = table.bySlot[slot].space;
     if (this.#hopOf.length < table.size) this.#hopOf = new Uint8Array(2 * table.size);
     const length = table.viewLength[slot];
     if (this.#hops.length < length) this.#hops = new Uint8Array(2 * length);
     const [hopOf, hops] = [this.#hopOf, this.#hops];
     // A neighbor that is not within `k - 1` links is at `k`, so the costliest ring need not be searched.
-    search.byLinks(graph, slot, settings.k - 1);
+    search.byLinks(graph, slot, k - 1);
     const { found, stamps, stamp, ringEnds } = search;
-    for (let hop = 1, i = 1; hop < settings.k; hop++) while (i < ringEnds[hop - 1]) hopOf[found[i++]] = hop;
+    for (let hop = 1, i = 1; hop < k; hop++) while (i < ringEnds[hop - 1]) hopOf[found[i++]] = hop;
     for (const avatar of table.unlinked) [stamps[avatar.slot], hopOf[avatar.slot]] = [stamp, 1];
     for (let place = 0; place < length; place++) {
       const entry = views.entries[table.viewStart[slot] + place];
       const other = slotOf(entry);
-      hops[place] = ageOf(entry) > 0 ? settings.k + 1 : stamps[other] === stamp ? hopOf[other] : settings.k;
+      hops[place] = ageOf(entry) > 0 ? k + 1 : stamps[other] === stamp ? hopOf[other] : k;
     }
     return hops;
   }
@@ -82,8 +84,8 @@ export class HopRates {
   /** A beat between two ticks: positions alone. */
   beat(): void {
     const { table, views } = this.#parts;
-    const outOfRange = this.#outOfRange;
-    if (outOfRange) this.#parts.graph.follow(table);
+    const outOfRange = this.#parts.graph.rangeTest();
+    if (outOfRange) this.#parts.graph.metric.follow(table);
     this.nextBeat();
     for (const slot of table.hostedSlots()) {
       const clientView = table.bySlot[slot].hosting?.clientView;

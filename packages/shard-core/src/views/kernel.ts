@@ -3,7 +3,7 @@ import { KERNEL_BASE64 } from './generated/kernel-bytes.ts';
 /** One for each bit of a mask. */
 export const GROUP_SIZE = 32;
 
-/** What viewers must know of a slot in this tick. Between `state` and the top bit lies its move's run, or 0. */
+/** What viewers must know of a slot in this tick. `state` stands for `trusted` too. Between it and the top bit lies its move's run, or 0. */
 export const News = { any: 4, state: 8, runShift: 4, endsLingering: 1 << 31 } as const;
 
 /** The words of a member's report. The caller fills in the first two, and `sift` the rest and the new length. */

@@ -38,7 +38,8 @@ export class OwnWriter {
       const avatar = table.bySlot[entries[start + place]];
       const neighbor = rounder.neighbor(avatar);
       this.builder.enter(neighbor);
-      clientView.push(neighbor, avatar.stateDigest);
+      // Its `trusted` follows in that section.
+      clientView.push(neighbor, avatar.stateDigest, 0);
     }
   }
 
@@ -83,6 +84,16 @@ export class OwnWriter {
       if (values[Column.size * place + Column.stateDigest] === avatar.stateDigest) continue;
       values[Column.size * place + Column.stateDigest] = avatar.stateDigest;
       this.builder.state(place, avatar);
+    }
+  }
+
+  trusted(entries: Int32Array, start: number, { values, length }: ClientView): void {
+    const { table } = this.#parts;
+    for (let place = 0; place < length; place++) {
+      const avatar = table.bySlot[slotOf(entries[start + place])];
+      if (values[Column.size * place + Column.trustedDigest] === avatar.trustedDigest) continue;
+      values[Column.size * place + Column.trustedDigest] = avatar.trustedDigest;
+      this.builder.trusted(place, avatar);
     }
   }
 

@@ -1,11 +1,12 @@
-import { type ByteWriter, putVarint, Section } from '@kiwano/protocol';
+import { type ByteWriter, putVarint, Section, writeJsonSection } from '@kiwano/protocol';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
+import type { Avatar } from '../table/avatar.ts';
 import { type AvatarTable, Change } from '../table/avatar-table.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
 import { SLOT_MASK } from './entry.ts';
 import { EntryCache } from './entry-cache.ts';
 import { News, Report } from './kernel.ts';
-import { writeMoveTail, writeState } from './update-builder.ts';
+import { writeMoveTail } from './update-builder.ts';
 import type { Views } from './views.ts';
 import { copyWords, WordPool } from './word-pool.ts';
 
@@ -14,6 +15,7 @@ const FIELDS = Change.z | Change.heading;
 /** The most bytes of a skip, and of all that an update has once. */
 const MAX_SKIP = 4;
 const MAX_FIXED = 32;
+const NO_PLACES: number[] = [];
 
 interface Parts {
   table: AvatarTable;
@@ -62,12 +64,15 @@ export class SharedWriter {
     const end = table.viewStart[slot] + table.viewLength[slot];
     const leaveCount = reports[report + Report.leaveCount];
     const moveCount = reports[report + Report.moveCount];
-    const anyState = reports[report + Report.news] & News.state;
+    const news = reports[report + Report.news] & News.state;
+    const states = news ? this.#placesWith(Change.state, slot, firstNew) : NO_PLACES;
+    const trusted = table.anyTrusted ? this.#placesOfTrusted(slot, news, firstNew) : NO_PLACES;
     const sections =
       (+(leaveCount > 0) * Section.leave) |
       (+(end > firstNew) * Section.enter) |
       (+(moveCount > 0) * Section.move) |
-      (anyState && Section.state);
+      (+(states.length > 0) * Section.state) |
+      (+(trusted.length > 0) * Section.trusted);
     if (sections === 0) return;
 
     const movesStart = reports[report + Report.moveBytesStart];
@@ -82,20 +87,34 @@ export class SharedWriter {
       const offset = putVarint(out.bytes, out.length, moveCount);
       out.length = copyWords(moveBytes, movesStart >> 2, movesSize, out.view32, offset);
     }
-    if (anyState) this.#writeStates(out, entries.subarray(table.viewStart[slot], firstNew));
+    if (sections & (Section.state | Section.trusted)) this.#writeJson(out, slot, states, trusted);
     out.closeFrame();
   }
 
-  #writeStates(out: ByteWriter, kept: Int32Array): void {
-    const { changes, bySlot } = this.#parts.table;
+  /** The places in a view, among its entries before `firstNew`, of those who have had a change. */
+  #placesWith(change: number, slot: number, firstNew: number): number[] {
+    const { table, views } = this.#parts;
+    const [{ entries }, start] = [views, table.viewStart[slot]];
     const places: number[] = [];
-    for (let place = 0; place < kept.length; place++)
-      if (changes[kept[place] & SLOT_MASK] & Change.state) places.push(place);
-    out.varint(places.length);
-    for (const [i, place] of places.entries()) {
-      out.varint(i === 0 ? place : place - places[i - 1] - 1);
-      writeState(out, bySlot[kept[place] & SLOT_MASK]);
-    }
+    for (let at = start; at < firstNew; at++)
+      if (table.changes[entries[at] & SLOT_MASK] & change) places.push(at - start);
+    return places;
+  }
+
+  #placesOfTrusted(slot: number, news: number, firstNew: number): number[] {
+    const { table, views } = this.#parts;
+    const start = table.viewStart[slot];
+    const places = news ? this.#placesWith(Change.trusted, slot, firstNew) : [];
+    for (let at = firstNew; at < start + table.viewLength[slot]; at++)
+      if (table.bySlot[views.entries[at]].trusted.length > 0) places.push(at - start);
+    return places;
+  }
+
+  #writeJson(out: ByteWriter, slot: number, states: number[], trusted: number[]): void {
+    const { table, views } = this.#parts;
+    const avatarAt = (place: number): Avatar => table.bySlot[views.entries[table.viewStart[slot] + place] & SLOT_MASK];
+    if (states.length > 0) writeJsonSection(out, states, (place) => avatarAt(place).state);
+    if (trusted.length > 0) writeJsonSection(out, trusted, (place) => avatarAt(place).trusted);
   }
 }
 

@@ -1,4 +1,4 @@
-import { ByteWriter, Field, type PackedNeighbor, putVarint, Section, writeNeighbor } from '@kiwano/protocol';
+import { ByteWriter, Field, type PackedNeighbor, putVarint, Section, writeJson, writeNeighbor } from '@kiwano/protocol';
 import type { Avatar } from '../table/avatar.ts';
 
 /** What follows the skip in a `move` entry. A field that a new login has not set falls back to 0. */
@@ -7,11 +7,6 @@ export function writeMoveTail(out: ByteWriter, dx: number, dy: number, fields: n
   out.signed(dy);
   if (fields & Field.z) out.decimal(avatar.z || 0);
   if (fields & Field.heading) out.decimal(avatar.heading || 0);
-}
-
-export function writeState(out: ByteWriter, { state }: Avatar): void {
-  if (state.length > 0) out.sized(state);
-  else out.text('null');
 }
 
 class SectionWriter extends ByteWriter {
@@ -52,6 +47,7 @@ export class UpdateBuilder {
   readonly #moves = new SectionWriter();
   readonly #states = new SectionWriter();
   readonly #hops = new SectionWriter();
+  readonly #trusted = new SectionWriter();
 
   /** `index` is its place before anyone left; for the other sections, its place after. */
   leave(index: number): void {
@@ -70,7 +66,12 @@ export class UpdateBuilder {
 
   state(index: number, avatar: Avatar): void {
     this.#states.varint(this.#states.skipTo(index));
-    writeState(this.#states, avatar);
+    writeJson(this.#states, avatar.state);
+  }
+
+  trusted(index: number, avatar: Avatar): void {
+    this.#trusted.varint(this.#trusted.skipTo(index));
+    writeJson(this.#trusted, avatar.trusted);
   }
 
   hop(index: number, hop: number): void {
@@ -85,12 +86,21 @@ export class UpdateBuilder {
       (this.#moves.count && Section.move) |
       (this.#states.count && Section.state) |
       (this.#hops.count && Section.hop) |
+      (this.#trusted.count && Section.trusted) |
       (this.reset ? Section.reset : 0)
     );
   }
 
   get size(): number {
-    return 1 + this.#leaves.size + this.#enters.size + this.#moves.size + this.#states.size + this.#hops.size;
+    return (
+      1 +
+      this.#leaves.size +
+      this.#enters.size +
+      this.#moves.size +
+      this.#states.size +
+      this.#hops.size +
+      this.#trusted.size
+    );
   }
 
   /** Appends the update to `out`, which has room for `size` bytes, and starts on the next. */
@@ -101,6 +111,7 @@ export class UpdateBuilder {
     this.#moves.moveTo(out);
     this.#states.moveTo(out);
     this.#hops.moveTo(out);
+    this.#trusted.moveTo(out);
     this.reset = false;
   }
 }

@@ -1,8 +1,9 @@
+import type { Space } from '../spaces/space.ts';
+import type { PairTest } from '../spaces/space-graphs.ts';
+import type { Avatar } from '../table/avatar.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import { EXPIRED, entryOf, slotOf } from './entry.ts';
 import type { Views } from './views.ts';
-
-export type PairTest = (viewer: number, other: number) => boolean;
 
 /** The avatars whose views are being computed together. Bit `n` of a mask stands for `members[n]`. */
 export class ViewGroup {
@@ -19,15 +20,18 @@ export class ViewGroup {
     return this.#views.kernel.regions.members;
   }
 
-  /** The mask of all members. */
-  get everybody(): number {
-    return -1 >>> (32 - this.memberCount);
-  }
-
   /** 0 unless the slot is a member's. */
   maskOf(slot: number): number {
     const member = this.members.indexOf(slot);
     return member >= 0 && member < this.memberCount ? 1 << member : 0;
+  }
+
+  /** The mask of the members that are in a space. */
+  maskIn({ space }: AvatarTable, { index }: Space): number {
+    const { members } = this;
+    let mask = 0;
+    for (let member = 0; member < this.memberCount; member++) mask |= +(space[members[member]] === index) << member;
+    return mask;
   }
 
   /** Puts a slot in the views of some members. */
@@ -69,4 +73,8 @@ export interface ViewRule {
   addNeighbors?(group: ViewGroup): void;
   /** Adds those who are seen at any distance. */
   addDistant?(group: ViewGroup): void;
+  /** Takes pairs out, whichever step has added them. */
+  filter?(group: ViewGroup): void;
+  /** For the server API: this rule's say on a pair, if it has one. */
+  explain?(viewer: Avatar, other: Avatar): 'pinned' | 'blocked' | 'hidden' | undefined;
 }

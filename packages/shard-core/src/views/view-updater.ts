@@ -1,9 +1,10 @@
-import type { DelaunayGraph, HopSearch } from '@kiwano/geometry';
-import { toSteps } from '@kiwano/protocol';
+import type { HopSearch } from '@kiwano/geometry';
 import { FrameKind, type Sighting } from '@kiwano/rpc/messages';
 import { NO_SLOT } from '../border/handles.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
+import type { NearRule } from '../near/near-rule.ts';
 import type { ShardSettings } from '../settings.ts';
+import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Hosting } from '../table/avatar.ts';
 import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
@@ -21,7 +22,8 @@ import type { Views } from './views.ts';
 interface Parts {
   settings: ShardSettings;
   table: AvatarTable;
-  graph: DelaunayGraph;
+  graph: SpaceGraphs;
+  near: NearRule;
   search: HopSearch;
   views: Views;
   rounder: PositionRounder;
@@ -46,17 +48,16 @@ export class ViewUpdater {
     const { settings } = parts;
     const lingerTicks = Math.round((settings.lingerMs * settings.tickHz) / 1000);
     this.#parts = parts;
-    const outOfRange = settings.range === undefined ? undefined : parts.graph.rangeTest(toSteps(settings.range));
-    this.#diff = new GroupDiff(parts, outOfRange, lingerTicks);
+    this.#diff = new GroupDiff(parts, lingerTicks);
     this.#shared = new SharedWriter(parts);
     this.#own = new OwnWriter(parts);
-    this.#rates = settings.hopHz && new HopRates(parts, this.#own, settings.hopHz, outOfRange);
+    this.#rates = settings.hopHz && new HopRates(parts, this.#own, settings.hopHz);
     this.#settlingTicks = lingerTicks + (this.#rates?.slowestBeats ?? 0);
   }
 
   tick(elapsedTicks: number): void {
     const { table, hooks } = this.#parts;
-    this.#quietTicks = table.changed.length > 0 || table.sinkLostAvatar ? 0 : this.#quietTicks + 1;
+    this.#quietTicks = table.changed.length > 0 || table.sinkLostAvatar || table.viewsStale ? 0 : this.#quietTicks + 1;
     if (this.#quietTicks > this.#settlingTicks) return;
     hooks.viewSink?.begin();
     if (table.hostedCount > 0) this.#updateViews(elapsedTicks);
@@ -107,7 +108,8 @@ export class ViewUpdater {
         found.set(sightings[place], other);
       }
       // Nobody is its own neighbor, so the viewer's slot can stand for one who is not known here.
-      views.append(slot, other === NO_SLOT ? entryOf(slot, EXPIRED) : entryOf(other, ages[place]));
+      const known = other !== NO_SLOT && table.space[other] === table.space[slot];
+      views.append(slot, known ? entryOf(other, ages[place]) : entryOf(slot, EXPIRED));
     }
   }
 
@@ -143,6 +145,7 @@ export class ViewUpdater {
     if (this.#rates) own.hops(this.#rates.hopsOf(slot), clientView);
     own.moves(entries, start, clientView, this.#rates?.dueFor(table.session[slot]) ?? EVERY_HOP);
     if (catchingUp || reports[report + Report.news] & News.state) own.states(entries, start, clientView);
+    if (catchingUp || table.anyTrusted) own.trusted(entries, start, clientView);
     if (catchingUp) {
       own.builder.reset = hosting.reset;
       // The proxy learns of a new host from its first frame, so there must be one.

@@ -47,7 +47,8 @@ export class Views {
   of(avatar: Avatar): Avatar[] {
     const table = this.#table;
     const inherited = avatar.hosting?.inherited;
-    if (inherited) return inherited.sightings.flatMap(({ id }) => table.get(id) ?? []);
+    if (inherited)
+      return inherited.sightings.flatMap(({ id }) => table.get(id) ?? []).filter(({ space }) => space === avatar.space);
     const seen: Avatar[] = [];
     for (const entry of this.entriesOf(avatar.slot)) {
       if (!(table.changes[slotOf(entry)] & Change.gone)) seen.push(table.bySlot[slotOf(entry)]);

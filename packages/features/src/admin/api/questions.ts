@@ -3,7 +3,7 @@ import { shapeOf } from '@kiwano/geometry';
 import { fromSteps, type Point, type Position, publicPosition, toSteps } from '@kiwano/protocol';
 import type { Surroundings } from '../messages.pb.ts';
 import { type Located, locate, locateOrRefuse } from './locate.ts';
-import type { AvatarReport, Explanation } from './schemas.ts';
+import type { AvatarReport, Explanation, SeenReason } from './schemas.ts';
 
 const decoder = new TextDecoder();
 const ifSet = (value: number): number | undefined => (Number.isNaN(value) ? undefined : value);
@@ -15,6 +15,7 @@ export async function describeAvatar(shards: ShardCaller, id: string): Promise<A
     publicPosition({ x: fromSteps(x), y: fromSteps(y) }, geometryOf(shard));
   return {
     id,
+    space: record.space,
     ...positionOf(record),
     z: ifSet(record.z),
     heading: ifSet(record.heading),
@@ -27,6 +28,7 @@ export async function describeAvatar(shards: ShardCaller, id: string): Promise<A
       lingering: seen.lingering,
       hops: seen.hops || null,
       via: seen.via || null,
+      reason: seen.reason as SeenReason,
     })),
   };
 }
@@ -55,7 +57,7 @@ function offline(ids: string[]): Explanation {
 
 /** Undefined if the target has come into range, or become a performer, since the last tick. */
 function judge({ record: from, surroundings, shard }: Located, { record: to }: Located): Explanation | undefined {
-  const { k, range, view, path, cutPath, cuts } = surroundings as Surroundings;
+  const { k, range, view, path, cutPath, cuts, filter } = surroundings as Surroundings;
   const steps = Math.sqrt(shapeOf(geometryOf(shard)).squaredDistance(from.x, from.y, to.x, to.y));
   const distance = fromSteps(Math.round(steps));
   const hops = path.length > 0 ? path.length - 1 : null;
@@ -70,6 +72,12 @@ function judge({ record: from, surroundings, shard }: Located, { record: to }: L
   });
   const apart = `they are ${hops === null ? `more than ${links(k + 1)}` : links(hops)} apart, and k is ${k}`;
 
+  if (from.space !== to.space)
+    return seen ? undefined : { ...because('other_space', 'they are in different spaces'), distance: null };
+  if (filter === 'blocked') return seen ? undefined : because('blocked', 'one of them has blocked the other');
+  if (filter) return seen ? undefined : because('hidden', "the viewer is in none of the target's visibleTo groups");
+  if (seen?.reason === 'pinned') return because('pinned', 'the viewer has pinned the target');
+  if (seen?.reason === 'near') return because('near', `one is among the other's nearest, though ${apart}`);
   if (seen?.lingering) return because('lingering', 'they were neighbors a moment ago, so the target still lingers');
   if (to.unlinked) return seen && because('featured', 'the target is a performer, whom everybody sees');
   if (seen && from.unlinked) return because('featured', 'the viewer is a performer, and the target is near it');

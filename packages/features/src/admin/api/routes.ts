@@ -1,7 +1,7 @@
 import { type Allocator, API_ERRORS, ERROR, ID_QUERY, pendingLimit } from '@kiwano/allocator-core';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import { announce, kick, teleport } from './commands.ts';
+import { announce, ban, kick, patch, teleport, unban } from './commands.ts';
 import { describeAvatar, explain } from './questions.ts';
 import * as schemas from './schemas.ts';
 
@@ -23,6 +23,20 @@ export function addAvatarRoutes(scope: FastifyInstance, allocator: Allocator): v
     handler: ({ query }) => limited(() => describeAvatar(shards, query.id)),
   });
 
+  app.patch('/v1/avatar', {
+    schema: {
+      operationId: 'patchAvatar',
+      summary: 'Set the fields that the server owns of an avatar, until it leaves',
+      body: schemas.PATCH,
+      response: {
+        200: schemas.PATCH_REPLY,
+        ...API_ERRORS,
+        ...OFFLINE,
+        409: ERROR.describe('limit_reached: there are --max-featured performers'),
+      },
+    },
+    handler: async ({ body: { id, ...change } }) => ({ id, ...(await limited(() => patch(shards, id, change))) }),
+  });
   app.get('/v1/explain', {
     schema: {
       operationId: 'explain',
@@ -56,10 +70,38 @@ export function addAvatarRoutes(scope: FastifyInstance, allocator: Allocator): v
     },
   });
 
+  app.post('/v1/ban', {
+    schema: {
+      operationId: 'ban',
+      summary: 'Close an avatar with 4505, and so every join under its id for a time',
+      body: schemas.BAN,
+      response: {
+        200: schemas.KICK_REPLY,
+        ...API_ERRORS,
+        409: ERROR.describe('limit_reached: too many ids are banned'),
+      },
+    },
+    async handler({ body: { id, seconds, reason = 'banned' } }): Promise<{ id: string }> {
+      await limited(() => ban(shards, registry, id, seconds, reason));
+      return { id };
+    },
+  });
+  app.delete('/v1/ban', {
+    schema: {
+      operationId: 'unban',
+      summary: 'End a ban',
+      querystring: ID_QUERY,
+      response: { 200: schemas.KICK_REPLY, ...API_ERRORS },
+    },
+    async handler({ query }): Promise<{ id: string }> {
+      await unban(registry, query.id);
+      return query;
+    },
+  });
   app.post('/v1/announce', {
     schema: {
       operationId: 'announce',
-      summary: 'Send an announcement to every connected avatar, or to those in a place',
+      summary: 'Send an announcement to every connected avatar, or to one, a group, a space or a place',
       body: schemas.ANNOUNCE,
       response: { 200: schemas.ANNOUNCE_REPLY, ...API_ERRORS },
     },

@@ -1,8 +1,9 @@
+import { toSteps } from '@kiwano/protocol';
 import type { Avatar, ShardContext } from '@kiwano/shard-core';
 import type { FindRequest, Seen, Surroundings, Whereabouts } from '../messages.pb.ts';
 import { linksOf, Paths } from './paths.ts';
 
-type Parts = Pick<ShardContext, 'settings' | 'table' | 'graph' | 'triangulator' | 'views' | 'routes'>;
+type Parts = Pick<ShardContext, 'table' | 'graph' | 'triangulator' | 'views' | 'viewRules' | 'routes'>;
 
 /** Answers questions between ticks from what the last one left behind. It changes nothing, and no tick works for it. */
 export class Inspector {
@@ -19,7 +20,7 @@ export class Inspector {
     if (!avatar?.hosting) return undefined;
     const ticked = triangulator.usable && !table.needsCatchUp[avatar.slot];
     return {
-      record: avatar.asRecord(),
+      record: { ...avatar.asRecord(), space: avatar.space.name },
       proxyLinked: routes.of(avatar.slot).linked,
       surroundings: withView && ticked ? this.#surroundings(avatar, table.get(target)) : undefined,
     };
@@ -47,16 +48,19 @@ export class Inspector {
   }
 
   #surroundings(avatar: Avatar, target: Avatar | undefined): Surroundings {
-    const { table, graph, views, settings } = this.#parts;
-    const { k, range } = settings;
+    const { table, graph, views } = this.#parts;
+    const { k, range } = avatar.space;
     const idOf = (slot: number): string => table.bySlot[slot].id;
     // The out-border ends k + 1 edges away, and with it what this shard knows of the triangulation.
     const paths = new Paths(graph, avatar.slot, k + 1, 'links');
     const neighbors = new Set(views.neighborsOf(avatar));
-    const view = views.of(avatar).map(({ id, x, y, slot }): Seen => {
+    const view = views.of(avatar).map((other): Seen => {
+      const { id, x, y, slot } = other;
       const way = paths.to(slot).slice(0, -1);
       const via = way.length > 0 ? idOf(way[way.length - 1]) : '';
-      return { id, x, y, lingering: !neighbors.has(id), hops: way.length, via };
+      const lingering = !neighbors.has(id);
+      const reason = lingering ? 'lingering' : this.#whySeen(avatar, other, way.length);
+      return { id, x, y, lingering, hops: way.length, via, reason };
     });
 
     const path = target ? paths.to(target.slot) : [];
@@ -65,6 +69,30 @@ export class Inspector {
     const cuts = cutPath
       .slice(1)
       .flatMap((slot, place) => (linksOf(graph, cutPath[place]).includes(slot) ? [] : place));
-    return { k, range, view, path: path.map(idOf), cutPath: cutPath.map(idOf), cuts };
+    const said = target && this.#sayOfRules(avatar, target);
+    return {
+      k,
+      range,
+      view,
+      path: path.map(idOf),
+      cutPath: cutPath.map(idOf),
+      cuts,
+      filter: said === 'pinned' ? undefined : said,
+    };
+  }
+
+  /** `hops` is 0 if it is more than k + 1. */
+  #whySeen(viewer: Avatar, other: Avatar, hops: number): string {
+    const { graph } = this.#parts;
+    const { k, range } = viewer.space;
+    const inRange = range === undefined || !graph.metric.rangeTest(toSteps(range))(viewer.slot, other.slot);
+    if (other.unlinked) return 'featured';
+    if (hops > 0 && hops <= k && inRange) return 'neighbor';
+    if (this.#sayOfRules(viewer, other) === 'pinned') return 'pinned';
+    return viewer.unlinked ? 'featured' : viewer.space.near ? 'near' : 'neighbor';
+  }
+
+  #sayOfRules(viewer: Avatar, other: Avatar): string | undefined {
+    return this.#parts.viewRules.map((rule) => rule.explain?.(viewer, other)).find(Boolean);
   }
 }

@@ -1,10 +1,10 @@
-import type { DelaunayGraph } from '@kiwano/geometry';
+import type { SpaceGraphs } from '@kiwano/shard-core';
 
 /** Shortest paths from one slot. Unlike the tick's searches, it remembers the way. */
 export class Paths {
   readonly #previous = new Map<number, number>();
 
-  constructor(graph: DelaunayGraph, from: number, most: number, over: 'links' | 'edges') {
+  constructor(graph: SpaceGraphs, from: number, most: number, over: 'links' | 'edges') {
     this.#previous.set(from, -1);
     for (let hop = 0, ring = [from]; hop < most; hop++) {
       const next: number[] = [];
@@ -28,10 +28,10 @@ export class Paths {
 }
 
 /** A slot that was added since the last tick has none. */
-export function linksOf({ adjacent, start, linkEnd, size }: DelaunayGraph, slot: number): Int32Array {
+export function linksOf({ adjacent, start, linkEnd, size }: SpaceGraphs, slot: number): Int32Array {
   return slot < size ? adjacent.subarray(start[slot], linkEnd[slot]) : new Int32Array(0);
 }
 
-function edgesOf({ adjacent, start }: DelaunayGraph, slot: number): Int32Array {
+function edgesOf({ adjacent, start }: SpaceGraphs, slot: number): Int32Array {
   return adjacent.subarray(start[slot], start[slot + 1]);
 }

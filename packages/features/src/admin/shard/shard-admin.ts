@@ -2,7 +2,7 @@ import { DOT_RANGE, dotOf, writeZone } from '@kiwano/console/feed';
 import { type CallHandler, handling } from '@kiwano/rpc/messages';
 import type { Clock, Timer } from '@kiwano/runtime/pure';
 import type { ShardContext, ShardFeature } from '@kiwano/shard-core';
-import { Command, Receipt, type SurveyRequest } from '../messages.pb.ts';
+import { Command, FromProxy, type Receipt, type SurveyRequest } from '../messages.pb.ts';
 import { FIND, IDENTIFY, PASS_COMMAND, SURVEY } from '../methods.ts';
 import { Inspector } from './inspector.ts';
 
@@ -32,8 +32,11 @@ export class ShardAdmin implements ShardFeature {
   }
 
   fromProxy(proxy: string, payload: Uint8Array): void {
-    const receipt = Receipt.decode(payload);
-    this.#waiting.get(`${proxy} ${receipt.ticket}`)?.(receipt);
+    const { routes, toProxy } = this.#core;
+    const { body } = FromProxy.decode(payload);
+    if (body?.$case === 'receipt') this.#waiting.get(`${proxy} ${body.value.ticket}`)?.(body.value);
+    else if (body)
+      for (const id of routes.linkedIds()) toProxy(id, Command, { ticket: '', proxy: id, avatar: '', action: body });
   }
 
   #survey({ share, withLinks }: SurveyRequest): Uint8Array {
@@ -50,7 +53,8 @@ export class ShardAdmin implements ShardFeature {
   #kickOrphan({ action, avatar: id }: Command): boolean {
     const { table, routes } = this.#core;
     const avatar = table.get(id);
-    if (action?.$case !== 'kick' || !avatar?.hosting || routes.of(avatar.slot).linked) return false;
+    if ((action?.$case !== 'kick' && action?.$case !== 'ban') || !avatar?.hosting || routes.of(avatar.slot).linked)
+      return false;
     this.#core.drop(avatar);
     return true;
   }

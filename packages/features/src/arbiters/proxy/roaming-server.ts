@@ -107,7 +107,9 @@ export class RoamingServer extends Conversation {
     trusted();
 
     const claim = await players.claim(id, { resume: join.resume, mayTake: 'any' });
-    if (typeof claim === 'string') return this.#outlet.close(CloseCode.joinTimeout, 'the registry is unreachable');
+    if (claim !== 'taken' && 'close' in claim) return this.#outlet.close(claim.close, claim.reason);
+    if (claim === 'taken' || 'refusal' in claim)
+      return this.#outlet.close(CloseCode.joinTimeout, 'the registry is unreachable');
     const { resume, resumed } = claim;
 
     servers.get(id)?.();

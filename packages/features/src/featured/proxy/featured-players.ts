@@ -1,4 +1,5 @@
 import type { Pass } from '@kiwano/auth/claims';
+import type { ErrorCode, Fields, Refusal } from '@kiwano/protocol';
 import {
   type Arrival,
   EVERYBODY,
@@ -21,7 +22,7 @@ const NOT_GRANTED: Rejection = {
 
 type Parts = Pick<ProxyContext, 'settings' | 'registry' | 'sessions'>;
 
-/** Admits performers within `--max-featured`, and sends their messages to everybody. */
+/** Admits performers within `--max-featured`, and sends their messages to everybody in their space. */
 export class FeaturedPlayers implements ProxyFeature {
   readonly #parts: Parts;
   readonly #quota: QuotaKeeper;
@@ -33,13 +34,26 @@ export class FeaturedPlayers implements ProxyFeature {
   }
 
   vetJoin({ id, featured }: Join & { id: string }, pass: Pass | undefined): Promise<Rejection | undefined> | undefined {
-    return featured ? this.#reserve(id, pass) : undefined;
+    if (!featured) return undefined;
+    return pass?.grants.includes('featured')
+      ? this.#reserve(id, 'overloaded').then((refusal) => refusal && { refusal })
+      : Promise.resolve(NOT_GRANTED);
   }
 
-  joined({ id, session }: Player, { join }: Arrival): void {
-    if (!join.featured) return;
-    session.unlinked = true;
-    this.#quota.keep(id);
+  vetFields({ id }: { id: string }, { featured }: Fields): Promise<Refusal | undefined> | undefined {
+    return featured ? this.#reserve(id, 'limit_reached') : undefined;
+  }
+
+  /** What the server has set goes before what the client asks for. */
+  joined(player: Player, { join }: Arrival): void {
+    if (player.fields.featured ?? join.featured) this.fieldsChanged(player, { featured: true });
+  }
+
+  fieldsChanged({ id, session }: Player, { featured }: Fields): void {
+    if (featured === undefined) return;
+    session.setTraits({ unlinked: featured || undefined });
+    if (featured) this.#quota.keep(id);
+    else this.#quota.release(id);
   }
 
   left({ id }: Player, reason: LeaveReason): void {
@@ -57,11 +71,11 @@ export class FeaturedPlayers implements ProxyFeature {
   }
 
   /** The registry decides between joins that race. A performer that resumes has a place already. */
-  async #reserve(id: string, pass: Pass | undefined): Promise<Rejection | undefined> {
-    if (!pass?.grants.includes('featured')) return NOT_GRANTED;
+  async #reserve(id: string, code: ErrorCode): Promise<Refusal | undefined> {
     const reserved = await this.#quota.reserve(id).catch(ignoreOutage);
-    if (reserved === undefined) return overloaded('the registry is unreachable');
+    if (reserved === undefined) return overloaded('the registry is unreachable').refusal;
     const { maxFeatured } = this.#parts.settings;
-    return reserved ? undefined : overloaded(`the world has ${maxFeatured} featured avatars, which is --max-featured`);
+    const message = `the world has ${maxFeatured} featured avatars, which is --max-featured`;
+    return reserved ? undefined : { ...overloaded(message).refusal, code };
   }
 }

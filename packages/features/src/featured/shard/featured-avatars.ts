@@ -1,3 +1,4 @@
+import { walkToNearest } from '@kiwano/geometry';
 import {
   HOSTED,
   type Hosting,
@@ -15,7 +16,7 @@ type Parts = Pick<ShardContext, 'time' | 'table' | 'graph' | 'views' | 'peers' |
 
 /**
  * Performers are the table's unlinked avatars, so every shard has them, and none triangulates them. This adds them
- * to every view. A performer sees the ordinary avatar that is nearest to it, and all whom that one sees.
+ * to every view in their space. A performer sees the ordinary avatar that is nearest to it, and all whom that one sees.
  */
 export class FeaturedAvatars implements ShardFeature, ViewRule {
   readonly viewRule: ViewRule = this;
@@ -51,7 +52,9 @@ export class FeaturedAvatars implements ShardFeature, ViewRule {
   }
 
   addDistant(group: ViewGroup): void {
-    for (const slot of this.#slots) group.add(slot, group.everybody & ~group.maskOf(slot));
+    const { table } = this.#parts;
+    for (const slot of this.#slots)
+      group.add(slot, group.maskIn(table, table.bySlot[slot].space) & ~group.maskOf(slot));
   }
 
   /** Hands each performer to the shard that hosts the avatar nearest to it. */
@@ -72,15 +75,18 @@ export class FeaturedAvatars implements ShardFeature, ViewRule {
   /** From far off, all on one spot are equally near, and two shards would pass a performer back and forth. */
   #beatsAllHosted(slot: number, rival: number): boolean {
     const { table, graph } = this.#parts;
-    const least = graph.squaredLength(slot, rival);
+    const least = graph.metric.squaredLength(slot, rival);
     return table
-      .hostedSlots()
-      .every((other) => graph.squaredLength(slot, other) > least || table.bySlot[other].unlinked);
+      .hostedSlotsIn(table.bySlot[slot].space)
+      .every((other) => graph.metric.squaredLength(slot, other) > least || table.bySlot[other].unlinked);
   }
 
   /** By the graph's own lengths: at a pole, true distances tie, and the walk would stop short. */
   #nearestTo(slot: number): number {
-    const { graph } = this.#parts;
-    return graph.isEmpty ? NOBODY_NEAR : graph.nearest((other) => graph.squaredLength(slot, other));
+    const { table, graph } = this.#parts;
+    const { anySlot } = table.bySlot[slot].space;
+    return anySlot < 0
+      ? NOBODY_NEAR
+      : walkToNearest(graph, (other) => graph.metric.squaredLength(slot, other), anySlot);
   }
 }

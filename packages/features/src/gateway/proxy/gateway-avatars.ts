@@ -8,7 +8,7 @@ import type { Outbox } from './outbox.ts';
 
 const NUMBER_IN_USE: Refusal = { code: 'already_joined', message: 'this number names another avatar: leave first' };
 
-type GatewayJoin = Extract<GatewayMessage, { type: 'join' }>;
+type GatewayJoin = Extract<GatewayMessage, { type: 'join' }> & { rules?: boolean };
 export type GatewayParts = Pick<ProxyContext, 'settings' | 'clock' | 'counts' | 'sessions' | 'players' | 'admission'>;
 
 /** The avatars of one gateway by their numbers, from join to leave. */
@@ -110,11 +110,13 @@ export class GatewayAvatars implements AvatarOwner {
       this.#vacate(avatar);
       this.#connection.refuse({ avatar: number, ...decision.refusal }, ref);
     } else if (this.#byNumber.get(number) === avatar) {
-      const { player, resume, resumed, tooFast } = decision;
-      this.outbox.add(replyRecord({ type: 'joined', ref, avatar: number, id: player.id, resume, resumed }));
+      const { player, resume, resumed, refusedMove } = decision;
+      this.outbox.add(
+        replyRecord({ type: 'joined', ref, avatar: number, id: player.id, resume, resumed, space: player.space }),
+      );
       avatar.occupy(player);
       counts.joins[`${resumed}`]++;
-      if (tooFast) this.#connection.refuse({ avatar: number, ...tooFast });
+      if (refusedMove) this.#connection.refuse({ avatar: number, ...refusedMove });
     }
     // Only a gateway that resumed knows the resume, and can come back for the avatar.
     else players.disconnect(decision.player, this.#ended?.final !== false || !decision.resumed);

@@ -21,7 +21,7 @@ const NOT_WELCOMED: Refusal = { code: 'not_joined', message: 'wait for the welco
 const NO_SUCH_AVATAR: Refusal = { code: 'not_joined', message: 'no avatar has this number: join, and wait for joined' };
 
 type Greeting = Extract<ClientMessage, { type: 'gateway' }>;
-type Parts = GatewayParts & Pick<ProxyContext, 'limits' | 'tokens' | 'requests' | 'world'>;
+type Parts = GatewayParts & Pick<ProxyContext, 'limits' | 'tokens' | 'requests' | 'serverFields' | 'world'>;
 
 /** The conversation on a trusted connection that carries many avatars. */
 export class GatewayConnection extends Conversation {
@@ -31,11 +31,14 @@ export class GatewayConnection extends Conversation {
   /** Present from the welcome on. */
   #avatars: GatewayAvatars | undefined;
   #ended = false;
+  /** Whether the game's rules are to apply to its avatars. */
+  readonly #rules: boolean | undefined;
 
   constructor(parts: Parts, gateways: Gateways, link: ClientLink, greeting: Greeting) {
     super(parts.counts, new RateLimiter(parts.settings, parts.clock));
     this.#parts = parts;
     this.#link = link;
+    this.#rules = greeting.rules;
     this.#outbox = new Outbox(link.outlet, parts.settings.maxGatewayQueuedBytes, parts.clock);
     void this.#open(gateways, greeting);
   }
@@ -106,7 +109,7 @@ export class GatewayConnection extends Conversation {
         return this.limiter.spend(0) ?? avatars.askViewers(message.id, ref);
       case 'join':
         if (avatars.joining >= MAX_JOINING) this.#link.pause(JOIN_PAUSE_MS);
-        return avatars.join(message);
+        return avatars.join({ ...message, rules: this.#rules });
     }
     if (!('avatar' in message) || message.avatar === undefined)
       return requests.delegate(this, message as ClientMessage);
@@ -115,7 +118,12 @@ export class GatewayConnection extends Conversation {
     if (!avatar?.player) return NO_SUCH_AVATAR;
     if (message.type === 'leave') return avatars.leave(avatar) ?? this.acknowledge(ref);
     if (message.type === 'view') return avatar.player.limiter.spend(0) ?? avatar.askView(ref);
-    return requests.play(avatar.player, message);
+    if (message.type !== 'patch') return requests.play(avatar.player, message);
+    const { player } = avatar;
+    void this.#parts.serverFields
+      .change(player, message.fields)
+      .then((refusal) => (refusal ? player.refuse(refusal, ref) : player.acknowledge(ref)));
+    return undefined;
   }
 
   /** Each move stands alone: one that is refused does not hold up the others. Of unknown avatars, the first is told. */

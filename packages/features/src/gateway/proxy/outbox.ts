@@ -12,7 +12,7 @@ const TO_MANY: Record<number, number> = {
 };
 
 const NAMING_THE_AVATAR: number[] = (
-  ['error', 'teleport', 'presence', 'arbiter.duty', 'arbiter.duties', 'arbiter.end', 'arbiter.message'] as const
+  ['error', 'teleport', 'self', 'presence', 'arbiter.duty', 'arbiter.duties', 'arbiter.end', 'arbiter.message'] as const
 ).map((name) => ServerRecord[name]);
 
 const payload = new ByteWriter();

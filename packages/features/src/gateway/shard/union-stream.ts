@@ -68,6 +68,7 @@ export class UnionStream {
       );
       writer.moves(slots, 0, clientView, rates.dueFor(this.#gateway));
       writer.states(slots, 0, clientView, (other) => !(changes[other] & Change.state));
+      if (this.#parts.table.anyTrusted) writer.trusted(slots, 0, clientView);
     } else this.#writeTick(writer.builder, leaves);
     this.#toldLength = this.#length;
     this.#send(writer.builder);
@@ -154,7 +155,10 @@ export class UnionStream {
       const dy = rounder.show(y[slot]) - rounder.show(shownY[slot]);
       if (dx !== 0 || dy !== 0 || change & FIELDS) builder.move(place, dx, dy, change & FIELDS, bySlot[slot]);
       if (change & Change.state) builder.state(place, bySlot[slot]);
+      if (change & Change.trusted) builder.trusted(place, bySlot[slot]);
     }
+    for (let place = stayers; place < this.#length && table.anyTrusted; place++)
+      if (bySlot[slots[place]].trusted.length > 0) builder.trusted(place, bySlot[slots[place]]);
   }
 
   /** Even one that says nothing is sent, as the proxy waits for each shard's. */

@@ -1,7 +1,7 @@
+import { memberFor } from '@kiwano/geometry';
 import { replyRecord } from '@kiwano/protocol';
 import type { Player, ProxyContext, Session, ShardLink } from '@kiwano/proxy-core';
 import { type GroupChange, MessagingNews, type PresenceNews } from '../messages.pb.ts';
-import { keeperOf } from './keeper.ts';
 import { Presence } from './presence.ts';
 
 interface Group {
@@ -33,16 +33,27 @@ export class Groups {
     for (const { session } of this.#groups.get(name)?.members.values() ?? []) yield session;
   }
 
-  add(player: Player): void {
-    for (const name of player.groups) {
+  add(player: Player, names: readonly string[] = player.groups): void {
+    for (const name of names) {
       const group = this.#groups.get(name) ?? this.#create(name);
       group.members.set(player.id, player);
       this.#tell(group, { joined: [player.id] });
     }
   }
 
-  remove(player: Player): void {
-    for (const name of player.groups) {
+  change(player: Player, before: readonly string[]): void {
+    this.remove(
+      player,
+      before.filter((name) => !player.groups.includes(name)),
+    );
+    this.add(
+      player,
+      player.groups.filter((name) => !before.includes(name)),
+    );
+  }
+
+  remove(player: Player, names: readonly string[] = player.groups): void {
+    for (const name of names) {
       const group = this.#groups.get(name);
       group?.presence?.watchers.delete(player);
       if (group?.members.get(player.id) !== player) continue;
@@ -98,7 +109,7 @@ export class Groups {
     const group = {
       name,
       members: new Map(),
-      keeper: keeperOf(name, this.#parts.sessions.links.values()),
+      keeper: memberFor(name, this.#parts.sessions.links.values()),
       presence: undefined,
     };
     this.#groups.set(name, group);
@@ -106,7 +117,7 @@ export class Groups {
   }
 
   #chooseKeeper(group: Group): void {
-    const keeper = keeperOf(group.name, this.#parts.sessions.links.values());
+    const keeper = memberFor(group.name, this.#parts.sessions.links.values());
     if (keeper === group.keeper) return;
     const ids = [...group.members.keys()];
     this.#tell(group, { left: ids, watch: false });

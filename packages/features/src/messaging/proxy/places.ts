@@ -1,5 +1,5 @@
-import { type Place, toSteps } from '@kiwano/protocol';
-import { nearestShard, type ProxyContext, type ShardLink } from '@kiwano/proxy-core';
+import { DEFAULT_SPACE, type Place, toSteps } from '@kiwano/protocol';
+import { nearestShard, type ProxyContext, type Session, type ShardLink } from '@kiwano/proxy-core';
 import type { Receivers } from '@kiwano/rpc/messages';
 import { MessagingNews, type PlaceAnswer } from '../messages.pb.ts';
 
@@ -8,13 +8,16 @@ const MAX_QUESTIONS = 4096;
 
 interface Question {
   place: Place;
+  space: string;
+  sender: Session;
   answer(receivers: Receivers[]): void;
   asked?: { link: ShardLink; atMs: number };
 }
 
 type Parts = Pick<ProxyContext, 'settings' | 'sessions' | 'toShard'>;
 
-/** Finds out who is in a place, from the shard whose barycenter is nearest to it. It asks until it has an answer. */
+/** Finds out who is in a place, from the shard whose barycenter is nearest to it, or outside `default` from the sender's
+ * host. It asks until it has an answer. */
 export class Places {
   readonly #parts: Parts;
   readonly #questions = new Map<number, Question>();
@@ -29,8 +32,8 @@ export class Places {
   }
 
   /** The question goes out with the next `flush`. */
-  ask(place: Place, answer: Question['answer']): void {
-    this.#questions.set(++this.#lastTicket, { place, answer });
+  ask(question: Omit<Question, 'asked'>): void {
+    this.#questions.set(++this.#lastTicket, question);
   }
 
   receive({ ticket, receivers }: PlaceAnswer): void {
@@ -42,13 +45,14 @@ export class Places {
     const { settings, sessions, toShard } = this.#parts;
     const { nowMs, patienceMs } = sessions.time;
     for (const [ticket, question] of this.#questions) {
-      const { place, asked } = question;
+      const { place, space, sender, asked } = question;
       if (asked?.link.linked && nowMs - asked.atMs < patienceMs) continue;
       const [x, y, radius] = [place.x, place.y, place.radius].map(toSteps);
-      const link = nearestShard(sessions.links.values(), x, y, settings.geometry);
+      const link =
+        (space !== DEFAULT_SPACE && sender.host) || nearestShard(sessions.links.values(), x, y, settings.geometry);
       if (!link) return;
       question.asked = { link, atMs: nowMs };
-      toShard(link.id, MessagingNews, { body: { $case: 'question', value: { ticket, x, y, radius } } });
+      toShard(link.id, MessagingNews, { body: { $case: 'question', value: { ticket, x, y, radius, space } } });
     }
   }
 }

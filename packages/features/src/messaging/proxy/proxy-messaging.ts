@@ -1,4 +1,4 @@
-import { type Place, type Refusal, toSteps } from '@kiwano/protocol';
+import { type Fields, type Place, type Refusal, toSteps } from '@kiwano/protocol';
 import {
   forbidden,
   type MailRoute,
@@ -46,20 +46,24 @@ export class ProxyMessaging implements ProxyFeature {
     this.#groups.remove(player);
   }
 
+  fieldsChanged(player: Player, { groups }: Fields, before: Fields): void {
+    if (groups) this.#groups.change(player, before.groups ?? []);
+  }
+
   caughtUp(player: Player): void {
     this.#groups.retell(player);
   }
 
-  route(player: Player, { group, place, ref }: Send): MailRoute | Refusal | undefined {
+  route(player: Player, { group, place, space = player.space, ref }: Send): MailRoute | Refusal | undefined {
     const { mailer } = this.#parts.sessions;
     if (group !== undefined)
       return refuseStranger(player, group) ?? ((data) => mailer.sendToTopic(player.session, data, group, ref));
     if (!place) return undefined;
     return (
-      this.#refuseFarPlace(player, place) ??
+      this.#refuseFarPlace(player, place, space) ??
       ((data) => {
-        const nameReceivers = this.#places.full ? undefined : mailer.sendToListed(player.session, data, ref);
-        if (nameReceivers) this.#places.ask(place, nameReceivers);
+        const nameReceivers = this.#places.full ? undefined : mailer.sendToListed(player.session, data, space, ref);
+        if (nameReceivers) this.#places.ask({ place, space, sender: player.session, answer: nameReceivers });
         return nameReceivers !== undefined;
       })
     );
@@ -88,9 +92,10 @@ export class ProxyMessaging implements ProxyFeature {
     this.#groups.flush();
   }
 
-  #refuseFarPlace({ session }: Player, place: Place): Refusal | undefined {
+  #refuseFarPlace({ session }: Player, place: Place, space: string): Refusal | undefined {
     // A gateway's avatars are trusted.
     if (session.sink) return undefined;
+    if (space !== session.spaceName) return forbidden('a place must be in your own space');
     const { placeReach, geometry } = this.#parts.settings;
     if (placeReach === undefined)
       return forbidden('only trusted senders may address a place, as this world has no --place-reach');

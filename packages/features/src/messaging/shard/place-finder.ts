@@ -1,4 +1,5 @@
 import type { Outline } from '@kiwano/geometry';
+import { DEFAULT_SPACE } from '@kiwano/protocol';
 import type { Receivers } from '@kiwano/rpc/messages';
 import type { Peer, ShardContext } from '@kiwano/shard-core';
 import { MessagingNews, type PlaceAnswer, type PlaceQuestion } from '../messages.pb.ts';
@@ -76,7 +77,7 @@ export class PlaceFinder {
     const { nowMs } = this.#parts.time;
     const recent = (this.#outlines.get(peer) ?? []).filter(({ untilMs }) => nowMs < untilMs);
     for (const old of recent) old.untilMs = Math.min(old.untilMs, nowMs + OLD_OUTLINE_MS);
-    this.#outlines.set(peer, [...recent, { outline: peer.outline, untilMs: Infinity }]);
+    this.#outlines.set(peer, [...recent, { outline: peer.zones.get(DEFAULT_SPACE)?.outline, untilMs: Infinity }]);
   }
 
   /** Those of a shard that has failed are left out. */
@@ -85,12 +86,12 @@ export class PlaceFinder {
       if (this.#parts.time.nowMs >= untilMs || [...awaited].every(({ linked }) => !linked)) this.#answer(ticket);
   }
 
-  #find({ x, y, radius }: PlaceQuestion): Found {
+  #find({ x, y, radius, space }: PlaceQuestion): Found {
     const { table, shape } = this.#parts;
     const found: Found = new Map();
-    for (let slot = 0; slot < table.size; slot++) {
-      // On the sphere too, a step of y is no shorter than a step of length. An empty slot has no x.
-      if (Math.abs(table.y[slot] - y) > radius + 1 || Number.isNaN(table.x[slot])) continue;
+    for (const slot of table.spaces.get(space)?.slots ?? []) {
+      // On the sphere too, a step of y is no shorter than a step of length.
+      if (Math.abs(table.y[slot] - y) > radius + 1) continue;
       const squaredDistance = shape.squaredDistance(
         x,
         y,
@@ -102,9 +103,14 @@ export class PlaceFinder {
     return found;
   }
 
-  /** The nearest is always among them, since its avatars may have walked out of its outline. */
+  /** In `default` the nearest is always among them, since its avatars may have walked out of its outline. */
   #peersAt(place: PlaceQuestion): Set<Peer> {
-    const { peers, shape } = this.#parts;
+    const { table, peers, shape } = this.#parts;
+    if (place.space !== DEFAULT_SPACE) {
+      // A space that is not here may be on its way between two others.
+      const space = table.spaces.get(place.space);
+      return new Set(space?.hostedCount ? peers.hostingIn(space) : peers.values());
+    }
     const { nowMs } = this.#parts.time;
     const distances = [...peers.values()].flatMap((peer) =>
       (this.#outlines.get(peer) ?? []).flatMap(({ outline, untilMs }) =>

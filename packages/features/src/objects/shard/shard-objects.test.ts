@@ -1,7 +1,7 @@
+import { encode } from '@kiwano/rpc/messages';
 import { createRoleContext } from '@kiwano/runtime';
 import { ScopedClock } from '@kiwano/runtime/pure';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { encode } from '../../../../rpc/src/methods.ts';
 import { SYSTEM_CLOCK } from '../../../../runtime/src/process/system-clock.ts';
 import { SETTINGS } from '../../parts.ts';
 import { ObjectRequest } from '../messages.pb.ts';

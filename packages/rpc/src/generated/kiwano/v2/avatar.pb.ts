@@ -31,14 +31,61 @@ export interface AvatarRecord {
     | number
     | undefined;
   /** It is left out of the triangulation, and every shard gets it. */
+  unlinked?:
+    | boolean
+    | undefined;
+  /** Absent for `default` under the flags' settings. */
+  space?:
+    | SpaceRecord
+    | undefined;
+  /** It is left out of the near rule. */
+  background?:
+    | boolean
+    | undefined;
+  /** JSON text that features read on every shard that knows the avatar. */
+  attributes?:
+    | string
+    | undefined;
+  /** JSON text that viewers get. */
+  trusted?:
+    | Uint8Array
+    | undefined;
+  /** The squared length within which its host counts others as near to it. */
+  reach?:
+    | number
+    | undefined;
+  /** Like `attributes`, for the host alone. Only an insert or a transfer has it. */
+  hostAttributes?: string | undefined;
+}
+
+/** What the server sets of an avatar, as in `AvatarRecord`. */
+export interface Traits {
   unlinked?: boolean | undefined;
+  background?: boolean | undefined;
+  attributes?: string | undefined;
+  trusted?: Uint8Array | undefined;
+  hostAttributes?: string | undefined;
+}
+
+/** A space, and those of its settings that override the flags. */
+export interface SpaceRecord {
+  name: string;
+  /** Of two records of one space, the higher is the later. */
+  revision: number;
+  k?:
+    | number
+    | undefined;
+  /** In world units, as is the radius. */
+  range?: number | undefined;
+  nearCount?: number | undefined;
+  nearRadius?: number | undefined;
 }
 
 export interface ShardStatus {
   hosted: number;
   /** It is giving its avatars away, and wants no more. */
   leaving: boolean;
-  /** The barycenter, in steps. */
+  /** The barycenter of those in `default`, in steps. */
   x: number;
   y: number;
   /** The share of the tick budget in use. */
@@ -47,6 +94,8 @@ export interface ShardStatus {
   lateForMs: number;
   /** The number of zones that touch its own. */
   adjacentZones: number;
+  /** How many of the hosted are in other spaces than `default`. */
+  elsewhere?: number | undefined;
 }
 
 function createBaseAvatarRecord(): AvatarRecord {
@@ -66,6 +115,12 @@ function createBaseAvatarRecord(): AvatarRecord {
     jumps: 0,
     sink: undefined,
     unlinked: undefined,
+    space: undefined,
+    background: undefined,
+    attributes: undefined,
+    trusted: undefined,
+    reach: undefined,
+    hostAttributes: undefined,
   };
 }
 
@@ -115,6 +170,24 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
     }
     if (message.unlinked !== undefined) {
       writer.uint32(120).bool(message.unlinked);
+    }
+    if (message.space !== undefined) {
+      SpaceRecord.encode(message.space, writer.uint32(130).fork()).join();
+    }
+    if (message.background !== undefined) {
+      writer.uint32(136).bool(message.background);
+    }
+    if (message.attributes !== undefined) {
+      writer.uint32(146).string(message.attributes);
+    }
+    if (message.trusted !== undefined) {
+      writer.uint32(154).bytes(message.trusted);
+    }
+    if (message.reach !== undefined) {
+      writer.uint32(161).double(message.reach);
+    }
+    if (message.hostAttributes !== undefined) {
+      writer.uint32(170).string(message.hostAttributes);
     }
     return writer;
   },
@@ -252,6 +325,251 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
             message.unlinked = reader.bool();
             continue;
           }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.space = SpaceRecord.decode(reader, reader.uint32());
+            continue;
+          }
+          case 17: {
+            if (tag !== 136) {
+              break;
+            }
+
+            message.background = reader.bool();
+            continue;
+          }
+          case 18: {
+            if (tag !== 146) {
+              break;
+            }
+
+            message.attributes = reader.string();
+            continue;
+          }
+          case 19: {
+            if (tag !== 154) {
+              break;
+            }
+
+            message.trusted = reader.bytes();
+            continue;
+          }
+          case 20: {
+            if (tag !== 161) {
+              break;
+            }
+
+            message.reach = reader.double();
+            continue;
+          }
+          case 21: {
+            if (tag !== 170) {
+              break;
+            }
+
+            message.hostAttributes = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseTraits(): Traits {
+  return {
+    unlinked: undefined,
+    background: undefined,
+    attributes: undefined,
+    trusted: undefined,
+    hostAttributes: undefined,
+  };
+}
+
+export const Traits: MessageFns<Traits> = {
+  encode(message: Traits, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.unlinked !== undefined) {
+      writer.uint32(8).bool(message.unlinked);
+    }
+    if (message.background !== undefined) {
+      writer.uint32(16).bool(message.background);
+    }
+    if (message.attributes !== undefined) {
+      writer.uint32(26).string(message.attributes);
+    }
+    if (message.trusted !== undefined) {
+      writer.uint32(34).bytes(message.trusted);
+    }
+    if (message.hostAttributes !== undefined) {
+      writer.uint32(42).string(message.hostAttributes);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Traits {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTraits();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.unlinked = reader.bool();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.background = reader.bool();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.attributes = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.trusted = reader.bytes();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.hostAttributes = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSpaceRecord(): SpaceRecord {
+  return { name: "", revision: 0, k: undefined, range: undefined, nearCount: undefined, nearRadius: undefined };
+}
+
+export const SpaceRecord: MessageFns<SpaceRecord> = {
+  encode(message: SpaceRecord, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.name !== "") {
+      writer.uint32(10).string(message.name);
+    }
+    if (message.revision !== 0) {
+      writer.uint32(17).double(message.revision);
+    }
+    if (message.k !== undefined) {
+      writer.uint32(24).uint32(message.k);
+    }
+    if (message.range !== undefined) {
+      writer.uint32(33).double(message.range);
+    }
+    if (message.nearCount !== undefined) {
+      writer.uint32(40).uint32(message.nearCount);
+    }
+    if (message.nearRadius !== undefined) {
+      writer.uint32(49).double(message.nearRadius);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SpaceRecord {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSpaceRecord();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.revision = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.k = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.range = reader.double();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.nearCount = reader.uint32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.nearRadius = reader.double();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -266,7 +584,7 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
 };
 
 function createBaseShardStatus(): ShardStatus {
-  return { hosted: 0, leaving: false, x: 0, y: 0, busy: 0, lateForMs: 0, adjacentZones: 0 };
+  return { hosted: 0, leaving: false, x: 0, y: 0, busy: 0, lateForMs: 0, adjacentZones: 0, elsewhere: undefined };
 }
 
 export const ShardStatus: MessageFns<ShardStatus> = {
@@ -291,6 +609,9 @@ export const ShardStatus: MessageFns<ShardStatus> = {
     }
     if (message.adjacentZones !== 0) {
       writer.uint32(56).uint32(message.adjacentZones);
+    }
+    if (message.elsewhere !== undefined) {
+      writer.uint32(64).uint32(message.elsewhere);
     }
     return writer;
   },
@@ -362,6 +683,14 @@ export const ShardStatus: MessageFns<ShardStatus> = {
             }
 
             message.adjacentZones = reader.uint32();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.elsewhere = reader.uint32();
             continue;
           }
         }

@@ -13,9 +13,8 @@ export interface PeerPacket {
   /** Transfers that the sender has taken from the receiver on this link. Valid with `status`. */
   transfersTaken: number;
   linkedProxies: LinkedProxies | undefined;
-  outline:
-    | ZoneOutline
-    | undefined;
+  spaces?: HostedSpaces | undefined;
+  outlines: ZoneOutline[];
   /** Avatars that the receiver knows and the sender does not host: they have another host, or have left. */
   news: AvatarRecord[];
   /** Handles that the sender no longer keeps up to date. */
@@ -25,6 +24,8 @@ export interface PeerPacket {
   moves: Uint8Array;
   /** Plain steps, which are nearly all moves; see `StepWriter`. */
   steps: Uint8Array;
+  /** Packed: a handle, and that avatar's new `reach` as a double. */
+  reaches?: Uint8Array | undefined;
   transfer: Transfer | undefined;
   wants: Want[];
   forwarded: ForwardedInputs[];
@@ -44,10 +45,22 @@ export interface LinkedProxies {
   proxies: string[];
 }
 
+/** Changes to the spaces, other than `default`, in which the sender hosts somebody. */
+export interface HostedSpaces {
+  added: string[];
+  removed: string[];
+}
+
+/** The sender's avatars in one space. Every peer gets that of `default`, and others only if it shares the space. */
 export interface ZoneOutline {
   /** minX, minY, maxX, maxY of each strip. Empty if the shard hosts nobody. */
   boxes: number[];
   slicedAlongY: boolean;
+  space: string;
+  hosted: number;
+  /** The barycenter, in steps. */
+  x: number;
+  y: number;
 }
 
 /** An avatar that the sender hosts, and from now on keeps up to date under this handle. */
@@ -104,12 +117,14 @@ function createBasePeerPacket(): PeerPacket {
     status: undefined,
     transfersTaken: 0,
     linkedProxies: undefined,
-    outline: undefined,
+    spaces: undefined,
+    outlines: [],
     news: [],
     drops: [],
     entries: [],
     moves: new Uint8Array(0),
     steps: new Uint8Array(0),
+    reaches: undefined,
     transfer: undefined,
     wants: [],
     forwarded: [],
@@ -128,8 +143,11 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     if (message.linkedProxies !== undefined) {
       LinkedProxies.encode(message.linkedProxies, writer.uint32(26).fork()).join();
     }
-    if (message.outline !== undefined) {
-      ZoneOutline.encode(message.outline, writer.uint32(34).fork()).join();
+    if (message.spaces !== undefined) {
+      HostedSpaces.encode(message.spaces, writer.uint32(130).fork()).join();
+    }
+    for (const v of message.outlines) {
+      ZoneOutline.encode(v!, writer.uint32(34).fork()).join();
     }
     for (const v of message.news) {
       AvatarRecord.encode(v!, writer.uint32(42).fork()).join();
@@ -149,6 +167,9 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     }
     if (message.steps.length !== 0) {
       writer.uint32(122).bytes(message.steps);
+    }
+    if (message.reaches !== undefined) {
+      writer.uint32(138).bytes(message.reaches);
     }
     if (message.transfer !== undefined) {
       Transfer.encode(message.transfer, writer.uint32(74).fork()).join();
@@ -202,12 +223,20 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             message.linkedProxies = LinkedProxies.decode(reader, reader.uint32());
             continue;
           }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.spaces = HostedSpaces.decode(reader, reader.uint32());
+            continue;
+          }
           case 4: {
             if (tag !== 34) {
               break;
             }
 
-            message.outline = ZoneOutline.decode(reader, reader.uint32());
+            message.outlines.push(ZoneOutline.decode(reader, reader.uint32()));
             continue;
           }
           case 5: {
@@ -258,6 +287,14 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             }
 
             message.steps = reader.bytes();
+            continue;
+          }
+          case 17: {
+            if (tag !== 138) {
+              break;
+            }
+
+            message.reaches = reader.bytes();
             continue;
           }
           case 9: {
@@ -408,8 +445,65 @@ export const LinkedProxies: MessageFns<LinkedProxies> = {
   },
 };
 
+function createBaseHostedSpaces(): HostedSpaces {
+  return { added: [], removed: [] };
+}
+
+export const HostedSpaces: MessageFns<HostedSpaces> = {
+  encode(message: HostedSpaces, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.added) {
+      writer.uint32(10).string(v!);
+    }
+    for (const v of message.removed) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): HostedSpaces {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseHostedSpaces();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.added.push(reader.string());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.removed.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseZoneOutline(): ZoneOutline {
-  return { boxes: [], slicedAlongY: false };
+  return { boxes: [], slicedAlongY: false, space: "", hosted: 0, x: 0, y: 0 };
 }
 
 export const ZoneOutline: MessageFns<ZoneOutline> = {
@@ -423,6 +517,18 @@ export const ZoneOutline: MessageFns<ZoneOutline> = {
     }
     if (message.slicedAlongY !== false) {
       writer.uint32(16).bool(message.slicedAlongY);
+    }
+    if (message.space !== "") {
+      writer.uint32(26).string(message.space);
+    }
+    if (message.hosted !== 0) {
+      writer.uint32(32).uint32(message.hosted);
+    }
+    if (message.x !== 0) {
+      writer.uint32(41).double(message.x);
+    }
+    if (message.y !== 0) {
+      writer.uint32(49).double(message.y);
     }
     return writer;
   },
@@ -464,6 +570,38 @@ export const ZoneOutline: MessageFns<ZoneOutline> = {
             }
 
             message.slicedAlongY = reader.bool();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.hosted = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 41) {
+              break;
+            }
+
+            message.x = reader.double();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.y = reader.double();
             continue;
           }
         }

@@ -53,7 +53,15 @@ export interface Mail {
   data: Uint8Array;
   sessions: number[];
   /** In place of `sessions`: those who follow this topic, or everybody if it is empty. */
-  topic?: string | undefined;
+  topic?:
+    | string
+    | undefined;
+  /** Only those who are in this space get it. Absent for `default`, and unused with a topic that has a name. */
+  space?:
+    | string
+    | undefined;
+  /** The sender's. */
+  attributes?: string | undefined;
 }
 
 function createBaseInputBatch(): InputBatch {
@@ -351,7 +359,17 @@ export const FrameBatch: MessageFns<FrameBatch> = {
 };
 
 function createBaseMail(): Mail {
-  return { from: "", connection: 0, number: 0, previous: 0, data: new Uint8Array(0), sessions: [], topic: undefined };
+  return {
+    from: "",
+    connection: 0,
+    number: 0,
+    previous: 0,
+    data: new Uint8Array(0),
+    sessions: [],
+    topic: undefined,
+    space: undefined,
+    attributes: undefined,
+  };
 }
 
 export const Mail: MessageFns<Mail> = {
@@ -380,6 +398,12 @@ export const Mail: MessageFns<Mail> = {
     }
     if (message.topic !== undefined) {
       writer.uint32(58).string(message.topic);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(66).string(message.space);
+    }
+    if (message.attributes !== undefined) {
+      writer.uint32(74).string(message.attributes);
     }
     return writer;
   },
@@ -461,6 +485,22 @@ export const Mail: MessageFns<Mail> = {
             }
 
             message.topic = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
+          case 9: {
+            if (tag !== 74) {
+              break;
+            }
+
+            message.attributes = reader.string();
             continue;
           }
         }
