@@ -20,3 +20,4 @@ export * from './records.ts';
 export * from './ref.ts';
 export * from './server-decoder.ts';
 export * from './wire.ts';
+export * from './world-settings.ts';

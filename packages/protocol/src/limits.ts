@@ -1,5 +1,5 @@
-import type { WorldSettings } from './messages.ts';
 import type { Geometry } from './positions.ts';
+import type { WorldSettings } from './world-settings.ts';
 
 /** What a client may send. */
 export interface Limits {

@@ -3,8 +3,9 @@
 import type { ArbiterMessage, ArbiterNews } from './arbiter-messages.ts';
 import type { ErrorCode } from './codes.ts';
 import type { Fields } from './fields.ts';
-import type { Area, AreaOf, Geometry, LatLng, Point } from './positions.ts';
+import type { Area, AreaOf, LatLng, Point } from './positions.ts';
 import type { Ref } from './ref.ts';
+import type { WorldSettings } from './world-settings.ts';
 
 export type Pose<At = Point> = At & { z?: number; heading?: number };
 
@@ -13,41 +14,8 @@ export type Neighbor<State = unknown, At = Point> = Pose<At> & { id: string; sta
 /** Where an avatar is until it travels. */
 export const DEFAULT_SPACE = 'default';
 
-/** An avatar's `count` nearest others within `radius` are its neighbors, and it is theirs. */
-export interface Near {
-  count: number;
-  radius?: number;
-}
-
 /** A disc. Its radius is in units, or in meters on the sphere. */
 export type Place<At = Point> = At & { radius: number };
-
-/** The settings of a world that a client needs. */
-export interface WorldSettings {
-  geometry: Geometry;
-  k: number;
-  tickHz: number;
-  lingerMs: number;
-  range?: number;
-  near?: Near;
-  positionGrid?: number;
-  hopHz?: number[];
-  resumeGraceMs: number;
-  pingIntervalMs: number;
-  maxFrameBytes: number;
-  maxStateBytes: number;
-  maxDataBytes: number;
-  maxNesting: number;
-  messagesPerSecond: number;
-  messageBurst: number;
-  sendBytesPerSecond: number;
-  maxSpeed?: number;
-  objectRange: number;
-  maxObjectsInView: number;
-  maxObjectsPerAvatar: number;
-  /** Only for a gateway. */
-  maxGatewayAvatars?: number;
-}
 
 export type ObjectEntry<At = Point> = At & {
   id: string;

@@ -3,4 +3,3 @@ export { FleetSecurity } from './fleet-security.ts';
 export { acceptedLinks, grpcNetwork, serveRole } from './grpc-network.ts';
 export { Links } from './links.ts';
 export type { RpcServer } from './server.ts';
-export { hostedInDefault } from './status.ts';

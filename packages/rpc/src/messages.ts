@@ -28,4 +28,5 @@ export {
 export { FrameKind, InputKind, PackedReader, readPose, type StepPose, writeHeader, writePose } from './packed.ts';
 export { type Receivers, readReceivers, writeReceivers } from './receivers.ts';
 export { readSightings, type Sighting, writeSighting } from './sightings.ts';
+export { hostedInDefault } from './status.ts';
 export { beatsPerTick, FLUSH_LEADS, OVERWORKED_BUSY, PUBLISH_LEAD, PUBLISH_PATIENCE, SILENCE_MS } from './timing.ts';

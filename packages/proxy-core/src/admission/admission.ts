@@ -7,7 +7,7 @@ import type { OwnNews } from '../player/own-news.ts';
 import { isTrusted, Player } from '../player/player.ts';
 import { type ClaimedId, newAvatarId, type Players } from '../player/players.ts';
 import type { Requests } from '../player/requests.ts';
-import { noteOf, parseNote, type ResumeNote } from '../player/resume-note.ts';
+import { parseNote, type ResumeNote } from '../player/resume-note.ts';
 import { type ServerFields, traitsOf } from '../player/server-fields.ts';
 import type { Teleports } from '../player/teleports.ts';
 import { isRefusal, NOT_YOUR_SPACE, type Travels } from '../player/travels.ts';
@@ -165,7 +165,7 @@ export class Admission {
     const { connection, previous, resume, resumed } = claim;
     const { pass } = entry;
     const old = players.find(entry.join.id);
-    const note = !resumed ? (freshNote as ResumeNote) : old ? noteOf(old) : parseNote(previous?.note);
+    const note = !resumed ? (freshNote as ResumeNote) : old ? old.resumeNote() : parseNote(previous?.note);
     const { speed, teleport, space, fields = {}, pose: guardedPose, ...featureNotes } = note;
     const join = { ...entry.join, ...(teleport ?? guardedPose) };
     const speedLimit = serverFields.speedLimitFor(fields, teleport ?? speed ?? join);

@@ -1,7 +1,6 @@
 import { type Geometry, leastBy, memberFor, shapeOf } from '@kiwano/geometry';
 import { byId } from '@kiwano/registry/pure';
-import { hostedInDefault } from '@kiwano/rpc';
-import { OVERWORKED_BUSY, type ShardStatus } from '@kiwano/rpc/messages';
+import { hostedInDefault, OVERWORKED_BUSY, type ShardStatus } from '@kiwano/rpc/messages';
 import type { ShardLink } from '../session/shard-links.ts';
 
 /** Late ticks for less than this are a hiccup, or a split that is still to come. */

@@ -7,7 +7,7 @@ import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 import type { FanOutLimit } from './fan-out-limit.ts';
 import { Requester } from './requester.ts';
-import type { FeatureNotes } from './resume-note.ts';
+import type { FeatureNotes, ResumeNote } from './resume-note.ts';
 import type { SpeedLimit } from './speed-limit.ts';
 
 /** What admission has decided about an avatar. */
@@ -84,6 +84,19 @@ export class Player extends Requester {
   /** Whether a resume must not put it wherever its client says. */
   get guarded(): boolean {
     return this.movesVetted || this.fields.controlled === true;
+  }
+
+  /** What another proxy would need to resume it as it is now. */
+  resumeNote(): ResumeNote {
+    const { speedLimit, teleport, session, destination, fields, note } = this;
+    return {
+      ...note,
+      speed: speedLimit?.state,
+      teleport: teleport?.pose,
+      space: destination?.space ?? session.space,
+      fields: Object.keys(fields).length > 0 ? fields : undefined,
+      pose: this.guarded ? (destination?.pose ?? this.pose) : undefined,
+    };
   }
 
   reply(record: Uint8Array): void {

@@ -11,7 +11,6 @@ import type { LeaveReason } from '../session/session-table.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { FanOutLimits } from './fan-out-limits.ts';
 import type { Player } from './player.ts';
-import { noteOf } from './resume-note.ts';
 
 /** Where moves are checked, a resume is held against the position that was last saved, so that must be recent. */
 const SAVE_MOVES_MS = 2000;
@@ -60,7 +59,7 @@ export class Players {
       proxy,
       noteOf: (id) => {
         const player = this.find(id);
-        return player && JSON.stringify(noteOf(player));
+        return player && JSON.stringify(player.resumeNote());
       },
       onLost: ({ id, connection }) => {
         const session = this.find(id)?.session;

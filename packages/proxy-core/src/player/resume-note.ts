@@ -1,6 +1,5 @@
 import type { Fields, Pose } from '@kiwano/protocol';
 import type { SpaceRecord } from '@kiwano/rpc/messages';
-import type { Player } from './player.ts';
 import type { SpeedState } from './speed-limit.ts';
 
 /** What features keep with an avatar's claim. Each adds its own members to this interface. */
@@ -18,18 +17,6 @@ export interface ResumeNote extends FeatureNotes {
   fields?: Fields;
   /** Where it stood, if its client may not choose that freely. */
   pose?: Pose;
-}
-
-export function noteOf(player: Player): ResumeNote {
-  const { speedLimit, teleport, session, destination, fields, note } = player;
-  return {
-    ...note,
-    speed: speedLimit?.state,
-    teleport: teleport?.pose,
-    space: destination?.space ?? session.space,
-    fields: Object.keys(fields).length > 0 ? fields : undefined,
-    pose: player.guarded ? (destination?.pose ?? player.pose) : undefined,
-  };
 }
 
 /** The first release wrote notes that are no JSON. They count as empty. */

@@ -1,7 +1,7 @@
 import type { Outline } from '@kiwano/geometry';
 import type { Point } from '@kiwano/protocol';
-import { hostedInDefault } from '@kiwano/rpc';
 import type { PeerPacket, Publication, ShardStatus } from '@kiwano/rpc/messages';
+import { hostedInDefault } from '@kiwano/rpc/messages';
 import type { Space } from '../spaces/space.ts';
 import { Handles } from './handles.ts';
 import { InBorder } from './in-border.ts';
