@@ -5,7 +5,7 @@ const PURE = [
 ];
 /** What that logic may import beside itself. */
 const IMPORTED_BY_PURE = [
-  '^packages/(protocol|features)/',
+  '^packages/(protocol|server|features)/',
   '^packages/(runtime|registry)/src/pure\\.ts$',
   '^packages/rpc/src/messages\\.ts$',
   '^packages/auth/src/claims\\.ts$',
@@ -98,6 +98,12 @@ export default {
       'The protocol, the SDK and the live map run in browsers.',
       { path: '^packages/(protocol/|client/|console/src/(web/|feed))', pathNot: [TESTS, '-node\\.ts$'] },
       { dependencyTypes: ['core'] },
+    ),
+    forbid(
+      'server-package-is-light',
+      'Every rules file loads this package, so it needs only the protocol.',
+      { path: '^packages/server/', pathNot: TESTS },
+      { pathNot: '^packages/(protocol|server)/' },
     ),
     forbid(
       'sdk-stands-alone',

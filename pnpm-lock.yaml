@@ -201,6 +201,9 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@kiwano/server':
+        specifier: workspace:*
+        version: link:../server
       '@kiwano/shard':
         specifier: workspace:*
         version: link:../../services/shard
@@ -271,6 +274,9 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@kiwano/server':
+        specifier: workspace:*
+        version: link:../server
       '@kiwano/shard-core':
         specifier: workspace:*
         version: link:../shard-core
@@ -403,6 +409,12 @@ importers:
       prom-client:
         specifier: ^15
         version: 15.1.3
+
+  packages/server:
+    dependencies:
+      '@kiwano/protocol':
+        specifier: workspace:*
+        version: link:../protocol
 
   packages/shard-core:
     dependencies:
@@ -551,6 +563,9 @@ importers:
       '@kiwano/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
+      '@kiwano/server':
+        specifier: workspace:*
+        version: link:../packages/server
       '@kiwano/shard-core':
         specifier: workspace:*
         version: link:../packages/shard-core
