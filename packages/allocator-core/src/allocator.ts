@@ -22,6 +22,7 @@ export interface Fleet {
 
 /** Follows the fleet in the registry, and answers from memory: no request waits for Redis. */
 export class Allocator implements Role {
+  readonly settings: RoleContext['settings'];
   readonly registry: Registry;
   readonly limits: Limits;
   readonly shards: ShardCaller;
@@ -35,6 +36,7 @@ export class Allocator implements Role {
 
   constructor(context: RoleContext & { registry: Registry }, features: (allocator: Allocator) => ApiFeature[]) {
     const { registry, meter, clock } = context;
+    this.settings = context.settings;
     this.registry = registry;
     this.limits = limitsOf(context.settings);
     this.network = grpcNetwork(newNodeId(), new FleetSecurity(context));

@@ -6,6 +6,7 @@ const STATUSES = {
   not_found: 404,
   conflict: 409,
   limit_reached: 409,
+  gone: 410,
   unavailable: 503,
 } as const;
 

@@ -3,6 +3,7 @@ import { ADMIN } from './admin/index.ts';
 import { ARBITERS } from './arbiters/index.ts';
 import { CAMERAS } from './cameras/index.ts';
 import { DENSITY } from './density/index.ts';
+import { EVENTS } from './events/index.ts';
 import type { Feature } from './feature.ts';
 import { FEATURED } from './featured/index.ts';
 import { GATEWAY } from './gateway/index.ts';
@@ -14,6 +15,7 @@ import { SPACES } from './spaces/index.ts';
 /** Every feature. The services, the CLI and the fault simulator know them only through this list. */
 export const FEATURES: readonly Feature[] = [
   GATEWAY,
+  EVENTS,
   SPACES,
   SIGHT,
   MESSAGING,

@@ -46,8 +46,11 @@ export interface ProxyFeature {
   prepare?(entry: Entry): Promise<Rejection | undefined> | undefined;
   /** Last before the id is claimed, for fields that `prepare` has set. Also before a change of a player's. */
   vetFields?(who: { id: string }, change: Fields): Promise<Refusal | undefined> | undefined;
-  /** Once the id is claimed, for what must be stored before the welcome. `joined` follows unless a newer login does. */
-  claimed?(entry: Entry, connection: number): Promise<void> | undefined;
+  /**
+   * Once the id is claimed, for what must be stored before the welcome. `joined` follows unless a newer login does.
+   * `replaces` says whether another connection held the id.
+   */
+  claimed?(entry: Entry, connection: number, replaces: boolean): Promise<void> | undefined;
   /** Before the avatar is inserted, so anything that this sets on its session holds from the start. */
   joined?(player: Player, arrival: Arrival): void;
   /** Before a client's request takes effect. */

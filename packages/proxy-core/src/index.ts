@@ -1,3 +1,4 @@
+export type { Entry } from './admission/entry.ts';
 export { type Arrival, type Join, packState } from './admission/join.ts';
 export { overloaded, type Rejection } from './admission/rejection.ts';
 export { ClientConnection, type Transport } from './connection/client-connection.ts';
@@ -13,6 +14,7 @@ export { stepsTo } from './player/distance.ts';
 export { isTrusted, Player } from './player/player.ts';
 export { newAvatarId, Players } from './player/players.ts';
 export { forbidden, NO_HOST, Requester } from './player/requester.ts';
+export type { FeatureNotes } from './player/resume-note.ts';
 export { ProxyCore } from './proxy.ts';
 export { Session } from './session/session.ts';
 export type { LeaveReason } from './session/session-table.ts';

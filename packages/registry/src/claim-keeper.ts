@@ -80,6 +80,11 @@ export class ClaimKeeper {
     return result;
   }
 
+  /** As far as this proxy knows. */
+  holds(id: string, connection: number): boolean {
+    return this.#held.get(id)?.connection === connection;
+  }
+
   /** For a note that cannot wait for the next refresh. Calls of one moment share a write. False during an outage. */
   refreshNow(id: string): Promise<boolean> {
     if (!this.#urgent) {

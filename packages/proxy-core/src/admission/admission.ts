@@ -152,9 +152,12 @@ export class Admission {
       return overloaded(fullNow);
     }
     const storing = features.flatMap(
-      (feature) => (claim.resumed ? undefined : feature.claimed?.(entry, claim.connection)) ?? [],
+      (feature) => (claim.resumed ? undefined : feature.claimed?.(entry, claim.connection, !!claim.previous)) ?? [],
     );
-    if (storing.length > 0) await Promise.all(storing);
+    if (storing.length > 0) {
+      await Promise.all(storing);
+      if (!players.claims.holds(id, claim.connection)) return LAPSED;
+    }
     if ((players.find(id)?.session.connection ?? 0) > claim.connection) return LAPSED;
     return this.#enter(entry, claim, note, applicant);
   }

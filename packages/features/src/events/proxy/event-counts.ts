@@ -1,0 +1,34 @@
+import type { ProxyContext } from '@kiwano/proxy-core';
+import { zeroCounts } from '@kiwano/runtime/pure';
+
+const WARN_EVERY_MS = 10_000;
+
+const DROP_CAUSES = ['queue_full', 'visit_ended', 'invalid', 'rate_limited'] as const;
+
+type Parts = Pick<ProxyContext, 'meter' | 'clock' | 'log'>;
+
+/** A proxy's metrics of events. They stay at 0 without `--events`. */
+export class EventCounts {
+  written = 0;
+  queued = 0;
+  readonly #parts: Parts;
+  readonly #dropped = zeroCounts(DROP_CAUSES);
+  #warnedMs = Number.NEGATIVE_INFINITY;
+
+  constructor(parts: Parts) {
+    const { meter } = parts;
+    this.#parts = parts;
+    meter.counter('kiwano_proxy_events_written_total', 'Events added to the stream', () => this.written);
+    meter.counter('kiwano_proxy_events_dropped_total', 'Events not written, by cause', () => this.#dropped, 'cause');
+    meter.gauge('kiwano_proxy_events_queued', 'Events and positions that wait for Redis', () => this.queued);
+  }
+
+  drop(cause: (typeof DROP_CAUSES)[number], why?: string): void {
+    const { clock, log } = this.#parts;
+    this.#dropped[cause]++;
+    if (clock.nowMs() - this.#warnedMs < WARN_EVERY_MS) return;
+    this.#warnedMs = clock.nowMs();
+    const usual = cause === 'queue_full' ? 'too many wait for Redis' : 'its visit has ended';
+    log.warn({ cause }, `an event was dropped: ${why ?? usual}`);
+  }
+}
