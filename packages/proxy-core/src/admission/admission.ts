@@ -169,9 +169,11 @@ export class Admission {
     const { pass } = entry;
     const old = players.find(entry.join.id);
     const note = !resumed ? (freshNote as ResumeNote) : old ? old.resumeNote() : parseNote(previous?.note);
-    const { speed, teleport, space, fields = {}, pose: guardedPose, ...featureNotes } = note;
-    const join = { ...entry.join, ...(teleport ?? guardedPose) };
-    const speedLimit = serverFields.speedLimitFor(fields, teleport ?? speed ?? join);
+    const { speed, teleport, space, travelPose, fields = {}, pose: guardedPose, ...featureNotes } = note;
+    // A client that has missed the answer to its travel still gives a position in the space that it has left.
+    const missed = entry.join.space !== undefined && entry.join.space !== space?.name ? travelPose : undefined;
+    const join = { ...entry.join, ...(teleport ?? guardedPose ?? missed) };
+    const speedLimit = serverFields.speedLimitFor(fields, teleport ?? missed ?? speed ?? join);
     const tooFast = speedLimit?.move(join);
     const session = sessions.add({
       id: join.id,
@@ -198,11 +200,12 @@ export class Admission {
       fanOut,
     };
     const player = new Player(sessions, counts, terms);
+    player.travelPose = missed;
     players.add(player, { join, earlier: previous && (resumed ? 'resumed' : 'replaced') });
     ownNews.addAll(player);
     if (teleport) player.reply(teleports.expectArrival(player, teleport, space?.name));
     const { x, y, z, heading } = entry.join;
-    const walks = resumed && guardedPose && !teleport && !fields.controlled;
+    const walks = resumed && guardedPose && !teleport && !missed && !fields.controlled;
     const refusedMove = walks ? requests.play(player, { type: 'move', x, y, z, heading }) : tooFast;
     return { player, refusedMove, resume, resumed };
   }

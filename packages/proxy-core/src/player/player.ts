@@ -34,6 +34,8 @@ export class Player extends Requester {
   readonly note: FeatureNotes;
   /** Where it is about to travel. A resume already goes there. */
   destination: { space: SpaceRecord; pose: Pose } | undefined;
+  /** Where its last travel has put it, until its first move there. */
+  travelPose: Pose | undefined;
   /** Its messages that wait for an earlier one. */
   held: ClientMessage[] | undefined;
   /** Whether a feature decides on its moves. */
@@ -94,6 +96,7 @@ export class Player extends Requester {
       speed: speedLimit?.state,
       teleport: teleport?.pose,
       space: destination?.space ?? session.space,
+      travelPose: destination?.pose ?? this.travelPose,
       fields: Object.keys(fields).length > 0 ? fields : undefined,
       pose: this.guarded ? (destination?.pose ?? this.pose) : undefined,
     };

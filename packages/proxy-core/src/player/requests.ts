@@ -107,6 +107,7 @@ export class Requests {
     const refusal = this.#vetMove(player, move);
     if (refusal) return refusal;
     sessions.move(player.session, move);
+    player.travelPose = undefined;
     players.noteMove(player);
     player.onMove?.();
     return undefined;

@@ -14,6 +14,8 @@ export interface ResumeNote extends FeatureNotes {
   /** A teleport that the client may not have heard of. */
   teleport?: Pose;
   space?: SpaceRecord;
+  /** Where it entered that space, if its client may not have heard of the travel. */
+  travelPose?: Pose;
   fields?: Fields;
   /** Where it stood, if its client may not choose that freely. */
   pose?: Pose;

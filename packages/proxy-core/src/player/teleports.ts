@@ -34,6 +34,8 @@ export class Teleports {
   /** With `space`, the message names it. */
   tell(player: Player, pose: Pose, space?: string): void {
     const record = this.expectArrival(player, pose, space);
+    // What waits is of the old space, and must not follow the news of the new one.
+    if (space !== undefined) player.session.delivery?.flush();
     // Past the queue, which drops what comes for a slow reader.
     player.session.delivery?.outlet.write(record);
   }

@@ -92,6 +92,7 @@ export class Travels {
     player.destination = undefined;
     if (session.leaving) return { code: 'not_joined', message: 'the avatar has left' };
     const from = player.space;
+    player.travelPose = pose;
     player.speedLimit?.placeAt(pose);
     session.travel(space, pose);
     players.noteMove(player);
