@@ -17,7 +17,7 @@ import {
   type Position,
 } from '@kiwano/protocol';
 import { KiwanoError } from './error.ts';
-import type { Area, GivenPose, LatLng, Point, Pose, SendOptions } from './types.ts';
+import type { Area, GivenPose, LatLng, Point, Pose, SendOptions, SpaceOption } from './types.ts';
 
 type Check = (value: unknown, limits: Limits) => string | undefined;
 
@@ -69,8 +69,37 @@ export function checkedArea(area: Area<Position>, limits: Limits): Area<Position
   return limits.geometry === 'sphere' ? { minLat, minLng, maxLat, maxLng } : { minX, minY, maxX, maxY };
 }
 
-export function checkedDensity(area: Area<Position> | null, limits: Limits): ClientMessage<Position> {
-  return { type: 'density', area: area === null ? area : checkedArea(area, limits) };
+export function checkedOptions<Options>(options: Options, example: string): Options {
+  return checked('options', options, (value) =>
+    isJsonObject(value) ? undefined : `must be an object, such as { ${example} }`,
+  );
+}
+
+export function checkedSpace(space: string | undefined): string | undefined {
+  return space === undefined ? space : checked('space', space, checkId);
+}
+
+export function checkedDensity(
+  area: Area<Position> | null,
+  options: SpaceOption = {},
+  limits: Limits,
+): ClientMessage<Position> {
+  const space = checkedSpace(checkedOptions(options, 'space').space);
+  return { type: 'density', area: area === null ? area : checkedArea(area, limits), space };
+}
+
+export interface Destination {
+  space: string;
+  pose: Pose<Position>;
+}
+
+export function checkedDestination(to: GivenPose<Position> & { space: string }, limits: Limits): Destination {
+  return { pose: checkedPose(to, limits), space: checked('space', to.space, checkId) };
+}
+
+export function checkedCall(name: string, data: unknown, limits: Limits): Extract<ClientMessage, { type: 'call' }> {
+  checked('name', name, checkId);
+  return { type: 'call', name, data: data === undefined ? data : checked('data', data, checkData, limits) };
 }
 
 /** What each join of an avatar repeats. */
@@ -92,16 +121,17 @@ type Send = Extract<ClientMessage<Position>, { type: 'send' }>;
 
 export function checkedSend(data: unknown, options: SendOptions<Position>, limits: Limits): Send {
   // `send(data, id)` would otherwise tell everybody what was meant for one.
-  checked('options', options, (value) => (isJsonObject(value) ? undefined : 'must be an object, such as { to }'));
+  checkedOptions(options, 'to');
   const message: Send = { type: 'send', data: checked('data', data, checkData, limits) };
-  const { to, group, place } = options;
+  const { to, group, place, space } = options;
   refuse(checkAudience({ to, group, place }));
   if (to !== undefined) message.to = checked('to', to, checkId);
   if (group !== undefined) message.group = checked('group', group, checkId);
   if (place !== undefined) {
     refuse(checkPlace(place, limits));
     message.place = { ...positionOf(place, limits), radius: place.radius };
-  }
+    if (space !== undefined) message.space = checkedSpace(space);
+  } else if (space !== undefined) refuse('space may be given only with place');
   return message;
 }
 

@@ -8,9 +8,10 @@ import type { ConnectOptions } from './types.ts';
 /** The way to one world: a token, a proxy from the allocator, a socket, and a welcome. */
 export class Dialer {
   allocatorAnswered = false;
+  /** For the next attempt. */
+  token: ConnectOptions['token'];
   readonly #target: URL;
   readonly #codec: () => Codec;
-  readonly #token: ConnectOptions['token'];
   /** The proxy that gave the last attempt a time to return. */
   #expectedAt: string | undefined;
   /** The proxy at which the last attempt got no answer. */
@@ -19,7 +20,7 @@ export class Dialer {
   constructor(target: URL, codec: () => Codec, token: ConnectOptions['token']) {
     this.#target = target;
     this.#codec = codec;
-    this.#token = token;
+    this.token = token;
   }
 
   /**
@@ -27,7 +28,7 @@ export class Dialer {
    * `named` is called when the allocator first answers.
    */
   async dial(greeting: () => Greeting, signal: AbortSignal, named?: () => void): Promise<Joined> {
-    const token = typeof this.#token === 'function' ? await fetchToken(this.#token, signal) : this.#token;
+    const token = typeof this.token === 'function' ? await fetchToken(this.token, signal) : this.token;
     const direct = this.#target.protocol.startsWith('ws');
     const proxy = direct
       ? this.#target.href
@@ -46,17 +47,17 @@ export class Dialer {
 }
 
 /** The game's function knows nothing of the signal, and may never answer. */
-function fetchToken(source: () => string | Promise<string>, signal: AbortSignal): Promise<string> {
+export function fetchToken(source: () => string | Promise<string>, signal?: AbortSignal): Promise<string> {
   return new Promise((resolve, reject) => {
     const fail = (cause: unknown): void => {
       const detail = cause instanceof Error ? `: ${cause.message}` : '';
       reject(new KiwanoError('token_failed', `the token function failed${detail}`, { cause }));
     };
-    const abort = (): void => fail(signal.reason);
-    signal.addEventListener('abort', abort);
+    const abort = (): void => fail(signal?.reason);
+    signal?.addEventListener('abort', abort);
     Promise.resolve()
       .then(source)
       .then((token) => (typeof token === 'string' ? resolve(token) : fail(new Error('it gave no string'))), fail)
-      .finally(() => signal.removeEventListener('abort', abort));
+      .finally(() => signal?.removeEventListener('abort', abort));
   });
 }

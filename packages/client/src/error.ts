@@ -19,6 +19,11 @@ export type KiwanoErrorCode =
   | 'limit_reached'
   | 'unavailable'
   | 'no_arbiter'
+  | 'banned'
+  | 'space_full'
+  | 'refused'
+  | 'not_found'
+  | 'internal'
   // The server's other codes pass through, those of later versions too.
   | (string & {});
 
@@ -35,7 +40,7 @@ export class KiwanoError extends Error {
   declare readonly code: KiwanoErrorCode;
   /** How long the server asked the client to wait, if it did. */
   declare readonly retryAfterMs: number | undefined;
-  /** With `too_fast`: where the avatar really is. It has only the two fields of the world's geometry. */
+  /** After a move that was refused: where the avatar really is. It has only the two fields of the world's geometry. */
   declare readonly position: Readonly<Record<'x' | 'y' | 'lat' | 'lng', number>> | undefined;
   /** With `conflict`: the object's current version, or 0 if there is none. Absent if it is out of range. */
   declare readonly version: number | undefined;

@@ -4,7 +4,7 @@ export { connect } from './connect.ts';
 export type { Duty, DutyOptions } from './duty-types.ts';
 export { KiwanoError, type KiwanoErrorCode } from './error.ts';
 export { connectGateway } from './gateway/connect-gateway.ts';
-export type { Gateway, GatewayAvatar, GatewayEvents, GatewayOptions } from './gateway/types.ts';
+export type { AvatarFields, Gateway, GatewayAvatar, GatewayEvents, GatewayOptions } from './gateway/types.ts';
 export type {
   Area,
   Avatar,

@@ -73,6 +73,7 @@ function closedError({ code, reason }: Ending): KiwanoError {
   const detail = `close code ${code}${reason ? `: ${reason}` : ''}`;
   if (code === CloseCode.idTaken) return new KiwanoError('id_taken', `somebody is online under this id (${detail})`);
   if (code === CloseCode.unauthorized) return new KiwanoError('unauthorized', `the join is not allowed (${detail})`);
+  if (code === CloseCode.banned) return new KiwanoError('banned', `this id is banned (${detail})`);
   if (code >= 4000 && code < 4500) return new KiwanoError('overloaded', `the proxy takes nobody now (${detail})`);
   return new KiwanoError('closed', `the connection ended before the welcome (${detail})`);
 }

@@ -1,19 +1,40 @@
-import { type ClientMessage, checkState, type Position, type ServerMessage, type Update } from '@kiwano/protocol';
-import { Appearance } from './appearance.ts';
-import { checked, checkedDensity, checkedPose, checkedSend, type Standing, snapshot } from './arguments.ts';
+import {
+  type ClientMessage,
+  checkData,
+  checkState,
+  DEFAULT_SPACE,
+  type Position,
+  type ServerMessage,
+  type Update,
+} from '@kiwano/protocol';
+import {
+  checked,
+  checkedCall,
+  checkedDensity,
+  checkedDestination,
+  checkedPose,
+  checkedSend,
+  type Standing,
+  snapshot,
+} from './arguments.ts';
 import type { Ending } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import { Duties } from './duties.ts';
 import { AVATAR_EVENTS, Emitter } from './emitter.ts';
 import { KiwanoError } from './error.ts';
 import { farewell } from './farewell.ts';
+import { Inputs } from './inputs.ts';
 import { type Joined, serverError, type Welcome } from './join.ts';
 import { Link, unanswered } from './link.ts';
 import { letterOf, tellNews } from './news.ts';
 import { deleteObject, putObject, type Writer } from './object-writes.ts';
 import { ObjectView } from './objects.ts';
+import { OwnFields } from './own-fields.ts';
+import { OwnPosition } from './own-position.ts';
+import { OwnState } from './own-state.ts';
 import { Presence } from './presence.ts';
-import { type Ack, createRequests } from './requests.ts';
+import { renewToken } from './renew-token.ts';
+import { type Ack, type Answered, createRequests, isErrorEvent } from './requests.ts';
 import { Smoother } from './smoother.ts';
 import { StandingRequest } from './standing-request.ts';
 import type { Avatar, AvatarEvents, Neighbor, Pose, SendOptions, World } from './types.ts';
@@ -35,6 +56,8 @@ export function joinedAvatar(
   let left = Promise.resolve();
   /** Only what piles up in an outage is paced. A burst of the game's own making is the server's to refuse. */
   let hasDropped = false;
+  /** From a change of space to its first view. */
+  let awaitsView = false;
   let smoother: Smoother | undefined;
   const view = new View();
   const events = new Emitter<Events>(...AVATAR_EVENTS, 'roam');
@@ -51,22 +74,44 @@ export function joinedAvatar(
   const requests = createRequests((message) => link.send(message));
   // Before its first view, a new or resumed avatar has nobody to send to.
   requests.hold();
-  const appearance = new Appearance(start.pose, start.state, (message) => {
-    // A game loop may run a frame past the end, which is no mistake of its own.
-    if (phase !== 'joined') return;
-    if (message.type === 'state' && link.up) requests.charge(message);
-    link.send(message);
+  const position = new OwnPosition(
+    { space: first.welcome.space ?? DEFAULT_SPACE, pose: start.pose },
+    {
+      send: (pose) => tell({ type: 'move', ...pose }),
+      reconnect: () => link.restart('the answer to a travel was lost'),
+      spaceChanged,
+    },
+  );
+  const state = new OwnState(start.state, (message) => {
+    if (tell(message)) requests.charge(message);
   });
+  const fields = new OwnFields();
+  const inputs = new Inputs(tell, () => link.welcome.world.inputsPerSecond);
   const link: Link = new Link(dialer, first, start.reconnectTimeoutMs, {
-    greeting: ({ resume }: Welcome) => ({ type: 'join', id, resume, ...start.standing, ...appearance.forJoin() }),
+    greeting: ({ resume }: Welcome) => ({
+      type: 'join',
+      id,
+      resume,
+      ...start.standing,
+      ...position.forJoin(),
+      state: state.forJoin(),
+    }),
+    fallBack: (error) => position.fallBack(error),
     message: receive,
     drop,
     reconnect,
     end,
   });
 
-  function request(message: ClientMessage<Position>, sendByMs?: number): Promise<Ack> {
-    if (phase === 'joined') return requests.start(message, sendByMs);
+  /** A game loop may run a frame past the end, which is no mistake of its own. */
+  function tell(message: ClientMessage<Position>): boolean {
+    if (phase !== 'joined' || !link.up) return false;
+    link.send(message);
+    return true;
+  }
+
+  function request(message: ClientMessage<Position>, sendByMs?: number, answered?: Answered): Promise<Ack> {
+    if (phase === 'joined') return requests.start(message, sendByMs, answered);
     return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
   }
 
@@ -86,10 +131,9 @@ export function joinedAvatar(
       const error = serverError(message);
       // Of the messages without a ref, only a state can be over the rate.
       if (message.code === 'rate_limited' && message.ref === undefined && message.retryAfterMs !== undefined)
-        appearance.retryState(message.retryAfterMs);
-      requests.settle(message.ref, error);
-      // Losing a race is part of a game, and the writer's promise tells of it.
-      if (message.code !== 'conflict') events.emit('error', error);
+        state.retry(message.retryAfterMs);
+      position.correct(error.position);
+      if (isErrorEvent(error, requests.settle(message.ref, error))) events.emit('error', error);
     } else if (phase === 'joined') {
       hear(message);
     }
@@ -103,13 +147,15 @@ export function joinedAvatar(
     } else if (message.type === 'presence') {
       presence.receive(message);
     } else if (message.type === 'teleport') {
-      const { type: _, ...pose } = message;
-      // The server ignores moves until this one confirms the teleport.
-      appearance.move(pose);
-      events.emit('teleport', pose);
+      const { type: _, ...destination } = message;
+      const { space, ...pose } = destination;
+      position.teleported(pose, space);
+      events.emit('teleport', destination);
+    } else if (message.type === 'self') {
+      events.emit('self', fields.apply(message, position));
     } else if (message.type === 'arbiter.roam') {
-      const { type: _, ...position } = message;
-      events.emit('roam', position);
+      const { type: _, ...place } = message;
+      events.emit('roam', place);
     } else {
       tellNews(message, events);
       duties.receive(message);
@@ -117,6 +163,8 @@ export function joinedAvatar(
   }
 
   function update(message: Update<Position>): void {
+    if (awaitsView && !message.reset) return;
+    awaitsView = false;
     const changes = view.apply(message);
     if (smoother) for (const moved of changes.move) smoother.moved(moved, link.welcome.world, performance.now());
     announce(changes, events);
@@ -124,27 +172,42 @@ export function joinedAvatar(
     events.emit('update', { time: message.time });
   }
 
+  /** Whoever has come along enters anew, so nobody glides from one space to the other. */
+  function spaceChanged(change: Events['space']): void {
+    awaitsView = true;
+    announce(view.clear(), events);
+    objects.clear();
+    density.renew();
+    events.emit('space', change);
+  }
+
   function drop(ending: Ending): void {
     hasDropped = true;
+    inputs.clear();
     requests.hold(unanswered(ending));
     if (ending.error) events.emit('error', ending.error);
     events.emit('drop', { code: ending.code, reason: ending.reason });
   }
 
-  function reconnect({ resumed }: Welcome): void {
-    appearance.catchUp();
+  function reconnect({ resumed, space = DEFAULT_SPACE }: Welcome): void {
+    const stayed = space === position.space;
     if (!resumed) {
       requests.rejectAll(new KiwanoError('closed', 'the avatar was away too long to be resumed'));
       duties.keepOnly([]);
+      const change = fields.clear();
+      if (change) events.emit('self', change);
     }
+    position.joined(space);
+    state.catchUp();
     presence.renew();
-    density.renew();
+    if (stayed) density.renew();
     events.emit('reconnect', { resumed });
   }
 
   function end(ending: Ending): void {
     phase = 'closed';
-    appearance.stop();
+    state.stop();
+    inputs.clear();
     density.stop();
     requests.rejectAll(unanswered(ending));
     if (ending.error) events.emit('error', ending.error);
@@ -179,14 +242,31 @@ export function joinedAvatar(
     get world(): World {
       return link.welcome.world;
     },
+    get space(): string {
+      return position.space;
+    },
+    get position(): Pose<Position> {
+      return position.pose;
+    },
+    get trusted(): unknown {
+      return fields.trusted;
+    },
+    get private(): unknown {
+      return fields.private;
+    },
     get connected(): boolean {
       return link.up;
     },
     get bytesReceived(): number {
       return link.bytesReceived;
     },
-    move: (pose) => appearance.move(checkedPose(pose, link.limits)),
-    setState: (state) => appearance.setState(snapshot(checked('state', state, checkState, link.limits))),
+    move: (pose) => position.move(checkedPose(pose, link.limits)),
+    travel: async (to) =>
+      position.travel(checkedDestination(to, link.limits), (message, answered) => request(message, Infinity, answered)),
+    call: async (name, data?: unknown) => (await request(checkedCall(name, data, link.limits))).result,
+    input: (data) => inputs.add(checked('data', data, checkData, link.limits), phase === 'joined' && link.up),
+    setToken: (token) => renewToken(dialer, token, request),
+    setState: (value) => state.set(snapshot(checked('state', value, checkState, link.limits))),
     send(data: unknown, options: SendOptions<Position> = {}): Promise<void> {
       const reply = request(checkedSend(data, options, link.limits)).then(() => {});
       // Marks a rejection as handled for those who ignore the promise. Those who await it still get it.
@@ -197,7 +277,7 @@ export function joinedAvatar(
     putObject: (object) => putObject(writer, object),
     deleteObject: (object) => deleteObject(writer, object),
     requestArbiter: (others, options) => duties.request(others, options),
-    watchDensity: (area) => density.set(checkedDensity(area, link.limits)),
+    watchDensity: (area, options) => density.set(checkedDensity(area, options, link.limits)),
     smoothed(neighbor: Neighbor<unknown, Position>): Pose<Position> {
       smoother ??= new Smoother();
       return smoother.at(view.original(neighbor), performance.now());

@@ -24,15 +24,17 @@ const DRAIN_JITTER_MS = 50;
 const ATTEMPT_TIMEOUT_MS = 8000;
 
 /** Refusals of a greeting that would only come again. */
-const HOPELESS = ['bad_message', 'forbidden'];
+const HOPELESS = ['bad_message', 'forbidden', 'refused'];
 
 export const unanswered = ({ code }: Ending): KiwanoError =>
   new KiwanoError('closed', `the connection ended before the answer (close code ${code})`);
 
-/** What a link carries. */
-export interface Passenger {
+/** The avatar, gateway or camera that a link serves. */
+export interface LinkOwner {
   /** The first message of a new connection, which takes up where `welcome` left off. */
   greeting(welcome: Welcome): Greeting;
+  /** A greeting was refused. Returns whether the next will ask for something else. */
+  fallBack?(error: KiwanoError): boolean;
   message(message: ServerMessage<Position>): void;
   drop(ending: Ending): void;
   reconnect(welcome: Welcome): void;
@@ -45,15 +47,15 @@ export class Link {
   declare welcome: Welcome;
   declare limits: Limits;
   readonly #dialer: Dialer;
-  readonly #passenger: Passenger;
+  readonly #owner: LinkOwner;
   readonly #closing = new AbortController();
   #reconnectTimeoutMs: number;
   #connection: Connection | undefined;
   #earlierBytes = 0;
 
-  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, passenger: Passenger) {
+  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, owner: LinkOwner) {
     this.#dialer = dialer;
-    this.#passenger = passenger;
+    this.#owner = owner;
     this.#reconnectTimeoutMs = reconnectTimeoutMs;
     this.#adopt(first);
   }
@@ -75,6 +77,11 @@ export class Link {
     this.#connection?.send(message);
   }
 
+  /** Gives up the present connection for a new one. */
+  restart(reason: string): void {
+    this.#connection?.abandon(reason);
+  }
+
   /** Makes the present connection the last. */
   stopReconnecting(): void {
     this.#reconnectTimeoutMs = 0;
@@ -93,22 +100,22 @@ export class Link {
     this.#connection = connection;
     connection.receiver = {
       message: (message: ServerMessage<Position>) => {
-        if (!('ref' in message && message.ref === PING_REF)) this.#passenger.message(message);
+        if (!('ref' in message && message.ref === PING_REF)) this.#owner.message(message);
       },
       end: (ending: Ending) => {
         stopPulse();
         this.#connection = undefined;
         this.#earlierBytes += connection.bytesReceived;
-        if (isFinal(ending) || this.#reconnectTimeoutMs === 0) this.#passenger.end(ending);
+        if (isFinal(ending) || this.#reconnectTimeoutMs === 0) this.#owner.end(ending);
         else void this.#reconnect(ending);
       },
     };
   }
 
   async #reconnect(ending: Ending): Promise<void> {
-    this.#passenger.drop(ending);
+    this.#owner.drop(ending);
     const { signal } = this.#closing;
-    const greeting = (): Greeting => this.#passenger.greeting(this.welcome);
+    const greeting = (): Greeting => this.#owner.greeting(this.welcome);
     let joined: Joined;
     try {
       joined = await retry((deadline) => this.#dialer.dial(greeting, deadline), {
@@ -117,15 +124,18 @@ export class Link {
         attemptTimeoutMs: ATTEMPT_TIMEOUT_MS,
         delayMs: Math.random() * (ending.code === CloseCode.draining ? DRAIN_JITTER_MS : JITTER_MS),
         // Even an allocator's nonsense passes: it is what an ingress answers during a deploy.
-        passing: (error) => (error instanceof JoinError ? !isFinal(error.ending) : !HOPELESS.includes(error.code)),
+        passing: (error) =>
+          error instanceof JoinError
+            ? !isFinal(error.ending)
+            : this.#owner.fallBack?.(error) || !HOPELESS.includes(error.code),
       });
     } catch (error) {
-      this.#passenger.end(signal.aborted ? { code: NORMAL_CLOSURE, reason: '' } : lastEnding(ending, error));
+      this.#owner.end(signal.aborted ? { code: NORMAL_CLOSURE, reason: '' } : lastEnding(ending, error));
       return;
     }
     this.#adopt(joined);
     if (signal.aborted) joined.connection.close();
-    else this.#passenger.reconnect(joined.welcome);
+    else this.#owner.reconnect(joined.welcome);
   }
 }
 

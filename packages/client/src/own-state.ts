@@ -1,54 +1,42 @@
-import type { ClientMessage, Pose, Position } from '@kiwano/protocol';
-
-/** An avatar's own latest pose and state. It sees to it that they reach the server, whatever is lost on the way. */
-export class Appearance {
-  readonly #pose: Pose<Position>;
-  readonly #send: (message: ClientMessage<Position>) => void;
+/** An avatar's own latest state. It sees to it that the state reaches the server, whatever is lost on the way. */
+export class OwnState {
+  readonly #send: (message: { type: 'state'; state: unknown }) => void;
   #state: unknown;
-  #movedSinceJoin = false;
   #changedSinceJoin = false;
-  #stateRetry: ReturnType<typeof setTimeout> | undefined;
+  #retry: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(pose: Pose<Position>, state: unknown, send: (message: ClientMessage<Position>) => void) {
-    this.#pose = pose;
+  constructor(state: unknown, send: (message: { type: 'state'; state: unknown }) => void) {
     this.#state = state ?? null;
     this.#send = send;
   }
 
-  move(pose: Pose<Position>): void {
-    Object.assign(this.#pose, pose);
-    this.#movedSinceJoin = true;
-    this.#send({ type: 'move', ...pose });
-  }
-
-  setState(state: unknown): void {
+  set(state: unknown): void {
     this.#state = state;
     this.#changedSinceJoin = true;
-    if (!this.#stateRetry) this.#sendState();
+    if (!this.#retry) this.#sendLatest();
   }
 
   /** The server has refused a state for now. Whichever is the latest goes out after the wait. */
-  retryState(afterMs: number): void {
-    this.#stateRetry ??= setTimeout(() => this.#sendState(), afterMs);
+  retry(afterMs: number): void {
+    this.#retry ??= setTimeout(() => this.#sendLatest(), afterMs);
   }
 
-  forJoin(): Pose<Position> & { state: unknown } {
-    this.#movedSinceJoin = this.#changedSinceJoin = false;
-    return { ...this.#pose, state: this.#state };
+  forJoin(): unknown {
+    this.#changedSinceJoin = false;
+    return this.#state;
   }
 
   /** Sends what changed while the join was on its way. */
   catchUp(): void {
-    if (this.#movedSinceJoin) this.#send({ type: 'move', ...this.#pose });
-    if (this.#changedSinceJoin) this.#sendState();
+    if (this.#changedSinceJoin) this.#sendLatest();
   }
 
   stop(): void {
-    clearTimeout(this.#stateRetry);
-    this.#stateRetry = undefined;
+    clearTimeout(this.#retry);
+    this.#retry = undefined;
   }
 
-  #sendState(): void {
+  #sendLatest(): void {
     this.stop();
     this.#send({ type: 'state', state: this.#state });
   }

@@ -27,12 +27,17 @@ type Message = ClientMessage<Position>;
 type Timer = ReturnType<typeof setTimeout>;
 type Rates = Pick<WorldSettings, 'messagesPerSecond' | 'messageBurst' | 'sendBytesPerSecond'>;
 
+/** Runs before the next message is read, which a promise cannot. A request that cannot start is not answered. */
+export type Answered = (reply: unknown) => void;
+
 interface Waiter {
+  type: Message['type'];
   resolve(ack: Ack): void;
   reject(error: KiwanoError): void;
   /** Present until it is sent. */
   unsent?: Message;
   sendByMs: number;
+  answered: Answered | undefined;
   timeout?: Timer;
   doubt?: Timer;
 }
@@ -40,8 +45,9 @@ interface Waiter {
 /** Pairs requests with their `ack` or `error`, and keeps new ones until there is a view. */
 export interface Requests {
   /** Sends the message with a fresh ref, and settles with the reply. If it is kept past `sendByMs`, it times out. */
-  start(message: Message, sendByMs?: number): Promise<Ack>;
-  settle(ref: Ref | undefined, reply: Ack | KiwanoError): void;
+  start(message: Message, sendByMs?: number, answered?: Answered): Promise<Ack>;
+  /** Returns the type of the request, if it was still waiting. */
+  settle(ref: Ref | undefined, reply: Ack | KiwanoError): string | undefined;
   /** Keeps requests from now on. With `error` it rejects those that were sent, since sending them again could double them. */
   hold(error?: KiwanoError): void;
   /** Sends what was kept: with `rates` no faster than those allow, and new requests wait their turn. */
@@ -54,6 +60,10 @@ export interface Requests {
   /** Calls back once no request waits, which may be at once. */
   whenSettled(callback: () => void): void;
 }
+
+/** Whether an error is told as an event too. The game awaits these requests, and losing a race is part of a game. */
+export const isErrorEvent = ({ code }: KiwanoError, request: string | undefined): boolean =>
+  code !== 'conflict' && !['travel', 'call', 'token', 'patch'].includes(request as string);
 
 export const answerLost = (): KiwanoError => new KiwanoError('timeout', 'the answer was lost');
 
@@ -68,15 +78,17 @@ export function createRequests(send: (message: Message) => void): Requests {
   let nextTurn: Timer | undefined;
   let onSettled: (() => void) | undefined;
 
-  function settle(ref: Ref | undefined, reply: Ack | KiwanoError): void {
+  function settle(ref: Ref | undefined, reply: Ack | KiwanoError): string | undefined {
     const waiter = waiting.get(ref);
-    if (!waiter) return;
+    if (!waiter) return undefined;
     waiting.delete(ref);
     clearTimeout(waiter.timeout);
     clearTimeout(waiter.doubt);
     if (reply instanceof KiwanoError) waiter.reject(reply);
     else waiter.resolve(reply);
+    waiter.answered?.(reply);
     if (onSettled) whenSettled(onSettled);
+    return waiter.type;
   }
 
   function whenSettled(callback: () => void): void {
@@ -115,13 +127,13 @@ export function createRequests(send: (message: Message) => void): Requests {
   }
 
   return {
-    start: (message: Message, sendByMs: number = Infinity) =>
+    start: (message: Message, sendByMs: number = Infinity, answered?: Answered) =>
       new Promise((resolve, reject) => {
         if (waiting.size >= MAX_UNANSWERED) {
           throw new KiwanoError('backlog', `${MAX_UNANSWERED} earlier messages still wait for the server's answer`);
         }
         const request = { ...message, ref: ++lastRef };
-        const waiter: Waiter = { resolve, reject, sendByMs };
+        const waiter: Waiter = { type: message.type, resolve, reject, sendByMs, answered };
         waiting.set(lastRef, waiter);
         if (holding) waiter.unsent = snapshot(request) as Message;
         else transmit(request, waiter);

@@ -1,4 +1,5 @@
 // The SDK's public types. They stand apart from those of the wire, so that either can grow without the other.
+import type { CallData, CallResult, CallsOf } from './call-types.ts';
 import type { Duty, DutyEvents, DutyOptions } from './duty-types.ts';
 import type { KiwanoError } from './error.ts';
 
@@ -37,7 +38,12 @@ export interface Density<At = Point> {
   readonly counts: readonly number[];
 }
 
-/** At most one of these. */
+export interface SpaceOption {
+  /** Its own space unless given. */
+  space?: string;
+}
+
+/** At most one of `to`, `group` and `place`. */
 export interface SendOptions<At = Point> {
   /** One avatar in the view. */
   to?: string;
@@ -45,6 +51,8 @@ export interface SendOptions<At = Point> {
   group?: string;
   /** Everybody within `radius` of a point, in units or meters. */
   place?: At & { radius: number };
+  /** The space that `place` is in: the sender's own unless given. */
+  space?: string;
 }
 
 /** An avatar in the view. It is one object from `enter` to `leave`, and changes in place. */
@@ -52,6 +60,8 @@ export type Neighbor<State = unknown, At = Point> = Readonly<Pose<At>> & {
   readonly id: string;
   /** Null if the avatar has none. */
   readonly state: State | null;
+  /** What the server says of it, such as a name or a role. No client can set it. Absent if there is none. */
+  readonly trusted?: unknown;
   /** How many links away it is, or `k + 1` while it lingers. Only in a world with `hopHz`. */
   readonly hop?: number;
 };
@@ -87,6 +97,8 @@ export interface World {
   readonly lingerMs: number;
   /** Nobody farther than this is seen, if the world has a limit. */
   readonly range?: number;
+  /** An avatar also sees its `count` nearest others within `radius`, if the world has this rule. */
+  readonly near?: { readonly count: number; readonly radius?: number };
   /** Neighbors' positions are multiples of this, if the world coarsens them. */
   readonly positionGrid?: number;
   /** Positions a second for hop 1, hop 2 and so on, if the world has rates by hop. The last holds for all beyond. */
@@ -101,6 +113,8 @@ export interface World {
   readonly messagesPerSecond: number;
   /** How much they may carry. */
   readonly sendBytesPerSecond: number;
+  /** How many inputs per second the rules take from one avatar. */
+  readonly inputsPerSecond?: number;
   /** In units or meters a second, if the world has a limit. */
   readonly maxSpeed?: number;
   /** How far an avatar sees and reaches objects. */
@@ -111,6 +125,8 @@ export type ConnectOptions<State = unknown, At = Point> = GivenPose<At> &
   DialOptions & {
     /** 1 to 64 characters. Without one, it is the token's `sub`, or the server makes one up. */
     id?: string;
+    /** 1 to 64 characters, and `default` unless given. A token's claim `space` overrides it. */
+    space?: string;
     /** JSON that every neighbor sees: at most 1 KiB, unless the world says otherwise. */
     state?: State;
     /** Joins as a performer, whom everybody sees and hears. The token needs the `featured` grant. */
@@ -139,6 +155,8 @@ export interface AvatarEvents<State = unknown, Message = unknown, At = Point> ex
   enter: Neighbor<State, At>;
   move: Neighbor<State, At>;
   state: Neighbor<State, At>;
+  /** The `trusted` of a neighbor has changed. One who enters has it already. */
+  trusted: Neighbor<State, At>;
   leave: Neighbor<State, At>;
   message: { readonly from: string; readonly data: Message; readonly group?: string };
   /** The set that `presence(group)` gives has gained or lost this id. */
@@ -149,10 +167,14 @@ export interface AvatarEvents<State = unknown, Message = unknown, At = Point> ex
   objectGone: WorldObject<unknown, At>;
   /** About once a second, after `watchDensity`. */
   density: Density<At>;
-  /** From the server API, and never from an avatar. */
-  announcement: { readonly data: unknown };
-  /** The server API has put this avatar here. Put the player here too, or the next `move` takes it back. */
-  teleport: Readonly<Pose<At>>;
+  /** From the server, and never from an avatar. It names its audience, unless that is everybody. */
+  announcement: { readonly data: unknown; readonly to?: string; readonly group?: string; readonly space?: string };
+  /** The server has put this avatar here. Put the player here too, or the next `move` takes it back. */
+  teleport: Readonly<Pose<At>> & { readonly space?: string };
+  /** The avatar is in another space, at `position`. All of the last one has left the view, and the new view follows. */
+  space: { readonly space: string; readonly previous: string };
+  /** What the server has changed of this avatar. `seq` is that of the last input that has taken effect. */
+  self: Readonly<Partial<Pose<At>>> & { readonly seq?: number; readonly trusted?: unknown; readonly private?: unknown };
   /** A roaming server has been drawn here. */
   roam: Readonly<At>;
   /** Follows the other events of one update. `time` is the server's, in Unix milliseconds. */
@@ -167,9 +189,17 @@ export interface AvatarEvents<State = unknown, Message = unknown, At = Point> ex
 }
 
 /** The player's own avatar. */
-export interface Avatar<State = unknown, Message = unknown, At = Point> {
+export interface Avatar<State = unknown, Message = unknown, At = Point, Rules = unknown> {
   readonly id: string;
+  /** `k`, `range` and `near` are those of the space in which it last connected. */
   readonly world: World;
+  readonly space: string;
+  /** Its last move, or where the server has since put it or kept it. */
+  readonly position: Readonly<Pose<At>>;
+  /** What the server tells this avatar's viewers of it, or null. */
+  readonly trusted: unknown;
+  /** What the server tells this avatar alone, or null. */
+  readonly private: unknown;
   /** The view, by id. The same map stays up to date. */
   readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
   /** The objects in view, by id. The same map stays up to date. */
@@ -183,6 +213,24 @@ export interface Avatar<State = unknown, Message = unknown, At = Point> {
 
   /** A `z` or `heading` that is left out keeps its value. */
   move(pose: GivenPose<At>): void;
+
+  /**
+   * Goes to a space, and resolves once it is there. Until then, moves are about the space that it is leaving.
+   * Rejects with a `KiwanoError`, such as `forbidden` or `space_full`.
+   */
+  travel(to: GivenPose<At> & { space: string }): Promise<void>;
+
+  /** Runs one of the rules' `calls`, and resolves with its result. It is never sent twice. Rejects with a `KiwanoError`. */
+  call<Name extends keyof CallsOf<Rules> & string>(
+    name: Name,
+    ...data: CallData<CallsOf<Rules>[Name]>
+  ): Promise<CallResult<CallsOf<Rules>[Name]>>;
+
+  /** Gives JSON to the rules' `input` hook. Returns its number, which a `self` event names once it has taken effect. */
+  input(data: unknown): number;
+
+  /** Hands the server a newer token for this avatar, and uses it for later reconnects. Rejects with a `KiwanoError`. */
+  setToken(token: NonNullable<DialOptions['token']>): Promise<void>;
 
   /** Replaces the state with JSON of at most `world.maxStateBytes`. */
   setState(state: State | null): void;
@@ -206,7 +254,7 @@ export interface Avatar<State = unknown, Message = unknown, At = Point> {
   requestArbiter(others: readonly string[], options?: DutyOptions): Promise<Duty>;
 
   /** Asks for `density` events about this area, in place of the last. Null ends them. */
-  watchDensity(area: Area<At> | null): void;
+  watchDensity(area: Area<At> | null, options?: SpaceOption): void;
 
   /** Where to draw a neighbor in this frame: its position and `z`, on the way to the latest. */
   smoothed(neighbor: Neighbor<State, At>): Pose<At>;

@@ -6,9 +6,9 @@ type Neighbor = Entry<unknown, Position> & { hop?: number };
 type AnyPose = Partial<Point & LatLng> & { z?: number; heading?: number };
 
 /** Whom an update changed, under the name of the event that tells of it. */
-export type Changes = Record<'leave' | 'enter' | 'move' | 'state', Neighbor[]>;
+export type Changes = Record<'leave' | 'enter' | 'move' | 'state' | 'trusted', Neighbor[]>;
 
-const CHANGE_ORDER = ['leave', 'enter', 'move', 'state'] as const;
+const CHANGE_ORDER = ['leave', 'enter', 'move', 'state', 'trusted'] as const;
 
 export function announce(changes: Changes, events: { emit(name: keyof Changes, neighbor: Neighbor): void }): void {
   for (const name of CHANGE_ORDER) for (const neighbor of changes[name]) events.emit(name, neighbor);
@@ -64,13 +64,20 @@ export class View {
         known.state = entry.state;
         changes.state.push(known);
       }
+      if (JSON.stringify(known.trusted) !== JSON.stringify(entry.trusted)) changes.trusted.push(trust(known, entry));
     }
     return changes;
   }
 }
 
 function noChanges(): Changes {
-  return { leave: [], enter: [], move: [], state: [] };
+  return { leave: [], enter: [], move: [], state: [], trusted: [] };
+}
+
+function trust(neighbor: Neighbor, { trusted }: { trusted?: unknown }): Neighbor {
+  if (trusted === undefined || trusted === null) delete neighbor.trusted;
+  else neighbor.trusted = trusted;
+  return neighbor;
 }
 
 function place(neighbor: Neighbor & AnyPose, entry: AnyPose): Neighbor {
@@ -89,7 +96,7 @@ function place(neighbor: Neighbor & AnyPose, entry: AnyPose): Neighbor {
 
 /** Throws if the server breaks its promises about the view, rather than go on with a wrong one. */
 function patch(neighbors: Map<string, Neighbor>, update: Update<Position>): Changes {
-  const { leave = [], enter = [], move = [], state = [], hop = [] } = update;
+  const { leave = [], enter = [], move = [], state = [], hop = [], trusted } = update;
   const changes = noChanges();
   try {
     for (const id of leave) {
@@ -104,6 +111,13 @@ function patch(neighbors: Map<string, Neighbor>, update: Update<Position>): Chan
     for (const entry of move) changes.move.push(place(inView(neighbors, entry.id), entry));
     for (const entry of state) changes.state.push(Object.assign(inView(neighbors, entry.id), { state: entry.state }));
     for (const entry of hop) inView(neighbors, entry.id).hop = entry.hop;
+    if (trusted) {
+      const entered = new Set(enter);
+      for (const entry of trusted) {
+        const neighbor = trust(inView(neighbors, entry.id), entry);
+        if (!entered.has(neighbor)) changes.trusted.push(neighbor);
+      }
+    }
     return changes;
   } catch (error) {
     // Back to those whom the listeners know, so that each `enter` still gets exactly one `leave`.

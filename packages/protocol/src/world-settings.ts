@@ -25,6 +25,8 @@ export interface WorldSettings {
   messagesPerSecond: number;
   messageBurst: number;
   sendBytesPerSecond: number;
+  /** Only in a world with rules. */
+  inputsPerSecond?: number;
   maxSpeed?: number;
   objectRange: number;
   maxObjectsInView: number;

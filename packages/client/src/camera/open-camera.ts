@@ -1,5 +1,5 @@
 import type { ClientMessage, Position, ServerMessage, Update } from '@kiwano/protocol';
-import { checkedArea, checkedDensity } from '../arguments.ts';
+import { checkedArea, checkedDensity, checkedOptions, checkedSpace } from '../arguments.ts';
 import type { Ending } from '../connection.ts';
 import type { Dialer } from '../dialer.ts';
 import { Emitter } from '../emitter.ts';
@@ -8,7 +8,7 @@ import { Link, unanswered } from '../link.ts';
 import { createRequests } from '../requests.ts';
 import { Smoother } from '../smoother.ts';
 import { StandingRequest } from '../standing-request.ts';
-import type { Area, Neighbor, Pose, World } from '../types.ts';
+import type { Area, Neighbor, Pose, SpaceOption, World } from '../types.ts';
 import { announce, View } from '../view.ts';
 import type { Camera, CameraEvents } from './types.ts';
 
@@ -26,15 +26,22 @@ export class OpenCamera implements Camera<unknown, Position> {
   readonly #aim = new StandingRequest((message) => this.#ask(message));
   readonly #density = new StandingRequest((message) => this.#ask(message));
   #area: Area<Position>;
+  #space: string | undefined;
   #share = 1;
   /** Whether the share is that of an earlier connection. A new one tells of it only if it samples. */
   #shareIsOld = false;
   #closed: Promise<void> | undefined;
 
-  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, area: Area<Position>, actors?: true) {
+  constructor(
+    dialer: Dialer,
+    first: Joined,
+    reconnectTimeoutMs: number,
+    { area, actors, space }: { area: Area<Position>; actors?: true; space?: string },
+  ) {
     this.#area = area;
+    this.#space = space;
     this.#link = new Link(dialer, first, reconnectTimeoutMs, {
-      greeting: () => ({ type: 'watch', area: this.#area, actors }),
+      greeting: () => ({ type: 'watch', area: this.#area, actors, space: this.#space }),
       message: (message: ServerMessage<Position>) => this.#receive(message),
       drop: (ending: Ending) => this.#lose(ending, 'drop'),
       reconnect: () => {
@@ -67,13 +74,17 @@ export class OpenCamera implements Camera<unknown, Position> {
     return this.#link.bytesReceived;
   }
 
-  move(area: Area<Position>): void {
+  move(area: Area<Position>, options: SpaceOption = {}): void {
+    const space = checkedSpace(checkedOptions(options, 'space').space) ?? this.#space;
+    const changesSpace = space !== this.#space;
     this.#area = checkedArea(area, this.#link.limits);
-    this.#aim.set({ type: 'watch', area: this.#area });
+    this.#space = space;
+    this.#aim.set({ type: 'watch', area: this.#area, space });
+    if (changesSpace) this.#density.renew();
   }
 
-  watchDensity(area: Area<Position> | null): void {
-    this.#density.set(checkedDensity(area, this.#link.limits));
+  watchDensity(area: Area<Position> | null, options?: SpaceOption): void {
+    this.#density.set(checkedDensity(area, options, this.#link.limits));
   }
 
   smoothed(avatar: Neighbor<unknown, Position>): Pose<Position> {

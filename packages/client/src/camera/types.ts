@@ -2,6 +2,8 @@ import type { Area, Avatar, AvatarEvents, ConnectOptions, DialOptions, Neighbor,
 
 export interface WatchOptions<At = Point> extends DialOptions {
   area: Area<At>;
+  /** `default` unless given. */
+  space?: string;
   /** Asks for `actors` events about the world's simulation. */
   actors?: boolean;
   /** A token with the `spectator` grant, or the API key. A function is called for each attempt to connect. */
@@ -11,7 +13,7 @@ export interface WatchOptions<At = Point> extends DialOptions {
 export interface CameraEvents<State = unknown, At = Point>
   extends Pick<
     AvatarEvents<State, unknown, At>,
-    'enter' | 'move' | 'state' | 'leave' | 'update' | 'density' | 'error' | 'drop' | 'close'
+    'enter' | 'move' | 'state' | 'trusted' | 'leave' | 'update' | 'density' | 'error' | 'drop' | 'close'
   > {
   /** The camera now shows this share of about `total` avatars in its area. It is 1 when sampling ends. */
   sample: { readonly share: number; readonly total: number };
@@ -38,8 +40,8 @@ export interface Camera<State = unknown, At = Point>
   /** The part of them that `avatars` holds: 1, unless there are too many. */
   readonly share: number;
 
-  /** It may be called for every frame. */
-  move(area: Area<At>): void;
+  /** It may be called for every frame. Without `space`, the camera stays in the space that it was last given. */
+  move(area: Area<At>, options?: { space?: string }): void;
 
   /** Returns a function that removes the listener. */
   on<Name extends keyof CameraEvents>(

@@ -1,5 +1,5 @@
 import { checkFlag, LIMITS } from '@kiwano/protocol';
-import { badArgument, checked, checkedArea, checkedUrl, geometryOf } from '../arguments.ts';
+import { badArgument, checked, checkedArea, checkedSpace, checkedUrl, geometryOf } from '../arguments.ts';
 import { dialFirst } from '../dial-first.ts';
 import type { LatLng, Point } from '../types.ts';
 import { OpenCamera } from './open-camera.ts';
@@ -20,6 +20,7 @@ export async function watch(url: string | URL, options: WatchOptions<Point | Lat
   if (!options?.token) throw badArgument('token is missing: give one with the spectator grant, or the API key');
   const area = checkedArea(options.area, { ...LIMITS, geometry: geometryOf(options.area, 'minX', 'minLat') });
   const actors = checked('actors', options.actors ?? false, checkFlag) || undefined;
-  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'watch', area, actors });
-  return new OpenCamera(dialer, first, reconnectTimeoutMs, area, actors);
+  const space = checkedSpace(options.space);
+  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'watch', area, actors, space });
+  return new OpenCamera(dialer, first, reconnectTimeoutMs, { area, actors, space });
 }

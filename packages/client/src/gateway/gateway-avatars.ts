@@ -1,24 +1,26 @@
-import { checkGroups, checkId, checkState, type Position, type ServerMessage } from '@kiwano/protocol';
-import { checked, checkedPose, checkedStanding, snapshot } from '../arguments.ts';
+import { CloseCode, checkGroups, checkId, checkState, type Position, type ServerMessage } from '@kiwano/protocol';
+import { checked, checkedPose, checkedSpace, checkedStanding, snapshot } from '../arguments.ts';
 import type { Emitter } from '../emitter.ts';
 import { KiwanoError } from '../error.ts';
 import { serverError } from '../join.ts';
 import { letterOf } from '../news.ts';
+import { isErrorEvent } from '../requests.ts';
 import { retryDelayMs } from '../retry.ts';
-import { Boarding } from './boarding.ts';
-import { CarriedAvatar, type Carrier } from './carried-avatar.ts';
+import { checkedFields } from './arguments.ts';
+import { JoinQueue } from './join-queue.ts';
+import { type AvatarOwner, NumberedAvatar } from './numbered-avatar.ts';
 import type { Outgoing } from './outgoing.ts';
 import type { Gateway, GatewayEvents } from './types.ts';
 
 type Events = GatewayEvents<unknown, unknown, Position>;
 
 /** A gateway's avatars, from one connection to the next, and all that the server says of them. */
-export class Crew implements Carrier {
+export class GatewayAvatars implements AvatarOwner {
   readonly #outgoing: Outgoing;
   readonly #events: Emitter<Events>;
-  readonly #boarding: Boarding;
+  readonly #joins: JoinQueue;
   /** Numbers are not used again, so a late message cannot reach a newcomer. */
-  readonly #avatars = new Map<number | undefined, CarriedAvatar>();
+  readonly #avatars = new Map<number | undefined, NumberedAvatar>();
   #lastNumber = 0;
   /** Present from a new connection until all avatars are back. */
   #return: { resumed: boolean } | undefined;
@@ -26,52 +28,54 @@ export class Crew implements Carrier {
   constructor(outgoing: Outgoing, events: Emitter<Events>) {
     this.#outgoing = outgoing;
     this.#events = events;
-    this.#boarding = new Boarding(outgoing);
+    this.#joins = new JoinQueue(outgoing);
   }
 
   get size(): number {
     return this.#avatars.size;
   }
 
-  join(options: Parameters<Gateway<unknown, unknown, Position>['join']>[0], closed: boolean): Promise<CarriedAvatar> {
+  join(options: Parameters<Gateway<unknown, unknown, Position>['join']>[0], closed: boolean): Promise<NumberedAvatar> {
     return new Promise((resolve, reject) => {
       const pose = checkedPose(options, this.#outgoing.limits);
       const id = checked('id', options.id, checkId);
       const state = snapshot(checked('state', options.state ?? null, checkState, this.#outgoing.limits));
       const groups = options.groups === undefined ? undefined : [...checked('groups', options.groups, checkGroups)];
-      const standing = { ...checkedStanding(options), groups };
+      const fields = options.fields === undefined ? undefined : checkedFields(options.fields, this.#outgoing.limits);
+      const space = checkedSpace(options.space);
+      const standing = { ...checkedStanding(options), groups, fields };
       if (closed) throw new KiwanoError('closed', 'the gateway is closed');
       const number = ++this.#lastNumber;
-      const avatar = new CarriedAvatar(number, { id, pose, state, standing }, this.#outgoing, this);
+      const avatar = new NumberedAvatar(number, { id, space, pose, state, standing }, this.#outgoing, this);
       avatar.arrival = { resolve, reject };
       this.#avatars.set(number, avatar);
-      this.#boarding.add(avatar);
+      this.#joins.add(avatar);
     });
   }
 
-  named(numbers: number[] = []): CarriedAvatar[] {
+  named(numbers: number[] = []): NumberedAvatar[] {
     return numbers.flatMap((number) => this.#avatars.get(number) ?? []);
   }
 
-  forget({ number }: CarriedAvatar): void {
+  forget({ number }: NumberedAvatar): void {
     this.#avatars.delete(number);
   }
 
-  tell(avatar: CarriedAvatar, name: Parameters<Carrier['tell']>[1], payload: object): void {
+  tell(avatar: NumberedAvatar, name: Parameters<AvatarOwner['tell']>[1], payload: object): void {
     this.#events.emit(name, { ...payload, avatar } as never);
   }
 
   /** The connection is over. */
-  unseat(): void {
+  detach(): void {
     this.#return = undefined;
-    this.#boarding.stop();
-    for (const avatar of this.#avatars.values()) avatar.seated = false;
+    this.#joins.stop();
+    for (const avatar of this.#avatars.values()) avatar.detach();
   }
 
   /** Takes them up on a new connection. */
   resume(): void {
     this.#return = { resumed: true };
-    this.#boarding.restart(this.#avatars.values());
+    this.#joins.restart(this.#avatars.values());
     this.#noteReturn();
   }
 
@@ -90,45 +94,48 @@ export class Crew implements Carrier {
       this.#refused(message, avatar);
     } else if (message.type === 'joined' && avatar) {
       if (this.#return && avatar.resume && !message.resumed) this.#return.resumed = false;
-      this.#boarding.answered(avatar);
-      avatar.joined(message.resume, message.resumed);
+      this.#joins.answered(avatar);
+      avatar.joined(message);
     } else if (message.type === 'removed' && avatar) {
-      this.#boarding.answered(avatar);
-      avatar.end(new KiwanoError('closed', message.reason));
+      this.#joins.answered(avatar);
+      avatar.end(new KiwanoError(message.code === CloseCode.banned ? 'banned' : 'closed', message.reason));
       if (!avatar.arrival && !avatar.leaving)
         this.#events.emit('remove', { avatar, code: message.code, reason: message.reason });
     } else if (message.type === 'teleport' && avatar) {
-      const { type: _, avatar: __, ...pose } = message;
-      // The server ignores moves until this one confirms the teleport, so it must not merge with the next.
-      avatar.appearance.move(pose);
-      this.#outgoing.flush();
-      this.#events.emit('teleport', { ...pose, avatar });
-    } else if (message.type.startsWith('arbiter.')) avatar?.office.receive(message);
+      const { type: _, avatar: __, ...destination } = message;
+      const { space, ...pose } = destination;
+      avatar.ownPosition.teleported(pose, space);
+      this.#events.emit('teleport', { ...destination, avatar });
+    } else if (message.type === 'self' && avatar) {
+      this.tell(avatar, 'self', avatar.ownFields.apply(message, avatar.ownPosition));
+    } else if (message.type.startsWith('arbiter.')) avatar?.dutyClient.receive(message);
     else if ('ref' in message) this.#outgoing.settle(message.ref, message);
     this.#noteReturn();
   }
 
-  #refused(refusal: Extract<ServerMessage<Position>, { type: 'error' }>, avatar: CarriedAvatar | undefined): void {
+  #refused(refusal: Extract<ServerMessage<Position>, { type: 'error' }>, avatar: NumberedAvatar | undefined): void {
     const { code, ref, retryAfterMs } = refusal;
     const error = serverError(avatar ? { ...refusal, message: `${avatar.id}: ${refusal.message}` } : refusal);
-    if (avatar && this.#boarding.answered(avatar)) {
+    if (avatar && this.#joins.answered(avatar)) {
       if (avatar.arrival) {
         avatar.end(error);
         return;
       }
-      this.#boarding.retry(avatar, retryDelayMs(1, retryAfterMs ?? 1000, Math.random()));
+      avatar.ownPosition.fallBack(error);
+      this.#joins.retry(avatar, retryDelayMs(1, retryAfterMs ?? 1000, Math.random()));
     }
     // Of the messages without a ref, only a state can be over the rate.
-    if (code === 'rate_limited' && ref === undefined) avatar?.appearance.retryState(retryAfterMs ?? 0);
-    this.#outgoing.settle(ref, error);
+    if (code === 'rate_limited' && ref === undefined) avatar?.ownState.retry(retryAfterMs ?? 0);
+    avatar?.ownPosition.correct(error.position);
+    const request = this.#outgoing.settle(ref, error);
     // A move may cross the news that its avatar is gone.
-    if (code !== 'conflict' && (avatar || refusal.avatar === undefined))
+    if (isErrorEvent(error, request) && (avatar || refusal.avatar === undefined))
       this.#events.emit('error', Object.assign(error, { avatarId: avatar?.id }));
   }
 
   #noteReturn(): void {
     const event = this.#return;
-    if (!event || !this.#boarding.done) return;
+    if (!event || !this.#joins.done) return;
     this.#return = undefined;
     this.#events.emit('reconnect', event);
   }

@@ -1,14 +1,14 @@
-import type { CarriedAvatar } from './carried-avatar.ts';
+import type { NumberedAvatar } from './numbered-avatar.ts';
 import type { Outgoing } from './outgoing.ts';
 
 /** As many as a proxy decides at once. More would only hold up the moves behind them. */
 const MAX_JOINING = 200;
 
 /** Sends a gateway's joins and resumes, a few hundred at a time. */
-export class Boarding {
+export class JoinQueue {
   readonly #outgoing: Outgoing;
-  readonly #waiting = new Set<CarriedAvatar>();
-  readonly #sent = new Set<CarriedAvatar>();
+  readonly #waiting = new Set<NumberedAvatar>();
+  readonly #sent = new Set<NumberedAvatar>();
   readonly #retries = new Set<ReturnType<typeof setTimeout>>();
   #open = true;
 
@@ -20,12 +20,12 @@ export class Boarding {
     return this.#waiting.size + this.#sent.size + this.#retries.size === 0;
   }
 
-  add(avatar: CarriedAvatar): void {
+  add(avatar: NumberedAvatar): void {
     this.#waiting.add(avatar);
     this.#pump();
   }
 
-  retry(avatar: CarriedAvatar, afterMs: number): void {
+  retry(avatar: NumberedAvatar, afterMs: number): void {
     const timer = setTimeout(() => {
       this.#retries.delete(timer);
       this.add(avatar);
@@ -34,7 +34,7 @@ export class Boarding {
   }
 
   /** Returns whether its join was on the way. */
-  answered(avatar: CarriedAvatar): boolean {
+  answered(avatar: NumberedAvatar): boolean {
     const known = this.#sent.delete(avatar);
     this.#pump();
     return known;
@@ -46,7 +46,7 @@ export class Boarding {
     for (const set of [this.#waiting, this.#sent, this.#retries]) set.clear();
   }
 
-  restart(avatars: Iterable<CarriedAvatar>): void {
+  restart(avatars: Iterable<NumberedAvatar>): void {
     this.#open = true;
     this.#waiting.clear();
     for (const avatar of avatars) this.add(avatar);
@@ -55,7 +55,7 @@ export class Boarding {
   #pump(): void {
     if (!this.#open || this.#sent.size === MAX_JOINING) return;
     for (const avatar of this.#waiting) {
-      const { number, id, resume, standing, appearance } = avatar;
+      const { number, id, resume, standing, ownPosition, ownState } = avatar;
       this.#waiting.delete(avatar);
       this.#sent.add(avatar);
       const resumeOnly = avatar.leaving || undefined;
@@ -66,7 +66,8 @@ export class Boarding {
         resume,
         resumeOnly,
         ...standing,
-        ...appearance.forJoin(),
+        ...ownPosition.forJoin(),
+        state: ownState.forJoin(),
       });
       if (this.#sent.size === MAX_JOINING) return;
     }

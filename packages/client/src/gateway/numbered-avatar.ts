@@ -1,67 +1,111 @@
 import {
-  type ClientMessage,
+  checkData,
   checkState,
+  DEFAULT_SPACE,
+  type Fields,
   type GatewayMessage,
   type GatewayMove,
   type Position,
   type Ref,
   type ServerMessage,
 } from '@kiwano/protocol';
-import { Appearance } from '../appearance.ts';
-import { checked, checkedPose, checkedSend, type Standing, snapshot } from '../arguments.ts';
+import {
+  checked,
+  checkedCall,
+  checkedDestination,
+  checkedPose,
+  checkedSend,
+  type Standing,
+  snapshot,
+} from '../arguments.ts';
 import { Duties } from '../duties.ts';
 import type { Duty, DutyEvents, DutyOptions } from '../duty-types.ts';
 import { KiwanoError } from '../error.ts';
 import { LEAVE_TIMEOUT_MS } from '../farewell.ts';
+import { Inputs } from '../inputs.ts';
 import { deleteObject, putObject, type Writer } from '../object-writes.ts';
+import { OwnFields } from '../own-fields.ts';
+import { OwnPosition } from '../own-position.ts';
+import { OwnState } from '../own-state.ts';
 import { Presence } from '../presence.ts';
+import type { Answered } from '../requests.ts';
 import type { GivenPose, ObjectPut, Pose, SendOptions } from '../types.ts';
+import { checkedFields } from './arguments.ts';
 import type { Outgoing } from './outgoing.ts';
-import type { GatewayAvatar } from './types.ts';
+import type { AvatarFields, GatewayAvatar } from './types.ts';
 
-type GroupedStanding = Standing & { groups: string[] | undefined };
+type GroupedStanding = Standing & { groups: string[] | undefined; fields: Fields | undefined };
 
 /** What it needs of its gateway. */
-export interface Carrier {
-  forget(avatar: CarriedAvatar): void;
-  tell(avatar: CarriedAvatar, name: 'presence' | keyof DutyEvents, payload: object): void;
+export interface AvatarOwner {
+  forget(avatar: NumberedAvatar): void;
+  tell(avatar: NumberedAvatar, name: 'presence' | 'space' | 'self' | keyof DutyEvents, payload: object): void;
 }
 
 /** The `GatewayAvatar` that `join` returns. */
-export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> {
+export class NumberedAvatar implements GatewayAvatar<unknown, unknown, Position> {
   /** Keeps Vue from wrapping it in a `Proxy`, behind which private fields throw. */
   readonly __v_skip = true;
   readonly id: string;
   readonly number: number;
-  readonly appearance: Appearance;
+  readonly ownPosition: OwnPosition;
+  readonly ownState: OwnState;
+  readonly ownFields = new OwnFields();
   readonly standing: GroupedStanding;
   /** Made when it is first needed, as few of a gateway's avatars ask. */
   subscriptions: Presence | undefined;
   /** Whether the present connection has it. */
-  seated = false;
+  attached = false;
   resume: string | undefined;
   /** Settles the first join. */
-  arrival: { resolve(avatar: CarriedAvatar): void; reject(error: KiwanoError): void } | undefined;
+  arrival: { resolve(avatar: NumberedAvatar): void; reject(error: KiwanoError): void } | undefined;
   readonly #outgoing: Outgoing;
-  readonly #carrier: Carrier;
-  #office: Duties | undefined;
+  readonly #owner: AvatarOwner;
+  #duties: Duties | undefined;
   /** The refs of its requests that wait for an answer. Made when it is first needed. */
   #unanswered: Set<Ref> | undefined;
+  #inputs: Inputs | undefined;
   #gone = false;
   #left: Promise<void> | undefined;
 
   constructor(
     number: number,
-    start: { id: string; pose: Pose<Position>; state: unknown; standing: GroupedStanding },
+    start: { id: string; space: string | undefined; pose: Pose<Position>; state: unknown; standing: GroupedStanding },
     outgoing: Outgoing,
-    carrier: Carrier,
+    owner: AvatarOwner,
   ) {
     this.id = start.id;
     this.number = number;
     this.#outgoing = outgoing;
-    this.#carrier = carrier;
+    this.#owner = owner;
     this.standing = start.standing;
-    this.appearance = new Appearance(start.pose, start.state, (message) => this.#show(message));
+    this.ownPosition = new OwnPosition(
+      { space: start.space ?? DEFAULT_SPACE, pose: start.pose },
+      {
+        send: (pose, confirms) => this.#sendMove(pose, confirms),
+        reconnect: () => outgoing.reconnect('the answer to a travel was lost'),
+        spaceChanged: (change) => this.arrival ?? owner.tell(this, 'space', change),
+      },
+    );
+    this.ownState = new OwnState(start.state, (message) => {
+      if (this.attached) outgoing.send({ ...message, avatar: number });
+    });
+  }
+
+  get space(): string {
+    return this.ownPosition.space;
+  }
+
+  get position(): Pose<Position> {
+    return this.ownPosition.pose;
+  }
+
+  get trusted(): unknown {
+    return this.ownFields.trusted;
+  }
+
+  get private(): unknown {
+    return this.ownFields.private;
   }
 
   get leaving(): boolean {
@@ -69,30 +113,56 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   }
 
   /** Made when it is first needed. */
-  get office(): Duties {
-    this.#office ??= new Duties({
+  get dutyClient(): Duties {
+    this.#duties ??= new Duties({
       ...this.#writer(),
       id: this.id,
       ask: (message) => this.#request<'ack'>({ ...message, avatar: this.number }),
-      emit: (name, payload) => this.#carrier.tell(this, name, payload),
+      emit: (name, payload) => this.#owner.tell(this, name, payload),
     });
-    return this.#office;
+    return this.#duties;
   }
 
   get duties(): ReadonlyMap<string, Duty> {
-    return this.office.byId;
+    return this.dutyClient.byId;
   }
 
   requestArbiter(others: readonly string[], options?: DutyOptions): Promise<Duty> {
-    return this.office.request(others, options);
+    return this.dutyClient.request(others, options);
   }
 
   move(pose: GivenPose<Position>): void {
-    this.appearance.move(checkedPose(pose, this.#outgoing.limits));
+    this.ownPosition.move(checkedPose(pose, this.#outgoing.limits));
+  }
+
+  async travel(to: GivenPose<Position> & { space: string }): Promise<void> {
+    await this.ownPosition.travel(checkedDestination(to, this.#outgoing.limits), (message, answered) =>
+      this.#request({ ...message, avatar: this.number }, answered),
+    );
+  }
+
+  async call(name: string, data?: unknown): Promise<unknown> {
+    const message = { ...checkedCall(name, data, this.#outgoing.limits), avatar: this.number };
+    return (await this.#request<'ack'>(message)).result;
+  }
+
+  input(data: unknown): number {
+    this.#inputs ??= new Inputs(
+      (input) => this.#outgoing.send({ ...input, avatar: this.number }),
+      () => this.#outgoing.inputsPerSecond,
+    );
+    return this.#inputs.add(checked('data', data, checkData, this.#outgoing.limits), this.attached);
+  }
+
+  async patch(change: AvatarFields): Promise<void> {
+    const fields = checkedFields(change, this.#outgoing.limits);
+    await this.#request({ type: 'patch', avatar: this.number, fields });
+    // If the avatar ever has to join anew, it must not come back unmuted or in plain sight.
+    this.standing.fields = { ...this.standing.fields, ...fields };
   }
 
   setState(state: unknown): void {
-    this.appearance.setState(snapshot(checked('state', state, checkState, this.#outgoing.limits)));
+    this.ownState.set(snapshot(checked('state', state, checkState, this.#outgoing.limits)));
   }
 
   send(data: unknown, options: SendOptions<Position> = {}): Promise<void> {
@@ -107,7 +177,7 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
     if (this.#gone) return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
     this.subscriptions ??= new Presence(
       (message) => this.#request({ ...message, avatar: this.number } as GatewayMessage<Position>),
-      (change) => this.#carrier.tell(this, 'presence', change),
+      (change) => this.#owner.tell(this, 'presence', change),
     );
     return this.subscriptions.of(group);
   }
@@ -125,20 +195,29 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   }
 
   leave(): Promise<void> {
-    this.#left ??= this.seated ? this.#sendLeave() : Promise.resolve();
+    this.#left ??= this.attached ? this.#sendLeave() : Promise.resolve();
     return this.#left;
   }
 
   /** One that left while the link was down is taken up only to leave, or it would stay for the grace period. */
-  joined(resume: string, resumed: boolean): void {
-    if (!resumed) this.#office?.keepOnly([]);
-    this.seated = true;
+  joined({ resume, resumed, space }: Extract<ServerMessage, { type: 'joined' }>): void {
+    if (!resumed) this.#duties?.keepOnly([]);
+    const change = resumed ? undefined : this.ownFields.clear();
+    this.attached = true;
     this.resume = resume;
-    this.appearance.catchUp();
+    if (change) this.#owner.tell(this, 'self', change);
+    this.ownPosition.joined(space);
+    this.ownState.catchUp();
     this.arrival?.resolve(this);
     this.arrival = undefined;
     if (this.#left) void this.#sendLeave();
     else this.subscriptions?.renew();
+  }
+
+  /** The connection is over. */
+  detach(): void {
+    this.attached = false;
+    this.#inputs?.clear();
   }
 
   end(error: KiwanoError): void {
@@ -151,13 +230,13 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
   }
 
   #withdraw(error: KiwanoError): void {
-    this.seated = false;
+    this.detach();
     this.#gone = true;
-    this.appearance.stop();
+    this.ownState.stop();
     this.arrival?.reject(error);
-    this.#carrier.forget(this);
+    this.#owner.forget(this);
     this.subscriptions?.end(error);
-    this.#office?.keepOnly([]);
+    this.#duties?.keepOnly([]);
   }
 
   #writer(): Writer {
@@ -182,22 +261,23 @@ export class CarriedAvatar implements GatewayAvatar<unknown, unknown, Position> 
 
   #request<Type extends ServerMessage<Position>['type']>(
     message: GatewayMessage<Position>,
+    answered?: Answered,
   ): Promise<Extract<ServerMessage<Position>, { type: Type }>> {
     this.#unanswered ??= new Set();
-    if (this.seated) return this.#outgoing.request<Type>(message, this.#unanswered);
+    if (this.attached) return this.#outgoing.request<Type>(message, this.#unanswered, answered);
     const why = this.#gone ? 'is no longer in the world' : 'waits to be resumed';
     return Promise.reject(new KiwanoError('closed', `the avatar ${why}`));
   }
 
-  #show(message: ClientMessage<Position>): void {
-    if (!this.seated) return;
-    if (message.type === 'state') this.#outgoing.send({ ...message, avatar: this.number });
-    if (message.type !== 'move') return;
+  #sendMove(pose: Pose<Position>, atOnce: boolean | undefined): boolean {
+    if (!this.attached) return false;
     const avatar = this.number;
     const move: GatewayMove<Position> =
-      'x' in message ? { avatar, x: message.x, y: message.y } : { avatar, lat: message.lat, lng: message.lng };
-    if (message.z !== undefined) move.z = message.z;
-    if (message.heading !== undefined) move.heading = message.heading;
+      'x' in pose ? { avatar, x: pose.x, y: pose.y } : { avatar, lat: pose.lat, lng: pose.lng };
+    if (pose.z !== undefined) move.z = pose.z;
+    if (pose.heading !== undefined) move.heading = pose.heading;
     this.#outgoing.move(move);
+    if (atOnce) this.#outgoing.flush();
+    return true;
   }
 }

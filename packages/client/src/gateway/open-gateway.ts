@@ -10,12 +10,13 @@ import { tellNews } from '../news.ts';
 import { deleteObject, putObject, type Writer } from '../object-writes.ts';
 import { ObjectView } from '../objects.ts';
 import { StandingRequest } from '../standing-request.ts';
-import type { Area, Neighbor, World } from '../types.ts';
+import type { Area, Neighbor, SpaceOption, World } from '../types.ts';
 import { announce, View } from '../view.ts';
-import type { CarriedAvatar } from './carried-avatar.ts';
-import { Crew } from './crew.ts';
+import { checkedAnnouncement } from './arguments.ts';
+import { GatewayAvatars } from './gateway-avatars.ts';
+import type { NumberedAvatar } from './numbered-avatar.ts';
 import { Outgoing } from './outgoing.ts';
-import type { Gateway, GatewayEvents } from './types.ts';
+import type { Audience, Gateway, GatewayEvents } from './types.ts';
 
 type Implemented = Gateway<unknown, unknown, Position>;
 type Events = GatewayEvents<unknown, unknown, Position>;
@@ -26,7 +27,7 @@ export class OpenGateway implements Implemented {
   readonly __v_skip = true;
   readonly #link: Link;
   readonly #outgoing: Outgoing;
-  readonly #crew: Crew;
+  readonly #avatars: GatewayAvatars;
   readonly #view = new View();
   readonly #events = new Emitter<Events>(...AVATAR_EVENTS, 'remove');
   readonly #density = new StandingRequest((message) => this.#outgoing.request(message as GatewayMessage<Position>));
@@ -38,19 +39,19 @@ export class OpenGateway implements Implemented {
   };
   #closed: Promise<void> | undefined;
 
-  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number) {
+  constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, rules: true | undefined) {
     this.#link = new Link(dialer, first, reconnectTimeoutMs, {
-      greeting: () => ({ type: 'gateway', resuming: this.#crew.size }),
+      greeting: () => ({ type: 'gateway', resuming: this.#avatars.size, rules }),
       message: (message: ServerMessage<Position>) => this.#receive(message),
       drop: (ending: Ending) => this.#lose(ending, 'drop'),
       reconnect: () => {
         this.#density.renew();
-        this.#crew.resume();
+        this.#avatars.resume();
       },
       end: (ending: Ending) => this.#lose(ending, 'close'),
     });
     this.#outgoing = new Outgoing(this.#link);
-    this.#crew = new Crew(this.#outgoing, this.#events);
+    this.#avatars = new GatewayAvatars(this.#outgoing, this.#events);
   }
 
   get world(): World {
@@ -73,13 +74,13 @@ export class OpenGateway implements Implemented {
     return this.#link.bytesReceived;
   }
 
-  join(options: Parameters<Implemented['join']>[0]): Promise<CarriedAvatar> {
-    return this.#crew.join(options, this.#closed !== undefined);
+  join(options: Parameters<Implemented['join']>[0]): Promise<NumberedAvatar> {
+    return this.#avatars.join(options, this.#closed !== undefined);
   }
 
-  async viewers(id: string): Promise<CarriedAvatar[]> {
+  async viewers(id: string): Promise<NumberedAvatar[]> {
     const reply = await this.#outgoing.request<'viewers'>({ type: 'viewers', id: checked('id', id, checkId) });
-    return this.#crew.named(reply.avatars);
+    return this.#avatars.named(reply.avatars);
   }
 
   putObject(object: Parameters<Implemented['putObject']>[0]): Promise<number> {
@@ -90,8 +91,12 @@ export class OpenGateway implements Implemented {
     return deleteObject(this.#writer, object);
   }
 
-  watchDensity(area: Area<Position> | null): void {
-    this.#density.set(checkedDensity(area, this.#link.limits));
+  async announce(data: unknown, audience: Audience = {}): Promise<void> {
+    await this.#outgoing.request(checkedAnnouncement(data, audience, this.#link.limits));
+  }
+
+  watchDensity(area: Area<Position> | null, options?: SpaceOption): void {
+    this.#density.set(checkedDensity(area, options, this.#link.limits));
   }
 
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void {
@@ -113,18 +118,18 @@ export class OpenGateway implements Implemented {
       this.#events.emit('update', { time: message.time });
     }
     tellNews(message, this.#events);
-    this.#crew.receive(message);
+    this.#avatars.receive(message);
   }
 
   #lose(ending: Ending, event: 'drop' | 'close'): void {
     const error = unanswered(ending);
-    this.#crew.unseat();
+    this.#avatars.detach();
     this.#density.stop();
     this.#outgoing.abandon(error);
     if (ending.error) this.#events.emit('error', ending.error);
     if (event === 'close') {
       this.#closed ??= Promise.resolve();
-      this.#crew.end(error);
+      this.#avatars.end(error);
       announce(this.#view.clear(), this.#events);
       this.#objects.clear();
     }

@@ -1,7 +1,7 @@
 import type { GatewayMessage, GatewayMove, Limits, Position, Ref, ServerMessage } from '@kiwano/protocol';
 import { KiwanoError } from '../error.ts';
 import type { Link } from '../link.ts';
-import { ANSWER_TIMEOUT_MS, answerLost } from '../requests.ts';
+import { ANSWER_TIMEOUT_MS, type Answered, answerLost } from '../requests.ts';
 
 /** A request from each avatar of a large gateway, several times over. */
 const MAX_UNANSWERED = 65_536;
@@ -14,6 +14,8 @@ const BUSY_WAIT_MS = 20;
 const MAX_MOVE_BYTES = 160;
 
 interface Waiter {
+  type: string;
+  answered: Answered | undefined;
   reply: Promise<unknown>;
   refs: Set<Ref> | undefined;
   resolve(reply: ServerMessage<Position>): void;
@@ -37,6 +39,14 @@ export class Outgoing {
     return this.#link.limits;
   }
 
+  get inputsPerSecond(): number | undefined {
+    return this.#link.welcome.world.inputsPerSecond;
+  }
+
+  reconnect(reason: string): void {
+    this.#link.restart(reason);
+  }
+
   move(move: GatewayMove<Position>): void {
     const earlier = this.#moves.get(move.avatar);
     if (earlier) Object.assign(earlier, move);
@@ -54,8 +64,9 @@ export class Outgoing {
   request<Type extends ServerMessage<Position>['type']>(
     message: GatewayMessage<Position>,
     refs?: Set<Ref>,
+    answered?: Answered,
   ): Promise<Extract<ServerMessage<Position>, { type: Type }>> {
-    const waiter = { refs } as Waiter;
+    const waiter = { type: message.type, refs, answered } as Waiter;
     const reply = new Promise<Extract<ServerMessage<Position>, { type: Type }>>((resolve, reject) => {
       if (!this.#link.up) throw new KiwanoError('closed', 'the gateway has no connection');
       const busy = this.#waiting.size >= MAX_UNANSWERED || this.#link.unsentBytes > MAX_UNSENT_BYTES;
@@ -76,14 +87,17 @@ export class Outgoing {
     return Promise.allSettled([...refs].map((ref) => this.#waiting.get(ref)?.reply));
   }
 
-  settle(ref: Ref | undefined, reply: ServerMessage<Position> | KiwanoError): void {
+  /** Returns the type of the request, if it was still waiting. */
+  settle(ref: Ref | undefined, reply: ServerMessage<Position> | KiwanoError): string | undefined {
     const waiter = this.#waiting.get(ref);
-    if (!waiter) return;
+    if (!waiter) return undefined;
     this.#waiting.delete(ref);
     waiter.refs?.delete(ref as Ref);
     clearTimeout(waiter.timeout);
     if (reply instanceof KiwanoError) waiter.reject(reply);
     else waiter.resolve(reply);
+    waiter.answered?.(reply);
+    return waiter.type;
   }
 
   flush(): void {

@@ -1,0 +1,60 @@
+import { snapshot } from './arguments.ts';
+import { KiwanoError } from './error.ts';
+
+/** For a server that does not say. */
+const INPUTS_PER_SECOND = 60;
+
+/** So many may be sent ahead of the world's rate. The server keeps several times as many waiting. */
+const MAX_AHEAD = 32;
+
+/** So many more wait here. */
+const MAX_WAITING = 1024;
+
+type Input = { type: 'input'; seq: number; data: unknown };
+
+/** Numbers an avatar's inputs, and sends them no faster than the server takes them. */
+export class Inputs {
+  readonly #send: (input: Input) => void;
+  readonly #perSecond: () => number | undefined;
+  #waiting: Input[] = [];
+  #seq = 0;
+  /** The time by which the server will have taken all that were sent. */
+  #takenByMs = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(send: (input: Input) => void, perSecond: () => number | undefined) {
+    this.#send = send;
+    this.#perSecond = perSecond;
+  }
+
+  /** Unless `connected` it is dropped, since an input is about the moment. */
+  add(data: unknown, connected: boolean): number {
+    if (this.#waiting.length >= MAX_WAITING)
+      throw new KiwanoError('backlog', `${MAX_WAITING} inputs wait: send no more than world.inputsPerSecond`);
+    const seq = ++this.#seq;
+    if (connected) this.#waiting.push({ type: 'input', seq, data: snapshot(data) });
+    if (!this.#timer) this.#sendDue();
+    return seq;
+  }
+
+  clear(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#waiting = [];
+  }
+
+  #sendDue(): void {
+    const periodMs = 1000 / (this.#perSecond() ?? INPUTS_PER_SECOND);
+    const nowMs = performance.now();
+    this.#timer = undefined;
+    while (this.#waiting.length > 0) {
+      const waitMs = this.#takenByMs - nowMs - MAX_AHEAD * periodMs;
+      if (waitMs > 0) {
+        this.#timer = setTimeout(() => this.#sendDue(), waitMs);
+        return;
+      }
+      this.#takenByMs = Math.max(this.#takenByMs, nowMs) + periodMs;
+      this.#send(this.#waiting.shift() as Input);
+    }
+  }
+}
