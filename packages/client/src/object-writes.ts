@@ -26,6 +26,8 @@ const TURNED_AWAY = ['rate_limited', 'backlog'];
 
 export interface Writer {
   limits(): Limits;
+  /** The avatar's. A write names it, or one that is sent again could follow the avatar into another space. */
+  space?(): string;
   /** Whether a connection may still come. */
   alive(): boolean;
   /** If it has to wait for a connection until after `sendByMs`, it is not sent. */
@@ -62,8 +64,9 @@ export async function askWithKey<Message, Reply>(
   }
 }
 
-async function write(writer: Writer, message: ObjectMessage<Position>): Promise<number> {
-  return (await askWithKey(writer, message)).version as number;
+async function write(writer: Writer, given: string | undefined, message: ObjectMessage<Position>): Promise<number> {
+  const space = given === undefined ? writer.space?.() : checked('space', given, checkId);
+  return (await askWithKey(writer, { ...message, space })).version as number;
 }
 
 export async function putObject(
@@ -73,7 +76,7 @@ export async function putObject(
 ): Promise<number> {
   const { z: _, heading: __, ...position } = checkedPose(given, writer.limits());
   const { id, state, version = 0, ttlMs, readOnly } = given;
-  return write(writer, {
+  return write(writer, given.space, {
     type: 'object.put',
     id: checked('id', id, checkId),
     ...position,
@@ -84,7 +87,14 @@ export async function putObject(
   });
 }
 
-export async function deleteObject(writer: Writer, given: { id: string; version: number }): Promise<number> {
+export async function deleteObject(
+  writer: Writer,
+  given: { id: string; version: number; space?: string },
+): Promise<number> {
   const id = checked('id', given?.id, checkId);
-  return write(writer, { type: 'object.delete', id, version: checked('version', given.version, checkVersion) });
+  return write(writer, given.space, {
+    type: 'object.delete',
+    id,
+    version: checked('version', given.version, checkVersion),
+  });
 }

@@ -68,6 +68,8 @@ export type Neighbor<State = unknown, At = Point> = Readonly<Pose<At>> & {
 
 /** One version of a shared thing in the world. A change brings a new value, and leaves this one as it is. */
 export type WorldObject<State = unknown, At = Point> = Readonly<At> & {
+  /** Only on a gateway, and absent for `default`. */
+  readonly space?: string;
   readonly id: string;
   readonly state: State | null;
   readonly version: number;
@@ -77,6 +79,8 @@ export type WorldObject<State = unknown, At = Point> = Readonly<At> & {
 };
 
 export type ObjectPut<State = unknown, At = Point> = At & {
+  /** Without it, the avatar's own, or `default` for a gateway's own write. */
+  space?: string;
   id: string;
   /** Without it the state stays as it is, and that of a new object is null. */
   state?: State | null;
@@ -248,7 +252,7 @@ export interface Avatar<State = unknown, Message = unknown, At = Point, Rules = 
   putObject(object: ObjectPut<unknown, At>): Promise<number>;
 
   /** Of all who delete one version, one succeeds, and the others get `conflict`. */
-  deleteObject(object: { id: string; version: number }): Promise<number>;
+  deleteObject(object: { id: string; version: number; space?: string }): Promise<number>;
 
   /** Finds a third party for this avatar and the others, or rejects with `no_arbiter`. */
   requestArbiter(others: readonly string[], options?: DutyOptions): Promise<Duty>;

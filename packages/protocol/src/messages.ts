@@ -130,6 +130,7 @@ export type ServerMessage<At = Point> =
   | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; space?: string; world: WorldSettings }
   | ({ type: 'self'; avatar?: number; seq?: number; trusted?: unknown; private?: unknown } & Partial<Pose<At>>)
   | Update<At>
+  | { type: 'spaceObjects'; space: string; time: number; objects: NonNullable<Update<At>['objects']> }
   | ArbiterNews<At>
   | ({ type: 'actors' } & ActorsSight)
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor<unknown, At>[] }

@@ -13,6 +13,14 @@ test('the objects record is pinned, so that a change is a decision', () => {
   ]);
 });
 
+test("a gateway's record of another space has a type of its own, which a reader of the first release skips", () => {
+  const record = objectsRecord(5, false, ['g'], [], 'é');
+  expect(Buffer.from(record).toString('hex')).toBe('1b0902c3a9050001016700');
+  expect(new ServerDecoder().decode(record)).toEqual([
+    { type: 'spaceObjects', space: 'é', time: 5, objects: { gone: ['g'] } },
+  ]);
+});
+
 test("time never runs backwards between a proxy's clock and a shard's", () => {
   const update = (elapsedMs) => [2, 2, elapsedMs, 0];
   const objects = (unixMs) => objectsRecord(unixMs, false, [], []);

@@ -30,8 +30,16 @@ export function objectEntry({ id, x, y, state, version, readOnly, expiresAt }: P
   return out.view();
 }
 
-export function objectsRecord(unixMs: number, whole: boolean, gone: string[], entries: Uint8Array[]): Uint8Array {
+/** With `space`, it is the record that tells a gateway of a space other than `default`. */
+export function objectsRecord(
+  unixMs: number,
+  whole: boolean,
+  gone: string[],
+  entries: Uint8Array[],
+  space?: string,
+): Uint8Array {
   const head = new ByteWriter(32);
+  if (space !== undefined) head.text(space);
   head.varint(unixMs);
   head.varint(Number(whole));
   head.varint(gone.length);
@@ -39,7 +47,7 @@ export function objectsRecord(unixMs: number, whole: boolean, gone: string[], en
   head.varint(entries.length);
   const length = entries.reduce((sum, entry) => sum + entry.length, head.length);
   const record = new ByteWriter(length + 16);
-  record.byte(ServerRecord.objects);
+  record.byte(space === undefined ? ServerRecord.objects : ServerRecord.spaceObjects);
   record.varint(length);
   record.raw(head.view());
   for (const entry of entries) record.raw(entry);

@@ -48,6 +48,11 @@ export class ServerDecoder<At extends Position = Point> {
         return this.#inOrder(this.#update(reader));
       case ServerRecord.objects:
         return this.#inOrder(readObjects(reader, this.#sphere));
+      case ServerRecord.spaceObjects: {
+        const space = reader.text();
+        const { time, objects = {} } = readObjects(reader, this.#sphere);
+        return { type: 'spaceObjects', space, time, objects };
+      }
       case ServerRecord.message:
         return readMessage(reader);
       case ServerRecord.neighbors:

@@ -46,6 +46,8 @@ export const ServerRecord = {
   'arbiter.roam': 24,
   actors: 25,
   self: 26,
+  // Only for gateways: a space's name as text, and then the payload of `objects`.
+  spaceObjects: 27,
 } as const;
 
 /**

@@ -15,6 +15,7 @@ export { isTrusted, Player } from './player/player.ts';
 export { newAvatarId, Players } from './player/players.ts';
 export { forbidden, NO_HOST, Requester } from './player/requester.ts';
 export type { FeatureNotes } from './player/resume-note.ts';
+export { NOT_YOUR_SPACE } from './player/travels.ts';
 export { ProxyCore } from './proxy.ts';
 export { Session } from './session/session.ts';
 export type { LeaveReason } from './session/session-table.ts';

@@ -1,4 +1,4 @@
-import { checkId, type GatewayMessage, type Position, type ServerMessage } from '@kiwano/protocol';
+import { checkId, DEFAULT_SPACE, type GatewayMessage, type Position, type ServerMessage } from '@kiwano/protocol';
 import { checked, checkedDensity } from '../arguments.ts';
 import type { Ending } from '../connection.ts';
 import type { Dialer } from '../dialer.ts';
@@ -8,12 +8,12 @@ import type { Joined } from '../join.ts';
 import { Link, unanswered } from '../link.ts';
 import { tellNews } from '../news.ts';
 import { deleteObject, putObject, type Writer } from '../object-writes.ts';
-import { ObjectView } from '../objects.ts';
 import { StandingRequest } from '../standing-request.ts';
 import type { Area, Neighbor, SpaceOption, World } from '../types.ts';
 import { announce, View } from '../view.ts';
 import { checkedAnnouncement } from './arguments.ts';
 import { GatewayAvatars } from './gateway-avatars.ts';
+import { GatewayObjects } from './gateway-objects.ts';
 import type { NumberedAvatar } from './numbered-avatar.ts';
 import { Outgoing } from './outgoing.ts';
 import type { Audience, Gateway, GatewayEvents } from './types.ts';
@@ -31,7 +31,7 @@ export class OpenGateway implements Implemented {
   readonly #view = new View();
   readonly #events = new Emitter<Events>(...AVATAR_EVENTS, 'remove');
   readonly #density = new StandingRequest((message) => this.#outgoing.request(message as GatewayMessage<Position>));
-  readonly #objects = new ObjectView(this.#events);
+  readonly #objects = new GatewayObjects(this.#events);
   readonly #writer: Writer = {
     limits: () => this.#link.limits,
     alive: () => !this.#closed,
@@ -63,7 +63,11 @@ export class OpenGateway implements Implemented {
   }
 
   get objects(): Implemented['objects'] {
-    return this.#objects.objects;
+    return this.#objects.in(DEFAULT_SPACE);
+  }
+
+  objectsIn(space: string): Implemented['objects'] {
+    return this.#objects.in(checked('space', space, checkId));
   }
 
   get connected(): boolean {
@@ -117,6 +121,7 @@ export class OpenGateway implements Implemented {
       this.#objects.apply(message);
       this.#events.emit('update', { time: message.time });
     }
+    if (message.type === 'spaceObjects') this.#objects.applyToSpace(message);
     tellNews(message, this.#events);
     this.#avatars.receive(message);
   }

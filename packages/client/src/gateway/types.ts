@@ -138,6 +138,9 @@ export interface Gateway<State = unknown, Message = unknown, At = Point, Rules =
     },
   ): Promise<GatewayAvatar<State, Message, At, Rules>>;
 
+  /** The objects that its avatars see in a space now, by id. `objects` has only those of `default`. */
+  objectsIn(space: string): Gateway<State, Message, At>['objects'];
+
   /** As an avatar's, but anywhere. With `readOnly`, players cannot change the object. */
   putObject(object: ObjectPut<unknown, At> & { readOnly?: boolean }): Promise<number>;
 

@@ -1,6 +1,7 @@
 import type { Feature } from '../feature.ts';
 import type { StoreKind } from '../stores.ts';
 import { addObjectRoutes } from './api/object-routes.ts';
+import { ObjectApi } from './api/objects.ts';
 import { addObjectCommands } from './commands/object-commands.ts';
 import { ProxyObjects } from './proxy/proxy-objects.ts';
 import { OBJECT_SETTINGS } from './settings.ts';
@@ -24,8 +25,11 @@ export const OBJECTS: Feature = {
   shard: (core, host) => new ShardObjects(core, host, host.stores.get(OBJECT_STORE)),
   proxy: (core) => new ProxyObjects(core),
   api(allocator, stores) {
-    const store = stores.get(OBJECT_STORE);
-    return { addRoutes: (scope) => addObjectRoutes(scope, allocator, store) };
+    const objects = new ObjectApi(allocator.shards, stores.get(OBJECT_STORE));
+    return {
+      addRoutes: (scope) => addObjectRoutes(scope, allocator, objects),
+      forgetSpace: (name) => objects.deleteAll(name),
+    };
   },
   addCommands: addObjectCommands,
   banner: ({ redis }) => ({

@@ -41,7 +41,7 @@ export interface StoredObject {
   /** JSON text. Empty for null. */
   state: Uint8Array;
   version: number;
-  /** Its place in the index; see `Tiling`. */
+  /** Its space and its place in the index; see `Tiling`. */
   spot: string;
   readOnly: boolean;
   /** In Unix milliseconds on the store's clock. 0 for never. */
@@ -59,7 +59,11 @@ export interface ObjectWrite {
     | ObjectContent
     | undefined;
   /** Absent for a trusted caller. */
-  writer: ObjectWriter | undefined;
+  writer:
+    | ObjectWriter
+    | undefined;
+  /** Absent for `default`. */
+  space?: string | undefined;
 }
 
 export interface ObjectContent {
@@ -99,7 +103,7 @@ export interface ObjectChange {
   object:
     | StoredObject
     | undefined;
-  /** The tile that it was in and the one that it is in, without repeats. */
+  /** The tile that it was in and the one that it is in, without repeats. Then the marker, if it is the first of its space. */
   previous: TileRevision[];
   /** The shard that takes its next write, if that comes soon. The store leaves it empty. */
   coordinator: string;
@@ -276,7 +280,7 @@ export const StoredObject: MessageFns<StoredObject> = {
 };
 
 function createBaseObjectWrite(): ObjectWrite {
-  return { key: "", id: "", version: 0, content: undefined, writer: undefined };
+  return { key: "", id: "", version: 0, content: undefined, writer: undefined, space: undefined };
 }
 
 export const ObjectWrite: MessageFns<ObjectWrite> = {
@@ -295,6 +299,9 @@ export const ObjectWrite: MessageFns<ObjectWrite> = {
     }
     if (message.writer !== undefined) {
       ObjectWriter.encode(message.writer, writer.uint32(42).fork()).join();
+    }
+    if (message.space !== undefined) {
+      writer.uint32(50).string(message.space);
     }
     return writer;
   },
@@ -350,6 +357,14 @@ export const ObjectWrite: MessageFns<ObjectWrite> = {
             }
 
             message.writer = ObjectWriter.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.space = reader.string();
             continue;
           }
         }

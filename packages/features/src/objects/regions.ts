@@ -1,5 +1,6 @@
 import type { Vector } from '@kiwano/geometry';
 import type { Site } from './messages.pb.ts';
+import { prefixIn } from './names.ts';
 import { squaredGap, type Tiling } from './tiling.ts';
 
 /** A site waits this long before it follows its barycenter, and a coordinator before it lets go of an object that has left. */
@@ -9,20 +10,46 @@ export const HANDOVER_DELAY_MS = 1000;
 const IDLE = 1e30;
 const LEAVING = 2e30;
 
+/** In steps. A room or a dungeon fits in one cell, and a large space has many. */
+const CELL_SIDE = 100_000;
+
+/** MurmurHash3's finalizer. */
+function mix(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return (twice ^ (twice >>> 16)) >>> 0;
+}
+
+function hashOf(text: string): number {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = mix(hash + text.charCodeAt(index) + 1);
+  return hash;
+}
+
+type Holders = [owner: string | undefined, heir: string | undefined];
+
 /** Of a shard that has not named its own. */
 export const NO_SITE: Site = { active: false, leaving: false, x: 0, y: 0 };
 
-/** The Voronoi diagram of the shards' sites. All who have heard the same sites agree on it. */
+/**
+ * Which shard answers for which ground. In `default` that is the Voronoi diagram of the shards' sites. Sites say nothing
+ * of other spaces, so their cells go to the shards that are not draining, by rendezvous hashing. All who have heard the
+ * same sites agree on both.
+ */
 export class Regions {
   readonly #tiling: Tiling;
-  readonly #sites = new Map<string, { point: Vector; handicap: number }>();
+  readonly #sites = new Map<string, { point: Vector; handicap: number; hash: number }>();
 
   constructor(tiling: Tiling) {
     this.#tiling = tiling;
   }
 
   set(shard: string, { active, leaving, x, y }: Site): void {
-    this.#sites.set(shard, { point: this.#tiling.pointOf(x, y), handicap: leaving ? LEAVING : active ? 0 : IDLE });
+    this.#sites.set(shard, {
+      point: this.#tiling.pointOf(x, y),
+      handicap: leaving ? LEAVING : active ? 0 : IDLE,
+      hash: hashOf(shard),
+    });
   }
 
   delete(shard: string): void {
@@ -34,18 +61,27 @@ export class Regions {
   }
 
   /** The shard whose region holds a point, and the one whose region would without it. */
-  at(point: Readonly<Vector>): [owner: string | undefined, heir: string | undefined] {
+  at(point: Readonly<Vector>, prefix: string): Holders {
+    const cell =
+      prefix === '' ? undefined : hashOf(prefix + point.map((along) => Math.round(along / CELL_SIDE)).join());
     let owner: string | undefined;
     let heir: string | undefined;
     let least = Infinity;
     let next = Infinity;
     for (const [shard, site] of this.#sites) {
-      const score = site.handicap || squaredGap(point, site.point);
+      const score =
+        cell === undefined
+          ? site.handicap || squaredGap(point, site.point)
+          : mix(cell ^ site.hash) + (site.handicap === LEAVING ? 2 ** 32 : 0);
       if (score < least || (score === least && shard < (owner as string)))
         [owner, least, heir, next] = [shard, score, owner, least];
       else if (score < next || (score === next && shard < (heir as string))) [heir, next] = [shard, score];
     }
     return [owner, heir];
+  }
+
+  ofTile(tile: string): Holders {
+    return this.at(this.#tiling.centerOf(tile), prefixIn(tile));
   }
 
   /** From a shard's site to the nearest other of an active shard. */

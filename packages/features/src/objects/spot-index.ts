@@ -1,6 +1,7 @@
 import type { StoredObject } from './messages.pb.ts';
+import { depthOf, tileOf } from './names.ts';
 
-/** Objects by tile. It is built for a depth when that is first asked for, and a world uses one or two. */
+/** Objects by tile. It is built for a depth when that is first asked for, and a world uses two or three. */
 export class SpotIndex {
   readonly #all = new Set<StoredObject>();
   readonly #byDepth = new Map<number, Map<string, Set<StoredObject>>>();
@@ -13,18 +14,18 @@ export class SpotIndex {
   remove(object: StoredObject): void {
     this.#all.delete(object);
     for (const [depth, tiles] of this.#byDepth) {
-      const tile = object.spot.slice(0, depth);
+      const tile = tileOf(object.spot, depth);
       tiles.get(tile)?.delete(object);
       if (tiles.get(tile)?.size === 0) tiles.delete(tile);
     }
   }
 
   count(tile: string): number {
-    return this.#at(tile.length).get(tile)?.size ?? 0;
+    return this.#at(depthOf(tile)).get(tile)?.size ?? 0;
   }
 
   list(tile: string, limit: number): StoredObject[] {
-    return [...(this.#at(tile.length).get(tile) ?? [])].slice(0, limit);
+    return [...(this.#at(depthOf(tile)).get(tile) ?? [])].slice(0, limit);
   }
 
   #at(depth: number): Map<string, Set<StoredObject>> {
@@ -39,6 +40,6 @@ export class SpotIndex {
 }
 
 function file(tiles: Map<string, Set<StoredObject>>, depth: number, object: StoredObject): void {
-  const tile = object.spot.slice(0, depth);
+  const tile = tileOf(object.spot, depth);
   tiles.set(tile, (tiles.get(tile) ?? new Set<StoredObject>()).add(object));
 }

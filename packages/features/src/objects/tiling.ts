@@ -1,7 +1,7 @@
 import { type Geometry, RADIUS, toVector, type Vector } from '@kiwano/geometry';
+import { prefixIn, prefixOf, SPOT_DIGITS } from './names.ts';
 
-/** The digits of a spot. With the finest cubes 2^9 steps wide, they span the whole plane. */
-const SPOT_DIGITS = 26;
+/** With the finest cubes so wide, a spot's digits span the whole plane. */
 const FINEST_STEPS = 2 ** 9;
 const HALF_SPAN = FINEST_STEPS * 2 ** (SPOT_DIGITS - 1);
 
@@ -19,9 +19,9 @@ export function squaredGap(a: Readonly<Vector>, b: Readonly<Vector>): number {
 }
 
 /**
- * The world as an octree, in which the plane lies flat and the sphere has neither seam nor poles. A **spot** is the path
- * to the finest cube, one octal digit a level, and a **tile** is a prefix of it. Spots are stored, and tiles are not,
- * so the range can change.
+ * The world as an octree, in which the plane lies flat and the sphere has neither seam nor poles. A **spot** is a space's
+ * prefix and the path to the finest cube, one octal digit a level. A **tile** is the beginning of a spot. Spots are
+ * stored, and tiles are not, so the range can change.
  */
 export class Tiling {
   /** The digits of a tile, which is at least as wide as the range. */
@@ -48,24 +48,26 @@ export class Tiling {
     return distance >= Math.PI * RADIUS ? 2.001 * RADIUS : 2 * RADIUS * Math.sin(distance / (2 * RADIUS));
   }
 
-  spotOf(x: number, y: number): string {
+  spotOf(x: number, y: number, space?: string): string {
     const [column, row, layer] = this.pointOf(x, y).map((along) => Math.floor((along + HALF_SPAN) / FINEST_STEPS));
-    return nameOf(column, row, layer, SPOT_DIGITS);
+    return prefixOf(space) + nameOf(column, row, layer, SPOT_DIGITS);
   }
 
   /** Of a tile of any depth. */
   centerOf(tile: string): Vector {
     const center: Vector = [0, 0, 0];
-    for (let level = 0; level < tile.length; level++) {
+    const path = tile.slice(prefixIn(tile).length);
+    for (let level = 0; level < path.length; level++) {
       const quarter = sideAt(level) / 4;
-      for (let axis = 0; axis < 3; axis++) center[axis] += (tile.charCodeAt(level) >> axis) & 1 ? quarter : -quarter;
+      for (let axis = 0; axis < 3; axis++) center[axis] += (path.charCodeAt(level) >> axis) & 1 ? quarter : -quarter;
     }
     if (!this.#sphere) center[2] = 0;
     return center;
   }
 
   /** The tiles that hold whatever is within a chord of a point. */
-  around(point: Readonly<Vector>, chord: number): string[] {
+  around(point: Readonly<Vector>, chord: number, space?: string): string[] {
+    const prefix = prefixOf(space);
     const side = sideAt(this.depth);
     const cell = (along: number): number =>
       Math.max(0, Math.min(Math.floor((along + HALF_SPAN) / side), 2 ** this.depth - 1));
@@ -81,7 +83,7 @@ export class Tiling {
           const gaps = [gap(column, 0), gap(row, 0), gap(layer, 0)];
           const meetsSurface =
             Math.hypot(...gaps) <= RADIUS + 1 && Math.hypot(...gaps.map((near) => near + side)) >= RADIUS - 1;
-          if (!this.#sphere || meetsSurface) tiles.push(nameOf(column, row, layer, this.depth));
+          if (!this.#sphere || meetsSurface) tiles.push(prefix + nameOf(column, row, layer, this.depth));
         }
     return tiles;
   }

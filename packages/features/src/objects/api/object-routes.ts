@@ -1,14 +1,12 @@
-import { type Allocator, API_ERRORS, ERROR, ID_QUERY, pendingLimit } from '@kiwano/allocator-core';
+import { type Allocator, API_ERRORS, ERROR, pendingLimit } from '@kiwano/allocator-core';
 import { LIMITS } from '@kiwano/protocol';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { ObjectStore } from '../store/object-store.ts';
 import * as schemas from './object-schemas.ts';
-import { MAX_LISTED, ObjectApi } from './objects.ts';
+import { MAX_LISTED, type ObjectApi } from './objects.ts';
 
-export function addObjectRoutes(scope: FastifyInstance, allocator: Allocator, store: ObjectStore): void {
+export function addObjectRoutes(scope: FastifyInstance, allocator: Allocator, objects: ObjectApi): void {
   const app = scope.withTypeProvider<ZodTypeProvider>();
-  const objects = new ObjectApi(allocator.shards, store);
   const limited = pendingLimit();
   const written = { 200: schemas.WRITE_REPLY, ...API_ERRORS, 409: schemas.WRITE_REFUSAL };
 
@@ -16,10 +14,10 @@ export function addObjectRoutes(scope: FastifyInstance, allocator: Allocator, st
     schema: {
       operationId: 'getObject',
       summary: 'Read an object',
-      querystring: ID_QUERY,
+      querystring: schemas.OBJECT_QUERY,
       response: { 200: schemas.OBJECT, ...API_ERRORS, 404: ERROR.describe('not_found: there is no such object') },
     },
-    handler: ({ query }) => limited(() => objects.get(query.id)),
+    handler: ({ query }) => limited(() => objects.get(query)),
   });
 
   app.get('/v1/objects', {

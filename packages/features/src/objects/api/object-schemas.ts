@@ -6,11 +6,13 @@ const version = z.int().min(0);
 const key = id.optional().describe('With the same key, the same write applies once within 60 s');
 const given = (what: z.ZodType<number, number>): z.ZodType<number> =>
   z.preprocess((text) => (typeof text === 'string' && text.trim() !== '' ? Number(text) : text), what);
+const space = id.optional().describe('Without it, default');
 const anywhere = given(z.number()).optional();
 
 export const OBJECT = z
   .object({
     id,
+    space,
     ...position,
     state: z.unknown().describe('Any JSON. Null if it has none'),
     version,
@@ -19,7 +21,10 @@ export const OBJECT = z
   })
   .meta(ONE_PAIR);
 
+export const OBJECT_QUERY = z.strictObject({ id, space });
+
 export const OBJECTS_QUERY = z.strictObject({
+  space,
   x: anywhere,
   y: anywhere,
   lat: anywhere,
@@ -34,6 +39,7 @@ export const OBJECTS_REPLY = z.object({
 
 const PUT = z.strictObject({
   id,
+  space,
   ...position,
   state: z.unknown().optional(),
   version: version.describe('The one to replace. 0 creates'),
@@ -52,7 +58,7 @@ export function objectPut(limits: Limits): z.ZodType<ObjectPut> {
   return PUT.extend({ state }).meta(ONE_PAIR);
 }
 
-export const OBJECT_DELETE = z.strictObject({ id, version: given(version), key });
+export const OBJECT_DELETE = z.strictObject({ id, space, version: given(version), key });
 
 export const WRITE_REPLY = z.object({ version });
 

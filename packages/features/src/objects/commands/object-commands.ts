@@ -59,7 +59,7 @@ function exportObjects(file: string | undefined, given: GivenFlags): Promise<voi
     let count: number | undefined;
     async function* lines(): AsyncGenerator<string> {
       for await (const batch of store.scan()) {
-        if (count === undefined) yield headerLine(store.geometry);
+        if (count === undefined) yield headerLine(store.geometry, store.format > 1);
         count = (count ?? 0) + batch.length;
         yield batch.map((object) => objectLine(object, store.geometry)).join('');
       }
@@ -125,7 +125,10 @@ export function addObjectCommands(program: Command): void {
   const load = objects.command('import').description('Store every line as an object, or none if one is bad');
   load.argument('<file>', 'What to read, or - for standard input').action(importObjects);
   // It has no variable, which could be left set by mistake.
-  load.option('--replace', "Also delete every object that is not in the file, and take the file's geometry");
+  load.option(
+    '--replace',
+    "Also delete every object of any space that is not in the file, and take the file's geometry",
+  );
   addFlags(load, IMPORT_FLAGS);
   for (const command of [save, load]) addFlags(command, REDIS_FLAGS);
 }

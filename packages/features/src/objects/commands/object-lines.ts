@@ -12,33 +12,38 @@ import {
   type Limits,
   markRoundedIntegers,
   type Position,
-  publicObject,
   toSteps,
 } from '@kiwano/protocol';
 import { StartupError } from '@kiwano/runtime/pure';
+import { fullIdIn } from '../names.ts';
+import { shownObject } from '../shown-object.ts';
 import type { KeptObject } from '../store/redis-object-store.ts';
 import { Tiling } from '../tiling.ts';
 
-const FILE_FORMAT = { format: 'kiwano-objects', formatVersion: 1 };
+const FORMAT = 'kiwano-objects';
+
+/** Version 2 adds `space`. */
+const FORMAT_VERSIONS = [1, 2];
 
 /** Far above the largest object. It keeps a file without line ends from filling the memory. */
 const MAX_LINE_CHARACTERS = 4_000_000;
 
 const NO_STATE = new Uint8Array(0);
-const FIELDS = ['id', 'state', 'version', 'readOnly', 'expiresAt', 'creator'];
+const FIELDS = ['id', 'space', 'state', 'version', 'readOnly', 'expiresAt', 'creator'];
 const POSITION = { plane: ['x', 'y'], sphere: ['lat', 'lng'] };
 
-export const headerLine = (geometry: Geometry | undefined): string =>
-  `${JSON.stringify({ ...FILE_FORMAT, geometry })}\n`;
+/** A world that has only ever used `default` gets version 1, which the first release reads too. */
+export const headerLine = (geometry: Geometry | undefined, hasSpaces: boolean): string =>
+  `${JSON.stringify({ format: FORMAT, formatVersion: hasSpaces ? 2 : 1, geometry })}\n`;
 
 export const objectLine = (object: KeptObject, geometry: Geometry | undefined): string =>
-  `${JSON.stringify({ ...publicObject(object, geometry), creator: object.creator })}\n`;
+  `${JSON.stringify({ ...shownObject(object, geometry), creator: object.creator })}\n`;
 
 function headerProblem({ format, formatVersion, geometry }: Record<string, unknown>): string | undefined {
-  if (format !== FILE_FORMAT.format) return `format must be "${FILE_FORMAT.format}"`;
+  if (format !== FORMAT) return `format must be "${FORMAT}"`;
   if (typeof formatVersion !== 'number') return 'formatVersion must be a number';
-  if (formatVersion !== FILE_FORMAT.formatVersion)
-    return `this file has formatVersion ${JSON.stringify(formatVersion)}, and this release reads up to ${FILE_FORMAT.formatVersion}: use a newer Kiwano`;
+  if (!FORMAT_VERSIONS.includes(formatVersion))
+    return `this file has formatVersion ${JSON.stringify(formatVersion)}, and this release reads up to ${FORMAT_VERSIONS.at(-1)}: use a newer Kiwano`;
   return [undefined, 'plane', 'sphere'].includes(geometry as string) ? undefined : 'geometry must be plane or sphere';
 }
 
@@ -49,6 +54,7 @@ function objectProblem(value: Record<string, unknown>, limits: Limits): string |
   const stray = Object.keys(value).find((name) => !known.includes(name));
   return (
     about('id', checkId(value.id, limits)) ??
+    optional('space', checkId) ??
     checkPosition(value, limits) ??
     optional('state', checkState) ??
     optional('readOnly', checkFlag) ??
@@ -116,8 +122,10 @@ export class ObjectReader {
 
   #add(value: Record<string, unknown>, geometry: Geometry): string | undefined {
     const id = value.id as string;
-    if (this.#lineOf.has(id)) return `line ${this.#lineOf.get(id)} has the same id`;
-    this.#lineOf.set(id, this.#line);
+    const space = (value.space ?? undefined) as string | undefined;
+    const fullId = fullIdIn({ id, space });
+    if (this.#lineOf.has(fullId)) return `line ${this.#lineOf.get(fullId)} has the same id in the same space`;
+    this.#lineOf.set(fullId, this.#line);
     const point = internalPoint(value as unknown as Position, geometry);
     const [x, y] = [toSteps(point.x), toSteps(point.y)];
     this.objects.push({
@@ -126,7 +134,7 @@ export class ObjectReader {
       y,
       state: (value.state ?? null) === null ? NO_STATE : encodeJson(value.state),
       version: 0,
-      spot: new Tiling(geometry, 1).spotOf(x, y),
+      spot: new Tiling(geometry, 1).spotOf(x, y, space),
       readOnly: value.readOnly === true,
       expiresAt: (value.expiresAt ?? 0) as number,
       creator: (value.creator ?? undefined) as string | undefined,

@@ -47,7 +47,6 @@ export interface TileViewer {
 
 export interface FollowedTile {
   readonly name: string;
-  readonly center: Vector;
   /** 0 until it is loaded. */
   revision: number;
   readonly copies: Set<Copy>;

@@ -1,4 +1,5 @@
 import type { ObjectChange, StoredObject, TileContents, TileNews } from '../messages.pb.ts';
+import { fullId, fullIdOf, isMarker, prefixIn, tileOf } from '../names.ts';
 import type { Tiling } from '../tiling.ts';
 import { Copy, type FollowedTile, type TileViewer } from './copy.ts';
 import type { Sources } from './sources.ts';
@@ -9,6 +10,7 @@ const KEEP_UNUSED_MS = 5000;
 /** The tiles around a proxy's avatars, and the objects in them. */
 export class FollowedTiles {
   readonly byName = new Map<string, FollowedTile>();
+  /** By full id. */
   readonly copies = new Map<string, Copy>();
   readonly #tiling: Tiling;
   readonly #sources: Sources;
@@ -23,7 +25,7 @@ export class FollowedTiles {
   follow(name: string, viewer: TileViewer): FollowedTile {
     let tile = this.byName.get(name);
     if (!tile) {
-      tile = { name, center: this.#tiling.centerOf(name), revision: 0, copies: new Set(), viewers: new Set() };
+      tile = { name, revision: 0, copies: new Set(), viewers: new Set() };
       this.byName.set(name, tile);
       this.#sources.assign(tile);
     }
@@ -64,7 +66,7 @@ export class FollowedTiles {
     for (const copy of tile.copies)
       if (copy.object.version <= revision && !present.has(copy.object.id)) this.#remove(copy);
     for (const object of objects) {
-      const known = this.copies.get(object.id);
+      const known = this.copies.get(fullIdOf(object));
       if (!known) this.#place(new Copy(object), object, tile);
       // Only a copy from after this revision is ahead. Any other that differs is old, or a write that the store has lost.
       else if (known.object.version !== object.version && known.object.version <= revision)
@@ -75,10 +77,11 @@ export class FollowedTiles {
 
   #apply(tile: FollowedTile, { id, version, object, coordinator }: ObjectChange, nowMs: number): void {
     tile.revision = version;
-    const known = this.copies.get(id);
+    if (isMarker(tile.name)) return;
+    const known = this.copies.get(fullId(prefixIn(tile.name), id));
     if (known && known.object.version >= version) return;
     // An object that has moved goes to its new tile ahead of that tile's own news, or it would blink.
-    const home = object && this.byName.get(object.spot.slice(0, tile.name.length));
+    const home = object && this.byName.get(tileOf(object.spot, this.#tiling.depth));
     if (object && home && (home === tile || home.revision < version)) {
       const copy = known ?? new Copy(object);
       [copy.coordinator, copy.changedAtMs] = [coordinator, nowMs];
@@ -92,7 +95,7 @@ export class FollowedTiles {
     copy.tile?.copies.delete(copy);
     copy.tile = tile;
     tile.copies.add(copy);
-    this.copies.set(object.id, copy);
+    this.copies.set(fullIdOf(object), copy);
   }
 
   #change(copy: Copy, object: StoredObject, tile: FollowedTile): void {
@@ -107,7 +110,7 @@ export class FollowedTiles {
     const tile = copy.tile as FollowedTile;
     copy.tile = undefined;
     tile.copies.delete(copy);
-    this.copies.delete(copy.object.id);
+    this.copies.delete(fullIdOf(copy.object));
     const was = { x: copy.x, y: copy.y, z: copy.z };
     for (const viewer of tile.viewers) viewer.consider(copy, was);
   }

@@ -1,4 +1,4 @@
-import { objectsRecord } from '@kiwano/protocol';
+import { DEFAULT_SPACE, objectsRecord } from '@kiwano/protocol';
 import type { ViewChannel } from '@kiwano/proxy-core';
 import type { Copy } from './copy.ts';
 
@@ -10,22 +10,36 @@ interface Member {
   readonly loaded: boolean;
 }
 
-/** The viewers who share one `ViewChannel`, and what their client has not been told yet. */
+/** The viewers in one space who share one `ViewChannel`, and what their client has not been told yet. */
 export class ObjectChannel {
   readonly channel: ViewChannel;
+  readonly space: string;
   readonly members = new Set<Member>();
   /** By id: the object if it is in view now, and whether the client has it. */
   readonly #untold = new Map<string, { copy: Copy | undefined; had: boolean }>();
   /** For a shared channel: how many see each object. */
   readonly #counts: Map<Copy, number> | undefined;
+  /** A gateway is told which space a record is of. Any other client is in only one. */
+  readonly #label: string | undefined;
   #lastChange: object | undefined;
   #resets = 0;
   /** Present while the client waits for the whole. */
   #resetAtMs: number | undefined;
 
-  constructor(channel: ViewChannel) {
+  constructor(channel: ViewChannel, space: string) {
     this.channel = channel;
+    this.space = space;
+    this.#label = channel.shared && space !== DEFAULT_SPACE ? space : undefined;
     this.#counts = channel.shared ? new Map() : undefined;
+  }
+
+  /** Whether it has nothing more to say. A gateway must hear that the objects are gone, and a traveler has its reset. */
+  get ended(): boolean {
+    if (this.channel.closed) return true;
+    if (this.members.size > 0) return false;
+    return (
+      !this.channel.shared || (this.#label !== undefined && this.#untold.size === 0 && this.#resetAtMs === undefined)
+    );
   }
 
   enter(copy: Copy): void {
@@ -75,7 +89,7 @@ export class ObjectChannel {
       else gone.push(id);
     }
     this.#untold.clear();
-    this.channel.show(objectsRecord(unixMs, false, gone, entries));
+    this.channel.show(objectsRecord(unixMs, false, gone, entries, this.#label));
   }
 
   #tellWhole(unixMs: number): void {
@@ -83,6 +97,6 @@ export class ObjectChannel {
     const entries = copies.map(({ entry }) => entry);
     this.#untold.clear();
     this.#resetAtMs = undefined;
-    this.channel.show(objectsRecord(unixMs, true, [], entries));
+    this.channel.show(objectsRecord(unixMs, true, [], entries, this.#label));
   }
 }

@@ -1,11 +1,13 @@
 import type { Geometry, Point } from '@kiwano/geometry';
-import { toSteps } from '@kiwano/protocol';
+import { DEFAULT_SPACE, toSteps } from '@kiwano/protocol';
 import type { ViewChannel } from '@kiwano/proxy-core';
 import type { ObjectNews, ObjectRequest, ObjectWrite, WriteOutcome } from '../messages.pb.ts';
+import { fullIdIn, tileOf } from '../names.ts';
 import { Tiling } from '../tiling.ts';
 import { FollowedTiles } from './followed-tiles.ts';
 import { ObjectChannel } from './object-channel.ts';
 import { Sources } from './sources.ts';
+import { SpaceMarkers } from './space-markers.ts';
 import { Viewer, type ViewerParts } from './viewer.ts';
 import { Writes } from './writes.ts';
 
@@ -18,8 +20,11 @@ export interface ObjectSettings {
   maxObjectsInView: number;
 }
 
-/** A proxy's avatars, each as its position in steps. `Sessions` is one. */
-export interface Crowd<Eye extends Point> {
+/** An avatar's position in steps, and its space if that is not `default`. */
+type Placed = Point & { readonly spaceName?: string };
+
+/** A proxy's avatars. `Sessions` is one. */
+export interface Crowd<Eye extends Placed> {
   connected(): Iterable<Eye>;
   channelOf(eye: Eye): ViewChannel;
 }
@@ -28,16 +33,19 @@ export interface Crowd<Eye extends Point> {
  * A proxy's part in the objects. It follows the tiles around its avatars, works out
  * who sees what, and takes writes to their coordinators. It does nothing until a shard says that the world has objects.
  */
-export class ObjectViews<Eye extends Point = Point> {
+export class ObjectViews<Eye extends Placed = Placed> {
   readonly tiling: Tiling;
   readonly #crowd: Crowd<Eye>;
   readonly #toShard: (shard: string, request: ObjectRequest) => void;
   readonly #sources: Sources;
   readonly #tiles: FollowedTiles;
+  readonly #markers: SpaceMarkers;
   readonly #writes: Writes;
   readonly #shared: ViewerParts;
   readonly #viewers = new Map<Eye, Viewer>();
-  readonly #channels = new Map<ViewChannel, ObjectChannel>();
+  readonly #channels = new Set<ObjectChannel>();
+  /** Those of each gateway, by space. */
+  readonly #ofGateways = new WeakMap<ViewChannel, Map<string, ObjectChannel>>();
   #worldHasObjects = false;
   #round = 0;
 
@@ -49,6 +57,7 @@ export class ObjectViews<Eye extends Point = Point> {
     this.#toShard = toShard;
     this.#sources = new Sources(tiling);
     this.#tiles = new FollowedTiles(tiling, this.#sources);
+    this.#markers = new SpaceMarkers(this.#tiles);
     this.#writes = new Writes(tiling, this.#sources, this.#tiles);
     const limit = settings.maxObjectsInView;
     this.#shared = { tiling, tiles: this.#tiles, range: tiling.chordOf(range), limit, due: new Set() };
@@ -59,22 +68,22 @@ export class ObjectViews<Eye extends Point = Point> {
   }
 
   /** 0 for an object that no avatar here is near. */
-  stateBytesOf(id: string): number {
-    return this.#tiles.copies.get(id)?.object.state.length ?? 0;
+  stateBytesOf(write: ObjectWrite): number {
+    return this.#tiles.copies.get(fullIdIn(write))?.object.state.length ?? 0;
   }
 
   /** How many avatars here, apart from the writer, are in range of the object before or after a write. */
-  countViewers({ id, content }: ObjectWrite, writer?: Eye): number {
+  countViewers(write: ObjectWrite, writer?: Eye): number {
     const own = writer && this.#viewers.get(writer);
     const countAt = (place: { x: number; y: number; spot: string } | undefined): number => {
       if (!place) return 0;
       const point = this.tiling.pointOf(place.x, place.y);
       let count = 0;
-      for (const viewer of this.#tiles.byName.get(place.spot.slice(0, this.tiling.depth))?.viewers ?? [])
+      for (const viewer of this.#tiles.byName.get(tileOf(place.spot, this.tiling.depth))?.viewers ?? [])
         if (viewer !== own && viewer.isInRange(point)) count++;
       return count;
     };
-    return Math.max(countAt(this.#tiles.copies.get(id)?.object), countAt(content));
+    return Math.max(countAt(this.#tiles.copies.get(fullIdIn(write))?.object), countAt(write.content));
   }
 
   shardUp(id: string): void {
@@ -107,9 +116,12 @@ export class ObjectViews<Eye extends Point = Point> {
       this.#followCrowd(nowMs);
       this.#scan(nowMs);
       this.#tiles.expire(nowMs);
-      for (const objectChannel of this.#channels.values()) {
-        if (objectChannel.channel.closed) this.#channels.delete(objectChannel.channel);
-        else objectChannel.flush(nowMs, unixMs);
+      for (const objectChannel of this.#channels) {
+        if (!objectChannel.ended) objectChannel.flush(nowMs, unixMs);
+        else {
+          this.#channels.delete(objectChannel);
+          this.#ofGateways.get(objectChannel.channel)?.delete(objectChannel.space);
+        }
       }
     }
     this.#writes.flush(nowMs);
@@ -120,11 +132,18 @@ export class ObjectViews<Eye extends Point = Point> {
     const round = ++this.#round;
     let present = 0;
     for (const eye of this.#crowd.connected()) {
-      const viewer = this.#viewers.get(eye) ?? this.#admit(eye);
+      const space = eye.spaceName ?? DEFAULT_SPACE;
+      if (!this.#markers.hasObjects(space)) continue;
+      let viewer = this.#viewers.get(eye);
+      if (viewer?.objectChannel.space !== space) {
+        viewer?.end(nowMs);
+        viewer = this.#admit(eye, space);
+      }
       viewer.round = round;
       viewer.followEye();
       present++;
     }
+    this.#markers.sweep(nowMs);
     if (present === this.#viewers.size) return;
     for (const [eye, viewer] of this.#viewers) {
       if (viewer.round === round) continue;
@@ -133,10 +152,12 @@ export class ObjectViews<Eye extends Point = Point> {
     }
   }
 
-  #admit(eye: Eye): Viewer {
+  #admit(eye: Eye, space: string): Viewer {
     const channel = this.#crowd.channelOf(eye);
-    const objectChannel = this.#channels.get(channel) ?? new ObjectChannel(channel);
-    this.#channels.set(channel, objectChannel);
+    const bySpace = this.#ofGateways.get(channel);
+    const objectChannel = bySpace?.get(space) ?? new ObjectChannel(channel, space);
+    if (channel.shared) this.#ofGateways.set(channel, (bySpace ?? new Map()).set(space, objectChannel));
+    this.#channels.add(objectChannel);
     const viewer = new Viewer(this.#shared, eye, objectChannel);
     this.#viewers.set(eye, viewer);
     return viewer;

@@ -41,7 +41,7 @@ export class Sources {
   }
 
   assign(tile: FollowedTile): void {
-    this.#give(tile, ...this.regions.at(tile.center));
+    this.#give(tile, ...this.regions.ofTile(tile.name));
   }
 
   release(tile: FollowedTile): void {

@@ -21,7 +21,7 @@ export interface ViewerParts {
   readonly due: Set<Viewer>;
 }
 
-/** The objects that one avatar sees. */
+/** The objects that one avatar sees, for as long as it stays in one space. */
 export class Viewer implements TileViewer {
   readonly objectChannel: ObjectChannel;
   seen = new Set<Copy>();
@@ -91,7 +91,7 @@ export class Viewer implements TileViewer {
     const walked = this.#exact && squaredGap(point, this.#point) < (MARGIN * range) ** 2;
     this.#anchor = point;
     this.#scannedAtMs = nowMs;
-    this.#follow(this.#shared.tiling.around(point, range * (1 + MARGIN)), nowMs);
+    this.#follow(this.#shared.tiling.around(point, range * (1 + MARGIN), this.objectChannel.space), nowMs);
 
     const [inner, outer] = [(range * (1 - MARGIN)) ** 2, (range * (1 + MARGIN)) ** 2];
     const near: Copy[] = [];

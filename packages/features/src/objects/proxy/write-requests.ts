@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { type ObjectMessage, type Refusal, toSteps } from '@kiwano/protocol';
-import { Player, type ProxyContext, packState, type Requester, type Session } from '@kiwano/proxy-core';
+import { mayName } from '@kiwano/auth/claims';
+import { DEFAULT_SPACE, type ObjectMessage, type Refusal, toSteps } from '@kiwano/protocol';
+import { NOT_YOUR_SPACE, Player, type ProxyContext, packState, type Requester, type Session } from '@kiwano/proxy-core';
 import { type Clock, type Settings, zeroCounts } from '@kiwano/runtime/pure';
 import { type ObjectWrite, Verdict, type WriteOutcome } from '../messages.pb.ts';
 import { MAX_TILE_OBJECTS } from '../store/exchange.ts';
@@ -74,9 +75,11 @@ export class WriteRequests {
     const unanswered = this.#unanswered.get(requester) ?? 0;
     if (unanswered >= MAX_UNANSWERED[player ? 'avatar' : 'trusted']) return TOO_MANY;
     if (player && message.type === 'object.put' && message.readOnly !== undefined) return NOT_TRUSTED;
+    const space = message.space ?? player?.space ?? DEFAULT_SPACE;
+    if (player && space !== player.space && !mayName(player.pass, space)) return NOT_YOUR_SPACE;
 
     const startMs = this.#clock.nowMs();
-    const write = this.#describe(message, player?.session);
+    const write = this.#describe(message, space === DEFAULT_SPACE ? undefined : space, player?.session);
     const bytes = this.#stateBytesOf(write);
     const refusal = player?.fanOut?.refusal(startMs) ?? player?.limiter.spend(bytes);
     if (refusal) return refusal;
@@ -96,25 +99,26 @@ export class WriteRequests {
   }
 
   /** A state that is kept goes to every viewer again, so it costs the same as one that is sent. */
-  #stateBytesOf({ id, content }: ObjectWrite): number {
+  #stateBytesOf(write: ObjectWrite): number {
+    const { content } = write;
     if (!content) return 0;
-    return content.state?.length ?? Math.min(this.#views.stateBytesOf(id), this.#settings.maxStateBytes);
+    return content.state?.length ?? Math.min(this.#views.stateBytesOf(write), this.#settings.maxStateBytes);
   }
 
-  #describe(message: ObjectMessage, session: Session | undefined): ObjectWrite {
+  #describe(message: ObjectMessage, space: string | undefined, session: Session | undefined): ObjectWrite {
     const { objectRange, maxObjectsPerAvatar: maxObjects, maxObjects: maxWorldObjects } = this.#settings;
     const { id, version } = message;
     const reach = toSteps(objectRange);
     const writer = session && { id: session.id, x: session.x, y: session.y, reach, maxObjects, maxWorldObjects };
-    const content = message.type === 'object.put' ? this.#contentOf(message) : undefined;
-    const facts = { id, version, content, writer };
+    const content = message.type === 'object.put' ? this.#contentOf(message, space) : undefined;
+    const facts = { id, space, version, content, writer };
     return { ...facts, key: message.key === undefined ? randomUUID() : keyOfWrite(message.key, facts) };
   }
 
-  #contentOf(put: Extract<ObjectMessage, { type: 'object.put' }>): ObjectWrite['content'] {
+  #contentOf(put: Extract<ObjectMessage, { type: 'object.put' }>, space: string | undefined): ObjectWrite['content'] {
     const [x, y] = [toSteps(put.x), toSteps(put.y)];
     const ttlMs = put.ttlMs === null ? 0 : put.ttlMs;
     const state = put.state === undefined ? undefined : packState(put.state);
-    return { x, y, state, spot: this.#views.tiling.spotOf(x, y), readOnly: put.readOnly, ttlMs };
+    return { x, y, state, spot: this.#views.tiling.spotOf(x, y, space), readOnly: put.readOnly, ttlMs };
   }
 }

@@ -1,5 +1,6 @@
 import type { Vector } from '@kiwano/geometry';
 import { type ObjectWrite, Verdict, type WriteOutcome } from '../messages.pb.ts';
+import { fullIdIn, NO_OBJECTS, prefixOf, tileOf } from '../names.ts';
 import { HANDOVER_DELAY_MS } from '../regions.ts';
 import type { Tiling } from '../tiling.ts';
 import type { FollowedTile } from './copy.ts';
@@ -73,21 +74,24 @@ export class Writes {
   #isShown({ write, origin, outcome }: Pending): boolean {
     if (!outcome) return false;
     const { version = 0, verdict } = outcome;
-    const target = verdict === Verdict.written ? write.content?.spot.slice(0, this.#tiling.depth) : undefined;
-    const tile = this.#tiles.byName.get(target ?? '');
-    const copy = this.#tiles.copies.get(write.id);
+    const { byName, copies } = this.#tiles;
+    const copy = copies.get(fullIdIn(write));
     if (copy) return copy.object.version >= version;
-    return verdict !== Verdict.written || [tile, origin].every((each) => !each || each.revision >= version);
+    if (verdict !== Verdict.written) return true;
+    const marker = write.content && byName.get(prefixOf(write.space));
+    if (marker && marker.revision <= NO_OBJECTS) return false;
+    const tile = write.content && byName.get(tileOf(write.content.spot, this.#tiling.depth));
+    return [tile, origin].every((each) => !each || each.revision >= version);
   }
 
   #route(pending: Pending, nowMs: number): void {
     const { write } = pending;
     const { regions } = this.#sources;
-    const copy = this.#tiles.copies.get(write.id);
+    const copy = this.#tiles.copies.get(fullIdIn(write));
     const { x, y } = copy?.object ?? write.content ?? write.writer ?? { x: 0, y: 0 };
     const point: Vector = this.#tiling.pointOf(x, y);
     const named = copy && nowMs - copy.changedAtMs < HANDOVER_DELAY_MS && regions.isActive(copy.coordinator);
-    pending.shard = named ? copy.coordinator : regions.at(point)[0];
+    pending.shard = named ? copy.coordinator : regions.at(point, prefixOf(write.space))[0];
     pending.origin = copy?.tile;
     if (pending.shard) this.#sources.write(pending.shard, write);
   }

@@ -1,6 +1,7 @@
 import type { Geometry } from '@kiwano/geometry';
 import { toSteps } from '@kiwano/protocol';
 import type { ObjectChange, ObjectNews, ObjectRequest, ObjectWrite } from '../messages.pb.ts';
+import { fullId, prefixIn } from '../names.ts';
 import { NO_SITE, Regions } from '../regions.ts';
 import type { Exchange, ExchangeReply } from '../store/exchange.ts';
 import { Tiling } from '../tiling.ts';
@@ -151,10 +152,11 @@ export class Coordinator {
 
   #publish(committed: ObjectChange, nowMs: number): void {
     const { id, object, previous } = committed;
-    const [owner = this.#id] = object ? this.#regions.at(this.#tiling.pointOf(object.x, object.y)) : [];
-    const change = { ...committed, coordinator: this.#tenures.next(id, owner, nowMs) };
+    const prefix = prefixIn(previous[0].tile);
+    const [owner = this.#id] = object ? this.#regions.at(this.#tiling.pointOf(object.x, object.y), prefix) : [];
+    const change = { ...committed, coordinator: this.#tenures.next(fullId(prefix, id), owner, nowMs) };
     this.#holdings.apply(change, nowMs);
-    for (const holder of new Set(previous.flatMap(({ tile }) => this.#regions.at(this.#tiling.centerOf(tile)))))
+    for (const holder of new Set(previous.flatMap(({ tile }) => this.#regions.ofTile(tile))))
       if (holder && holder !== this.#id) outbox(this.#peers, holder).changes.push(change);
   }
 

@@ -1,4 +1,5 @@
 import type { ObjectChange, StoredObject, TileContents, TileNews } from '../messages.pb.ts';
+import { isMarker, NO_OBJECTS } from '../names.ts';
 
 /** Past this many changes behind a missing one, a load is cheaper than keeping them. */
 const MAX_EARLY_CHANGES = 1024;
@@ -34,6 +35,8 @@ export class HeldTile {
 
   take(change: ObjectChange, previous: number): void {
     if (change.version <= this.revision) return;
+    // A marker never goes back, so its space's next first object is no news.
+    if (isMarker(this.name) && this.revision > NO_OBJECTS) return;
     this.wanted = Math.max(this.wanted, change.version);
     if (previous === this.revision || this.#early.size < MAX_EARLY_CHANGES) this.#early.set(previous, change);
     this.#catchUp();
@@ -75,7 +78,7 @@ export class HeldTile {
     for (let change = this.#early.get(this.revision); change; change = this.#early.get(this.revision)) {
       this.#early.delete(this.revision);
       const { id, object, version } = change;
-      if (object?.spot.startsWith(this.name)) this.#objects.set(id, object);
+      if (object?.spot.startsWith(this.name) && !isMarker(this.name)) this.#objects.set(id, object);
       else this.#objects.delete(id);
       this.revision = version;
       this.#untold.push(change);

@@ -1,4 +1,5 @@
 import type { ObjectChange, ObjectRequest, TileNews } from '../messages.pb.ts';
+import { depthOf, isMarker } from '../names.ts';
 import { EXCHANGE_LIMITS, type ExchangeReply } from '../store/exchange.ts';
 import { HeldTile } from './held-tile.ts';
 
@@ -82,7 +83,7 @@ export class Holdings {
     if (unlisted || floor !== this.#floor)
       // A store that has lost everything has no revision to name.
       for (const tile of this.#tiles.values())
-        this.#expect(tile, last === 0 ? Infinity : tile.name.length === depth ? floor : last, nowMs);
+        this.#expect(tile, last === 0 ? Infinity : depthOf(tile.name) === depth ? floor : last, nowMs);
     [this.#floor, this.#last] = [floor, last];
 
     const more = touched.length === EXCHANGE_LIMITS.touched;
@@ -116,7 +117,7 @@ export class Holdings {
       tile = new HeldTile(name);
       this.#tiles.set(name, tile);
       this.#toLoad.add(name);
-      this.#depths.add(name.length);
+      if (!isMarker(name)) this.#depths.add(depthOf(name));
     }
     tile.followers.delete(proxy);
     tile.standbys.delete(proxy);

@@ -4,6 +4,7 @@ import type { Clock, Log, Meter, Settings, Timer } from '@kiwano/runtime/pure';
 import type { Peer, ShardContext, ShardFeature } from '@kiwano/shard-core';
 import { ObjectNews, ObjectRequest, type WriteOutcome } from '../messages.pb.ts';
 import { WRITE_OBJECT } from '../methods.ts';
+import { depthOf, isMarker } from '../names.ts';
 import { type ObjectStore, ObjectStoreMismatchError } from '../store/object-store.ts';
 import { Coordinator } from './coordinator.ts';
 
@@ -83,7 +84,7 @@ export class ShardObjects implements ShardFeature {
     const request = ObjectRequest.decode(payload);
     const { released, standby, followed, writes } = request;
     this.#messages.in += released.length + standby.length + followed.length + writes.length;
-    this.#checkRange(id, followed[0]?.tile);
+    this.#checkRange(id, followed.find(({ tile }) => !isMarker(tile))?.tile);
     this.#coordinator.fromProxy(id, request, this.#host.clock.nowMs());
   }
 
@@ -94,7 +95,7 @@ export class ShardObjects implements ShardFeature {
 
   /** Changes name tiles of the shard's size, so a tile of another size is only ever loaded anew. */
   #checkRange(proxy: string, tile: string | undefined): void {
-    if (tile === undefined || tile.length === this.#coordinator.depth || this.#saidRangeDiffers) return;
+    if (tile === undefined || depthOf(tile) === this.#coordinator.depth || this.#saidRangeDiffers) return;
     this.#saidRangeDiffers = true;
     const { log, settings } = this.#host;
     log.error(

@@ -9,6 +9,12 @@ export const TERM_MS = 5000;
 /** How long the outcome of a write is kept under its key. A try that is later than this has no term. */
 export const OUTCOME_MEMORY_MS = 60_000;
 
+/**
+ * A tile's revision outlasts its objects. Past this many more revisions than objects, all are dropped and every holder
+ * loads its tiles again, so spaces that have come and gone leave nothing behind.
+ */
+export const MAX_SPARE_REVISIONS = 20_000;
+
 /** These keep one exchange to a few milliseconds, since Redis serves nobody else meanwhile. */
 export const EXCHANGE_LIMITS = {
   writes: 256,
@@ -27,7 +33,7 @@ export interface Exchange {
   /** The digits of a tile, for the revisions of the changes. */
   depth: number;
   writes: ObjectWrite[];
-  /** Of any depth. */
+  /** Of any depth, and markers. */
   tiles: string[];
   /** With this, expired objects are removed, and the tiles that changed after this version are listed. */
   since?: number;

@@ -8,11 +8,13 @@ import {
   Verdict,
   type WriteOutcome,
 } from '../messages.pb.ts';
+import { depthOf, fullIdIn, fullIdOf, isMarker, NO_OBJECTS, prefixIn, tileOf } from '../names.ts';
 import { SpotIndex } from '../spot-index.ts';
 import {
   EXCHANGE_LIMITS,
   type Exchange,
   type ExchangeReply,
+  MAX_SPARE_REVISIONS,
   MAX_TILE_OBJECTS,
   OUTCOME_MEMORY_MS,
   TERM_MS,
@@ -26,6 +28,7 @@ interface Entry {
 /** The store's rules, in memory: for `kiwano dev` and the simulator. One test suite holds it and Redis to them. */
 export class MemoryLedger {
   readonly #shape: WorldShape;
+  /** By full id. */
   readonly #entries = new Map<string, Entry>();
   readonly #index = new SpotIndex();
   readonly #expiring = new Set<StoredObject>();
@@ -43,8 +46,8 @@ export class MemoryLedger {
     this.#shape = shapeOf(geometry);
   }
 
-  get(id: string): StoredObject | undefined {
-    return this.#entries.get(id)?.object;
+  get(id: string, space?: string): StoredObject | undefined {
+    return this.#entries.get(fullIdIn({ id, space }))?.object;
   }
 
   inTile(tile: string, limit: number = MAX_TILE_OBJECTS): StoredObject[] {
@@ -68,8 +71,8 @@ export class MemoryLedger {
     }
 
     const changes: ObjectChange[] = [];
-    const change = (id: string, entry?: Entry): number => {
-      changes.push(this.#change(id, entry, depth, unixMs));
+    const change = (name: string, entry?: Entry): number => {
+      changes.push(this.#change(name, entry, depth, unixMs));
       return this.#last;
     };
     const outcomes = writes.map((write) =>
@@ -77,7 +80,8 @@ export class MemoryLedger {
     );
     if (since !== undefined) {
       const expired = [...this.#expiring].filter(({ expiresAt }) => expiresAt <= unixMs);
-      for (const { id } of expired.slice(0, EXCHANGE_LIMITS.expiries)) change(id);
+      for (const object of expired.slice(0, EXCHANGE_LIMITS.expiries)) change(fullIdOf(object));
+      if (this.#revisions.size > this.#entries.size + MAX_SPARE_REVISIONS) this.raiseFloor(unixMs);
     }
     const tiles = this.#load(request.tiles, unixMs);
     const touched = since === undefined ? [] : this.#touchedAfter(since);
@@ -88,30 +92,34 @@ export class MemoryLedger {
     write: ObjectWrite,
     depth: number,
     unixMs: number,
-    change: (id: string, entry?: Entry) => number,
+    change: (name: string, entry?: Entry) => number,
   ): WriteOutcome {
     const { key, id, content, writer } = write;
     const known = this.#outcomes.get(key);
     if (known) return known.outcome;
-    const expiresAt = this.get(id)?.expiresAt;
-    if (expiresAt && expiresAt <= unixMs) change(id);
+    const name = fullIdIn(write);
+    const expiresAt = this.get(id, write.space)?.expiresAt;
+    if (expiresAt && expiresAt <= unixMs) change(name);
 
-    const old = this.#entries.get(id);
+    const old = this.#entries.get(name);
     let outcome = this.#refusal(write, depth);
     if (!outcome && content) {
       const { x, y, spot, readOnly = old?.object.readOnly ?? false, ttlMs } = content;
       const state = content.state ?? old?.object.state ?? new Uint8Array(0);
       const expiresAt = ttlMs === undefined ? (old?.object.expiresAt ?? 0) : ttlMs && unixMs + ttlMs;
       const object = { id, x, y, state, version: 0, spot, readOnly, expiresAt };
-      outcome = { verdict: Verdict.written, version: change(id, { object, creator: old ? old.creator : writer?.id }) };
+      outcome = {
+        verdict: Verdict.written,
+        version: change(name, { object, creator: old ? old.creator : writer?.id }),
+      };
     }
-    outcome ??= { verdict: Verdict.written, version: change(id) };
+    outcome ??= { verdict: Verdict.written, version: change(name) };
     this.#outcomes.set(key, { outcome: { key, ...outcome }, untilMs: unixMs + OUTCOME_MEMORY_MS });
     return { key, ...outcome };
   }
 
-  #refusal({ id, version, content, writer }: ObjectWrite, depth: number): Omit<WriteOutcome, 'key'> | undefined {
-    const old = this.get(id);
+  #refusal({ id, space, version, content, writer }: ObjectWrite, depth: number): Omit<WriteOutcome, 'key'> | undefined {
+    const old = this.get(id, space);
     const beyond = (place: { x: number; y: number } | undefined): boolean =>
       !!writer && !!place && this.#shape.squaredDistance(writer.x, writer.y, place.x, place.y) > writer.reach ** 2;
     if (beyond(content)) return { verdict: Verdict.outOfReach };
@@ -122,20 +130,23 @@ export class MemoryLedger {
     if (writer && !old && (this.#owned.get(writer.id) ?? 0) >= writer.maxObjects)
       return { verdict: Verdict.tooManyOwned };
     if (!old && this.#entries.size >= (writer?.maxWorldObjects ?? Infinity)) return { verdict: Verdict.worldFull };
-    const tile = content?.spot.slice(0, depth);
+    const tile = content && tileOf(content.spot, depth);
     if (tile && !old?.spot.startsWith(tile) && this.#index.count(tile) >= MAX_TILE_OBJECTS)
       return { verdict: Verdict.tileFull };
     return undefined;
   }
 
-  #change(id: string, entry: Entry | undefined, depth: number, unixMs: number): ObjectChange {
+  #change(name: string, entry: Entry | undefined, depth: number, unixMs: number): ObjectChange {
     if (this.#last === 0) this.raiseFloor(unixMs);
     if (depth !== this.#depth) {
       [this.#depth, this.#floor] = [depth, this.#last];
       this.#revisions.clear();
     }
-    const old = this.#entries.get(id);
-    const tiles = new Set([old, entry].flatMap((each) => each?.object.spot.slice(0, depth) ?? []));
+    const old = this.#entries.get(name);
+    const { id, spot } = ((old ?? entry) as Entry).object;
+    const tiles = new Set([old, entry].flatMap((each) => (each ? tileOf(each.object.spot, depth) : [])));
+    const marker = prefixIn(spot);
+    if (marker && this.#index.count(marker) === 0) tiles.add(marker);
     const previous = Array.from(tiles, (tile) => ({ tile, revision: this.#revisionOf(tile) }));
     const version = this.#nextVersion(unixMs);
     for (const tile of tiles) {
@@ -152,14 +163,14 @@ export class MemoryLedger {
 
   #add(entry: Entry): void {
     const { object, creator } = entry;
-    this.#entries.set(object.id, entry);
+    this.#entries.set(fullIdOf(object), entry);
     this.#index.add(object);
     if (object.expiresAt) this.#expiring.add(object);
     if (creator !== undefined) this.#owned.set(creator, (this.#owned.get(creator) ?? 0) + 1);
   }
 
   #remove({ object, creator }: Entry): void {
-    this.#entries.delete(object.id);
+    this.#entries.delete(fullIdOf(object));
     this.#index.remove(object);
     this.#expiring.delete(object);
     if (creator === undefined) return;
@@ -175,7 +186,8 @@ export class MemoryLedger {
   }
 
   #revisionOf(tile: string): number {
-    return tile.length === this.#depth ? (this.#revisions.get(tile) ?? this.#floor) : this.#last;
+    if (isMarker(tile)) return this.#index.count(tile) > 0 ? this.#last : NO_OBJECTS;
+    return depthOf(tile) === this.#depth ? (this.#revisions.get(tile) ?? this.#floor) : this.#last;
   }
 
   #load(names: string[], unixMs: number): TileContents[] {
@@ -183,7 +195,7 @@ export class MemoryLedger {
     const tiles: TileContents[] = [];
     let loaded = 0;
     for (const tile of names) {
-      const objects = this.inTile(tile);
+      const objects = isMarker(tile) ? [] : this.inTile(tile);
       tiles.push({ tile, revision: this.#revisionOf(tile), objects });
       loaded += objects.length;
       if (loaded >= EXCHANGE_LIMITS.objects) break;

@@ -19,8 +19,8 @@ export class MemoryObjectStore implements ObjectStore {
     return this.#ledger.exchange(request, this.#clock.unixMs());
   }
 
-  async get(id: string): Promise<StoredObject | undefined> {
-    return [this.#ledger.get(id)].find((object) => object && livesAt(object, this.#clock.unixMs()));
+  async get(id: string, space?: string): Promise<StoredObject | undefined> {
+    return [this.#ledger.get(id, space)].find((object) => object && livesAt(object, this.#clock.unixMs()));
   }
 
   async inTile(tile: string, limit: number): Promise<TileListing> {

@@ -1,9 +1,13 @@
 import { CHECKS } from '@kiwano/registry';
 import { Verdict } from '../messages.pb.ts';
-import { EXCHANGE_LIMITS, MAX_TILE_OBJECTS, OUTCOME_MEMORY_MS, TERM_MS } from './exchange.ts';
+import { NO_OBJECTS, SPOT_DIGITS } from '../names.ts';
+import { EXCHANGE_LIMITS, MAX_SPARE_REVISIONS, MAX_TILE_OBJECTS, OUTCOME_MEMORY_MS, TERM_MS } from './exchange.ts';
 
-/** Of all that is stored for objects. docs/guides/object-storage.md describes it. */
-export const OBJECT_FORMAT = 1;
+/**
+ * Of all that is stored for objects. docs/guides/object-storage.md describes it. Format 1 is the same with only `default`,
+ * so the script that stores the first object of another space also raises the format, and nothing else is migrated.
+ */
+export const OBJECT_FORMAT = 2;
 
 /** Every script's first keys, in this order. */
 export const OBJECT_KEYS = ['meta', 'records', 'index', 'expiries', 'owned', 'revisions'] as const;
@@ -27,9 +31,28 @@ local nowMs = math.floor(nowUs / 1000)
 local function digits(number) return string.format('%.0f', number) end
 
 local stored = redis.call('HMGET', meta, 'format', 'geometry', 'last', 'floor', 'depth', 'base', 'run')
-local head = { stored[1] or '${OBJECT_FORMAT}', stored[2] or geometry }
-if head[1] ~= '${OBJECT_FORMAT}' or (geometry ~= '' and head[2] ~= geometry) then return { head } end
+local head = { stored[1] or '1', stored[2] or geometry }
+if (head[1] ~= '1' and head[1] ~= '${OBJECT_FORMAT}') or (geometry ~= '' and head[2] ~= geometry) then return { head } end
 local last, floor, depth = tonumber(stored[3] or 0), tonumber(stored[4] or 0), tonumber(stored[5] or 0)
+
+-- A field is an id in default, and elsewhere a full id after a byte that no text has.
+local function fieldOf(fullId)
+  if string.byte(fullId) == 10 then return string.sub(fullId, 2) end
+  return string.char(255) .. fullId
+end
+local function split(field)
+  if string.byte(field) ~= 255 then return '', field end
+  return string.match(field, '^.([^\\n]*)\\n(.*)')
+end
+local function fullIdOf(field)
+  local prefix, id = split(field)
+  return prefix .. '\\n' .. id
+end
+local function indexMember(field, spot)
+  local prefix, id = split(field)
+  return prefix .. spot .. id
+end
+local function prefixIn(tile) return string.match(tile, '^.*"') or '' end
 
 -- What an import has swapped in has the version 0 in its record, and the import's in truth.
 local function whole(record)
@@ -44,21 +67,21 @@ local function parse(record)
   return { version = tonumber(version), spot = spot, x = tonumber(x), y = tonumber(y), readOnly = readOnly,
     expiresAt = tonumber(expiresAt), creator = creator }
 end
-local function read(id) return parse(whole(redis.call('HGET', records, id))) end
+local function read(field) return parse(whole(redis.call('HGET', records, field))) end
 
-local function file(keys, id, record)
+local function file(keys, field, record)
   local object = parse(record)
-  redis.call('HSET', keys[1], id, record)
-  redis.call('ZADD', keys[2], 0, object.spot .. id)
-  if object.expiresAt > 0 then redis.call('ZADD', keys[3], digits(object.expiresAt), id) end
+  redis.call('HSET', keys[1], field, record)
+  redis.call('ZADD', keys[2], 0, indexMember(field, object.spot))
+  if object.expiresAt > 0 then redis.call('ZADD', keys[3], digits(object.expiresAt), field) end
   if object.creator ~= '' then redis.call('HINCRBY', keys[4], object.creator, 1) end
 end
 local live = { records, index, expiries, owned }
 
-local function unfile(id, old)
-  redis.call('HDEL', records, id)
-  redis.call('ZREM', index, old.spot .. id)
-  if old.expiresAt > 0 then redis.call('ZREM', expiries, id) end
+local function unfile(field, old)
+  redis.call('HDEL', records, field)
+  redis.call('ZREM', index, indexMember(field, old.spot))
+  if old.expiresAt > 0 then redis.call('ZREM', expiries, field) end
   if old.creator ~= '' and redis.call('HINCRBY', owned, old.creator, -1) <= 0 then redis.call('HDEL', owned, old.creator) end
 end
 
@@ -82,11 +105,13 @@ end
 local function past(tile) return '(' .. tile .. string.char(255) end
 
 local function inTile(tile, limit)
-  local found = {}
-  for _, member in ipairs(redis.call('ZRANGEBYLEX', index, '[' .. tile, past(tile), 'LIMIT', 0, limit)) do
-    local id = string.sub(member, 27)
-    found[#found + 1] = id
-    found[#found + 1] = whole(redis.call('HGET', records, id))
+  local found, prefix = {}, prefixIn(tile)
+  -- All other spaces sort before the digits of default.
+  local from = tile == '' and '[0' or '[' .. tile
+  for _, member in ipairs(redis.call('ZRANGEBYLEX', index, from, past(tile), 'LIMIT', 0, limit)) do
+    local fullId = prefix .. '\\n' .. string.sub(member, #prefix + ${SPOT_DIGITS + 1})
+    found[#found + 1] = fullId
+    found[#found + 1] = whole(redis.call('HGET', records, fieldOf(fullId)))
   end
   return found
 end
@@ -119,27 +144,37 @@ local function noteRun()
 end
 if writable and last > 0 and (since ~= '' or writeCount > 0) then noteRun() end
 
+local function isMarker(tile) return string.sub(tile, -1) == '"' end
+local function isEmpty(tile) return #redis.call('ZRANGEBYLEX', index, '[' .. tile, past(tile), 'LIMIT', 0, 1) == 0 end
+
 local function revisionOf(tile)
-  if #tile ~= depth then return last end
+  if isMarker(tile) then return isEmpty(tile) and ${NO_OBJECTS} or last end
+  if #tile - #prefixIn(tile) ~= depth then return last end
   return tonumber(redis.call('ZSCORE', revisions, tile) or floor)
 end
 
-local function change(id, old, spot, rest)
+local function change(field, old, spot, rest)
   if #changes == 0 then requireWrites() end
   if last == 0 then noteRun() end
   if depth ~= tileDepth then
     depth = tileDepth
     raiseFloor(last)
   end
-  local from, to = old and string.sub(old.spot, 1, depth), spot and string.sub(spot, 1, depth)
+  local prefix, id = split(field)
+  if prefix ~= '' and head[1] == '1' then
+    head[1] = '${OBJECT_FORMAT}'
+    saveMeta()
+  end
+  local from, to = old and prefix .. string.sub(old.spot, 1, depth), spot and prefix .. string.sub(spot, 1, depth)
   local tiles, previous = (from and to and from ~= to) and { from, to } or { from or to }, {}
+  if prefix ~= '' and not old and isEmpty(prefix) then tiles[2] = prefix end
   for i, tile in ipairs(tiles) do previous[i] = { tile, digits(revisionOf(tile)) } end
   local version = digits(nextVersion())
   for _, tile in ipairs(tiles) do redis.call('ZADD', revisions, version, tile) end
-  if old then unfile(id, old) end
+  if old then unfile(field, old) end
   local record = spot and version .. ' ' .. spot .. ' ' .. rest
-  if record then file(live, id, record) end
-  changes[#changes + 1] = { id, version, record or '', previous }
+  if record then file(live, field, record) end
+  changes[#changes + 1] = { prefix .. '\\n' .. id, version, record or '', previous }
   return version
 end
 
@@ -150,10 +185,11 @@ local function distance(ax, ay, bx, by)
   return 2 * 637100880 * math.asin(math.sqrt(math.min(math.max(h, 0), 1)))
 end
 
-local function decide(id, version, spot, x, y, state, readOnly, ttlMs, writer, writerX, writerY, reach, maxObjects, maxInWorld)
-  local old, put, trusted = read(id), spot ~= '', writer == ''
+local function decide(fullId, version, spot, x, y, state, readOnly, ttlMs, writer, writerX, writerY, reach, maxObjects, maxInWorld)
+  local field = fieldOf(fullId)
+  local old, put, trusted = read(field), spot ~= '', writer == ''
   if old and old.expiresAt > 0 and old.expiresAt <= nowMs then
-    change(id, old)
+    change(field, old)
     old = nil
   end
   local function beyond(toX, toY)
@@ -164,23 +200,24 @@ local function decide(id, version, spot, x, y, state, readOnly, ttlMs, writer, w
   if old and beyond(old.x, old.y) then return version == '0' and '${Verdict.conflict}' or '${Verdict.outOfReach}' end
   if tonumber(version) ~= current or not (old or put) then return '${Verdict.conflict} ' .. digits(current) end
   if not trusted and old and old.readOnly == '1' then return '${Verdict.readOnly}' end
-  if not put then return '${Verdict.written} ' .. change(id, old) end
+  if not put then return '${Verdict.written} ' .. change(field, old) end
   if not (trusted or old) and tonumber(redis.call('HGET', owned, writer) or 0) >= tonumber(maxObjects) then
     return '${Verdict.tooManyOwned}'
   end
   if not old and maxInWorld ~= '' and redis.call('HLEN', records) >= tonumber(maxInWorld) then
     return '${Verdict.worldFull}'
   end
-  local tile = string.sub(spot, 1, tileDepth)
-  if not (old and string.sub(old.spot, 1, tileDepth) == tile)
+  local path = string.sub(spot, 1, tileDepth)
+  local tile = split(field) .. path
+  if not (old and string.sub(old.spot, 1, tileDepth) == path)
     and redis.call('ZLEXCOUNT', index, '[' .. tile, past(tile)) >= ${MAX_TILE_OBJECTS} then
     return '${Verdict.tileFull}'
   end
-  if state == '${SAME_STATE}' then state = old and string.match(redis.call('HGET', records, id), '^.-\\n.-\\n(.*)') or '' end
+  if state == '${SAME_STATE}' then state = old and string.match(redis.call('HGET', records, field), '^.-\\n.-\\n(.*)') or '' end
   if readOnly == '' then readOnly = old and old.readOnly or '0' end
   local expiresAt = ttlMs == '' and (old and old.expiresAt or 0) or ttlMs == '0' and 0 or nowMs + ttlMs
   local rest = x .. ' ' .. y .. ' ' .. readOnly .. ' ' .. digits(expiresAt) .. '\\n' .. (old and old.creator or writer)
-  return '${Verdict.written} ' .. change(id, old, spot, rest .. '\\n' .. state)
+  return '${Verdict.written} ' .. change(field, old, spot, rest .. '\\n' .. state)
 end
 
 -- While Redis is full nothing may add to it, not even the memory of a refusal.
@@ -203,13 +240,14 @@ end
 
 if since ~= '' and writable then
   local due = redis.call('ZRANGEBYSCORE', expiries, '-inf', digits(nowMs), 'LIMIT', 0, ${EXCHANGE_LIMITS.expiries})
-  for _, id in ipairs(due) do change(id, read(id)) end
+  for _, field in ipairs(due) do change(field, read(field)) end
+  if redis.call('ZCARD', revisions) > redis.call('HLEN', records) + ${MAX_SPARE_REVISIONS} then raiseFloor(nextVersion()) end
 end
 
 local tiles, loaded = {}, 0
 if at <= #ARGV and last == 0 and writable then noteRun() end
 while last > 0 and at <= #ARGV and loaded < ${EXCHANGE_LIMITS.objects} do
-  local found = inTile(ARGV[at], ${MAX_TILE_OBJECTS})
+  local found = isMarker(ARGV[at]) and {} or inTile(ARGV[at], ${MAX_TILE_OBJECTS})
   tiles[#tiles + 1] = { ARGV[at], digits(revisionOf(ARGV[at])), found }
   loaded, at = loaded + #found / 2, at + 1
 end
@@ -224,7 +262,7 @@ export const OBJECT_SCRIPTS = {
 
   getObject: `${PRELUDE}
 head[3] = writeRefusal()
-return { head, whole(redis.call('HGET', records, ARGV[2])) or '', nowMs }`,
+return { head, whole(redis.call('HGET', records, fieldOf(ARGV[2]))) or '', nowMs }`,
 
   listTile: `${PRELUDE}
 head[3] = writeRefusal()
@@ -232,13 +270,13 @@ return { head, inTile(ARGV[2], ARGV[3]), nowMs }`,
 
   scanObjects: `${PRELUDE}
 local cursor, found = unpack(redis.call('HSCAN', records, ARGV[2], 'COUNT', 1000))
-for i = 2, #found, 2 do found[i] = whole(found[i]) end
+for i = 2, #found, 2 do found[i - 1], found[i] = fullIdOf(found[i - 1]), whole(found[i]) end
 return { head, cursor, found }`,
 
   // Further keys, here and below: an import's own records, index, expiries and owned.
   stageObjects: `${PRELUDE}
 local staged = { unpack(KEYS, 7, 10) }
-for i = 2, #ARGV, 2 do file(staged, ARGV[i], ARGV[i + 1]) end
+for i = 2, #ARGV, 2 do file(staged, fieldOf(ARGV[i]), ARGV[i + 1]) end
 for _, key in ipairs(staged) do redis.call('EXPIRE', key, ${STAGING_SECONDS}) end
 return { head }`,
 
@@ -252,6 +290,7 @@ requireCommands(swap and { PERSIST = {}, RENAME = { meta } } or { HGETALL = {}, 
 local version = digits(nextVersion())
 raiseFloor(last)
 if ARGV[5] ~= '' then head[2] = ARGV[5] end
+if swap or ARGV[6] ~= '1' then head[1] = ARGV[6] end
 saveMeta()
 if swap then
   redis.call('HSET', meta, 'base', version)

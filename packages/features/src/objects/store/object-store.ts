@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ObjectWrite, StoredObject } from '../messages.pb.ts';
+import { prefixOf } from '../names.ts';
 import type { Exchange, ExchangeReply } from './exchange.ts';
 
 /** The stored objects are of a newer format or another geometry. Trying again does not help. */
@@ -16,16 +17,17 @@ export interface TileListing {
 /** Where a world's objects last. Calls fail fast, with `RegistryUnavailableError` or `ObjectStoreMismatchError`. */
 export interface ObjectStore {
   exchange(request: Exchange): Promise<ExchangeReply>;
-  get(id: string): Promise<StoredObject | undefined>;
+  get(id: string, space?: string): Promise<StoredObject | undefined>;
+  /** With only a prefix, it lists the whole space. */
   inTile(tile: string, limit: number): Promise<TileListing>;
   close(): Promise<void>;
 }
 
 /** From a caller's own key. One that is used again for another write, or by another writer, does not pass for this one. */
-export function keyOfWrite(given: string, { id, version, content, writer }: Omit<ObjectWrite, 'key'>): string {
+export function keyOfWrite(given: string, { id, space, version, content, writer }: Omit<ObjectWrite, 'key'>): string {
   const facts = [given, writer?.id, id, version, content?.x, content?.y, content?.readOnly, content?.ttlMs];
   const digest = createHash('sha256')
-    .update(JSON.stringify(facts))
+    .update(prefixOf(space) + JSON.stringify(facts))
     .update(content?.state ?? 'as it was');
   return digest.digest('base64url').slice(0, 24);
 }
