@@ -152,8 +152,8 @@ describe.skipIf(skip)('objects in Redis', () => {
       { id: 'door', x: 150, y: 25, spot, version: 90, readOnly: true, expiresAt: 0, state: bytes('{"open":true}') },
     ]);
     await expect((await inRedis('sphere', 'format 1')).get('door')).rejects.toThrow('lie on a plane, not a sphere');
-    await raw.hset(key('meta'), { format: 2 });
-    await expect(coordinator(store)).rejects.toThrow('stored in format 2, and this release reads up to 1');
+    await raw.hset(key('meta'), { format: 3 });
+    await expect(coordinator(store)).rejects.toThrow('stored in format 3, and this release reads up to 2');
   });
 
   test('a full Redis still loads tiles, and refuses writes', async () => {

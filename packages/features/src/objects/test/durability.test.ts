@@ -75,7 +75,7 @@ describe.skipIf(lacksPrivateRedis())('stored objects', { timeout: 150_000 }, () 
     const refusals = {
       [`${good}\n\n{"id":"b","x":"1","y":1}`]: 'line 3: x must be a finite number',
       [`${good}\n${good}`]: 'line 2: line 1 has the same id',
-      '{"format":"kiwano-objects","formatVersion":2}': 'line 1: this file has formatVersion 2',
+      '{"format":"kiwano-objects","formatVersion":3}': 'line 1: this file has formatVersion 3',
       '{"id":"a","lat":1,"lng":1}': 'lie on a plane, not a sphere',
     };
     for (const [input, message] of Object.entries(refusals))
