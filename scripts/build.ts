@@ -5,6 +5,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { mapPage } from '../packages/console/src/page.ts';
 
 const CLIENT = 'packages/client/src/index.ts';
+const SERVER = 'packages/cli/src/server-entry.ts';
 
 /** The workspace's packages go into the bundle. The root's dependencies stay outside, where users can update them. */
 async function bundle(entry: string, outfile: string, options: BuildOptions): Promise<void> {
@@ -32,11 +33,13 @@ const finishedMap: Plugin = {
   },
 };
 
-async function bundleClientTypes(): Promise<void> {
+async function bundleTypes(): Promise<void> {
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const output = { noBanner: true, exportReferencedTypes: false };
-  const [types] = generateDtsBundle([{ filePath: CLIENT, output }], { preferredConfigPath: 'tsconfig.json' });
-  await Promise.all(['dist/client.d.cts', 'dist/client.d.ts'].map((file) => writeFile(file, types)));
+  const entries = [CLIENT, SERVER].map((filePath) => ({ filePath, output }));
+  const [client, server] = generateDtsBundle(entries, { preferredConfigPath: 'scripts/tsconfig.types.json' });
+  for (const [name, types] of Object.entries({ server, client }))
+    for (const ending of ['d.cts', 'd.ts']) await writeFile(`dist/${name}.${ending}`, types);
 }
 
 const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
@@ -45,6 +48,9 @@ const forBrowsers: BuildOptions = { platform: 'browser', target: 'es2022' };
 
 await Promise.all([
   bundle('packages/cli/src/main.ts', manifest.bin.kiwano, { ...forNode, plugins: [finishedMap] }),
+  // Every rules file loads the first, and only `startWorld` the second.
+  bundle(SERVER, 'dist/server.js', forNode),
+  bundle('packages/cli/src/test-world.ts', 'dist/test-world.js', { ...forNode, plugins: [finishedMap] }),
   bundle(CLIENT, 'dist/client.js', forNode),
   // It imports nothing, so a page can load it without a bundler.
   bundle(CLIENT, 'dist/client.browser.js', forBrowsers),
@@ -52,4 +58,4 @@ await Promise.all([
   bundle(CLIENT, 'dist/client.cjs', { ...forNode, format: 'cjs' }),
   bundle(CLIENT, 'dist/client.browser.cjs', { ...forBrowsers, format: 'cjs' }),
 ]);
-if (!values['no-types']) await bundleClientTypes();
+if (!values['no-types']) await bundleTypes();

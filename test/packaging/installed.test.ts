@@ -50,6 +50,37 @@ export async function travel(url: string, token: string): Promise<number[]> {
 }
 `;
 
+const RULES = `
+import { defineRules, Refusal, startWorld, validated } from 'kiwano/server';
+import { z } from 'zod';
+
+type Game = { trusted: { hp: number }; claims: { name: string }; position: { lat: number; lng: number } };
+
+export const rules = defineRules<Game>()({
+  join(avatar) {
+    if (avatar.claims.name === '') throw new Refusal('no name');
+    // @ts-expect-error Hit points are a number.
+    avatar.update({ trusted: { hp: 'full' } });
+  },
+  // @ts-expect-error A sphere has no x.
+  move: (avatar, to) => to.x > avatar.lat,
+  calls: {
+    heal: validated(z.object({ by: z.number() }), (avatar, { by }) => avatar.trusted.hp + by),
+    greet: (avatar, { word }: { word: string }) => word + avatar.id,
+  },
+});
+// @ts-expect-error The type of each call is kept.
+export const heal: Parameters<typeof rules.calls.heal>[1] = { by: 'much' };
+// @ts-expect-error There is no such hook.
+export const misspelled = defineRules({ move: ({ x }, to) => to.x > x, jion() {} });
+// @ts-expect-error A move cannot wait.
+export const slow = defineRules({ move: async () => true });
+
+const world = await startWorld<Game>({ geometry: 'sphere' });
+console.log((await world.api.listFleet()).proxies.length);
+await world.stop();
+`;
+
 let fleet;
 beforeAll(async () => {
   fleet = await startDevFleet({ shards: 1, proxies: 1 });
@@ -104,6 +135,13 @@ describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, so
     const script = `require('./commonjs/game.js').meet('${fleet.url}').then(console.log);`;
     const output = await run(project, process.execPath, '--no-experimental-require-module', '--eval', script);
     expect(output).toBe('hello, blue\n');
+  });
+
+  test('kiwano/server has types, also for a project that writes declarations, and starts a world', async () => {
+    writeFileSync(join(project, 'rules.mts'), RULES);
+    const options = ['--strict', '--skipLibCheck', '--declaration', '--target', 'es2022', '--module', 'nodenext'];
+    await run(project, tool('tsc'), ...options, '--outDir', 'server', 'rules.mts');
+    expect(await run(project, process.execPath, 'server/rules.mjs')).toBe('2\n');
   });
 
   test('every installed package accepts the oldest Node that Kiwano does', () => {

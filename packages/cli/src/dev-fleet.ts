@@ -34,6 +34,8 @@ export interface DevFleet {
   url: string;
   apiKey: string;
   metricsText(): Promise<string>;
+  /** Resolves once every shard has finished another tick. */
+  nextTick(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -55,8 +57,12 @@ async function waitUntilReady(ready: () => boolean): Promise<void> {
 /**
  * The services of a real fleet in this process, over real gRPC, with the registry in memory. Everything public
  * is on one port, which is any free one unless `port` is given. Resolves once clients can join.
+ * Only with `ownsProcess` does it measure the process, because that cannot be stopped.
  */
-export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<DevFleet> {
+export async function startDevFleet(
+  overrides: Partial<Settings> = {},
+  { ownsProcess = true }: { ownsProcess?: boolean } = {},
+): Promise<DevFleet> {
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   const settings: Settings = { ...SETTINGS.defaults('dev'), port: 0, ...given };
   const apiKey = settings.apiKey ?? randomBytes(18).toString('base64url');
@@ -76,7 +82,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
   };
 
   const front = contextFor('allocator');
-  addProcessMetrics(front.metrics);
+  if (ownsProcess) addProcessMetrics(front.metrics);
   const allocator = new Allocator(front, (self) => apiFeatures(self, stores));
   const shards = new DevShards((replica) => contextFor('shard', replica));
   const roles: Role[] = [allocator, shards];
@@ -136,7 +142,7 @@ export async function startDevFleet(overrides: Partial<Settings> = {}): Promise<
     if (settings.bots > 0)
       bots = startBots({ url, apiKey, geometry, count: settings.bots, seed: BOT_SEED, log: front.log });
     await bots?.started;
-    return { url, apiKey, metricsText, stop };
+    return { url, apiKey, metricsText, nextTick: () => shards.nextTick(), stop };
   } catch (error) {
     await stop();
     throw error;

@@ -1,7 +1,7 @@
 import { HttpError } from '@kiwano/allocator-core';
 import type { FleetContext } from '@kiwano/features';
 import type { Role, RoleContext } from '@kiwano/runtime';
-import { startShard } from '@kiwano/shard';
+import { type ShardRole, startShard } from '@kiwano/shard';
 
 /** As for --shards. */
 const MAX_SHARDS = 64;
@@ -9,7 +9,7 @@ const MAX_SHARDS = 64;
 /** The shards of a dev fleet, which can come and go while it runs. */
 export class DevShards implements Role {
   readonly #contextFor: (replica: number) => FleetContext;
-  readonly #running = new Map<string, { role: Role; metrics: RoleContext['metrics'] }>();
+  readonly #running = new Map<string, { role: ShardRole; metrics: RoleContext['metrics'] }>();
   readonly #starting = new Set<Promise<unknown>>();
   #replicas = 0;
 
@@ -34,6 +34,10 @@ export class DevShards implements Role {
     this.#running.delete(id);
     shard.metrics.clear();
     await shard.role.stop({ drain: false });
+  }
+
+  async nextTick(): Promise<void> {
+    await Promise.all([...this.#running.values()].map(({ role }) => role.nextTick()));
   }
 
   ready(): boolean {

@@ -20,7 +20,7 @@ export type FoundAvatar<Game = GameTypes> = PoseOf<Game> & {
   })[];
 };
 
-export interface Explanation {
+export type Explanation = {
   sees: boolean;
   reason: SeenReason | UnseenReason;
   message: string;
@@ -29,19 +29,19 @@ export interface Explanation {
   path: string[] | null;
   cutEdges?: { from: string; to: string }[];
   offline?: string[];
-}
+};
 
-export interface SpaceSettings {
+export type SpaceSettings = {
   k?: number;
   range?: number;
   near?: { count: number; radius?: number };
   maxAvatars?: number;
-}
+};
 
-export interface Space extends SpaceSettings {
+export type Space = SpaceSettings & {
   name: string;
   avatars: number;
-}
+};
 
 export type StoredObject<Game = GameTypes> = PositionOf<Game> & {
   id: string;
@@ -52,7 +52,7 @@ export type StoredObject<Game = GameTypes> = PositionOf<Game> & {
   expiresAt?: number;
 };
 
-export interface Fleet {
+export type Fleet = {
   shards: {
     id: string;
     address: string;
@@ -62,7 +62,7 @@ export interface Fleet {
     transfers: number;
   }[];
   proxies: { id: string; url: string; connections: number }[];
-}
+};
 
 export type WorldEvent<Game = GameTypes> = PositionOf<Game> & {
   /** The avatar's id. */

@@ -1,6 +1,8 @@
+export { type ApiClient, type ApiClientOptions, createApiClient } from './api-client.ts';
 export { ApiError } from './api-error.ts';
 export type * from './api-types.ts';
 export { defineRules } from './define-rules.ts';
+export type { EventsOptions } from './follow-events.ts';
 export type { AvatarFields, GameTypes, PoseOf } from './game.ts';
 export { Refusal } from './refusal.ts';
 export type * from './rules-types.ts';

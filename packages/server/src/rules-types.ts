@@ -7,7 +7,8 @@ export type Neighbor<Game = GameTypes> = PoseOf<Game> & {
   trusted?: Stated<Game, 'trusted'>;
 };
 
-interface AvatarMembers<Game> extends Readonly<Required<Omit<AvatarFields<Game>, 'trusted' | 'private'>>> {
+// What `kiwano/server` does not export is an alias and no interface, so that a game's declarations can spell it out.
+type AvatarMembers<Game> = Readonly<Required<Omit<AvatarFields<Game>, 'trusted' | 'private'>>> & {
   readonly id: string;
   readonly space: string;
   /** What its client says of it. */
@@ -29,7 +30,7 @@ interface AvatarMembers<Game> extends Readonly<Required<Omit<AvatarFields<Game>,
   kick(reason?: string): void;
   /** Its view, at the positions of up to a second ago. */
   neighbors(options?: { agoMs?: number }): Promise<Neighbor<Game>[]>;
-}
+};
 
 /** An avatar as the rules see it. */
 export type Avatar<Game = GameTypes> = Readonly<PoseOf<Game>> & AvatarMembers<Game>;
@@ -42,13 +43,13 @@ export interface World<Game = GameTypes> extends ServerApi<Game> {
   ask<Result = unknown>(id: string, name: string, data?: unknown): Promise<Result>;
 }
 
-export interface SendValue<Game = GameTypes> {
+export type SendValue<Game = GameTypes> = {
   data: unknown;
   to?: string;
   group?: string;
   place?: PlaceOf<Game>;
   space?: string;
-}
+};
 
 export type ObjectValue<Game = GameTypes> = { id: string; version: number; space: string } & (
   | ({ type: 'put'; state?: unknown } & PositionOf<Game>)

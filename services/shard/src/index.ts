@@ -17,14 +17,21 @@ import { ShardMetrics } from './metrics.ts';
 
 const DRAIN_POLL_MS = 50;
 
+export interface ShardRole extends Role {
+  readonly id: string;
+  /** Resolves once it has finished another tick, or has stopped. */
+  nextTick(): Promise<void>;
+}
+
 /** Wires a shard's scheduler to gRPC and the registry. */
-class ShardService implements Role {
+class ShardService implements ShardRole {
   readonly id = newNodeId();
   readonly #context: FleetContext;
   readonly #security: FleetSecurity;
   readonly #scheduler: Scheduler;
   readonly #peers: Links<ShardToShard, ShardToShard>;
   readonly #proxies: Links<ProxyToShard, ShardToProxy>;
+  readonly #awaitingTick: (() => void)[] = [];
   #membership: Membership | undefined;
   #server: RpcServer | undefined;
   #stopping = false;
@@ -43,7 +50,10 @@ class ShardService implements Role {
       toPeer: (peer, message) => this.#peers.send(peer, message),
       toProxy: (proxy, message) => this.#proxies.send(proxy, message),
       phaseDone: (phase, seconds) => metrics.addPhase(phase, seconds),
-      tickDone: metrics.observeTick,
+      tickDone: (seconds) => {
+        metrics.observeTick(seconds);
+        this.#endWaits();
+      },
       stalled: (forMs) => {
         log.warn({ forMs: Math.round(forMs) }, 'was frozen: giving up all avatars, and returning as idle');
         metrics.stalls++;
@@ -85,14 +95,23 @@ class ShardService implements Role {
     return !this.#stopping && (this.#membership?.announced ?? false) && this.#peers.settled;
   }
 
+  async nextTick(): Promise<void> {
+    if (!this.#stopping) await new Promise<void>((resolve) => this.#awaitingTick.push(resolve));
+  }
+
   async stop({ drain }: { drain: boolean }): Promise<void> {
     this.#stopping = true;
     if (drain) await this.#drain();
     await this.#membership?.stop();
     this.#scheduler.stop();
+    this.#endWaits();
     this.#peers.stop();
     this.#proxies.stop();
     this.#server?.close();
+  }
+
+  #endWaits(): void {
+    for (const resolve of this.#awaitingTick.splice(0)) resolve();
   }
 
   async #drain(): Promise<void> {
@@ -111,7 +130,7 @@ class ShardService implements Role {
   }
 }
 
-export async function startShard(context: FleetContext): Promise<Role & { id: string }> {
+export async function startShard(context: FleetContext): Promise<ShardRole> {
   const service = new ShardService(context);
   await service.start();
   return service;

@@ -1,0 +1,50 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import { ROOT } from './install.ts';
+
+test('rules that import kiwano/server load one small file', async () => {
+  const { metafile } = await build({
+    stdin: { contents: "export * from 'kiwano/server';", resolveDir: ROOT },
+    absWorkingDir: ROOT,
+    bundle: true,
+    format: 'esm',
+    write: false,
+    metafile: true,
+  });
+  expect(Object.keys(metafile.inputs)).toEqual(['dist/server.js', '<stdin>']);
+  expect(metafile.inputs['dist/server.js'].bytes).toBeLessThan(16_000);
+});
+
+const TWO_WORLDS = `
+import { connect } from 'kiwano/client';
+import { startWorld } from 'kiwano/server';
+
+const listeners = () => process.eventNames().map((name) => [String(name), process.listenerCount(name)]);
+const before = listeners();
+const startsMs = [];
+for (const options of [{}, {}, {}]) {
+  const startedMs = performance.now();
+  const world = await startWorld(options);
+  startsMs.push(performance.now() - startedMs);
+  const ada = await connect(world.url, { x: 0, y: 0, token: await world.token({ sub: 'ada' }) });
+  await world.api.putObject({ id: 'chest', x: 0, y: 0, version: 0, ttlMs: 600_000 });
+  await world.nextTick();
+  await ada.leave();
+  await world.stop();
+}
+// The pipes are standard output and error.
+const left = process.getActiveResourcesInfo().filter((kind) => kind !== 'PipeWrap');
+const after = listeners();
+console.log(JSON.stringify({ left, before, after, startsMs }));
+`;
+
+test('worlds are silent and leave nothing behind, so the process ends by itself', async () => {
+  const args = ['--input-type', 'module', '--eval', TWO_WORLDS];
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { cwd: ROOT, timeout: 50_000 });
+  const { left, before, after, startsMs } = JSON.parse(stdout);
+  expect({ stderr, left, after }).toEqual({ stderr: '', left: [], after: before });
+  // The first start also loads the fleet's libraries.
+  expect(Math.min(...startsMs)).toBeLessThan(1000);
+});
