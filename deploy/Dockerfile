@@ -20,7 +20,8 @@ WORKDIR /app
 COPY --from=build /source/libraries node_modules
 COPY --from=build /source/package.json /source/LICENSE ./
 COPY --from=build /source/dist dist
-RUN ln -s /app/dist/kiwano.js /usr/local/bin/kiwano
+# By the second link, rules in /app/rules find kiwano/server even if they have a package.json of their own.
+RUN ln -s /app/dist/kiwano.js /usr/local/bin/kiwano && ln -s /app node_modules/kiwano
 ENV NODE_ENV=production KIWANO_HOST=0.0.0.0
 # By number, so that Kubernetes can tell that it is not root.
 USER 1000:1000

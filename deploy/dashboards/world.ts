@@ -67,6 +67,29 @@ export const world = dashboard({
         queries: { '{{role}}': `max by (role) (${FLEET.series('nodejs_eventloop_lag_p99_seconds')})` },
       },
     ],
+    Spaces: [
+      {
+        title: 'Spaces',
+        description: 'A whole space lives on one shard. A shared space is counted by each shard that has a part.',
+        stacked: true,
+        queries: { '{{kind}}': FLEET.sum('kiwano_shard_spaces', 'kind') },
+      },
+      {
+        title: 'Largest space',
+        description: 'The most avatars that each shard hosts in one space.',
+        queries: { '{{instance}}': FLEET.series('kiwano_shard_largest_space') },
+      },
+      {
+        title: 'Spaces by proxy',
+        description: "The spaces that each proxy's avatars are in.",
+        queries: { '{{instance}}': FLEET.series('kiwano_proxy_spaces') },
+      },
+      {
+        title: 'Travels a second',
+        description: 'Changes of space.',
+        queries: { travels: FLEET.rate('kiwano_proxy_travels_total') },
+      },
+    ],
     Objects: [
       {
         title: 'Writes a second',

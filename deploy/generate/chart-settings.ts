@@ -1,7 +1,8 @@
 import { SETTINGS } from '../../packages/features/src/parts.ts';
 
 /** The chart works these out itself, or has values for them. So it does for every secret. */
-const CHARTS_OWN = /^(host|port|adminPort|advertise|anonymous|simulate|worldUrl|redis.*|fleetTls(Cert|Key|Ca))$/;
+const CHARTS_OWN =
+  /^(host|port|adminPort|advertise|anonymous|simulate|worldUrl|rules|backendUrl|redis.*|fleetTls(Cert|Key|Ca))$/;
 
 /** What the templates need to know of each setting that `settings` takes. */
 export function chartSettings(): object {

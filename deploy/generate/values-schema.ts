@@ -50,6 +50,21 @@ const secrets = group({
   fleetSecretPrevious: text.describe('A second secret that counts too, while a new one is rolled out'),
 });
 
+const rules = group({
+  file: emptyOr('\\w[\\w.-]*(/\\w[\\w.-]*)*').describe(
+    'Turns on [rules](../guides/deploy.md#rules): their main file, as a path within one of the next three',
+  ),
+  image: text.describe('An image that has the files in `/rules`, and the command `cp`'),
+  existingConfigMap: text.describe('A ConfigMap with one key per file'),
+  files: z.record(text.regex(/^\w[\w.-]*$/), text).describe('The text of each file, by its name'),
+});
+
+const backend = group({
+  url: emptyOr('https?://\\S+').describe('Where the proxies post joins, and the calls that no rule handles'),
+  secret: text.describe('Signs those requests'),
+  existingSecret: text.describe('In place of that: a Secret with `backend-secret`'),
+});
+
 const redis = group({
   url: emptyOr('rediss?://([^:@/]+@)?[^@]+').describe(
     'Your Redis or one of its Sentinels, as `redis://` or `rediss://`, without a password. Empty, the chart runs one',
@@ -139,6 +154,8 @@ export const VALUES = group({
   settings: z
     .record(text, z.union([text, z.number(), toggle, z.array(z.union([text, z.number()]))]))
     .describe('Any other [setting](settings.md), in camel case: `splitAt: 2000`, `hopHz: [30, 5, 1]`'),
+  rules,
+  backend,
   redis,
   publicUrl: emptyOr('https?://[a-z0-9.-]+(:[0-9]+)?/?').describe(
     'Where clients reach the world, without a path. Empty, only pods in the cluster can join',

@@ -30,6 +30,19 @@ fleetTls:
 # The flags of docs/reference/settings.md in camel case, such as `splitAt: 2000`.
 settings: {}
 
+# The game's rules, for the proxies. Name their file, and one of the three places that it comes from.
+rules:
+  file: ""
+  image: ""
+  existingConfigMap: ""
+  files: {}
+
+# Where the proxies post joins, and the calls that no rule handles.
+backend:
+  url: ""
+  secret: ""
+  existingSecret: ""
+
 # Without a URL the chart runs a Redis of its own, for trials.
 redis:
   url: ""

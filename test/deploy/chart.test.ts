@@ -35,6 +35,12 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
     ['url', { redis: { url: 'redis://user:password@redis' } }],
     ['starts with rediss://', { redis: { url: 'redis://redis', tls: { existingSecret: 'ca' } } }],
     ['Remove one of the two', { secrets: { existingSecret: 'keys', apiKey: 'key' } }],
+    ['Set rules.file', { rules: { image: 'rules:1' } }],
+    ['needs exactly one of', { rules: { file: 'rules.js' } }],
+    ['needs exactly one of', { rules: { file: 'rules.js', image: 'rules:1', existingConfigMap: 'rules' } }],
+    ['rules.files has no main.js', { rules: { file: 'main.js', files: { 'rules.js': '' } } }],
+    ['file', { rules: { file: '../rules.js', image: 'rules:1' } }],
+    ['A backend needs', { backend: { url: 'https://example.com/hooks' } }],
     ['needs KEDA', { shard: { autoscaling: { enabled: true } } }],
   ])('refuses values with "%s"', async ([message, values]) => {
     await expect(render({ ...ANONYMOUS, ...values })).rejects.toThrow(message);
@@ -112,6 +118,34 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
       metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } },
       spec: { storageClassName: 'fast' },
     });
+  });
+
+  test.for([
+    ['values', (text) => ({ files: { 'rules.js': text } })],
+    ['an image', (tag) => ({ image: `rules:${tag}` })],
+  ])('a change of rules from %s rolls the proxies alone', async ([, source]) => {
+    const [before, after] = await Promise.all(
+      ['1', '2'].map((version) => render({ ...ANONYMOUS, rules: { file: 'rules.js', ...source(version) } })),
+    );
+    const template = (manifests, role) => JSON.stringify(manifests.workload(role).spec.template);
+    expect(ROLES.filter((role) => template(before, role) !== template(after, role))).toEqual(['proxy']);
+  });
+
+  test("rules from an image are copied to where the proxy reads them, and the backend's secret is its alone", async () => {
+    const rules = { file: 'src/rules.ts', image: 'rules:1' };
+    const backend = { url: 'https://example.com/hooks', existingSecret: 'hooks' };
+    const manifests = await render({ rules, backend }, PRODUCTION);
+    const podOf = (role) => manifests.workload(role).spec.template.spec;
+    const { initContainers, containers, volumes } = podOf('proxy');
+    const { command, volumeMounts } = initContainers.find(({ image }) => image === rules.image);
+    expect(command.at(-1)).toBe(volumeMounts[0].mountPath);
+    expect(containers[0].volumeMounts).toContainEqual({ ...volumeMounts[0], readOnly: true });
+    expect(volumes).toContainEqual({ name: volumeMounts[0].name, emptyDir: {} });
+    expect(manifests.named('ConfigMap', 'kiwano-proxy').data.KIWANO_RULES).toBe(`${command.at(-1)}/src/rules.ts`);
+
+    const secretOf = (role) => podOf(role).containers[0].env.find(({ name }) => name === 'KIWANO_BACKEND_SECRET');
+    expect(ROLES.filter(secretOf)).toEqual(['proxy']);
+    expect(secretOf('proxy').valueFrom.secretKeyRef).toMatchObject({ name: 'hooks', key: 'backend-secret' });
   });
 
   test('the longest release name gives valid names', async () => {

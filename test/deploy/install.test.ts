@@ -80,6 +80,20 @@ describe.skipIf(lacksPrograms('helm', 'helm3', ...CONTROL_PLANE_PROGRAMS))('on a
     expect(await shards()).toEqual(['kiwano-shard-plane-k3']);
   });
 
+  test("an upgrade restarts the proxies when the rules' ConfigMap has changed, and an image is admitted", async () => {
+    const values = [...DEFAULTS, '--set', 'rules.file=rules.js,rules.existingConfigMap=rules'];
+    const { state, upgrade } = await release('helm', 'ruled', values);
+    const before = await state();
+    const data = { 'rules.js': 'export default {};' };
+    await cluster.apply('ruled', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'rules' }, data });
+    await upgrade();
+    expect(changed(before, await state())).toEqual(['proxy']);
+
+    await upgrade('--set', 'rules.existingConfigMap=,rules.image=rules:1');
+    const { spec } = templates(await state()).proxy;
+    await cluster.apply('ruled', { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'with-image' }, spec });
+  });
+
   test('an upgrade restarts those whose existing Secret has changed', async () => {
     const { state, upgrade } = await release('helm', 'rotated', ['--set', 'auth.existingSecret=tokens']);
     await cluster.apply('rotated', secret('tokens', { 'jwt-secret': 'old' }));

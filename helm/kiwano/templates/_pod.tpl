@@ -41,6 +41,8 @@ securityContext:
 {{- $volumes := dict -}}
 {{- with .Values.fleetTls.existingSecret }}{{ $_ := set $volumes "fleet-tls" . }}{{ end -}}
 {{- with .Values.redis.tls.existingSecret }}{{ $_ := set $volumes "redis-tls" . }}{{ end -}}
+{{- $hasRules := and (eq .role "proxy") .Values.rules.file -}}
+{{- if $hasRules }}{{ $_ := set $checksums "checksum/rules" (include "kiwano.rulesChecksum" .) }}{{ end -}}
 # Time for the rest of the fleet to link to a new pod before an old one goes.
 minReadySeconds: 3
 selector:
@@ -70,6 +72,9 @@ template:
     {{- if eq .role "proxy" }}
     initContainers:
       {{- include "kiwano.routeCheck" . | nindent 6 }}
+      {{- if .Values.rules.image }}
+      {{- include "kiwano.copyRules" . | nindent 6 }}
+      {{- end }}
     {{- end }}
     containers:
       - name: {{ .role }}
@@ -117,13 +122,20 @@ template:
         resources:
           {{- toYaml $values.resources | nindent 10 }}
         {{- include "kiwano.containerSecurity" . | nindent 8 }}
-    {{- with $volumes }}
+    {{- if or $volumes $hasRules }}
         volumeMounts:
-          {{- range $name, $_ := . }}
+          {{- if $hasRules }}
+          - {name: rules, mountPath: {{ include "kiwano.rulesFolder" . }}, readOnly: true}
+          {{- end }}
+          {{- range $name, $_ := $volumes }}
           - {name: {{ $name }}, mountPath: /etc/kiwano/{{ $name }}, readOnly: true}
           {{- end }}
     volumes:
-      {{- range $name, $secret := . }}
+      {{- if $hasRules }}
+      - name: rules
+        {{- include "kiwano.rulesVolume" . | nindent 8 }}
+      {{- end }}
+      {{- range $name, $secret := $volumes }}
       - name: {{ $name }}
         secret: {secretName: {{ quote $secret }}}
       {{- end }}

@@ -13,6 +13,8 @@ Every secret, by its key. It comes from the Secret in `existing`, or else from t
   "jwt-secret" (dict "existing" $auth.existingSecret "given" $auth.jwtSecret "roles" (list "proxy"))
   "jwt-secret-previous" (dict "existing" $auth.existingSecret "given" $auth.jwtSecretPrevious "optional" true "roles" (list "proxy"))
   "jwks-url" (dict "given" $auth.jwksUrl "roles" (list "proxy"))
+  "backend-url" (dict "given" .Values.backend.url "roles" (list "proxy"))
+  "backend-secret" (dict "existing" .Values.backend.existingSecret "given" .Values.backend.secret "roles" (list "proxy"))
   "redis-password" (dict "existing" $redis.existingSecret "given" $redis.password "generated" (not $redis.url) "roles" (append (include "kiwano.roles" . | fromJsonArray) "redis"))
   "redis-sentinel-password" (dict "existing" (ternary $redis.existingSecret "" (ne $redis.sentinel.name "")) "given" $redis.sentinel.password "optional" true)
   | toJson -}}

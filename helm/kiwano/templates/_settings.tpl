@@ -50,6 +50,9 @@ KIWANO_WORLD_URL: {{ include "kiwano.allocatorUrl" . | quote }}
 {{- if and (eq .role "proxy") .Values.auth.anonymous }}
 KIWANO_ANONYMOUS: "true"
 {{- end }}
+{{- if and (eq .role "proxy") .Values.rules.file }}
+KIWANO_RULES: {{ include "kiwano.rulesFolder" . }}/{{ .Values.rules.file }}
+{{- end }}
 {{- range $key, $setting := .Files.Get "files/settings.json" | fromJson }}
 {{- if and (hasKey $.Values.settings $key) (has $.role $setting.roles) }}
 {{ $setting.variable }}: {{ include "kiwano.setting" (merge (dict "key" $key) $) | quote }}

@@ -24,6 +24,21 @@
 {{- end }}
 {{- end }}
 
+{{- $rules := .Values.rules }}
+{{- $sources := list $rules.image $rules.existingConfigMap $rules.files | compact | len }}
+{{- if and $sources (not $rules.file) }}
+{{- fail "Set rules.file to the main file of the rules, such as rules.js." }}
+{{- end }}
+{{- if and $rules.file (ne $sources 1) }}
+{{- fail "rules.file needs exactly one of rules.image, rules.existingConfigMap and rules.files." }}
+{{- end }}
+{{- if and $rules.files (not (hasKey $rules.files $rules.file)) }}
+{{- fail (printf "rules.files has no %s." $rules.file) }}
+{{- end }}
+{{- if ne (empty .Values.backend.url) (empty (or .Values.backend.secret .Values.backend.existingSecret)) }}
+{{- fail "A backend needs backend.url, and backend.secret or backend.existingSecret." }}
+{{- end }}
+
 {{- $redis := .Values.redis }}
 {{- if and (or $redis.tls.existingSecret $redis.tls.serverName) (not (hasPrefix "rediss://" $redis.url)) }}
 {{- fail "redis.tls needs a redis.url that starts with rediss://." }}
