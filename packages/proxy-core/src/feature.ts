@@ -60,7 +60,7 @@ export interface ProxyFeature {
   /** Before a client travels to another space that its token allows. */
   vetTravel?(player: Player, space: string, pose: Pose): Promise<Refusal | undefined> | undefined;
   traveled?(player: Player, from: string): void;
-  /** The game's rules have an event of their own for a player, or for a join that is not yet in. */
+  /** The game's rules have an event of their own for a player, or for a join that is not yet in. They check its size. */
   emitted?(source: Player | Entry, name: string, data: unknown): void;
   fieldsChanged?(player: Player, change: Fields, before: Fields): void;
   /** Who may get a message, of those whom it is addressed to. Undefined is all of them. */

@@ -3,7 +3,13 @@ import { zeroCounts } from '@kiwano/runtime/pure';
 
 const WARN_EVERY_MS = 10_000;
 
-const DROP_CAUSES = ['queue_full', 'visit_ended', 'invalid', 'rate_limited'] as const;
+const DROP_CAUSES = {
+  queue_full: 'too many wait for Redis',
+  visit_ended: 'its visit has ended',
+  rate_limited: 'the rules emit too many for one avatar',
+} as const;
+
+type DropCause = keyof typeof DROP_CAUSES;
 
 type Parts = Pick<ProxyContext, 'meter' | 'clock' | 'log'>;
 
@@ -12,7 +18,7 @@ export class EventCounts {
   written = 0;
   queued = 0;
   readonly #parts: Parts;
-  readonly #dropped = zeroCounts(DROP_CAUSES);
+  readonly #dropped = zeroCounts(Object.keys(DROP_CAUSES) as DropCause[]);
   #warnedMs = Number.NEGATIVE_INFINITY;
 
   constructor(parts: Parts) {
@@ -23,12 +29,11 @@ export class EventCounts {
     meter.gauge('kiwano_proxy_events_queued', 'Events and positions that wait for Redis', () => this.queued);
   }
 
-  drop(cause: (typeof DROP_CAUSES)[number], why?: string): void {
+  drop(cause: DropCause): void {
     const { clock, log } = this.#parts;
     this.#dropped[cause]++;
     if (clock.nowMs() - this.#warnedMs < WARN_EVERY_MS) return;
     this.#warnedMs = clock.nowMs();
-    const usual = cause === 'queue_full' ? 'too many wait for Redis' : 'its visit has ended';
-    log.warn({ cause }, `an event was dropped: ${why ?? usual}`);
+    log.warn({ cause }, `an event was dropped: ${DROP_CAUSES[cause]}`);
   }
 }

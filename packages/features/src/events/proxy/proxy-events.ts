@@ -1,15 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { checkData, checkId } from '@kiwano/protocol';
-import type { Arrival, Entry, LeaveReason, Player, ProxyContext, ProxyFeature } from '@kiwano/proxy-core';
+import type { Arrival, Entry, LeaveReason, Player, ProxyFeature } from '@kiwano/proxy-core';
 import type { Action, EventStore } from '../store/event-store.ts';
 import type { EventCounts } from './event-counts.ts';
 import { type VisitParts, Visits } from './visits.ts';
 
 /** Above the default rate of inputs, so that rules may emit for each. A join that is not in yet may hold as many. */
 export const MAX_EMITS_PER_SECOND = 100;
-const TOO_MANY = `an avatar may emit ${MAX_EMITS_PER_SECOND} per second`;
-
-type Parts = VisitParts & Pick<ProxyContext, 'limits'>;
 
 const eventOf = (type: 'travel' | 'custom', details: object): Action => ({
   kind: 'event',
@@ -19,7 +15,6 @@ const eventOf = (type: 'travel' | 'custom', details: object): Action => ({
 
 /** Turns what happens to a proxy's avatars into events. */
 export class ProxyEvents implements ProxyFeature {
-  readonly #parts: Parts;
   readonly #visits: Visits;
   readonly #counts: EventCounts;
   /** What the rules have emitted for a join that may yet be refused. */
@@ -28,9 +23,8 @@ export class ProxyEvents implements ProxyFeature {
   /** By avatar, in the present second. */
   readonly #emits = new Map<string, number>();
 
-  constructor(parts: Parts, store: EventStore, counts: EventCounts) {
+  constructor(parts: VisitParts, store: EventStore, counts: EventCounts) {
     this.#counts = counts;
-    this.#parts = parts;
     this.#visits = new Visits(parts, store, counts);
     parts.clock.every(1000, () => this.#emits.clear());
   }
@@ -54,14 +48,11 @@ export class ProxyEvents implements ProxyFeature {
     this.#visits.record(player, eventOf('travel', { from }));
   }
 
-  emitted(source: Player | Entry, name: string, data: unknown = null): void {
-    const { limits } = this.#parts;
-    const badName = checkId(name, limits);
-    const badData = checkData(data, limits);
-    if (badName || badData) this.#counts.drop('invalid', badName ? `its name ${badName}` : `its data ${badData}`);
-    else if ('session' in source) this.#emit(source, source.id, eventOf('custom', { name, data }));
-    else if (this.#claimed.has(source)) this.#emit(source, source.join.id, eventOf('custom', { name, data }));
-    else this.#hold(source, eventOf('custom', { name, data }));
+  emitted(source: Player | Entry, name: string, data: unknown): void {
+    const event = eventOf('custom', { name, data });
+    if ('session' in source) this.#emit(source, source.id, event);
+    else if (this.#claimed.has(source)) this.#emit(source, source.join.id, event);
+    else this.#hold(source, event);
   }
 
   left(player: Player, reason: LeaveReason): void {
@@ -76,12 +67,12 @@ export class ProxyEvents implements ProxyFeature {
     const count = (this.#emits.get(id) ?? 0) + 1;
     this.#emits.set(id, count);
     if (count <= MAX_EMITS_PER_SECOND) this.#visits.record(source, event);
-    else this.#counts.drop('rate_limited', TOO_MANY);
+    else this.#counts.drop('rate_limited');
   }
 
   #hold(entry: Entry, event: Action): void {
     const early = this.#early.get(entry) ?? [];
     if (early.length < MAX_EMITS_PER_SECOND) this.#early.set(entry, [...early, event]);
-    else this.#counts.drop('rate_limited', TOO_MANY);
+    else this.#counts.drop('rate_limited');
   }
 }
