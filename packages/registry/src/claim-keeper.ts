@@ -28,7 +28,7 @@ export interface ClaimKeeperOptions {
   /** A later connection has the id, and the shards have not said so yet. The claim is already forgotten. */
   onLost(claim: Claim): void;
   /** Asked at each refresh. */
-  noteOf?(id: string): string | undefined;
+  noteOf?(id: string, connection: number): string | undefined;
   refreshMs?: number;
 }
 
@@ -149,7 +149,7 @@ export class ClaimKeeper {
     const { proxy, noteOf, onLost } = this.#options;
     const claims = [...ids].flatMap((id) => {
       const held = this.#held.get(id);
-      return held ? [{ id, ...held, note: noteOf?.(id) }] : [];
+      return held ? [{ id, ...held, note: noteOf?.(id, held.connection) }] : [];
     });
     const lost = new Set(await this.#registry.refreshClaims(proxy, claims));
     for (const { id, connection } of claims) {

@@ -57,9 +57,10 @@ export class Players {
     this.fanOutLimits = new FanOutLimits(settings, registry.clock);
     this.claims = new ClaimKeeper(registry, {
       proxy,
-      noteOf: (id) => {
+      noteOf: (id, connection) => {
         const player = this.find(id);
-        return player && JSON.stringify(player.resumeNote());
+        // While a newer login waits to enter, the claim is already its own.
+        return player?.session.connection === connection ? JSON.stringify(player.resumeNote()) : undefined;
       },
       onLost: ({ id, connection }) => {
         const session = this.find(id)?.session;

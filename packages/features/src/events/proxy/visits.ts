@@ -153,7 +153,9 @@ export class Visits {
   async #renew(visit: Visit): Promise<void> {
     const { players } = this.#parts;
     const { player } = visit;
-    if (!player?.session.delivery || !(await players.save(player)) || this.#byId.get(visit.id) !== visit) return;
+    if (!player?.session.delivery || !players.claims.holds(player.id, visit.connection)) return;
+    // The registry says whether it ended because a newer connection has the id.
+    if (!(await players.save(player)) || this.#byId.get(visit.id) !== visit) return;
     this.#byId.delete(visit.id);
     player.note.visit = randomUUID();
     this.#open(this.#add(player, visit.connection, 'join'));

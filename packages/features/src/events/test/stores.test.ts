@@ -208,9 +208,9 @@ test.skipIf(skip)('both stores give the same receipts and events', async () => {
     return { receipts, byId };
   }
   await fc.assert(
-    fc.asyncProperty(fc.array(turn, { minLength: 10, maxLength: 20 }), async (turns) =>
-      expect(await play(await inRedis(), turns)).toEqual(await play(inMemory(), turns)),
-    ),
+    fc.asyncProperty(fc.array(turn, { minLength: 10, maxLength: 20 }), async (turns) => {
+      expect(await play(await inRedis(), turns)).toEqual(await play(inMemory(), turns));
+    }),
     { seed: 17, numRuns: 40 },
   );
 });

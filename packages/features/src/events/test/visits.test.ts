@@ -151,6 +151,19 @@ test('of two logins at once, the newer has the open visit', async () => {
   expect(await older).toMatchObject({ close: 4502 });
 });
 
+test('a login that replaces one on its own proxy, and is slow to enter, is resumed as itself', async () => {
+  const { proxy, after } = world();
+  const [p, q] = [proxy('p'), proxy('q')];
+  const { player } = await p.join({}, { id: 'a' });
+  p.core.sessions.move(player.session, { x: 9, y: 0 });
+  p.delayMs = 1200;
+  const { resume } = await p.join({}, { id: 'a' });
+  q.players.disconnect((await q.join({ resume }, { id: 'a' })).player, true);
+  const events = await after(5000);
+  expect(stories(events)).toEqual({ a: ['join', 'replaced', 'join', 'left'] });
+  expect(events[1]).toMatchObject({ x: 9 });
+});
+
 test.each(['cut', 'deaf'])('an outage of all links (%s) loses nothing, and ends no visit', async (fault) => {
   const { proxy, after, graceMs } = world();
   const [p, q] = [proxy('p'), proxy('q')];
