@@ -42,6 +42,10 @@ export class CameraSocket extends Viewer {
     return this.viewFault([...sample, ...performers]) ?? densityFault(fleet, this, online);
   }
 
+  protected get receiver() {
+    return {};
+  }
+
   protected notice(message: ServerMessage) {
     this.check(message.type === 'sample' && message.share !== this.#share, () => `got ${JSON.stringify(message)}`);
     this.#share = message.share;

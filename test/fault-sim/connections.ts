@@ -1,4 +1,4 @@
-import type { ServerMessage } from '@kiwano/protocol';
+import type { ServerMessage, Update } from '@kiwano/protocol';
 import type { Fleet } from './fleet.ts';
 import type { Login } from './login.ts';
 import type { ProxyProcess } from './processes.ts';
@@ -7,6 +7,8 @@ import { Viewer } from './viewer.ts';
 /** A socket with one avatar. */
 export class PlayerSocket extends Viewer {
   #login: Login;
+  /** Where its avatar was at the last reset. */
+  #viewSpace = new Set<string>();
 
   /** Returns what each of the avatar's messages must carry. */
   carry(login: Login) {
@@ -14,8 +16,17 @@ export class PlayerSocket extends Viewer {
     return {};
   }
 
+  protected get receiver() {
+    return { ...this.#login.receiver, spaces: this.#viewSpace };
+  }
+
   protected notice(message: ServerMessage) {
     this.#login.notice(message);
+  }
+
+  protected override update(update: Update) {
+    if (update.reset) this.#viewSpace = new Set([this.#login.startView()]);
+    super.update(update);
   }
 }
 
@@ -24,6 +35,8 @@ export class GatewaySocket extends Viewer {
   /** By number. */
   readonly logins: Login[] = [];
   welcomed = false;
+  /** All that its avatars may have been in. It is trusted, and its one view is the union of theirs. */
+  readonly spaces = new Set<string>();
 
   constructor(fleet: Fleet, proxy: ProxyProcess) {
     super(`gateway${fleet.nextNumber()}`, fleet, proxy);
@@ -34,6 +47,10 @@ export class GatewaySocket extends Viewer {
 
   carry(login: Login) {
     return { avatar: this.logins.push(login) - 1 };
+  }
+
+  protected get receiver() {
+    return { spaces: this.spaces };
   }
 
   protected notice(message: ServerMessage) {

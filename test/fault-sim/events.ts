@@ -28,6 +28,7 @@ export const ROUTINE_EVENTS: Record<string, Event> = {
     if (shard) shard.busy = { tickMs: dice.between(30, 200), untilMs: time.nowMs + dice.between(500, 3000) };
   },
   stampede: (_, population) => population.stampede(),
+  migration: (_, population) => population.spaces?.migrate(),
   dispatcherOutage(fleet) {
     fleet.dispatcherUp = !fleet.dispatcherUp;
   },

@@ -3,6 +3,7 @@ import { HALF_TURN, type Point, type StepArea, shapeOf } from '@kiwano/geometry'
 import { fromSteps, internalPoint, publicArea, publicPosition, toSteps } from '@kiwano/protocol';
 import { encode } from '@kiwano/rpc/messages';
 import { Planner } from '@kiwano/shard-core';
+import type { SpaceSettings } from '../../packages/features/src/spaces/store/space-store.ts';
 import type { ShardListing } from '../../packages/shard-core/src/dispatch/shard-listing.ts';
 import { VirtualTime } from '../support/virtual-time.ts';
 import { inUnits } from './areas.ts';
@@ -27,6 +28,8 @@ export class Fleet {
   readonly redis: Redis;
   readonly allocator: AllocatorProcess;
   readonly identities = new Map<string, Identity>();
+  /** As the store has them. */
+  readonly spaceSettings = new Map<string, SpaceSettings | undefined>();
   arbiters: ArbiterProcess[] = [];
   shards: ShardProcess[] = [];
   proxies: ProxyProcess[] = [];

@@ -1,8 +1,19 @@
-import { fromSteps, type Point, type ServerMessage } from '@kiwano/protocol';
+import { DEFAULT_SPACE, type Fields, fromSteps, type Point, type ServerMessage } from '@kiwano/protocol';
 import { GatewaySocket, type PlayerSocket } from './connections.ts';
 import type { Fleet } from './fleet.ts';
 import type { Identity } from './identity.ts';
 import type { Letter } from './letter.ts';
+import { type Deed, leakOf, type Receiver } from './secrecy.ts';
+import { Visit } from './visit.ts';
+
+interface Terms {
+  featured: boolean;
+  /** The login whose resume it shows. */
+  resumes?: Login;
+  space?: string;
+  /** Only a gateway can give these. */
+  fields?: Fields;
+}
 
 /** One try of an identity to join, and its life if it is let in. It checks what it is told against the protocol's promises. */
 export class Login {
@@ -14,33 +25,56 @@ export class Login {
   readonly presence = new Map<string, Set<string> | undefined>();
   /** The arbiter of each of its duties. */
   readonly duties = new Map<string, string>();
-  /** How often it was told that somebody went offline. */
+  /** How often it was told that a lasting member of a group went offline. */
   farewells = 0;
   resume: string | undefined;
+  /** Present from the welcome on. */
+  visit: Visit | undefined;
+  /** Where a request that it makes now may take effect. During a travel, this grows with each space that it is told. */
+  spaces: Set<string>;
+  traveling = false;
+  /** The travels and teleports that may each bring a reset. */
+  travels = 0;
+  /** What `self` has told it. */
+  readonly self: Pick<Fields, 'trusted' | 'private'> = {};
+  /** The spaces that it was told since its last reset, or on a gateway the last one. The last is where it is. */
+  #told: string[] = [];
+  readonly #everTold: string[] = [];
   #status: 'joining' | 'joined' | 'over' = 'joining';
   #removedWith: number | undefined;
   readonly #fleet: Fleet;
   readonly #address: { avatar?: number };
   readonly #lastHeard = new Map<string, number>();
 
-  constructor(fleet: Fleet, identity: Identity, socket: Login['socket'], at: Point, { featured, resume }) {
+  constructor(fleet: Fleet, identity: Identity, socket: Login['socket'], at: Point, terms: Terms) {
+    const { featured, resumes, space, fields } = terms;
     this.#fleet = fleet;
     this.identity = identity;
     this.socket = socket;
     this.featured = featured;
     this.#address = socket.carry(this);
-    identity.mayBeAt(at);
+    this.spaces = new Set([space ?? DEFAULT_SPACE, ...(resumes ? identity.lastStates.keys() : [])]);
+    const deed: Deed = { atMs: fleet.time.nowMs };
+    identity.mayBeAt(at, deed);
+    identity.mayBeIn(this.spaces);
+    identity.showState(deed);
     identity.everFeatured ||= featured;
-    identity.lastTry = this;
+    identity.tries.push(this);
 
     const { id, groups, heading, state, capacity } = identity;
-    const proof = this.onGateway ? { id, groups } : { token: JSON.stringify({ id, groups, grants: ['featured'] }) };
-    const join = { type: 'join', ...proof, ...fleet.publicPosition(at), heading, state, featured, resume, capacity };
-    this.request(join, (answer) => {
+    const pass = { id, groups, grants: ['featured'], spaces: ['hall', 'room*'] };
+    const proof = this.onGateway ? { id, groups, fields } : { token: JSON.stringify(pass) };
+    const wishes = { heading, state, featured, capacity, space, resume: resumes?.resume };
+    this.request({ type: 'join', ...proof, ...fleet.publicPosition(at), ...wishes }, (answer) => {
       if (answer.type !== 'welcome' && answer.type !== 'joined') return this.#giveUp();
+      socket.check(answer.resumed || answer.space === (space ?? DEFAULT_SPACE), () => `landed in ${answer.space}`);
       this.#status = 'joined';
       this.resume = answer.resume;
-      identity.welcome(this, at, answer.resumed);
+      this.visit = answer.resumed ? resumes.visit : new Visit(id, { groups, ...fields });
+      if (!answer.resumed) for (const patch of identity.patches) if (patch.endMs >= deed.atMs) this.visit.mayGet(patch);
+      this.#arriveIn(answer.space);
+      Object.assign(deed, { visit: this.visit, spaces: this.spaces });
+      identity.welcome(this, at, answer.space, answer.resumed);
     });
   }
 
@@ -69,6 +103,31 @@ export class Login {
     return this.#status === 'joined' ? this.socket.closeCode : this.#removedWith;
   }
 
+  /** As its proxy has them, which `fault` holds against what was acknowledged. */
+  get fields(): Fields {
+    const player = this.proxy.core.players.find(this.name);
+    return { ...player?.fields, groups: player?.groups };
+  }
+
+  /** A connection that has been replaced, and does not know it yet, has the fields as they were. */
+  get receiver(): Receiver {
+    return { spaces: new Set(this.#told), visit: this.identity.login === this ? this.visit : undefined };
+  }
+
+  /** Something that it does now. */
+  deed(): Deed {
+    const { sentTo } = this.identity;
+    if (this.traveling) for (const space of sentTo) this.spaces.add(space);
+    const spaces = this.traveling || sentTo.length === 0 ? this.spaces : new Set([...this.spaces, ...sentTo]);
+    return { atMs: this.#fleet.time.nowMs, spaces, visit: this.visit };
+  }
+
+  /** Its view starts again. Returns the space that the view must be of. */
+  startView() {
+    this.#told = this.#told.slice(-1);
+    return this.#told[0];
+  }
+
   request(message, onAnswer?) {
     this.socket.request({ ...message, ...this.#address }, onAnswer);
   }
@@ -78,13 +137,44 @@ export class Login {
   }
 
   move(x: number, y: number, heading: number) {
-    this.identity.goTo(x, y);
+    this.identity.goTo({ x, y });
+    this.identity.mayBeAt({ x, y }, this.deed());
     this.identity.heading = heading;
     this.tell({ type: 'move', ...this.#fleet.publicPosition({ x, y }), heading });
   }
 
   changeState() {
-    this.tell({ type: 'state', state: ++this.identity.state });
+    const { identity } = this;
+    const deed = this.deed();
+    identity.state++;
+    identity.mayBeIn(deed.spaces);
+    identity.showState(deed);
+    this.tell({ type: 'state', state: identity.state });
+  }
+
+  /** Until the answer it does not move, but its other requests go on. */
+  travel(space: string, { x, y }: Point) {
+    const { identity } = this;
+    this.traveling = true;
+    this.spaces = new Set([...this.spaces, space]);
+    identity.mayBeAt({ x, y }, { ...this.deed(), spaces: new Set([space]) });
+    identity.mayBeIn([space]);
+    this.request({ type: 'travel', space, ...this.#fleet.publicPosition({ x, y }) }, ({ type }) => {
+      this.traveling = false;
+      if (type === 'ack') this.#obey({ x, y }, space);
+      else this.spaces = new Set(this.#told.slice(-1));
+    });
+  }
+
+  /** A gateway has no reset to tell it from when on the answer is of the new space. */
+  askNeighbors() {
+    const asked = this.deed().spaces;
+    const first = this.#everTold.length;
+    this.request({ type: 'neighbors' }, ({ neighbors = [] }) => {
+      const { spaces, visit } = this.receiver;
+      const since = this.onGateway ? [...asked, ...this.#everTold.slice(first)] : spaces;
+      this.socket.checkSightings(neighbors, { spaces: new Set(since), visit });
+    });
   }
 
   send(letter: Letter) {
@@ -108,9 +198,22 @@ export class Login {
     else this.socket.hangUp(true);
   }
 
-  presenceFault(online: Identity[]) {
+  /** What is wrong at rest with its fields, or with what it knows of them, of its space and of its groups. */
+  fault(online: Login[]) {
+    const { name, fields, self } = this;
+    if (this.#told.length > 1) return `${name} has had no reset in ${this.#told.at(-1)}`;
+    if ((self.trusted ?? null) !== (fields.trusted ?? null) || (self.private ?? null) !== (fields.private ?? null))
+      return `${name} was told ${JSON.stringify(self)} of ${JSON.stringify(fields)}`;
+    return this.visit.fault(fields) ?? this.#presenceFault(online);
+  }
+
+  #presenceFault(online: Login[]) {
     for (const [group, told] of this.presence) {
-      const members = online.filter(({ id, groups }) => id !== this.name && groups.includes(group));
+      // One who is taken out of a group stops watching it.
+      if (!this.identity.alwaysIn(group)) continue;
+      const members = online
+        .filter((other) => other !== this && other.fields.groups.includes(group))
+        .map(({ identity }) => identity);
       if (told?.size !== members.length || members.some(({ id }) => !told.has(id)))
         return `${this.name} has [${[...(told ?? [])].sort()}] in ${group}, not [${members.map(({ id }) => id).sort()}]`;
     }
@@ -120,7 +223,8 @@ export class Login {
   notice(message: ServerMessage) {
     if (message.type === 'message') this.#hear(message);
     else if (message.type === 'presence') this.#learn(message);
-    else if (message.type === 'teleport') this.#obey(this.#fleet.inSteps(message));
+    else if (message.type === 'teleport') this.#obey(this.#fleet.inSteps(message), message.space);
+    else if (message.type === 'self') Object.assign(this.self, message);
     else if (message.type === 'removed') [this.#status, this.#removedWith] = ['over', message.code];
     else if (message.type === 'arbiter.duty') this.duties.set(message.duty, message.arbiter);
     else if (message.type === 'arbiter.end') this.duties.delete(message.duty);
@@ -135,21 +239,37 @@ export class Login {
     if (!this.onGateway) this.socket.hangUp(true);
   }
 
-  #obey({ x, y }: Point) {
-    if (this.identity.login !== this || this.#status !== 'joined') return;
-    this.identity.owedTeleport = undefined;
-    this.identity.goTo(x, y);
+  #arriveIn(space: string) {
+    this.#told = this.onGateway || this.socket.resets === 0 ? [space] : [...this.#told, space];
+    this.#everTold.push(space);
+    if (this.traveling) this.spaces.add(space);
+    else this.spaces = new Set([space]);
+    if (this.socket instanceof GatewaySocket) this.socket.spaces.add(space);
+  }
+
+  #obey(at: Point, space: string | undefined) {
+    const { identity } = this;
+    if (space !== undefined) {
+      this.travels++;
+      this.#arriveIn(space);
+    }
+    if (identity.login !== this || this.#status !== 'joined') return;
+    identity.owedTeleport = undefined;
+    identity.goTo(at, space);
     // Not from inside the proxy's own write.
-    this.#fleet.time.after(
-      0,
-      () => this.online && this.tell({ type: 'move', ...this.#fleet.publicPosition(this.identity) }),
-    );
+    this.#fleet.time.after(0, () => {
+      if (!this.online) return;
+      identity.mayBeAt(identity, { ...this.deed(), visit: identity.login === this ? this.visit : undefined });
+      this.tell({ type: 'move', ...this.#fleet.publicPosition(identity) });
+    });
   }
 
   #hear({ from, data, group }: Extract<ServerMessage, { type: 'message' }>) {
     const letter = this.#fleet.identities.get(from).letters.get(data);
     this.socket.check(data > (this.#lastHeard.get(from) ?? 0), () => `heard ${letter} twice or out of order`);
     this.socket.check(letter.mayReach(this.identity) && group === letter.address.group, () => `overheard ${letter}`);
+    const leak = leakOf(from, [letter.deed], this.receiver);
+    this.socket.check(!leak, () => `heard ${letter} ${leak}`);
     this.#lastHeard.set(from, data);
     this.heard.add(letter);
   }
@@ -159,7 +279,7 @@ export class Login {
     if (reset) this.presence.set(group, new Set());
     const members = this.presence.get(group);
     socket.check(members !== undefined, () => `got news of ${group} before its members`);
-    this.farewells += offline.length;
+    this.farewells += offline.filter((id) => this.#fleet.identities.get(id).alwaysIn(group)).length;
     for (const id of offline) socket.check(members.delete(id), () => `saw ${id} go offline, who was not online`);
     for (const id of online) {
       socket.check(!members.has(id) && id !== this.name, () => `saw ${id} come online twice`);

@@ -8,12 +8,15 @@ import { GatewaySocket, PlayerSocket } from './connections.ts';
 import { Duties } from './duties.ts';
 import { densityFault } from './far-crowd.ts';
 import type { Fleet } from './fleet.ts';
-import { Identity } from './identity.ts';
+import { GROUPS, Identity } from './identity.ts';
 import { type Address, Letter } from './letter.ts';
 import { Login } from './login.ts';
 import { neighborhoodFault } from './neighborhoods.ts';
 import { ObjectWriters } from './object-writers.ts';
+import type { Parts } from './parts.ts';
+import { Patches } from './patches.ts';
 import type { ProxyProcess } from './processes.ts';
+import { Spaces } from './spaces.ts';
 
 const countOf = (id: string, ids: string[]) => ids.filter((other) => other === id).length;
 
@@ -25,6 +28,8 @@ export class Population {
   /** Present in a world with objects. */
   readonly objects: ObjectWriters | undefined;
   readonly cameras: Cameras;
+  readonly spaces: Spaces | undefined;
+  readonly #patches: Patches | undefined;
   readonly #fleet: Fleet;
   readonly #duties: Duties | undefined;
   readonly #gateways = new Map<ProxyProcess, GatewaySocket>();
@@ -33,17 +38,19 @@ export class Population {
   readonly #gatewayShare: number;
   #teleportsUnderWay = 0;
 
-  constructor(fleet: Fleet, count: number) {
+  constructor(fleet: Fleet, count: number, parts: Parts) {
     const { dice } = fleet;
     this.#fleet = fleet;
     this.spots = this.#drawSpots(count);
     this.#featuredShare = dice.chance(0.3) ? Math.min(0.5, 2 / count) : 0;
     this.#gatewayShare = dice.pick([0, 0, 0.3, 0.8]);
-    this.objects = dice.chance(0.5) ? new ObjectWriters(fleet, this) : undefined;
+    this.spaces = parts.spaces ? new Spaces(fleet, this, count) : undefined;
+    this.#patches = parts.sight ? new Patches(fleet, this) : undefined;
+    this.objects = !parts.spaces && dice.chance(0.5) ? new ObjectWriters(fleet, this) : undefined;
     this.#duties = dice.chance(0.25) ? new Duties(fleet, this) : undefined;
-    this.cameras = new Cameras(fleet, this, dice.pick([0, 1, 3]));
+    this.cameras = new Cameras(fleet, this, parts.spaces || parts.sight ? 0 : dice.pick([0, 1, 3]));
     for (let index = 0; index < count; index++) {
-      const groups = ['red', 'blue', 'green'].filter(() => dice.chance(Math.min(0.3, 5 / count)));
+      const groups = GROUPS.filter(() => dice.chance(Math.min(0.3, 5 / count)));
       fleet.identities.set(
         `p${index}`,
         new Identity(`p${index}`, fleet, groups, this.#duties ? dice.integer(0, 2) : 0),
@@ -71,9 +78,10 @@ export class Population {
 
   async joinAll() {
     const fleet = this.#fleet;
+    await this.spaces?.prepare(this.identities);
     for (const proxy of fleet.proxies) this.gatewayOn(proxy);
     await fleet.time.run(1);
-    for (const [index, identity] of this.identities.entries()) this.#join(identity, this.spots[index]);
+    for (const [index, identity] of this.identities.entries()) this.#join(identity, this.spots[index], this.spaces && identity.space);
     await fleet.time.runUntil(() => (this.logins.some(({ joining }) => joining) ? 'joining' : undefined), 3000);
   }
 
@@ -91,11 +99,13 @@ export class Population {
     this.cameras.act();
     this.objects?.act();
     this.#duties?.act();
+    this.spaces?.act();
+    this.#patches?.act();
 
     const identity = dice.pick(this.identities);
-    if (dice.chance(0.1)) void this.#teleport(identity, dice.pick(this.spots));
+    if (dice.chance(0.1)) void this.#teleport(identity, dice.pick(this.spots), dice.chance(0.7) ? this.spaces?.pick(true) : undefined);
     else if (churn && !identity.lastTry?.joining && (!identity.login?.online || dice.chance(0.2)))
-      this.#join(identity, dice.chance(0.5) ? identity : dice.pick(this.spots));
+      this.#join(identity, dice.chance(0.5) ? identity : dice.pick(this.spots), this.spaces?.rejoin(identity.space));
   }
 
   /** Everyone teleports into a new layout. */
@@ -113,6 +123,7 @@ export class Population {
   async fault() {
     if (this.#teleportsUnderWay > 0 || this.logins.some(({ joining }) => joining))
       return 'a teleport or a join is under way';
+    if (this.#patches?.pending || this.spaces?.changing) return 'a change of fields or settings is under way';
     const fleet = this.#fleet;
     const { online } = this;
     const hosted = fleet.shards.flatMap(({ shard }) => shard.hostedIds());
@@ -124,7 +135,7 @@ export class Population {
 
     const identities = online.map(({ identity }) => identity);
     const ownFault = (login: Login) =>
-      login.presenceFault(identities) ??
+      login.fault(online) ??
       densityFault(fleet, login.socket, identities, login.identity) ??
       (login.identity.owedTeleport && `${login.name} resumed, and was not told of its teleport`);
     return (
@@ -140,7 +151,7 @@ export class Population {
   sendFar(login: Login) {
     const fleet = this.#fleet;
     const { dice } = fleet;
-    const group = dice.chance(0.5) ? dice.pick(login.identity.groups) : undefined;
+    const group = dice.chance(0.5) ? dice.pick(login.fields.groups) : undefined;
     const { x, y } = dice.pick(this.spots);
     const radius = Math.round(fleet.distance({ x, y }, dice.pick(this.spots)) * dice.next()) + dice.pick([1, 500]);
     this.#send(login, group ? { group } : { place: { x, y, radius: Math.min(radius, 1e10) } });
@@ -148,8 +159,9 @@ export class Population {
 
   #play(login: Login, churn: boolean) {
     const { dice, identities } = this.#fleet;
-    const { x, y, groups } = login.identity;
-    const roll = dice.next();
+    const { x, y } = login.identity;
+    const { groups } = login.fields;
+    const roll = login.traveling ? dice.between(0.63, 1) : dice.next();
     const next = this.#fleet.confine(x + dice.integer(-150, 150), y + dice.integer(-150, 150));
     if (roll < 0.6) login.move(next.x, next.y, dice.integer(0, 1));
     else if (roll < 0.63) this.#moveTo(login, dice.pick(this.spots));
@@ -158,7 +170,7 @@ export class Population {
     else if (roll < 0.78) this.sendFar(login);
     else if (roll < 0.8 && groups.length > 0) login.watchPresence(dice.pick(groups));
     else if (roll < 0.94) this.#send(login, { to: identities.get(dice.pick([...login.socket.view.keys()])) });
-    else if (roll < 0.96) login.request({ type: 'neighbors' });
+    else if (roll < 0.96) login.askNeighbors();
     else if (churn && roll < 0.975) login.leave();
     else if (churn && roll < (login.onGateway ? 0.976 : 0.98)) login.socket.hangUp(false);
   }
@@ -174,26 +186,30 @@ export class Population {
   }
 
   #moveTo(login: Login, { x, y }: Point) {
-    login.move(x, y, login.identity.heading);
+    if (!login.traveling) login.move(x, y, login.identity.heading);
   }
 
   /** Through the server API. One that is acknowledged while the client is away must reach it when it resumes. */
-  async #teleport(identity: Identity, to: Point) {
+  async #teleport(identity: Identity, to: Point, space: string | undefined) {
     const fleet = this.#fleet;
     const { login } = identity;
     const wasAway = login && !login.online && !identity.lastTry.joining;
-    identity.mayBeAt(to);
+    // A resume can take this position into the space of a later travel.
+    identity.mayBeAt(to, { atMs: fleet.time.nowMs });
+    if (space) identity.sentTo.push(space);
+    identity.mayBeIn(identity.sentTo);
     this.#teleportsUnderWay++;
-    const done = await teleport(fleet.allocator.shards, { id: identity.id, ...fleet.publicPosition(to) }).catch(
+    const done = await teleport(fleet.allocator.shards, { id: identity.id, space, ...fleet.publicPosition(to) }).catch(
       (error) => {
         if (!(error instanceof HttpError)) throw error;
       },
     );
     this.#teleportsUnderWay--;
+    if (space && done && identity.login?.online && identity.space === space) identity.sentTo.splice(identity.sentTo.indexOf(space), 1);
     if (done && wasAway && identity.login === login && !fleet.registryFailed) identity.owedTeleport = to;
   }
 
-  #join(identity: Identity, { x, y }: Point) {
+  #join(identity: Identity, { x, y }: Point, space: string | undefined) {
     const fleet = this.#fleet;
     const { dice } = fleet;
     const proxy = dice.pick(fleet.proxies.filter(({ running, core }) => running && core.sessions.hasShard));
@@ -201,7 +217,9 @@ export class Population {
     const gateway = dice.chance(this.#gatewayShare) ? this.gatewayOn(proxy) : undefined;
     const terms = {
       featured: !gateway && dice.chance(this.#featuredShare),
-      resume: dice.chance(0.7) ? identity.login?.resume : undefined,
+      resumes: dice.chance(0.7) ? identity.login : undefined,
+      space,
+      fields: gateway && dice.chance(0.3) ? this.#patches?.draw(identity) : undefined,
     };
     this.logins.push(
       new Login(fleet, identity, gateway ?? new PlayerSocket(identity.id, fleet, proxy), { x, y }, terms),

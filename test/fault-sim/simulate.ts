@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { Dice } from './dice.ts';
 import { FAILURES, ROUTINE_EVENTS } from './events.ts';
 import { Fleet } from './fleet.ts';
+import { drawNear, drawParts } from './parts.ts';
 import { Population } from './population.ts';
 
 const PLAY_MS = 5000;
@@ -30,10 +31,10 @@ async function comeToRest(fleet: Fleet, population: Population) {
 
 function assertNothingLost({ logins, identities }: Population) {
   const letters = identities.flatMap(({ letters }) => [...letters.values()]);
-  for (const { identity, socket, heard, farewells, closeCode } of logins) {
+  for (const { identity, socket, heard, farewells, closeCode, travels, onGateway } of logins) {
     const { resets, unanswered } = socket;
     assert.equal(closeCode, undefined, `${identity.id} was closed`);
-    assert.equal(resets, 1, `${identity.id} got a reset`);
+    assert(resets >= 1 && resets <= 1 + (onGateway ? 0 : travels), `${identity.id} got a reset`);
     assert.equal(farewells, 0, `${identity.id} saw somebody go offline`);
     assert.deepEqual([...unanswered.keys()], [], `${identity.id} got no answer`);
     const lost = letters.find((letter) => !heard.has(letter) && letter.mustReach(identity));
@@ -81,8 +82,9 @@ async function leaveDuringCut(fleet: Fleet, population: Population, log: (line: 
 /** Plays one world, drawn from the seed alone, and throws at the first broken promise. */
 export async function simulate(seed: number, log: (line: string) => void = () => {}) {
   const dice = new Dice(seed);
+  const parts = drawParts(dice);
   const count = dice.chance(0.1) ? dice.integer(60, 150) : dice.integer(2, 45);
-  const fleet = new Fleet(dice, dice.integer(2, Math.max(2, count >> 1)));
+  const fleet = new Fleet(dice, dice.integer(2, Math.max(2, count >> 1)), parts.sight ? drawNear(dice) : {});
   const { time } = fleet;
   const note = (line: string) =>
     log(
@@ -94,10 +96,10 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
 
   const withFailures = dice.chance(0.65);
   const events = Object.entries(withFailures ? { ...ROUTINE_EVENTS, ...FAILURES } : ROUTINE_EVENTS);
-  const population = new Population(fleet, count);
+  const population = new Population(fleet, count, parts);
   await population.joinAll();
   fleet.failing = withFailures;
-  note(`${count} players, ${JSON.stringify(fleet.drawn)}, delays up to ${fleet.network.maxDelayMs} ms`);
+  note(`${count} players, ${JSON.stringify(parts)}, ${JSON.stringify(fleet.drawn)}, delays up to ${fleet.network.maxDelayMs} ms`);
   for (let playedMs = 0; playedMs < PLAY_MS; playedMs += STEP_MS) {
     population.act(withFailures);
     if (dice.chance(0.2)) {

@@ -1,11 +1,12 @@
 import type { StepArea } from '@kiwano/geometry';
 import type { ServerMessage, Update } from '@kiwano/protocol';
 import type { Identity } from './identity.ts';
+import { type Receiver, sightingFault } from './secrecy.ts';
 import { Socket } from './socket.ts';
 
 /** A connection that gets updates. It checks each against the protocol's promises as it comes. Positions are in steps. */
 export abstract class Viewer extends Socket {
-  readonly view = new Map<string, { x: number; y: number; heading?: number; state: number; hop?: number }>();
+  readonly view = new Map<string, { x: number; y: number; heading?: number; state: number; trusted?: number; hop?: number }>();
   readonly objects = new Map();
   /** The version of each state of an object that it was shown. */
   readonly shown: [token: number, version: number][] = [];
@@ -36,18 +37,33 @@ export abstract class Viewer extends Socket {
       return `${name} sees [${[...view.keys()].sort()}], not [${expected.map(({ id }) => id).sort()}]`;
     for (const identity of expected) {
       const { id, heading, state, shown } = identity;
+      const trusted = identity.login.fields.trusted ?? undefined;
       const [seen, hop] = [view.get(id), hopOf(identity)];
       if (
         seen?.x !== shown.x ||
         seen.y !== shown.y ||
         seen.heading !== heading ||
         seen.state !== state ||
+        (seen.trusted ?? undefined) !== trusted ||
         seen.hop !== hop
       )
-        return `${name} has ${JSON.stringify(seen)} for ${JSON.stringify({ id, ...shown, heading, state, hop })}`;
+        return `${name} has ${JSON.stringify(seen)} for ${JSON.stringify({ id, ...shown, heading, state, trusted, hop })}`;
     }
     return undefined;
   }
+
+  /** Fails unless the receiver may know of these entries, whose positions it turns into steps. */
+  checkSightings(entries: { id: string; x?: number; lat?: number }[], receiver: Receiver) {
+    const { fleet } = this;
+    for (const entry of entries) {
+      if ('x' in entry || 'lat' in entry) Object.assign(entry, fleet.inSteps(entry));
+      const fault = sightingFault(fleet.identities.get(entry.id), entry, receiver);
+      this.check(!fault, () => fault);
+    }
+  }
+
+  /** Whom its updates are for. */
+  protected abstract get receiver(): Receiver;
 
   protected receive(message: ServerMessage) {
     if (message.type === 'update') this.update(message);
@@ -64,8 +80,7 @@ export abstract class Viewer extends Socket {
   /** Takes what is neither an update nor an answer. */
   protected abstract notice(message: ServerMessage): void;
 
-  protected update({ time, reset, leave = [], enter = [], move = [], state = [], hop = [], objects }: Update) {
-    const { fleet } = this;
+  protected update({ time, reset, leave = [], enter = [], move = [], state = [], trusted = [], hop = [], objects }: Update) {
     this.check(time >= this.#time, () => 'saw time run backwards');
     this.#time = time;
     if (reset) this.view.clear();
@@ -74,19 +89,13 @@ export abstract class Viewer extends Socket {
     if (objects) this.#takeObjects(objects);
     this.changes += leave.length + enter.length;
 
-    for (const entry of [...enter, ...move]) {
-      const { x, y } = Object.assign(entry, fleet.inSteps(entry));
-      this.check(
-        fleet.identities.get(entry.id).places.has(`${x} ${y}`),
-        () => `saw ${entry.id} at ${x}, ${y}, where it never was`,
-      );
-    }
+    this.checkSightings([...enter, ...move, ...state], this.receiver);
     for (const id of leave) this.check(this.view.delete(id), () => `saw ${id} leave, who was not in view`);
     for (const entry of enter) {
       this.check(!this.view.has(entry.id) && entry.id !== this.name, () => `saw ${entry.id} enter twice`);
       this.view.set(entry.id, entry);
     }
-    for (const entry of [...move, ...state, ...hop]) {
+    for (const entry of [...move, ...state, ...trusted, ...hop]) {
       this.check(this.view.has(entry.id), () => `saw ${entry.id} change, who was not in view`);
       Object.assign(this.view.get(entry.id) ?? {}, entry);
     }
