@@ -27,6 +27,8 @@ export const InputKind = {
   travel: 11,
   /** `Traits`. */
   traits: 12,
+  /** Asks for the frame `confirmed`. */
+  confirm: 13,
 } as const;
 
 /** What a shard tells a proxy about one avatar. Numbered from 1 at each insertion, across transfers. */
@@ -54,6 +56,8 @@ export const FrameKind = {
   sink: 10,
   /** Answers `travel`. No later frame has anything of the old view. */
   traveled: 11,
+  /** Answers `confirm`. Every later frame goes by the inputs ahead of that one. */
+  confirmed: 12,
 } as const;
 
 /** Inputs and frames share one layout: this header, and `length` bytes. */

@@ -7,6 +7,9 @@ import type { Player } from './player.ts';
 import type { Players } from './players.ts';
 import { SpeedLimit, type SpeedState } from './speed-limit.ts';
 
+/** The fields that decide who is hidden from whom. */
+const FILTERS = ['blocked', 'visibleTo', 'groups'] as const;
+
 interface Parts {
   settings: Pick<Settings, 'geometry' | 'maxSpeed'>;
   clock: Clock;
@@ -29,13 +32,20 @@ export class ServerFields {
     return asked.length > 0 ? Promise.all(asked).then((refusals) => refusals.find(Boolean)) : undefined;
   }
 
-  /** Vets, sets and saves. Without a refusal, the change now outlasts the loss of this proxy. */
+  /**
+   * Vets, sets and saves. Without a refusal, the change now outlasts the loss of this proxy, and nothing is still on
+   * its way to the client that a new filter hides.
+   */
   async change(player: Player, change: Fields): Promise<Refusal | undefined> {
     const vetting = this.vet(player, change);
     const refusal = vetting && (await vetting);
     if (refusal) return refusal;
     this.set(player, change);
-    return (await this.#parts.players.save(player)) ? undefined : NOT_SAVED;
+    const { session } = player;
+    const filters = FILTERS.some((name) => change[name] !== undefined);
+    const [saved] = await Promise.all([this.#parts.players.save(player), filters && session.traitsConfirmed()]);
+    if (filters) session.delivery?.flush();
+    return saved ? undefined : NOT_SAVED;
   }
 
   /** Takes effect at once. The change has passed `checkFields` and `vet`, and the caller has no more use for it. */

@@ -84,6 +84,9 @@ export class FrameReceiver {
       case FrameKind.traveled:
         session.travelsUnderWay--;
         break;
+      case FrameKind.confirmed:
+        session.takeConfirmation();
+        break;
       case FrameKind.reply:
         // The only error that shards send.
         if (frame.bytes[frame.offset] === ServerRecord.error) counts.refusals.not_neighbor++;

@@ -86,6 +86,8 @@ export class Session implements StepPose {
   #unsentMove = 0;
   #backlog: { kind: number; payload?: Uint8Array }[] | undefined;
   #onEmptyBacklog: (() => void)[] | undefined;
+  /** One for each `confirm` that the host has yet to answer, oldest first. */
+  #onConfirmed: (() => void)[] | undefined;
 
   constructor(key: number, id: string, connection: number, state: Uint8Array, delivery: Delivery) {
     this.key = key;
@@ -207,6 +209,18 @@ export class Session implements StepPose {
     if (this.host) this.sendInput(InputKind.traits, encode(Traits, this.traits));
   }
 
+  /** Resolves when every frame still to come goes by the present traits: the host says so, or is given up. */
+  traitsConfirmed(): Promise<void> {
+    if (!this.host) return Promise.resolve();
+    this.sendInput(InputKind.confirm);
+    this.#onConfirmed ??= [];
+    return new Promise((resolve) => this.#onConfirmed?.push(resolve));
+  }
+
+  takeConfirmation(): void {
+    this.#onConfirmed?.shift()?.();
+  }
+
   /** Resolves when no request waits that was made in the present space. */
   async backlogSent(): Promise<void> {
     while (this.#backlog) {
@@ -260,6 +274,7 @@ export class Session implements StepPose {
     this.placement = UNPLACED;
     this.earlyFrames = undefined;
     this.lastFrame = this.travelsUnderWay = 0;
+    for (const resolve of this.#onConfirmed?.splice(0) ?? []) resolve();
   }
 
   insertAt(host: ShardLink, proxy: string): void {

@@ -135,6 +135,9 @@ export class Inputs {
       case InputKind.traits:
         parts.hosted.setTraits(avatar, Traits.decode(input.payload()));
         break;
+      case InputKind.confirm:
+        parts.routes.beginFrame(avatar.slot, FrameKind.confirmed, 0);
+        break;
       case InputKind.state:
         parts.table.setState(avatar, input.payload());
         break;

@@ -25,7 +25,7 @@ interface Parts {
 export class HopRates {
   /** The beats between two positions of the slowest hop. */
   readonly slowestBeats: number;
-  /** One who is about to leave a view must not show where it went. */
+  /** One who is about to leave a view, or whom a new filter may hide, must not show where it went. */
   readonly hasLeft: SlotTest;
   readonly #parts: Parts;
   readonly #writer: OwnWriter;
@@ -44,7 +44,9 @@ export class HopRates {
       Math.max(1, Math.round(beatHz / rates[Math.min(index, rates.length - 1)])),
     );
     this.slowestBeats = Math.max(...this.#beatsApart);
-    this.hasLeft = (other: number): boolean => (table.changes[other] & (Change.jumped | Change.gone)) !== 0;
+    this.hasLeft = (other: number): boolean =>
+      (table.changes[other] & (Change.jumped | Change.gone)) !== 0 ||
+      ((table.changes[other] & Change.epoch) !== 0 && table.bySlot[other].attributes !== undefined);
   }
 
   nextBeat(): void {
@@ -90,6 +92,8 @@ export class HopRates {
     for (const slot of table.hostedSlots()) {
       const clientView = table.bySlot[slot].hosting?.clientView;
       if (!clientView || table.needsCatchUp[slot]) continue;
+      // Its own blocks or groups may have changed.
+      if (table.changes[slot] & Change.epoch && table.withAttributes.size > 0) continue;
       const awaitsTick = outOfRange
         ? (other: number): boolean => this.hasLeft(other) || (outOfRange(slot, other) && !table.bySlot[other].unlinked)
         : this.hasLeft;
