@@ -1,4 +1,4 @@
-import { DEFAULT_SPACE, type Pose, type Refusal } from '@kiwano/protocol';
+import { DEFAULT_SPACE, type Pose, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
 import type { SpaceRecord } from '@kiwano/rpc/messages';
 import type { RateLimiter } from '../connection/rate-limiter.ts';
 import type { ProxyFeature, SpaceRequest, Travel } from '../feature.ts';
@@ -15,8 +15,15 @@ interface Parts {
 
 export const NOT_YOUR_SPACE: Refusal = forbidden('your token does not allow this space');
 const NO_SPACES: Refusal = { code: 'bad_message', message: 'this server is built without spaces' };
+const TELEPORTED: Refusal = forbidden('the server has taken you to another space meanwhile');
 
 export const isRefusal = (answer: SpaceRecord | Refusal | undefined): answer is Refusal => !!answer && 'code' in answer;
+
+/** Past the queue, which drops what comes for a slow reader: only this tells it which space its next view is of. */
+function acknowledge({ session: { delivery } }: Player, ref: Ref | undefined): undefined {
+  delivery?.flush();
+  if (ref !== undefined) delivery?.outlet.write(replyRecord({ type: 'ack', ref }));
+}
 
 /** Takes avatars from one space to another. One avatar's travels go one after the other. */
 export class Travels {
@@ -46,7 +53,7 @@ export class Travels {
       const refusal = await this.#go(player, space, pose, player.limiter);
       if (refusal) return refusal;
       player.teleport = undefined;
-      return player.acknowledge(ref);
+      return acknowledge(player, ref);
     });
   }
 
@@ -63,13 +70,14 @@ export class Travels {
   }
 
   /** A `travel` within the player's own space. The view starts again, as after any other. */
-  restart(player: Player, { ref, ...pose }: Travel): Promise<undefined> {
+  restart(player: Player, { ref, ...pose }: Travel): Promise<Refusal | undefined> {
     const { session } = player;
     return this.#inTurn(player, async () => {
       if (session.leaving) return undefined;
+      if (player.space !== pose.space) return TELEPORTED;
       session.travel(session.space ?? { name: DEFAULT_SPACE, revision: 0 }, pose);
       this.#parts.players.noteMove(player);
-      return player.acknowledge(ref);
+      return acknowledge(player, ref);
     });
   }
 

@@ -104,7 +104,7 @@ export class GatewayAvatar implements Outlet, SinkMember {
     else this.#owner.outbox.addFor(this.number, record);
   }
 
-  /** Only a teleport comes this way, alone. */
+  /** Only a teleport or a travel's `ack` comes this way, alone. */
   write(record: Uint8Array): void {
     this.takeRecord(record.slice());
   }
