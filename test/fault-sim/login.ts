@@ -68,6 +68,8 @@ export class Login {
     this.request({ type: 'join', ...proof, ...fleet.publicPosition(at), ...wishes }, (answer) => {
       if (answer.type !== 'welcome' && answer.type !== 'joined') return this.#giveUp();
       socket.check(answer.resumed || answer.space === (space ?? DEFAULT_SPACE), () => `landed in ${answer.space}`);
+      const known = resumes?.spaces.has(answer.space) || identity.sentTo.includes(answer.space);
+      socket.check(!answer.resumed || known || fleet.registryFailed, () => `resumed in ${answer.space}`);
       this.#status = 'joined';
       this.resume = answer.resume;
       this.visit = answer.resumed ? resumes.visit : new Visit(id, { groups, ...fields });
@@ -75,6 +77,8 @@ export class Login {
       this.#arriveIn(answer.space);
       Object.assign(deed, { visit: this.visit, spaces: this.spaces });
       identity.welcome(this, at, answer.space, answer.resumed);
+      // The position of its join was meant for another space.
+      if (space && answer.space !== space) this.#confirmPosition();
     });
   }
 
@@ -256,7 +260,12 @@ export class Login {
     if (identity.login !== this || this.#status !== 'joined') return;
     identity.owedTeleport = undefined;
     identity.goTo(at, space);
-    // Not from inside the proxy's own write.
+    this.#confirmPosition();
+  }
+
+  /** Not from inside the proxy's own write. */
+  #confirmPosition() {
+    const { identity } = this;
     this.#fleet.time.after(0, () => {
       if (!this.online) return;
       identity.mayBeAt(identity, { ...this.deed(), visit: identity.login === this ? this.visit : undefined });
