@@ -110,6 +110,8 @@ export interface Command {
     /** `Fields` as JSON text. */
     { $case: "patch"; value: string }
     | undefined;
+  /** A teleport or a patch is for this connection of the avatar alone, so an attempt that comes late reaches no later one. */
+  connection?: number | undefined;
 }
 
 export interface Announce {
@@ -952,7 +954,7 @@ export const IdentifyReply: MessageFns<IdentifyReply> = {
 };
 
 function createBaseCommand(): Command {
-  return { ticket: "", proxy: "", avatar: "", action: undefined };
+  return { ticket: "", proxy: "", avatar: "", action: undefined, connection: undefined };
 }
 
 export const Command: MessageFns<Command> = {
@@ -982,6 +984,9 @@ export const Command: MessageFns<Command> = {
       case "patch":
         writer.uint32(66).string(message.action.value);
         break;
+    }
+    if (message.connection !== undefined) {
+      writer.uint32(73).double(message.connection);
     }
     return writer;
   },
@@ -1061,6 +1066,14 @@ export const Command: MessageFns<Command> = {
             }
 
             message.action = { $case: "patch", value: reader.string() };
+            continue;
+          }
+          case 9: {
+            if (tag !== 73) {
+              break;
+            }
+
+            message.connection = reader.double();
             continue;
           }
         }

@@ -31,6 +31,7 @@ async function command(
       ticket,
       proxy: found.record.proxy,
       avatar: id,
+      connection: found.record.connection,
       action,
     });
     if (receipt?.refusal) throw refusalOf(JSON.parse(receipt.refusal));

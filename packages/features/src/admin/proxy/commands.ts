@@ -11,8 +11,8 @@ import {
 import { type Player, type ProxyContext, type ProxyFeature, stepsTo } from '@kiwano/proxy-core';
 import { type Announce, Command, type Destination, FromProxy, type Receipt } from '../messages.pb.ts';
 
-/** An allocator repeats an announcement within seconds, if its receipt was lost. */
-const REMEMBERED_ANNOUNCEMENTS = 1024;
+/** An allocator repeats a command within seconds, if its receipt was lost or late. */
+const REMEMBERED_TICKETS = 4096;
 
 const decoder = new TextDecoder();
 
@@ -38,8 +38,8 @@ export class ProxyCommands implements ProxyFeature {
     },
   };
   readonly #parts: Parts;
-  /** How many avatars each reached, by ticket, oldest first. */
-  readonly #announced = new Map<string, number>();
+  /** By ticket, oldest first. */
+  readonly #outcomes = new Map<string, Outcome | Promise<Outcome>>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -56,21 +56,25 @@ export class ProxyCommands implements ProxyFeature {
     toShard(shard, FromProxy, { body: { $case: 'receipt', value: { ticket, ...outcome } } });
   }
 
-  async #run({ ticket, avatar, action }: Command): Promise<Outcome> {
+  async #run({ ticket, avatar, connection, action }: Command): Promise<Outcome> {
     const { players } = this.#parts;
-    if (action?.$case === 'announce') return { avatars: this.#announceOnce(ticket, action.value) };
+    if (action?.$case === 'announce') return this.#once(ticket, () => ({ avatars: this.#announce(action.value) }));
     const player = players.find(avatar);
     if (!player || !action) return { avatars: 0 };
     if (action.$case === 'kick' || action.$case === 'ban') {
       players.remove(player, action.$case === 'ban' ? 'banned' : 'kicked', action.value);
       return { avatars: 1 };
     }
-    const refusal = await (action.$case === 'patch'
-      ? this.#patch(player, action.value)
-      : this.#teleport(player, action.value));
+    if (connection !== undefined && connection !== player.session.connection) return { avatars: 0 };
+    const { refusal } = await this.#once(`${ticket} ${player.session.connection}`, async () => {
+      const refusal = await (action.$case === 'patch'
+        ? this.#patch(player, action.value)
+        : this.#teleport(player, action.value));
+      return { avatars: 1, refusal: refusal && JSON.stringify(refusal) };
+    });
     // A resume may have taken the avatar meanwhile. The allocator then tries again where it is now.
     if (players.find(avatar) !== player) return { avatars: 0 };
-    if (refusal) return { avatars: 0, refusal: JSON.stringify(refusal) };
+    if (refusal) return { avatars: 0, refusal };
     return { avatars: 1, fields: action.$case === 'patch' ? JSON.stringify(player.fields) : undefined };
   }
 
@@ -88,12 +92,13 @@ export class ProxyCommands implements ProxyFeature {
     return undefined;
   }
 
-  #announceOnce(ticket: string, announcement: Announce): number {
-    const avatars = this.#announced.get(ticket) ?? this.#announce(announcement);
-    this.#announced.set(ticket, avatars);
-    const [oldest] = this.#announced.keys();
-    if (this.#announced.size > REMEMBERED_ANNOUNCEMENTS) this.#announced.delete(oldest);
-    return avatars;
+  /** An attempt that was overtaken by its own repetition would otherwise undo a later command. */
+  #once(ticket: string, run: () => Outcome | Promise<Outcome>): Outcome | Promise<Outcome> {
+    const outcome = this.#outcomes.get(ticket) ?? run();
+    this.#outcomes.set(ticket, outcome);
+    const [oldest] = this.#outcomes.keys();
+    if (this.#outcomes.size > REMEMBERED_TICKETS) this.#outcomes.delete(oldest);
+    return outcome;
   }
 
   /** Returns how many avatars it reached. */
