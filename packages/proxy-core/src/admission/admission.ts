@@ -7,7 +7,7 @@ import type { OwnNews } from '../player/own-news.ts';
 import { isTrusted, Player } from '../player/player.ts';
 import { type ClaimedId, newAvatarId, type Players } from '../player/players.ts';
 import type { Requests } from '../player/requests.ts';
-import { parseNote, type ResumeNote } from '../player/resume-note.ts';
+import { laterNote, parseNote, type ResumeNote } from '../player/resume-note.ts';
 import { type ServerFields, traitsOf } from '../player/server-fields.ts';
 import type { Teleports } from '../player/teleports.ts';
 import { isRefusal, NOT_YOUR_SPACE, type Travels } from '../player/travels.ts';
@@ -168,8 +168,8 @@ export class Admission {
     const { connection, previous, resume, resumed } = claim;
     const { pass } = entry;
     const old = players.find(entry.join.id);
-    const note = !resumed ? (freshNote as ResumeNote) : old ? old.resumeNote() : parseNote(previous?.note);
-    const { speed, teleport, space, travelPose, fields = {}, pose: guardedPose, ...featureNotes } = note;
+    const note = resumed ? laterNote(parseNote(previous?.note), old?.resumeNote()) : (freshNote as ResumeNote);
+    const { speed, teleport, space, travelPose, fields = {}, pose: guardedPose, connection: _, ...featureNotes } = note;
     // A client that has missed the answer to its travel still gives a position in the space that it has left.
     const missed = entry.join.space !== undefined && entry.join.space !== space?.name ? travelPose : undefined;
     const join = { ...entry.join, ...(teleport ?? guardedPose ?? missed) };

@@ -93,6 +93,7 @@ export class Player extends Requester {
     const { speedLimit, teleport, session, destination, fields, note } = this;
     return {
       ...note,
+      connection: session.connection,
       speed: speedLimit?.state,
       teleport: teleport?.pose,
       space: destination?.space ?? session.space,

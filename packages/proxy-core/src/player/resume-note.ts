@@ -10,6 +10,8 @@ export interface FeatureNotes {
 
 /** What the proxy that resumes an avatar needs to know. It is kept with the claim in the registry. */
 export interface ResumeNote extends FeatureNotes {
+  /** Of the session that wrote it. Absent until the first has saved it. */
+  connection?: number;
   speed?: SpeedState;
   /** A teleport that the client may not have heard of. */
   teleport?: Pose;
@@ -19,6 +21,11 @@ export interface ResumeNote extends FeatureNotes {
   fields?: Fields;
   /** Where it stood, if its client may not choose that freely. */
   pose?: Pose;
+}
+
+/** The avatar may have been on another proxy and changed there, before this one has heard that its own copy is replaced. */
+export function laterNote(stored: ResumeNote, own: ResumeNote | undefined): ResumeNote {
+  return own && (own.connection ?? 0) >= (stored.connection ?? 0) ? own : stored;
 }
 
 /** The first release wrote notes that are no JSON. They count as empty. */
