@@ -17,7 +17,14 @@ export function neighborhoodFault(fleet: Fleet, online: Login[]) {
   for (const name of new Set(online.map(({ identity }) => identity.space))) {
     const logins = online.filter(({ identity }) => identity.space === name);
     const space = recordOf(name, 0, fleet.spaceSettings.get(name));
-    const members = logins.map(({ identity: { id, x, y }, fields, featured }) => ({ ...fields, id, x, y, featured, space }));
+    const members = logins.map(({ identity: { id, x, y }, fields, featured }) => ({
+      ...fields,
+      id,
+      x,
+      y,
+      featured,
+      space,
+    }));
     const crowd = members.filter(({ featured }) => !featured);
     const views = viewsByBruteForce(members, fleet.settings, linksOf);
     const rings = hopHz && Array.from({ length: space.k ?? k }, (_, hop) => linksOf(crowd, hop + 1, geometry));

@@ -47,7 +47,9 @@ export class Patches {
       return all.filter(() => dice.chance(Math.min(0.5, most / all.length)));
     };
     const choices = [
-      () => ({ blocked: [...new Set([...some(login?.socket.view.keys() ?? [], 4), ...some(fleet.identities.keys(), 2)])] }),
+      () => ({
+        blocked: [...new Set([...some(login?.socket.view.keys() ?? [], 4), ...some(fleet.identities.keys(), 2)])],
+      }),
       () => ({ visibleTo: dice.chance(0.3) ? null : some(GROUPS, 1) }),
       () => ({ groups: some(GROUPS, 1) }),
       () => ({ pinned: some(fleet.identities.keys(), 3) }),

@@ -81,7 +81,8 @@ export class Population {
     await this.spaces?.prepare(this.identities);
     for (const proxy of fleet.proxies) this.gatewayOn(proxy);
     await fleet.time.run(1);
-    for (const [index, identity] of this.identities.entries()) this.#join(identity, this.spots[index], this.spaces && identity.space);
+    for (const [index, identity] of this.identities.entries())
+      this.#join(identity, this.spots[index], this.spaces && identity.space);
     await fleet.time.runUntil(() => (this.logins.some(({ joining }) => joining) ? 'joining' : undefined), 3000);
   }
 
@@ -103,7 +104,8 @@ export class Population {
     this.#patches?.act();
 
     const identity = dice.pick(this.identities);
-    if (dice.chance(0.1)) void this.#teleport(identity, dice.pick(this.spots), dice.chance(0.7) ? this.spaces?.pick(true) : undefined);
+    if (dice.chance(0.1))
+      void this.#teleport(identity, dice.pick(this.spots), dice.chance(0.7) ? this.spaces?.pick(true) : undefined);
     else if (churn && !identity.lastTry?.joining && (!identity.login?.online || dice.chance(0.2)))
       this.#join(identity, dice.chance(0.5) ? identity : dice.pick(this.spots), this.spaces?.rejoin(identity.space));
   }
@@ -205,7 +207,8 @@ export class Population {
       },
     );
     this.#teleportsUnderWay--;
-    if (space && done && identity.login?.online && identity.space === space) identity.sentTo.splice(identity.sentTo.indexOf(space), 1);
+    if (space && done && identity.login?.online && identity.space === space)
+      identity.sentTo.splice(identity.sentTo.indexOf(space), 1);
     if (done && wasAway && identity.login === login && !fleet.registryFailed) identity.owedTeleport = to;
   }
 

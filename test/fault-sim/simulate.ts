@@ -99,7 +99,9 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
   const population = new Population(fleet, count, parts);
   await population.joinAll();
   fleet.failing = withFailures;
-  note(`${count} players, ${JSON.stringify(parts)}, ${JSON.stringify(fleet.drawn)}, delays up to ${fleet.network.maxDelayMs} ms`);
+  note(
+    `${count} players, ${JSON.stringify(parts)}, ${JSON.stringify(fleet.drawn)}, delays up to ${fleet.network.maxDelayMs} ms`,
+  );
   for (let playedMs = 0; playedMs < PLAY_MS; playedMs += STEP_MS) {
     population.act(withFailures);
     if (dice.chance(0.2)) {

@@ -6,7 +6,10 @@ import { Socket } from './socket.ts';
 
 /** A connection that gets updates. It checks each against the protocol's promises as it comes. Positions are in steps. */
 export abstract class Viewer extends Socket {
-  readonly view = new Map<string, { x: number; y: number; heading?: number; state: number; trusted?: number; hop?: number }>();
+  readonly view = new Map<
+    string,
+    { x: number; y: number; heading?: number; state: number; trusted?: number; hop?: number }
+  >();
   readonly objects = new Map();
   /** The version of each state of an object that it was shown. */
   readonly shown: [token: number, version: number][] = [];
@@ -80,7 +83,17 @@ export abstract class Viewer extends Socket {
   /** Takes what is neither an update nor an answer. */
   protected abstract notice(message: ServerMessage): void;
 
-  protected update({ time, reset, leave = [], enter = [], move = [], state = [], trusted = [], hop = [], objects }: Update) {
+  protected update({
+    time,
+    reset,
+    leave = [],
+    enter = [],
+    move = [],
+    state = [],
+    trusted = [],
+    hop = [],
+    objects,
+  }: Update) {
     this.check(time >= this.#time, () => 'saw time run backwards');
     this.#time = time;
     if (reset) this.view.clear();
