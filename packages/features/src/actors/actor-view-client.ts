@@ -1,5 +1,5 @@
 import { areaMeets } from '@kiwano/geometry';
-import type { ActorsSight, Area } from '@kiwano/protocol';
+import { type ActorsSight, type Area, DEFAULT_SPACE } from '@kiwano/protocol';
 import { ignoreOutage, type Registry } from '@kiwano/registry/pure';
 import type { CallSender } from '@kiwano/rpc/messages';
 import type { ActorsReply, LeafSight } from './messages.pb.ts';
@@ -31,10 +31,10 @@ export class ActorViewClient {
     this.#caller = caller;
   }
 
-  /** Undefined without a simulation, or while a worker has too many cameras. A worker that does not answer leaves a hole. */
-  async look(area: Area, limit: number): Promise<ActorsSight | undefined> {
+  /** Undefined without a simulation in the space, or while a worker has too many cameras. A worker that does not answer leaves a hole. */
+  async look(space: string, area: Area, limit: number): Promise<ActorsSight | undefined> {
     const workers = await this.#list();
-    if (workers.length === 0) return undefined;
+    if (workers.length === 0 || (workers[0].space ?? DEFAULT_SPACE) !== space) return undefined;
     const leaves = (await this.#leavesIn(area, workers)).filter((leaf) => areaMeets(area, leaf));
     const total = Math.round(
       leaves.reduce((sum, leaf) => sum + (leaf.actors * overlap(area, leaf)) / overlap(leaf, leaf), 0),

@@ -1,3 +1,4 @@
+import { DEFAULT_SPACE } from '@kiwano/protocol';
 import { handling } from '@kiwano/rpc/messages';
 import { collectAlone } from '@kiwano/runtime';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
@@ -21,11 +22,12 @@ export const ACTORS: Feature = {
   api({ registry, network }) {
     const client = new ActorViewClient(registry, network.caller());
     const edge = z.coerce.number();
+    const space = z.string().default(DEFAULT_SPACE);
     return {
       addRoutes: (scope) =>
         void scope.withTypeProvider<ZodTypeProvider>().get('/map/actors', {
-          schema: { hide: true, querystring: z.object({ minX: edge, minY: edge, maxX: edge, maxY: edge }) },
-          handler: async ({ query }) => (await client.look(query, MAX_ACTORS_ON_MAP)) ?? null,
+          schema: { hide: true, querystring: z.object({ space, minX: edge, minY: edge, maxX: edge, maxY: edge }) },
+          handler: async ({ query: { space, ...area } }) => (await client.look(space, area, MAX_ACTORS_ON_MAP)) ?? null,
         }),
       stop: () => client.close(),
     };

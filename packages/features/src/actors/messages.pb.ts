@@ -57,11 +57,13 @@ export interface ActorsReply {
   busy: boolean;
 }
 
-/** Hosted avatars whose x and y are within the reach, and whose id does not begin with the prefix. */
+/** A space's hosted avatars whose x and y are within the reach, and whose id does not begin with the prefix. */
 export interface PlayersRequest {
   reach: number;
   skipPrefix: string;
   limit: number;
+  /** Absent for `default`. */
+  space?: string | undefined;
 }
 
 export interface PlayersReply {
@@ -599,7 +601,7 @@ export const ActorsReply: MessageFns<ActorsReply> = {
 };
 
 function createBasePlayersRequest(): PlayersRequest {
-  return { reach: 0, skipPrefix: "", limit: 0 };
+  return { reach: 0, skipPrefix: "", limit: 0, space: undefined };
 }
 
 export const PlayersRequest: MessageFns<PlayersRequest> = {
@@ -612,6 +614,9 @@ export const PlayersRequest: MessageFns<PlayersRequest> = {
     }
     if (message.limit !== 0) {
       writer.uint32(24).uint32(message.limit);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(34).string(message.space);
     }
     return writer;
   },
@@ -651,6 +656,14 @@ export const PlayersRequest: MessageFns<PlayersRequest> = {
             }
 
             message.limit = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.space = reader.string();
             continue;
           }
         }

@@ -3,6 +3,8 @@ export interface SimulatorReport {
   address: string;
   /** The same for workers with the same behavior and settings. */
   run: string;
+  /** A worker of an earlier release names none, and is in `default`. */
+  space?: string;
   side: number;
   sight: number;
   regions: number;

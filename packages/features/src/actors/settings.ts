@@ -1,3 +1,4 @@
+import { checkId, DEFAULT_SPACE, LIMITS } from '@kiwano/protocol';
 import { distance, integer, positive, type Setting, text, type ValuesOf } from '@kiwano/runtime/pure';
 
 const roles = ['dev', 'simulator'] as const;
@@ -41,6 +42,12 @@ export const ACTOR_SETTINGS = {
     roles: ['simulator'],
     help: 'The allocator through which actors enter the world. Unset, they neither meet nor notice players',
     conflict: ({ worldUrl, apiKey }) => (worldUrl && !apiKey ? '--world-url needs --api-key' : undefined),
+  },
+  actorSpace: {
+    kind: text('name', 'the name of a space, of 1 to 64 characters', (given) => !checkId(given, LIMITS)),
+    default: DEFAULT_SPACE,
+    roles,
+    help: 'The space in which the actors meet players, and in which cameras see them',
   },
   actorReach: { kind: distance, default: 12, roles, help: 'An actor this near a player is an avatar' },
   maxActorAvatars: {

@@ -4,7 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 
-/** From proxy to arbiter replica. It applies the fields in this order. */
+/** From proxy to arbiter replica. It applies the last two fields first, and then the others in this order. */
 export interface ProxyToArbiter {
   offers:
     | Offers
@@ -14,7 +14,35 @@ export interface ProxyToArbiter {
   endings: DutyEnding[];
   requests: DutyRequest[];
   mail: DutyMail[];
-  query: DutyQuery | undefined;
+  query:
+    | DutyQuery
+    | undefined;
+  /** The proxy has had an avatar with a filter, or outside `default`. That holds until the link ends. */
+  divided: boolean;
+  lookupAnswers: LookupAnswer[];
+}
+
+/** What decides with whom an avatar or a roaming server may share a duty. */
+export interface Profile {
+  id: string;
+  space?: string | undefined;
+  blocked: string[];
+  /** Whether `visible_to` is set, which may be empty. */
+  hidden: boolean;
+  visibleTo: string[];
+  groups: string[];
+  roaming: boolean;
+}
+
+/** Asks a proxy for the profiles of those of these ids that it has. */
+export interface Lookup {
+  ticket: number;
+  ids: string[];
+}
+
+export interface LookupAnswer {
+  ticket: number;
+  profiles: Profile[];
 }
 
 /** All of a proxy's candidates that concern this replica, in place of the last. */
@@ -31,6 +59,7 @@ export interface Offer {
   roaming: boolean;
   /** It is in this replica's area, and not just near it or strong. */
   own: boolean;
+  space?: string | undefined;
 }
 
 export interface DutyRequest {
@@ -44,6 +73,7 @@ export interface DutyRequest {
   ttlMs: number;
   /** An error code to answer with, unless an earlier try has been decided. */
   refusal: string;
+  space?: string | undefined;
 }
 
 export interface DutyEnding {
@@ -51,6 +81,8 @@ export interface DutyEnding {
   by: string;
   /** The arbiter steps down, and the duty goes on. */
   declined: boolean;
+  /** The member is not in the duty's space, which counts as having left. */
+  traveled?: boolean | undefined;
 }
 
 export interface DutyMail {
@@ -59,6 +91,8 @@ export interface DutyMail {
   to: string[];
   /** JSON text. */
   data: string;
+  /** Absent from a proxy of an earlier release. */
+  sender?: Profile | undefined;
 }
 
 /** These avatars are still there, and ask for all their duties. */
@@ -67,6 +101,8 @@ export interface DutyQuery {
   ids: string[];
   /** How long they count as present without another query. */
   leaseMs: number;
+  /** Those of them whose filters or groups may have changed. Their duties are checked first. */
+  changed: string[];
 }
 
 /** From replica to proxy. The proxy applies the fields in this order. */
@@ -79,6 +115,7 @@ export interface ArbiterToProxy {
   answers: DutyAnswer[];
   mail: DutyMail[];
   list: DutyList | undefined;
+  lookups: Lookup[];
 }
 
 export interface ReplicaStatus {
@@ -91,6 +128,7 @@ export interface HelpCall {
   x: number;
   y: number;
   weight: number;
+  space?: string | undefined;
 }
 
 export interface DutyNews {
@@ -102,6 +140,7 @@ export interface DutyNews {
   /** Why it has ended, if it has, and through whom. */
   reason: string;
   by: string;
+  space?: string | undefined;
 }
 
 export interface DutyAnswer {
@@ -114,10 +153,21 @@ export interface DutyAnswer {
 export interface DutyList {
   ticket: number;
   duties: DutyNews[];
+  /** A proxy did not answer in time, so the check of the `changed` must be asked for again. */
+  unchecked: boolean;
 }
 
 function createBaseProxyToArbiter(): ProxyToArbiter {
-  return { offers: undefined, left: [], endings: [], requests: [], mail: [], query: undefined };
+  return {
+    offers: undefined,
+    left: [],
+    endings: [],
+    requests: [],
+    mail: [],
+    query: undefined,
+    divided: false,
+    lookupAnswers: [],
+  };
 }
 
 export const ProxyToArbiter: MessageFns<ProxyToArbiter> = {
@@ -139,6 +189,12 @@ export const ProxyToArbiter: MessageFns<ProxyToArbiter> = {
     }
     if (message.query !== undefined) {
       DutyQuery.encode(message.query, writer.uint32(50).fork()).join();
+    }
+    if (message.divided !== false) {
+      writer.uint32(56).bool(message.divided);
+    }
+    for (const v of message.lookupAnswers) {
+      LookupAnswer.encode(v!, writer.uint32(66).fork()).join();
     }
     return writer;
   },
@@ -204,6 +260,248 @@ export const ProxyToArbiter: MessageFns<ProxyToArbiter> = {
             message.query = DutyQuery.decode(reader, reader.uint32());
             continue;
           }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.divided = reader.bool();
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.lookupAnswers.push(LookupAnswer.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseProfile(): Profile {
+  return { id: "", space: undefined, blocked: [], hidden: false, visibleTo: [], groups: [], roaming: false };
+}
+
+export const Profile: MessageFns<Profile> = {
+  encode(message: Profile, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(18).string(message.space);
+    }
+    for (const v of message.blocked) {
+      writer.uint32(26).string(v!);
+    }
+    if (message.hidden !== false) {
+      writer.uint32(32).bool(message.hidden);
+    }
+    for (const v of message.visibleTo) {
+      writer.uint32(42).string(v!);
+    }
+    for (const v of message.groups) {
+      writer.uint32(50).string(v!);
+    }
+    if (message.roaming !== false) {
+      writer.uint32(56).bool(message.roaming);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Profile {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseProfile();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.blocked.push(reader.string());
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.hidden = reader.bool();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.visibleTo.push(reader.string());
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.groups.push(reader.string());
+            continue;
+          }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.roaming = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseLookup(): Lookup {
+  return { ticket: 0, ids: [] };
+}
+
+export const Lookup: MessageFns<Lookup> = {
+  encode(message: Lookup, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.ticket !== 0) {
+      writer.uint32(8).uint32(message.ticket);
+    }
+    for (const v of message.ids) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Lookup {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLookup();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.ticket = reader.uint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.ids.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseLookupAnswer(): LookupAnswer {
+  return { ticket: 0, profiles: [] };
+}
+
+export const LookupAnswer: MessageFns<LookupAnswer> = {
+  encode(message: LookupAnswer, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.ticket !== 0) {
+      writer.uint32(8).uint32(message.ticket);
+    }
+    for (const v of message.profiles) {
+      Profile.encode(v!, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): LookupAnswer {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLookupAnswer();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.ticket = reader.uint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.profiles.push(Profile.decode(reader, reader.uint32()));
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -264,7 +562,7 @@ export const Offers: MessageFns<Offers> = {
 };
 
 function createBaseOffer(): Offer {
-  return { id: "", x: 0, y: 0, capacity: 0, used: 0, roaming: false, own: false };
+  return { id: "", x: 0, y: 0, capacity: 0, used: 0, roaming: false, own: false, space: undefined };
 }
 
 export const Offer: MessageFns<Offer> = {
@@ -289,6 +587,9 @@ export const Offer: MessageFns<Offer> = {
     }
     if (message.own !== false) {
       writer.uint32(56).bool(message.own);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(66).string(message.space);
     }
     return writer;
   },
@@ -362,6 +663,14 @@ export const Offer: MessageFns<Offer> = {
             message.own = reader.bool();
             continue;
           }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -376,7 +685,7 @@ export const Offer: MessageFns<Offer> = {
 };
 
 function createBaseDutyRequest(): DutyRequest {
-  return { duty: "", parties: [], policy: "", x: 0, y: 0, ttlMs: 0, refusal: "" };
+  return { duty: "", parties: [], policy: "", x: 0, y: 0, ttlMs: 0, refusal: "", space: undefined };
 }
 
 export const DutyRequest: MessageFns<DutyRequest> = {
@@ -401,6 +710,9 @@ export const DutyRequest: MessageFns<DutyRequest> = {
     }
     if (message.refusal !== "") {
       writer.uint32(58).string(message.refusal);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(66).string(message.space);
     }
     return writer;
   },
@@ -474,6 +786,14 @@ export const DutyRequest: MessageFns<DutyRequest> = {
             message.refusal = reader.string();
             continue;
           }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -488,7 +808,7 @@ export const DutyRequest: MessageFns<DutyRequest> = {
 };
 
 function createBaseDutyEnding(): DutyEnding {
-  return { duty: "", by: "", declined: false };
+  return { duty: "", by: "", declined: false, traveled: undefined };
 }
 
 export const DutyEnding: MessageFns<DutyEnding> = {
@@ -501,6 +821,9 @@ export const DutyEnding: MessageFns<DutyEnding> = {
     }
     if (message.declined !== false) {
       writer.uint32(24).bool(message.declined);
+    }
+    if (message.traveled !== undefined) {
+      writer.uint32(32).bool(message.traveled);
     }
     return writer;
   },
@@ -542,6 +865,14 @@ export const DutyEnding: MessageFns<DutyEnding> = {
             message.declined = reader.bool();
             continue;
           }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.traveled = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -556,7 +887,7 @@ export const DutyEnding: MessageFns<DutyEnding> = {
 };
 
 function createBaseDutyMail(): DutyMail {
-  return { duty: "", from: "", to: [], data: "" };
+  return { duty: "", from: "", to: [], data: "", sender: undefined };
 }
 
 export const DutyMail: MessageFns<DutyMail> = {
@@ -572,6 +903,9 @@ export const DutyMail: MessageFns<DutyMail> = {
     }
     if (message.data !== "") {
       writer.uint32(34).string(message.data);
+    }
+    if (message.sender !== undefined) {
+      Profile.encode(message.sender, writer.uint32(42).fork()).join();
     }
     return writer;
   },
@@ -621,6 +955,14 @@ export const DutyMail: MessageFns<DutyMail> = {
             message.data = reader.string();
             continue;
           }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.sender = Profile.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -635,7 +977,7 @@ export const DutyMail: MessageFns<DutyMail> = {
 };
 
 function createBaseDutyQuery(): DutyQuery {
-  return { ticket: 0, ids: [], leaseMs: 0 };
+  return { ticket: 0, ids: [], leaseMs: 0, changed: [] };
 }
 
 export const DutyQuery: MessageFns<DutyQuery> = {
@@ -648,6 +990,9 @@ export const DutyQuery: MessageFns<DutyQuery> = {
     }
     if (message.leaseMs !== 0) {
       writer.uint32(25).double(message.leaseMs);
+    }
+    for (const v of message.changed) {
+      writer.uint32(34).string(v!);
     }
     return writer;
   },
@@ -689,6 +1034,14 @@ export const DutyQuery: MessageFns<DutyQuery> = {
             message.leaseMs = reader.double();
             continue;
           }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.changed.push(reader.string());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -703,7 +1056,7 @@ export const DutyQuery: MessageFns<DutyQuery> = {
 };
 
 function createBaseArbiterToProxy(): ArbiterToProxy {
-  return { status: undefined, news: [], answers: [], mail: [], list: undefined };
+  return { status: undefined, news: [], answers: [], mail: [], list: undefined, lookups: [] };
 }
 
 export const ArbiterToProxy: MessageFns<ArbiterToProxy> = {
@@ -722,6 +1075,9 @@ export const ArbiterToProxy: MessageFns<ArbiterToProxy> = {
     }
     if (message.list !== undefined) {
       DutyList.encode(message.list, writer.uint32(42).fork()).join();
+    }
+    for (const v of message.lookups) {
+      Lookup.encode(v!, writer.uint32(50).fork()).join();
     }
     return writer;
   },
@@ -777,6 +1133,14 @@ export const ArbiterToProxy: MessageFns<ArbiterToProxy> = {
             }
 
             message.list = DutyList.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.lookups.push(Lookup.decode(reader, reader.uint32()));
             continue;
           }
         }
@@ -850,7 +1214,7 @@ export const ReplicaStatus: MessageFns<ReplicaStatus> = {
 };
 
 function createBaseHelpCall(): HelpCall {
-  return { x: 0, y: 0, weight: 0 };
+  return { x: 0, y: 0, weight: 0, space: undefined };
 }
 
 export const HelpCall: MessageFns<HelpCall> = {
@@ -863,6 +1227,9 @@ export const HelpCall: MessageFns<HelpCall> = {
     }
     if (message.weight !== 0) {
       writer.uint32(25).double(message.weight);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(34).string(message.space);
     }
     return writer;
   },
@@ -904,6 +1271,14 @@ export const HelpCall: MessageFns<HelpCall> = {
             message.weight = reader.double();
             continue;
           }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -918,7 +1293,7 @@ export const HelpCall: MessageFns<HelpCall> = {
 };
 
 function createBaseDutyNews(): DutyNews {
-  return { duty: "", revision: 0, arbiter: "", parties: [], reason: "", by: "" };
+  return { duty: "", revision: 0, arbiter: "", parties: [], reason: "", by: "", space: undefined };
 }
 
 export const DutyNews: MessageFns<DutyNews> = {
@@ -940,6 +1315,9 @@ export const DutyNews: MessageFns<DutyNews> = {
     }
     if (message.by !== "") {
       writer.uint32(50).string(message.by);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(58).string(message.space);
     }
     return writer;
   },
@@ -1003,6 +1381,14 @@ export const DutyNews: MessageFns<DutyNews> = {
             }
 
             message.by = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.space = reader.string();
             continue;
           }
         }
@@ -1087,7 +1473,7 @@ export const DutyAnswer: MessageFns<DutyAnswer> = {
 };
 
 function createBaseDutyList(): DutyList {
-  return { ticket: 0, duties: [] };
+  return { ticket: 0, duties: [], unchecked: false };
 }
 
 export const DutyList: MessageFns<DutyList> = {
@@ -1097,6 +1483,9 @@ export const DutyList: MessageFns<DutyList> = {
     }
     for (const v of message.duties) {
       DutyNews.encode(v!, writer.uint32(18).fork()).join();
+    }
+    if (message.unchecked !== false) {
+      writer.uint32(24).bool(message.unchecked);
     }
     return writer;
   },
@@ -1128,6 +1517,14 @@ export const DutyList: MessageFns<DutyList> = {
             }
 
             message.duties.push(DutyNews.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.unchecked = reader.bool();
             continue;
           }
         }

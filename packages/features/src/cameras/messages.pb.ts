@@ -4,12 +4,14 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 
-/** What a proxy asks of a shard for its cameras. All of it holds until it is changed or the link ends. */
+/** What a proxy asks of a shard for its cameras in one space. All of it holds until it is changed or the link ends. */
 export interface CameraChanges {
   /** Whether to report the zone, which a proxy needs only while it has cameras. */
   zone?: boolean | undefined;
   subscriptions: Subscription[];
   endedSubscriptions: number[];
+  /** Absent for `default`. */
+  space?: string | undefined;
 }
 
 /** In steps, edges included. It crosses 180 degrees if min_x > max_x. */
@@ -31,6 +33,14 @@ export interface Subscription {
   /** Only avatars of this rank or higher are wanted, and at most `limit` of them. */
   leastRank: number;
   limit: number;
+  /** Absent for a trusted camera, from which no filter hides anybody. */
+  viewer?: Viewer | undefined;
+}
+
+/** What a camera's token says of its holder. */
+export interface Viewer {
+  id: string;
+  groups: string[];
 }
 
 /** What a shard tells a proxy for them. */
@@ -39,6 +49,7 @@ export interface CameraReport {
   /** Of the same tick as the updates. Sent when it changes. */
   zone?: ZoneCover | undefined;
   unixMs: number;
+  space?: string | undefined;
 }
 
 /** What changed for a subscription in one tick. */
@@ -56,13 +67,13 @@ export interface CameraUpdate {
 }
 
 export interface ZoneCover {
-  /** Every hosted avatar is in one of them. */
+  /** Every hosted avatar of the space is in one of them. */
   boxes: Bounds[];
   performers: string[];
 }
 
 function createBaseCameraChanges(): CameraChanges {
-  return { zone: undefined, subscriptions: [], endedSubscriptions: [] };
+  return { zone: undefined, subscriptions: [], endedSubscriptions: [], space: undefined };
 }
 
 export const CameraChanges: MessageFns<CameraChanges> = {
@@ -79,6 +90,9 @@ export const CameraChanges: MessageFns<CameraChanges> = {
         writer.uint32(v);
       }
       writer.join();
+    }
+    if (message.space !== undefined) {
+      writer.uint32(34).string(message.space);
     }
     return writer;
   },
@@ -129,6 +143,14 @@ export const CameraChanges: MessageFns<CameraChanges> = {
             }
 
             break;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {
@@ -223,7 +245,7 @@ export const Bounds: MessageFns<Bounds> = {
 };
 
 function createBaseSubscription(): Subscription {
-  return { key: 0, version: 0, area: undefined, leastRank: 0, limit: 0 };
+  return { key: 0, version: 0, area: undefined, leastRank: 0, limit: 0, viewer: undefined };
 }
 
 export const Subscription: MessageFns<Subscription> = {
@@ -242,6 +264,9 @@ export const Subscription: MessageFns<Subscription> = {
     }
     if (message.limit !== 0) {
       writer.uint32(40).uint32(message.limit);
+    }
+    if (message.viewer !== undefined) {
+      Viewer.encode(message.viewer, writer.uint32(50).fork()).join();
     }
     return writer;
   },
@@ -299,6 +324,71 @@ export const Subscription: MessageFns<Subscription> = {
             message.limit = reader.uint32();
             continue;
           }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.viewer = Viewer.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseViewer(): Viewer {
+  return { id: "", groups: [] };
+}
+
+export const Viewer: MessageFns<Viewer> = {
+  encode(message: Viewer, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    for (const v of message.groups) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Viewer {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseViewer();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.groups.push(reader.string());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -313,7 +403,7 @@ export const Subscription: MessageFns<Subscription> = {
 };
 
 function createBaseCameraReport(): CameraReport {
-  return { updates: [], zone: undefined, unixMs: 0 };
+  return { updates: [], zone: undefined, unixMs: 0, space: undefined };
 }
 
 export const CameraReport: MessageFns<CameraReport> = {
@@ -326,6 +416,9 @@ export const CameraReport: MessageFns<CameraReport> = {
     }
     if (message.unixMs !== 0) {
       writer.uint32(25).double(message.unixMs);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(34).string(message.space);
     }
     return writer;
   },
@@ -365,6 +458,14 @@ export const CameraReport: MessageFns<CameraReport> = {
             }
 
             message.unixMs = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.space = reader.string();
             continue;
           }
         }

@@ -18,6 +18,8 @@ export interface Tile {
   cellSize: number;
   column: number;
   row: number;
+  /** Absent for `default`. */
+  space?: string | undefined;
 }
 
 /** From shard to proxy. It replaces the last one. */
@@ -32,6 +34,8 @@ export interface TileCounts {
   key: number;
   /** For each cell with anybody in it: its index, row by row, and the count. */
   cells: number[];
+  /** Whether the tile's space has a range. */
+  ranged: boolean;
 }
 
 function createBaseTileChanges(): TileChanges {
@@ -106,7 +110,7 @@ export const TileChanges: MessageFns<TileChanges> = {
 };
 
 function createBaseTile(): Tile {
-  return { key: 0, cellSize: 0, column: 0, row: 0 };
+  return { key: 0, cellSize: 0, column: 0, row: 0, space: undefined };
 }
 
 export const Tile: MessageFns<Tile> = {
@@ -122,6 +126,9 @@ export const Tile: MessageFns<Tile> = {
     }
     if (message.row !== 0) {
       writer.uint32(33).double(message.row);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(42).string(message.space);
     }
     return writer;
   },
@@ -169,6 +176,14 @@ export const Tile: MessageFns<Tile> = {
             }
 
             message.row = reader.double();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.space = reader.string();
             continue;
           }
         }
@@ -242,7 +257,7 @@ export const DensityReport: MessageFns<DensityReport> = {
 };
 
 function createBaseTileCounts(): TileCounts {
-  return { key: 0, cells: [] };
+  return { key: 0, cells: [], ranged: false };
 }
 
 export const TileCounts: MessageFns<TileCounts> = {
@@ -256,6 +271,9 @@ export const TileCounts: MessageFns<TileCounts> = {
         writer.uint32(v);
       }
       writer.join();
+    }
+    if (message.ranged !== false) {
+      writer.uint32(24).bool(message.ranged);
     }
     return writer;
   },
@@ -298,6 +316,14 @@ export const TileCounts: MessageFns<TileCounts> = {
             }
 
             break;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.ranged = reader.bool();
+            continue;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {

@@ -66,7 +66,7 @@ export class Player extends Requester {
     return this.session.id;
   }
 
-  get space(): string {
+  override get space(): string {
     return this.session.spaceName;
   }
 

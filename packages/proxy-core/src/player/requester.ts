@@ -1,4 +1,4 @@
-import { type Ref, type Refusal, replyRecord, type ServerMessage } from '@kiwano/protocol';
+import { DEFAULT_SPACE, type Ref, type Refusal, replyRecord, type ServerMessage } from '@kiwano/protocol';
 import type { RateLimiter } from '../connection/rate-limiter.ts';
 import type { ProxyCounts } from '../counts.ts';
 
@@ -12,6 +12,11 @@ export abstract class Requester {
   constructor(counts: ProxyCounts, limiter: RateLimiter) {
     this.#counts = counts;
     this.limiter = limiter;
+  }
+
+  /** The space of its requests that name none. */
+  get space(): string {
+    return DEFAULT_SPACE;
   }
 
   abstract reply(record: Uint8Array): void;

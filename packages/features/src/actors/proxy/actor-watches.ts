@@ -41,8 +41,10 @@ export class ActorWatches implements ProxyFeature {
     // The cameras' setting, which a build without them lacks.
     const { maxWatched = MAX_SHOWN } = settings as { maxWatched?: number };
     for (let area = this.#areas.get(camera); area; area = this.#areas.get(camera)) {
-      const sight = await this.#client.look(area, maxWatched);
-      if (sight && this.#areas.has(camera)) camera.offer(replyRecord({ type: 'actors', ...sight }));
+      const { space } = camera;
+      const sight = await this.#client.look(space, area, maxWatched);
+      if (sight && this.#areas.has(camera) && camera.space === space)
+        camera.offer(replyRecord({ type: 'actors', ...sight }));
       await delay(clock, PAUSE_MS);
     }
   }

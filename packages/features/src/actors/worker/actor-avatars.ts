@@ -115,7 +115,7 @@ export class ActorAvatars {
     };
     this.#members.set(id, member);
     member.avatar = await this.#gateway
-      .join({ id: ACTOR_PREFIX + id, x, y, state })
+      .join({ id: ACTOR_PREFIX + id, x, y, state, space: this.#settings.actorSpace, fields: { background: true } })
       .catch((error: KiwanoError) => this.#complain(error));
     if (this.#members.get(id) !== member) void member.avatar?.leave();
     else if (!member.avatar) this.#members.delete(id);

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
+import { DEFAULT_SPACE } from '@kiwano/protocol';
 import { type Settings, UsageError } from '@kiwano/runtime/pure';
 import { type Behavior, problemOf } from '../simulation/behavior.ts';
 import { BehaviorRunner } from '../simulation/behavior-runner.ts';
@@ -26,7 +27,7 @@ async function read(name: string): Promise<{ behavior: Behavior; source: string 
 
 /** `run` is the same for all workers that can work together. */
 export async function loadBehavior(settings: Settings): Promise<{ runner: BehaviorRunner; run: string }> {
-  const { simulate: name = '', actors: count, seed, regions, steps, checkpointSteps } = settings;
+  const { simulate: name = '', actors: count, seed, regions, steps, checkpointSteps, actorSpace } = settings;
   try {
     const { behavior, source } = await read(name);
     const problem = problemOf(behavior);
@@ -34,7 +35,9 @@ export async function loadBehavior(settings: Settings): Promise<{ runner: Behavi
     const runner = new BehaviorRunner(behavior, { name, count, seed, regions });
     const most = Math.floor(MAX_NUMBERS / runner.records.stride);
     if (count > most) throw new Error(`with its fields, --actors can be at most ${most}`);
-    const facts = JSON.stringify([source, count, seed, regions, steps, checkpointSteps]);
+    // Without `default` in it, a run goes on through an upgrade from a release that had no spaces.
+    const space = actorSpace === DEFAULT_SPACE ? [] : [actorSpace];
+    const facts = JSON.stringify([source, count, seed, regions, steps, checkpointSteps, ...space]);
     return { runner, run: createHash('sha256').update(facts).digest('base64url').slice(0, 12) };
   } catch (error) {
     throw new UsageError(`--simulate ${name}: ${String((error as Error)?.message).split('\n')[0]}`);

@@ -14,14 +14,16 @@ const MAX_PLAYERS = 5000;
 export class PlayerFinder {
   readonly #caller: Caller;
   readonly #watch: Watch;
+  readonly #space: string;
   readonly #reach: number;
   #shards: ShardReport[] = [];
   #players: Player[] = [];
   #askAtMs = 0;
 
   /** `reach` is the greatest x or y that matters. */
-  constructor(registry: Registry, security: FleetSecurity, reach: number) {
+  constructor(registry: Registry, security: FleetSecurity, space: string, reach: number) {
     this.#caller = new Caller(security);
+    this.#space = space;
     this.#reach = toSteps(reach);
     this.#watch = watchMembers(registry, 'shard', (shards) => {
       this.#shards = shards.filter(({ hosted, geometry }) => hosted > 0 && geometry === 'plane');
@@ -42,7 +44,7 @@ export class PlayerFinder {
 
   async #ask(): Promise<void> {
     this.#askAtMs = Infinity;
-    const request = { reach: this.#reach, skipPrefix: ACTOR_PREFIX, limit: MAX_PLAYERS };
+    const request = { space: this.#space, reach: this.#reach, skipPrefix: ACTOR_PREFIX, limit: MAX_PLAYERS };
     const ask = ({ address }: ShardReport): Promise<Player[]> =>
       this.#caller.call(address, LIST_PLAYERS, request).then(
         ({ players }) => players,

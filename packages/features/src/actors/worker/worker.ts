@@ -50,7 +50,7 @@ class SimulatorService implements Role {
     this.#security = new FleetSecurity(context);
     this.#avatars = new ActorAvatars(runner, settings, log);
     const reach = runner.terrain.side / 2 + Math.max(runner.sight, STAY_REACH * settings.actorReach);
-    this.#playerFinder = new PlayerFinder(registry, this.#security, reach);
+    this.#playerFinder = new PlayerFinder(registry, this.#security, settings.actorSpace, reach);
     this.#run = new Run(runner, settings, log, {
       wantsRegroup: (group) => this.#leaving || this.#membership.isOutdated(group),
       players: () => (settings.worldUrl ? this.#playerFinder.players : []),
@@ -66,7 +66,7 @@ class SimulatorService implements Role {
   }
 
   async start(run: string): Promise<void> {
-    const { registry, log } = this.#context;
+    const { registry, log, settings } = this.#context;
     const { links } = this.#membership;
     // A newcomer begins anew, and does not inherit the failure.
     const accept: typeof links.accept = (call) => (this.#failure ? void call.end() : links.accept(call));
@@ -79,7 +79,13 @@ class SimulatorService implements Role {
 
     const { terrain, records, sight } = this.#runner;
     const self = { id: this.#id, address: server.address, run };
-    const map = { side: terrain.side, regions: terrain.regions, sight, fields: [...records.names] };
+    const map = {
+      space: settings.actorSpace,
+      side: terrain.side,
+      regions: terrain.regions,
+      sight,
+      fields: [...records.names],
+    };
     this.#announcement = keepAnnounced(registry, 'simulator', () => ({ ...self, ...map, failure: this.#failure }));
     let warned = false;
     this.#watch = watchMembers(registry, 'simulator', (workers) => {

@@ -1,10 +1,11 @@
 import type { ArbiterMessage, Refusal } from '@kiwano/protocol';
 import { forbidden, type ProxyContext, type Requester } from '@kiwano/proxy-core';
+import { ExpiringMap } from '@kiwano/registry/pure';
 import type { Clock, Settings } from '@kiwano/runtime/pure';
-import type { ArbiterToProxy, DutyNews } from '../messages.pb.ts';
+import type { ArbiterToProxy, DutyNews, Lookup } from '../messages.pb.ts';
 import { dealOut } from '../selection/areas.ts';
 import { DutyRequests } from './duty-requests.ts';
-import { type Held, isTold, type Member, Members, type Person } from './members.ts';
+import { type Held, isTold, type Member, Members, NEWS_MS, type Person } from './members.ts';
 import { emptyToArbiter, type ReplicaParts, Replicas } from './replicas.ts';
 
 export const OFFER_MS = 500;
@@ -26,21 +27,38 @@ export class ArbiterClient {
   readonly #settings: Settings;
   readonly #members: Members;
   readonly #requests: DutyRequests;
+  /** A duty that is heard of soon after a change of filters may have been given without regard to it. */
+  readonly #justChanged: ExpiringMap<true>;
+  readonly #find: (id: string) => Person | undefined;
   readonly #queries = new Map<number, { ids: string[]; atMs: number }>();
   readonly #clock: Clock;
   #lastTicket = 0;
   #queriedAtMs = 0;
   /** Whether the last offers had anybody. */
   #offering = false;
+  /** Whether it has ever had an avatar with a filter, or outside `default`. */
+  #divided = false;
 
   constructor(parts: ReplicaParts & Pick<ProxyContext, 'meter'>, find: (id: string) => Person | undefined) {
     const { settings, clock, meter } = parts;
     this.#settings = settings;
     this.#clock = clock;
-    this.#members = new Members(clock, find);
+    this.#find = find;
+    this.#justChanged = new ExpiringMap(clock);
+    this.#members = new Members(clock, find, {
+      told: ({ id }) => {
+        if (this.#justChanged.get(id)) this.#review(id);
+      },
+      // If this is lost, the next query brings the duty up again, or the member's lease runs out.
+      strayed: ({ id, at }, { duty, arbiter }) => {
+        const ending = { duty, by: id, declined: arbiter === id, traveled: true };
+        this.replicas.outbox(this.replicas.at(at)).endings.push(ending);
+      },
+    });
     clock.every(OFFER_MS, () => this.#tend());
     this.replicas = new Replicas(parts, {
-      up: () => {
+      up: (id) => {
+        if (this.#divided) this.replicas.outbox(id).divided = true;
         this.#offer();
         // Some may have resumed while there was no replica to ask.
         this.#queriedAtMs = -Infinity;
@@ -65,7 +83,26 @@ export class ArbiterClient {
     if (earlier === 'replaced') this.leave(person, true);
     const resumed = earlier === 'resumed';
     if (person.capacity > 0 || person.roaming || resumed) this.#members.add(person, resumed);
-    if (resumed) this.#sendQuery([person.id]);
+    // Its last proxy may have died between a change of its filters and the review.
+    if (resumed) this.#review(person.id);
+  }
+
+  /** From now on, replicas must look up spaces and filters before they give a duty. */
+  noteDivided(): void {
+    if (this.#divided) return;
+    this.#divided = true;
+    for (const id of this.replicas.sites.keys()) this.replicas.outbox(id).divided = true;
+  }
+
+  traveled(id: string): void {
+    this.#requests.cancelAfterTravel(id);
+    this.#members.endAfterTravel(id);
+  }
+
+  /** An avatar's filters or groups have changed. */
+  sightChanged(id: string): void {
+    this.#justChanged.set(id, true, NEWS_MS);
+    if (this.#members.byId.get(id)?.duties.size) this.#review(id);
   }
 
   /** Unless it is gone `forGood`, a newer connection has it, and its duties. */
@@ -85,11 +122,11 @@ export class ArbiterClient {
       message.type === 'arbiter.request' ? this.#costOf(message.with) : Buffer.byteLength(data),
     );
     if (refusal) return refusal;
-    const { id, at } = person;
+    const { id, at, space } = person;
     if (message.type === 'arbiter.request') {
       const { policy = 'fittest', ttlMs, ref, key } = message;
       const confined = this.#settings.partyScope === 'view' && !person.trusted && message.with.length > 0;
-      const facts = { parties: [...new Set([id, ...message.with])], policy, x: at.x, y: at.y };
+      const facts = { parties: [...new Set([id, ...message.with])], policy, space, x: at.x, y: at.y };
       return this.#requests.add(
         { ...facts, ttlMs: Math.min(ttlMs ?? Infinity, this.#settings.maxDutyMs) },
         { asker, ref, key },
@@ -121,7 +158,9 @@ export class ArbiterClient {
     const others = [held.arbiter, ...held.parties].filter((id) => id !== person.id && (to ?? id) === id);
     if (others.length === 0) return forbidden('to names no other member of this duty');
     const replica = this.#replicaFor(person, held);
-    this.replicas.outbox(replica).mail.push({ duty: held.duty, from: person.id, to: others, data });
+    this.replicas
+      .outbox(replica)
+      .mail.push({ duty: held.duty, from: person.id, to: others, data, sender: person.profile() });
     return replica ? undefined : { code: 'unavailable', message: 'no kiwano arbiter answers', retryAfterMs: 1000 };
   }
 
@@ -132,14 +171,27 @@ export class ArbiterClient {
     return undefined;
   }
 
-  #hear(from: string, { news, answers, mail, list }: ArbiterToProxy): void {
+  #hear(from: string, { news, answers, mail, list, lookups }: ArbiterToProxy): void {
+    for (const lookup of lookups) this.#answerLookup(from, lookup);
     for (const each of news) this.#members.hear(each, from);
     for (const answer of answers) this.#requests.answer(answer);
     for (const letter of mail) this.#members.deliver(letter);
     const asked = list && this.#queries.get(list.ticket);
     if (!asked) return;
+    for (const member of asked.ids.flatMap((id) => this.#members.byId.get(id) ?? []))
+      if (!list.unchecked && list.ticket > (member.reviewAfter ?? Infinity)) member.reviewAfter = undefined;
     this.#members.reconcile(asked.ids, list.duties, asked.atMs, from);
     this.#declineSurplus(asked.ids, list.duties);
+  }
+
+  #answerLookup(replica: string, { ticket, ids }: Lookup): void {
+    const profiles = ids.flatMap((id) => (this.#members.byId.get(id)?.person ?? this.#find(id))?.profile() ?? []);
+    this.replicas.outbox(replica).lookupAnswers.push({ ticket, profiles });
+  }
+
+  #review(id: string): void {
+    (this.#members.byId.get(id) as Member).reviewAfter = this.#lastTicket;
+    this.#sendQuery([id]);
   }
 
   /** A resume may bring a lower capacity. Only the answer to a query counts, as news from two replicas can overtake each other. */
@@ -178,18 +230,20 @@ export class ArbiterClient {
     const replica = [...this.replicas.sites.keys()][ticket % this.replicas.sites.size];
     if (!replica) return;
     this.#queries.set(ticket, { ids, atMs: this.#clock.nowMs() });
+    const changed = ids.filter((id) => this.#members.byId.get(id)?.reviewAfter !== undefined);
     this.replicas.send(replica, {
       ...emptyToArbiter(),
-      query: { ticket, ids, leaseMs: this.#settings.resumeGraceMs + LEASE_MS },
+      divided: this.#divided,
+      query: { ticket, ids, leaseMs: this.#settings.resumeGraceMs + LEASE_MS, changed },
     });
   }
 
   #offer(): void {
     if (this.replicas.sites.size === 0) return;
     const candidates = [...this.#members.byId.values()].flatMap((member) => {
-      const { id, at, capacity, roaming } = member.person;
+      const { id, at, space, capacity, roaming } = member.person;
       const present = capacity > 0 && member.person.generation() !== undefined;
-      return present ? { id, x: at.x, y: at.y, capacity, roaming, used: usedBy(member) } : [];
+      return present ? { id, space, x: at.x, y: at.y, capacity, roaming, used: usedBy(member) } : [];
     });
     if (candidates.length > 0 || this.#offering)
       for (const [id, list] of dealOut(candidates, this.replicas.sites, this.#settings.geometry))

@@ -15,6 +15,7 @@ const MAX_UNANSWERED = 8192;
 const REFUSALS: Record<string, Refusal> = {
   no_arbiter: { code: 'no_arbiter', message: 'nobody in reach has free capacity', retryAfterMs: 1000 },
   limit_reached: { code: 'limit_reached', message: 'you, or another party, are in too many duties: release some' },
+  traveled: { code: 'forbidden', message: 'you have left the space in which you asked' },
   unavailable: { code: 'unavailable', message: 'the arbiter service did not answer', retryAfterMs: 1000 },
 };
 const NO_SERVICE: Refusal = { code: 'no_arbiter', message: 'no kiwano arbiter is running in this world' };
@@ -49,7 +50,8 @@ function dutyIdOf({ parties, policy }: Facts, key: string | undefined): string {
 
 function refusalOf(code: string, { stranger }: Pending): Refusal {
   if (code !== 'not_neighbor') return REFUSALS[code] ?? REFUSALS.unavailable;
-  return { code, message: `${stranger === undefined ? 'a party' : JSON.stringify(stranger)} is not in your view` };
+  if (stranger !== undefined) return { code, message: `${JSON.stringify(stranger)} is not in your view` };
+  return { code, message: 'a party is out of sight of you, or of another party' };
 }
 
 /** Requests for an arbiter, until they are answered. The proxy names the duty, so a second try makes no second one. */
@@ -89,6 +91,12 @@ export class DutyRequests {
       if (code) asker.refuse(refusalOf(code, pending), ref);
       else asker.acknowledge(ref, { duty, arbiter });
     }
+  }
+
+  /** A duty that is given all the same ends as soon as this proxy hears of it. */
+  cancelAfterTravel(requester: string): void {
+    for (const [duty, { request }] of this.#byDuty)
+      if (request.parties[0] === requester) this.answer({ duty, arbiter: '', code: 'traveled' });
   }
 
   /** Sends again what a lost replica had, and gives up on what is overdue. */

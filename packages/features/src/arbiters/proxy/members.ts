@@ -1,18 +1,22 @@
 import type { Point } from '@kiwano/geometry';
 import { type EndReason, replyRecord } from '@kiwano/protocol';
 import type { Clock } from '@kiwano/runtime/pure';
-import type { DutyEnding, DutyMail, DutyNews } from '../messages.pb.ts';
+import type { DutyEnding, DutyMail, DutyNews, Profile } from '../messages.pb.ts';
+import { isKeptFrom } from '../selection/profiles.ts';
 
 /** Longer than any news of a duty is on its way. */
-const ENDED_MEMORY_MS = 10_000;
+export const NEWS_MS = 10_000;
 
 /** An avatar or a roaming server, as the arbiters see it. */
 export interface Person {
   readonly id: string;
   readonly at: Point;
+  /** Absent for `default`. */
+  readonly space: string | undefined;
   readonly capacity: number;
   readonly roaming: boolean;
   readonly trusted: boolean;
+  profile(): Profile;
   /** Undefined while nothing reaches it. It changes when messages to it may have been lost. */
   generation(): number | undefined;
   /** The answer may be lost, and goes to the latest who asked. */
@@ -33,6 +37,15 @@ export interface Member {
   readonly duties: Map<string, Held>;
   /** The generation in which it has been told of all its duties. */
   toldIn: number | undefined;
+  /** Set until a query with a higher ticket has had its duties checked against the filters. */
+  reviewAfter?: number;
+}
+
+export interface MemberEvents {
+  /** Somebody here has been told of a duty, or of its next arbiter. */
+  told(person: Person): void;
+  /** A duty has a member here who is in another space. */
+  strayed(person: Person, news: DutyNews): void;
 }
 
 /** Whether it is sure to have heard all that the proxy knows. */
@@ -45,12 +58,14 @@ export class Members {
   readonly byId = new Map<string, Member>();
   readonly #clock: Clock;
   readonly #find: (id: string) => Person | undefined;
+  readonly #events: MemberEvents | undefined;
   /** Who is in each duty here. */
   readonly #byDuty = new Map<string, Set<Member>>();
   /** By duty, the last revision that took it from somebody here, oldest first. Older news must not bring it back. */
   readonly #ended = new Map<string, { revision: number; atMs: number }>();
 
-  constructor(clock: Clock, find: (id: string) => Person | undefined) {
+  constructor(clock: Clock, find: (id: string) => Person | undefined, events?: MemberEvents) {
+    this.#events = events;
     this.#clock = clock;
     this.#find = find;
   }
@@ -70,6 +85,17 @@ export class Members {
     return member;
   }
 
+  /** Takes a traveler out of its duties at once, ahead of its new view. */
+  endAfterTravel(id: string): void {
+    const member = this.byId.get(id);
+    if (!member) return;
+    for (const held of member.duties.values()) {
+      if (held.arbiter === id) this.#end(member, held.duty, 'replaced', '');
+      else this.#end(member, held.duty, 'party_left', id);
+      this.#events?.strayed(member.person, held);
+    }
+  }
+
   hear(news: DutyNews, via: string): void {
     const { duty, revision, reason, by } = news;
     const nowMs = this.#clock.nowMs();
@@ -82,18 +108,26 @@ export class Members {
     }
     if (reason) this.#ended.set(duty, { revision: Infinity, atMs: nowMs });
     for (const id of staying) {
-      const person = this.byId.has(id) ? undefined : this.#find(id);
-      const member = person ? this.add(person, false) : this.byId.get(id);
-      const held = member?.duties.get(duty);
-      if (!member || revision <= (held?.revision ?? 0)) continue;
+      const person = this.byId.get(id)?.person ?? this.#find(id);
+      if (!person) continue;
+      if (person.space !== news.space) {
+        this.#events?.strayed(person, news);
+        continue;
+      }
+      const member = this.byId.get(id) ?? this.add(person, false);
+      const held = member.duties.get(duty);
+      if (revision <= (held?.revision ?? 0)) continue;
       member.duties.set(duty, { ...news, via, heardAtMs: nowMs, ending: held?.ending });
       this.#byDuty.set(duty, (this.#byDuty.get(duty) ?? new Set<Member>()).add(member));
       this.#tellOf(member, news);
+      this.#events?.told(person);
     }
   }
 
-  deliver({ duty, from, to, data }: DutyMail): void {
-    const receivers = to.flatMap((id) => this.byId.get(id) ?? []);
+  deliver({ duty, from, to, data, sender }: DutyMail): void {
+    const receivers = to
+      .flatMap((id) => this.byId.get(id) ?? [])
+      .filter(({ person }) => !sender || !isKeptFrom(person.profile(), sender));
     if (receivers.length === 0) return;
     const record = replyRecord({ type: 'arbiter.message', duty, from, data: JSON.parse(data) });
     for (const { person } of receivers) person.tell(record);
@@ -116,7 +150,7 @@ export class Members {
 
   expire(): void {
     for (const [duty, { atMs }] of this.#ended) {
-      if (this.#clock.nowMs() - atMs < ENDED_MEMORY_MS) break;
+      if (this.#clock.nowMs() - atMs < NEWS_MS) break;
       this.#ended.delete(duty);
     }
     for (const [id, member] of this.byId) {

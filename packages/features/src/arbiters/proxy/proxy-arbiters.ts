@@ -1,4 +1,4 @@
-import type { ArbiterMessage, ClientMessage } from '@kiwano/protocol';
+import { type ArbiterMessage, type ClientMessage, DEFAULT_SPACE, type Fields } from '@kiwano/protocol';
 import {
   type Arrival,
   type ClientLink,
@@ -10,10 +10,19 @@ import {
   type ProxyFeature,
   type RequestHandler,
 } from '@kiwano/proxy-core';
+import type { Profile } from '../messages.pb.ts';
+import { unlessDefault } from '../selection/profiles.ts';
 import { ArbiterClient } from './arbiter-client.ts';
 import { grantedCapacity } from './capacity.ts';
 import type { Person } from './members.ts';
 import { RoamingServer } from './roaming-server.ts';
+
+const hasFilter = ({ blocked, visibleTo }: Fields): boolean => !!blocked?.length || !!visibleTo;
+
+function profileOf({ id, space, groups, fields: { blocked = [], visibleTo } }: Player): Profile {
+  const filters = { blocked, hidden: !!visibleTo, visibleTo: visibleTo ?? [] };
+  return { id, space: unlessDefault(space), groups: [...groups], roaming: false, ...filters };
+}
 
 export class ProxyArbiters implements ProxyFeature {
   readonly requests: ProxyFeature['requests'];
@@ -41,9 +50,21 @@ export class ProxyArbiters implements ProxyFeature {
 
   joined(player: Player, { join, earlier }: Arrival): void {
     this.claimLost(player.id);
+    if (player.space !== DEFAULT_SPACE) this.#client.noteDivided();
+    if (hasFilter(player.fields)) this.fieldsChanged(player, player.fields);
     const capacity = grantedCapacity(join.capacity, player.pass, isTrusted(player.pass), this.#core.settings);
     if (capacity > 0) this.#capacities.set(player, capacity);
     if (capacity > 0 || earlier) this.#client.arrive(this.#personOf(player), earlier);
+  }
+
+  traveled({ id }: Player): void {
+    this.#client.noteDivided();
+    this.#client.traveled(id);
+  }
+
+  fieldsChanged({ id }: Player, change: Fields): void {
+    if (hasFilter(change)) this.#client.noteDivided();
+    if (hasFilter(change) || change.groups) this.#client.sightChanged(id);
   }
 
   left({ id, session }: Player, reason: LeaveReason): void {
@@ -63,6 +84,10 @@ export class ProxyArbiters implements ProxyFeature {
     return {
       id,
       at: session,
+      get space(): string | undefined {
+        return unlessDefault(player.space);
+      },
+      profile: () => profileOf(player),
       capacity: this.#capacities.get(player) ?? 0,
       roaming: false,
       trusted: isTrusted(pass),

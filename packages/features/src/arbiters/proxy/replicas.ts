@@ -15,12 +15,14 @@ export const emptyToArbiter = (): ProxyToArbiter => ({
   mail: [],
   endings: [],
   query: undefined,
+  divided: false,
+  lookupAnswers: [],
 });
 
 export type ReplicaParts = Pick<ProxyContext, 'settings' | 'clock' | 'log' | 'registry' | 'network'>;
 
 export interface ReplicaEvents {
-  up(): void;
+  up(id: string): void;
   message(from: string, message: ArbiterToProxy): void;
   down(id: string): void;
 }
@@ -41,7 +43,7 @@ export class Replicas {
     const linkEvents: LinkEvents<ArbiterToProxy> = {
       up: (id) => {
         this.sites.set(id, undefined);
-        events.up();
+        events.up(id);
       },
       packet: (id, message) => {
         if (message.status) {

@@ -1,6 +1,8 @@
+import { mayName } from '@kiwano/auth/claims';
 import {
   type ClientMessage,
   CloseCode,
+  DEFAULT_SPACE,
   fromSteps,
   isArbiterMessage,
   type Point,
@@ -16,6 +18,7 @@ import {
   type ClientLink,
   Conversation,
   type Join,
+  NOT_YOUR_SPACE,
   newAvatarId,
   type Outlet,
   type ProxyContext,
@@ -23,6 +26,7 @@ import {
   type Rates,
 } from '@kiwano/proxy-core';
 import type { Settings, Timer } from '@kiwano/runtime/pure';
+import { unlessDefault } from '../selection/profiles.ts';
 import { Roamer } from '../selection/roaming.ts';
 import { type ArbiterClient, OFFER_MS } from './arbiter-client.ts';
 import { grantedCapacity } from './capacity.ts';
@@ -30,6 +34,8 @@ import type { Person } from './members.ts';
 
 /** A whole view with nobody in it, at time 0. A client waits for its first view before it sends. */
 const EMPTY_VIEW = Uint8Array.of(ServerRecord.update, 2, 0, Section.reset);
+
+const NO_FILTERS = { blocked: [], hidden: false, visibleTo: [], groups: [] };
 
 const inSteps = ({ x, y }: Point): Point => ({ x: toSteps(x), y: toSteps(y) });
 
@@ -104,6 +110,11 @@ export class RoamingServer extends Conversation {
         'a roaming server needs its own token with the roaming grant, or the API key',
       );
     if (this.#ended) return;
+    const space = pass.space ?? join.space ?? DEFAULT_SPACE;
+    if (!mayName(pass, space)) {
+      this.refuse(NOT_YOUR_SPACE, join.ref);
+      return this.#outlet.close(CloseCode.unauthorized, NOT_YOUR_SPACE.message);
+    }
     trusted();
 
     const claim = await players.claim(id, { resume: join.resume, mayTake: 'any' });
@@ -118,6 +129,8 @@ export class RoamingServer extends Conversation {
     const person: Person = {
       id,
       at: this.#roamer,
+      space: unlessDefault(space),
+      profile: () => ({ ...NO_FILTERS, id, space: person.space, roaming: true }),
       capacity: grantedCapacity(join.capacity, pass, true, settings),
       roaming: true,
       trusted: true,
@@ -131,13 +144,14 @@ export class RoamingServer extends Conversation {
       this.#outlet.close(CloseCode.replaced, 'a newer connection has this id');
     });
     if (this.#ended) return this.#vacate(!resumed);
-    this.reply(replyRecord({ type: 'welcome', ref: join.ref, id, resume, resumed, world: this.#parts.world() }));
+    this.reply(replyRecord({ type: 'welcome', ref: join.ref, id, resume, resumed, space, world: this.#parts.world() }));
     this.reply(EMPTY_VIEW);
+    if (space !== DEFAULT_SPACE) arbiters.noteDivided();
     arbiters.arrive(person, claim.previous && (resumed ? 'resumed' : 'replaced'));
     this.#timer = clock.every(OFFER_MS, () => {
       // No shard knows of it, so only the registry can tell that a newer connection has its id.
       void players.claims.refreshNow(id);
-      this.#roam();
+      this.#roam(person);
     });
   }
 
@@ -168,13 +182,11 @@ export class RoamingServer extends Conversation {
     arbiters.leave(holder.person, forGood);
   }
 
-  #roam(): void {
+  #roam({ space }: Person): void {
     const { settings, arbiters } = this.#parts;
     const roamer = this.#roamer;
-    if (
-      !roamer.step(arbiters.replicas.calls, (toSteps(settings.roamSpeed) * OFFER_MS) / 1000, this.#parts.clock.nowMs())
-    )
-      return;
+    const calls = arbiters.replicas.calls.filter((call) => call.space === space);
+    if (!roamer.step(calls, (toSteps(settings.roamSpeed) * OFFER_MS) / 1000, this.#parts.clock.nowMs())) return;
     const position = publicPosition({ x: fromSteps(roamer.x), y: fromSteps(roamer.y) }, settings.geometry);
     this.reply(replyRecord({ type: 'arbiter.roam', ...position }));
   }

@@ -1,10 +1,11 @@
-import type { Point } from '@kiwano/geometry';
 import type { EndReason, Policy } from '@kiwano/protocol';
 import { type Clock, delay } from '@kiwano/runtime/pure';
 import type { DutyAnswer, DutyEnding, DutyNews, DutyRequest } from '../messages.pb.ts';
-import { freeOf } from '../selection/field.ts';
+import { type Candidate, freeOf } from '../selection/field.ts';
+import { areApart, firstMisfit } from '../selection/profiles.ts';
 import type { DutyLedger } from '../store/duty-ledger.ts';
-import type { Pool } from './pool.ts';
+import type { Origin, Pool } from './pool.ts';
+import type { ProfileLookups } from './profile-lookups.ts';
 
 /** The duties in which others can name one avatar. They do not count against its own requests. */
 const MAX_NAMED = 256;
@@ -21,7 +22,7 @@ const SECOND_LOOK_MS = 700;
 /** An idle avatar's lease runs out too. A duty as new as this may have come just after that, and renewed it. */
 const FRESH_MS = 2000;
 
-interface Duty extends Point {
+interface Duty extends Origin {
   duty: string;
   revision: number;
   arbiter: string;
@@ -33,12 +34,13 @@ interface Duty extends Point {
 }
 
 type Answer = Omit<DutyAnswer, 'duty'>;
-type Assignment = Duty | 'no_arbiter' | 'limit_reached' | 'changed';
+type Assignment = Duty | 'no_arbiter' | 'limit_reached' | 'not_neighbor' | 'changed';
 
 const judgedBy = (id: string): string => `judged by ${id}`;
 const listsOf = (id: string): string[] => [judgedBy(id), `asked by ${id}`, `naming ${id}`];
 const partyLists = ({ parties }: Duty): string[] => parties.map((id, index) => listsOf(id)[index === 0 ? 1 : 2]);
-const newsOf = ({ duty, revision, arbiter, parties }: Duty): DutyNews => ({
+const newsOf = ({ duty, revision, arbiter, parties, space }: Duty): DutyNews => ({
+  space,
   duty,
   revision,
   arbiter,
@@ -53,7 +55,8 @@ export class DutyAssigner {
   readonly #ledger: DutyLedger;
   readonly #pool: Pool;
   readonly #maxAsked: number;
-  readonly #tell: (news: DutyNews, from: Point) => void;
+  readonly #tell: (news: DutyNews, from: Origin) => void;
+  readonly #lookups: ProfileLookups | undefined;
   /** By member, its latest release that is under way. */
   readonly #releases = new Map<string, Promise<unknown>>();
 
@@ -62,8 +65,10 @@ export class DutyAssigner {
     ledger: DutyLedger,
     pool: Pool,
     maxAsked: number,
-    tell: (news: DutyNews, from: Point) => void,
+    tell: (news: DutyNews, from: Origin) => void,
+    lookups?: ProfileLookups,
   ) {
+    this.#lookups = lookups;
     this.#clock = clock;
     this.#ledger = ledger;
     this.#pool = pool;
@@ -87,9 +92,11 @@ export class DutyAssigner {
     return { arbiter: earlier.arbiter, code: '' };
   }
 
-  end({ duty, by, declined }: DutyEnding): Promise<void> {
+  end({ duty, by, declined, traveled }: DutyEnding): Promise<void> {
     if (declined) return this.#change(duty, (now, record) => now.arbiter !== by || this.#replaceArbiter(now, record));
-    const work = this.#change(duty, (now, record) => this.#close(now, record, 'released', by));
+    const work = this.#change(duty, (now, record) =>
+      traveled ? this.#goOnWithout(by, now, record) : this.#close(now, record, 'released', by),
+    );
     const over: Promise<unknown> = Promise.allSettled([work]).then(
       () => this.#releases.get(by) === over && this.#releases.delete(by),
     );
@@ -106,6 +113,26 @@ export class DutyAssigner {
     return (await this.#ledger.read(ids.flatMap(listsOf), ids, leaseMs)).map((record) => newsOf(JSON.parse(record)));
   }
 
+  /** Moves or ends those of an avatar's duties that cross a filter. It returns false if it could not check them all. */
+  async review(id: string): Promise<boolean> {
+    let checked = true;
+    const check = async (now: Duty, record: string): Promise<boolean> => {
+      if (!this.#lookups?.areNeededIn(now.space)) return true;
+      // The arbiter comes last, as it is the one member that a duty can do without.
+      const members = [...now.parties, now.arbiter];
+      const { profiles, complete } = await this.#lookups.find(members);
+      const misfit = firstMisfit(
+        members.flatMap((member) => profiles.get(member) ?? []),
+        now.space,
+      );
+      checked &&= complete;
+      return !misfit || this.#goOnWithout(misfit.id, now, record);
+    };
+    const records = await this.#ledger.read(listsOf(id), [], 0);
+    await Promise.all(records.map((record) => this.#change(JSON.parse(record).duty, check)));
+    return checked;
+  }
+
   /** Without `trustLeases`, their holders may only have been unable to renew them. */
   async sweep(trustLeases: boolean): Promise<void> {
     const { expired, lapsed } = await this.#ledger.due();
@@ -116,15 +143,18 @@ export class DutyAssigner {
   }
 
   async #clearUpAfter(id: string, givenBefore: number): Promise<void> {
-    const leave = (now: Duty, record: string): Promise<boolean> | true => {
-      if (now.parties.includes(id)) return this.#close(now, record, 'party_left', id);
-      return now.arbiter === id ? this.#replaceArbiter(now, record) : true;
-    };
     const duties: Duty[] = (await this.#ledger.read(listsOf(id), [], 0)).map((record) => JSON.parse(record));
     if (duties.some(({ givenAt }) => givenAt >= givenBefore)) return;
-    await Promise.all(duties.map(({ duty }) => this.#change(duty, leave)));
+    await Promise.all(
+      duties.map(({ duty }) => this.#change(duty, (now, record) => this.#goOnWithout(id, now, record))),
+    );
     // Only now, so that another replica finds the lease run out if this one dies first.
     await this.#ledger.read(listsOf(id), [id], 0);
+  }
+
+  #goOnWithout(id: string, duty: Duty, record: string): Promise<boolean> | true {
+    if (duty.parties.includes(id)) return this.#close(duty, record, 'party_left', id);
+    return duty.arbiter === id ? this.#replaceArbiter(duty, record) : true;
   }
 
   /** Reads the duty again for as long as `act` finds it changed. */
@@ -136,7 +166,8 @@ export class DutyAssigner {
   async #replaceArbiter(duty: Duty, record: string): Promise<boolean> {
     const declined = [...duty.declined, duty.arbiter];
     const result = declined.length > MAX_DECLINES ? 'no_arbiter' : await this.#assign({ ...duty, declined }, record);
-    return result === 'no_arbiter' ? this.#close(duty, record, result) : result !== 'changed';
+    if (result === 'no_arbiter' || result === 'not_neighbor') return this.#close(duty, record, 'no_arbiter');
+    return result !== 'changed';
   }
 
   async #close(duty: Duty, from: string, reason: EndReason, by: string = ''): Promise<boolean> {
@@ -157,16 +188,34 @@ export class DutyAssigner {
     return result;
   }
 
+  /** The best few of the candidates that may share the duty with its parties. Offers are too old to go by. */
+  async #screen(lookups: ProfileLookups, duty: Duty, ranked: Candidate[]): Promise<Candidate[] | 'not_neighbor'> {
+    const waiting = ranked.filter((candidate) => freeOf(candidate) > 0);
+    for (;;) {
+      const batch = waiting.splice(0, MAX_TRIES);
+      const { profiles } = await lookups.find([...duty.parties, ...batch.map(({ id }) => id)]);
+      const parties = duty.parties.flatMap((id) => profiles.get(id) ?? []);
+      if (firstMisfit(parties, duty.space)) return 'not_neighbor';
+      const fitting = batch.filter(({ id }) => {
+        const profile = profiles.get(id);
+        return profile && profile.space === duty.space && !parties.some((party) => areApart(profile, party));
+      });
+      if (fitting.length > 0 || waiting.length === 0) return fitting;
+    }
+  }
+
   async #tryCandidates(duty: Duty, from: string, ttlMs?: number): Promise<Assignment> {
-    const { parties, policy, declined, x, y } = duty;
+    const { parties, policy, declined, x, y, space } = duty;
     const ranked = this.#pool
-      .field()
+      .field(space)
       .rank({ id: parties[0], x, y }, policy, [...parties, ...declined], this.#pool.random);
+    const fitting = this.#lookups?.areNeededIn(space) ? await this.#screen(this.#lookups, duty, ranked) : ranked;
+    if (fitting === 'not_neighbor') return fitting;
     const named = from
       ? []
       : partyLists(duty).map((list, index): [string, number] => [list, index === 0 ? this.#maxAsked : MAX_NAMED]);
     let tries = 0;
-    for (const candidate of ranked) {
+    for (const candidate of fitting) {
       if (freeOf(candidate) === 0) continue;
       const { id, capacity } = candidate;
       const next = { ...duty, arbiter: id, revision: duty.revision + 1, givenAt: this.#clock.unixMs() };

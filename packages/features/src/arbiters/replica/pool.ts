@@ -3,9 +3,10 @@ import type { Clock } from '@kiwano/runtime/pure';
 import type { Offer } from '../messages.pb.ts';
 import { Field } from '../selection/field.ts';
 import { centerOf } from '../selection/map.ts';
-import { type CallForHelp, callsForHelp } from '../selection/roaming.ts';
+import { bySpace } from '../selection/profiles.ts';
+import { type CallForHelp, callsForHelp, MAX_CALLS } from '../selection/roaming.ts';
 
-/** The triangulation is built when a request needs it, and serves for this long. */
+/** A space's triangulation is built when a request needs it, and serves for this long. */
 const FIELD_MS = 500;
 
 /** A request that found nobody calls for help for this long. */
@@ -15,6 +16,9 @@ const MAX_REFUSALS = 4096;
 /** Its `used` includes the `reserved` duties, which the ledger has yet to decide on. */
 export type Entry = Offer & { proxy: string; reserved: number };
 
+/** Where a duty was asked for. */
+export type Origin = Point & { space?: string };
+
 /** The candidates that the proxies have offered to this replica. */
 export class Pool {
   readonly entries = new Map<string, Entry>();
@@ -23,8 +27,10 @@ export class Pool {
   readonly random: () => number;
   readonly #clock: Clock;
   readonly #geometry: Geometry;
-  #field: { built: Field; atMs: number } | undefined;
-  #refusals: (Point & { atMs: number })[] = [];
+  #fields:
+    | { entries: Map<string | undefined, Entry[]>; built: Map<string | undefined, Field>; atMs: number }
+    | undefined;
+  #refusals: (Origin & { atMs: number })[] = [];
 
   constructor(geometry: Geometry, clock: Clock, random: () => number) {
     this.#clock = clock;
@@ -32,10 +38,13 @@ export class Pool {
     this.#geometry = geometry;
   }
 
-  field(): Field {
-    if (!this.#field || this.#clock.nowMs() - this.#field.atMs >= FIELD_MS)
-      this.#field = { built: new Field([...this.entries.values()], this.#geometry), atMs: this.#clock.nowMs() };
-    return this.#field.built;
+  field(space?: string): Field {
+    if (!this.#fields || this.#clock.nowMs() - this.#fields.atMs >= FIELD_MS)
+      this.#fields = { entries: bySpace(this.entries.values()), built: new Map(), atMs: this.#clock.nowMs() };
+    const { entries, built } = this.#fields;
+    const field = built.get(space) ?? new Field(entries.get(space) ?? [], this.#geometry);
+    built.set(space, field);
+    return field;
   }
 
   /** Only a proxy hears of what all replicas do, so its count holds. If that is a moment old, the ledger still says no. */
@@ -44,7 +53,10 @@ export class Pool {
     for (const { id, proxy: from } of this.entries.values()) if (from === proxy && !offered.has(id)) this.remove(id);
     for (const offer of offers) {
       const entry = this.entries.get(offer.id) ?? { ...offer, proxy, reserved: 0 };
-      this.entries.set(offer.id, Object.assign(entry, offer, { proxy, used: offer.used + entry.reserved }));
+      this.entries.set(
+        offer.id,
+        Object.assign(entry, offer, { proxy, space: offer.space, used: offer.used + entry.reserved }),
+      );
     }
   }
 
@@ -74,8 +86,8 @@ export class Pool {
     if (entry && entry.used > entry.reserved) entry.used--;
   }
 
-  noteRefusal({ x, y }: Point): void {
-    if (this.#refusals.length < MAX_REFUSALS) this.#refusals.push({ x, y, atMs: this.#clock.nowMs() });
+  noteRefusal({ x, y, space }: Origin): void {
+    if (this.#refusals.length < MAX_REFUSALS) this.#refusals.push({ x, y, space, atMs: this.#clock.nowMs() });
   }
 
   /** Moves the site, and says where help is needed. */
@@ -85,6 +97,14 @@ export class Pool {
     // A replica without an area starts one at any candidate that it knows.
     this.site = own.length > 0 ? centerOf(own, this.#geometry) : all[Math.floor(this.random() * all.length)];
     this.#refusals = this.#refusals.filter(({ atMs }) => this.#clock.nowMs() - atMs < REFUSAL_MS);
-    return callsForHelp(own, this.#refusals, this.#geometry);
+    const [candidates, refusals] = [bySpace(own), bySpace(this.#refusals)];
+    const inUse = new Set([...own.filter(({ used }) => used > 0), ...this.#refusals].map(({ space }) => space));
+    const calls = [...inUse].flatMap((space) =>
+      callsForHelp(candidates.get(space) ?? [], refusals.get(space) ?? [], this.#geometry).map((call) => ({
+        ...call,
+        space,
+      })),
+    );
+    return calls.sort((a, b) => b.weight - a.weight).slice(0, MAX_CALLS);
   }
 }

@@ -1,15 +1,15 @@
-import type { Point } from '@kiwano/geometry';
 import { fromSteps } from '@kiwano/protocol';
 import { type Announcement, ignoreOutage, keepAnnounced, type Registry } from '@kiwano/registry/pure';
 import type { LinkEvents } from '@kiwano/rpc/messages';
 import { type Clock, type Meter, ScopedClock, type Settings } from '@kiwano/runtime/pure';
-import type { ArbiterToProxy, DutyNews, DutyRequest, ProxyToArbiter } from '../messages.pb.ts';
+import type { ArbiterToProxy, DutyNews, DutyQuery, DutyRequest, Lookup, ProxyToArbiter } from '../messages.pb.ts';
 import type { ArbiterReport } from '../report.ts';
 import { freeOf } from '../selection/field.ts';
 import type { CallForHelp } from '../selection/roaming.ts';
 import type { DutyLedger } from '../store/duty-ledger.ts';
 import { DutyAssigner } from './duty-assigner.ts';
-import { Pool } from './pool.ts';
+import { type Origin, Pool } from './pool.ts';
+import { ProfileLookups } from './profile-lookups.ts';
 
 const SURVEY_MS = 500;
 
@@ -33,7 +33,11 @@ interface Parts {
   send(proxy: string, message: ArbiterToProxy): void;
 }
 
-const inUnits = ({ x, y }: Point): Point => ({ x: fromSteps(Math.round(x)), y: fromSteps(Math.round(y)) });
+const inUnits = ({ x, y, space }: Origin): Origin => ({
+  space,
+  x: fromSteps(Math.round(x)),
+  y: fromSteps(Math.round(y)),
+});
 
 /** One replica of the arbiter service: it takes the proxies' requests to the assigner, and tells them what changes. */
 export class Replica implements LinkEvents<ProxyToArbiter> {
@@ -41,12 +45,13 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
   readonly #clock: ScopedClock;
   readonly #pool: Pool;
   readonly #assigner: DutyAssigner;
+  readonly #lookups: ProfileLookups;
   /** By proxy, what it gets at the end of this turn of the event loop. */
   readonly #outboxes = new Map<string, ArbiterToProxy | undefined>();
   readonly #requests = { given: 0, no_arbiter: 0, limit_reached: 0, not_neighbor: 0, unavailable: 0 };
   readonly #changes = { replaced: 0, released: 0, expired: 0, party_left: 0, no_arbiter: 0 };
   #calls: CallForHelp[] = [];
-  #given: { from: Point; to: Point; atMs: number }[] = [];
+  #given: { from: Origin; to: Origin; atMs: number }[] = [];
   #pending = 0;
   #sweepFromMs: number;
   #announcement: Announcement | undefined;
@@ -57,8 +62,14 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     this.#parts = parts;
     this.#clock = clock;
     this.#pool = new Pool(settings.geometry, clock, random);
-    this.#assigner = new DutyAssigner(clock, ledger, this.#pool, settings.maxDutiesPerAvatar, (news, from) =>
-      this.#tell(news, from),
+    this.#lookups = new ProfileLookups(clock, (lookup) => this.#askProxies(lookup));
+    this.#assigner = new DutyAssigner(
+      clock,
+      ledger,
+      this.#pool,
+      settings.maxDutiesPerAvatar,
+      (news, from) => this.#tell(news, from),
+      this.#lookups,
     );
     this.#sweepFromMs = clock.nowMs() + SETTLE_MS;
     clock.every(SURVEY_MS, () => this.#survey());
@@ -90,6 +101,7 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
   readonly down = (proxy: string): void => {
     this.#outboxes.delete(proxy);
     this.#pool.offer(proxy, []);
+    this.#lookups.proxyDown(proxy);
   };
 
   async stop(): Promise<void> {
@@ -97,17 +109,30 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     await this.#announcement?.stop();
   }
 
-  #hear(proxy: string, { offers, left, endings, requests, mail, query }: ProxyToArbiter): void {
+  #hear(proxy: string, message: ProxyToArbiter): void {
+    const { offers, left, endings, requests, mail, query, divided, lookupAnswers } = message;
+    if (divided) this.#lookups.noteDivided(proxy);
+    for (const answer of lookupAnswers) this.#lookups.answer(proxy, answer);
     if (offers) this.#pool.offer(proxy, offers.list);
     for (const id of left) this.#try(this.#assigner.left(id));
     for (const ending of endings) this.#try(this.#assigner.end(ending));
     for (const request of requests) void this.#request(proxy, request);
     for (const letter of mail) for (const to of this.#outboxes.keys()) this.#outbox(to).mail.push(letter);
-    if (!query) return;
-    const { ticket, ids, leaseMs } = query;
-    const answer = (duties: DutyNews[]): void =>
-      this.#parts.send(proxy, { ...emptyToProxy(), list: { ticket, duties } });
-    this.#try(this.#assigner.query(ids, leaseMs).then(answer));
+    if (query) this.#try(this.#query(proxy, query));
+  }
+
+  async #query(proxy: string, { ticket, ids, leaseMs, changed }: DutyQuery): Promise<void> {
+    const reviews = changed.map((id) => this.#assigner.review(id));
+    const unchecked = reviews.length > 0 && (await Promise.all(reviews)).includes(false);
+    const duties = await this.#assigner.query(ids, leaseMs);
+    // With the news that waits, or the proxy would take a duty that a review has just ended for lost.
+    const news = this.#outboxes.get(proxy)?.news.splice(0) ?? [];
+    this.#parts.send(proxy, { ...emptyToProxy(), news, list: { ticket, duties, unchecked } });
+  }
+
+  #askProxies(lookup: Lookup): Iterable<string> {
+    for (const proxy of this.#outboxes.keys()) this.#outbox(proxy).lookups.push(lookup);
+    return this.#outboxes.keys();
   }
 
   async #request(proxy: string, request: DutyRequest): Promise<void> {
@@ -126,7 +151,7 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     });
   }
 
-  #tell(news: DutyNews, from: Point): void {
+  #tell(news: DutyNews, from: Origin): void {
     for (const proxy of this.#outboxes.keys()) this.#outbox(proxy).news.push(news);
     if (news.reason || news.revision > 1) this.#changes[(news.reason || 'replaced') as 'replaced']++;
     const to = this.#pool.entries.get(news.arbiter);
@@ -168,5 +193,5 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
 }
 
 function emptyToProxy(): ArbiterToProxy {
-  return { status: undefined, news: [], answers: [], mail: [], list: undefined };
+  return { status: undefined, news: [], answers: [], mail: [], list: undefined, lookups: [] };
 }

@@ -4,7 +4,7 @@ import { type Candidate, freeOf } from './field.ts';
 /** A replica also gets those whom its site is at most this much farther from than their own. */
 const MARGIN = 1.3;
 
-/** Of each proxy, so many of the strongest go to every replica, to be in reach from afar. */
+/** Of each proxy, so many of a space's strongest go to every replica, to be in reach from afar. */
 const STRONGEST = 16;
 
 /** Replicas with their sites, in order of id. One has none until it has seen a candidate. */
@@ -22,13 +22,16 @@ export function replicasAt({ x, y }: Point, sites: Sites, geometry?: Geometry): 
 }
 
 /** Deals a proxy's candidates to the replicas. `own` marks each for the one whose area it is in. */
-export function dealOut<Item extends Candidate & { roaming: boolean }>(
+export function dealOut<Item extends Candidate & { roaming: boolean; space?: string }>(
   candidates: Item[],
   sites: Sites,
   geometry?: Geometry,
 ): Map<string, (Item & { own: boolean })[]> {
   const hands = new Map<string, (Item & { own: boolean })[]>(Array.from(sites.keys(), (id) => [id, []]));
-  for (const [rank, candidate] of candidates.toSorted((a, b) => freeOf(b) - freeOf(a)).entries()) {
+  const dealt = new Map<string | undefined, number>();
+  for (const candidate of candidates.toSorted((a, b) => freeOf(b) - freeOf(a))) {
+    const rank = dealt.get(candidate.space) ?? 0;
+    dealt.set(candidate.space, rank + 1);
     const near = replicasAt(candidate, sites, geometry);
     for (const id of candidate.roaming || rank < STRONGEST ? sites.keys() : near)
       hands.get(id)?.push({ ...candidate, own: id === near[0] });

@@ -7,7 +7,7 @@ import { patchesOf } from './patches.ts';
 const STRAINED = 0.7;
 
 /** Of one replica, the loudest. */
-const MAX_CALLS = 64;
+export const MAX_CALLS = 64;
 
 /** A server stays this long after the last call, since its own help is what silences a hotspot. */
 const LINGER_MS = 10_000;
@@ -15,6 +15,7 @@ const LINGER_MS = 10_000;
 export interface CallForHelp extends Point {
   /** The duties by which it is over the strain. */
   weight: number;
+  space?: string;
 }
 
 /** From strained patches, and from `refusals`, the places where a request has just found nobody. */

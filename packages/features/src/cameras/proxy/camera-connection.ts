@@ -1,6 +1,22 @@
-import { type Area, type ClientMessage, CloseCode, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
-import { type ClientLink, Conversation, type Outlet, type ProxyContext, pipeline } from '@kiwano/proxy-core';
-import type { Camera } from './camera.ts';
+import { mayName, type Pass } from '@kiwano/auth/claims';
+import {
+  type Area,
+  type ClientMessage,
+  CloseCode,
+  DEFAULT_SPACE,
+  type Ref,
+  type Refusal,
+  replyRecord,
+} from '@kiwano/protocol';
+import {
+  type ClientLink,
+  Conversation,
+  NOT_YOUR_SPACE,
+  type Outlet,
+  type ProxyContext,
+  pipeline,
+} from '@kiwano/proxy-core';
+import type { Camera, CameraTerms } from './camera.ts';
 
 const NO_AVATAR: Refusal = { code: 'not_joined', message: 'a camera has no avatar' };
 const IS_CAMERA: Refusal = { code: 'already_joined', message: 'this connection is a camera' };
@@ -11,7 +27,7 @@ export type CameraConnectionParts = Pick<ProxyContext, 'settings' | 'counts' | '
 
 interface CameraSet {
   readonly size: number;
-  add(outlet: Outlet, area: Area): Camera;
+  add(outlet: Outlet, area: Area, terms: CameraTerms): Camera;
   remove(camera: Camera): void;
 }
 
@@ -21,6 +37,7 @@ export class CameraConnection extends Conversation {
   readonly #cameras: CameraSet;
   readonly #outlet: Outlet;
   #camera: Camera | undefined;
+  #pass: Pass | undefined;
   /** What came before the welcome. */
   readonly #pipelined: ClientMessage[] = [];
   #bytesWhileBehind = 0;
@@ -32,6 +49,10 @@ export class CameraConnection extends Conversation {
     this.#cameras = cameras;
     this.#outlet = outlet;
     void this.#open(watch);
+  }
+
+  override get space(): string {
+    return this.#camera?.space ?? DEFAULT_SPACE;
   }
 
   handle(message: ClientMessage): void {
@@ -66,33 +87,54 @@ export class CameraConnection extends Conversation {
     else if ('unavailable' in verdict) this.#turnAway({ ...FULL, message: verdict.unavailable }, ref);
     else if (!verdict.pass?.grants.includes('spectator'))
       this.#outlet.close(CloseCode.unauthorized, 'a camera needs a token with the spectator grant, or the API key');
+    else if (!mayName(verdict.pass, watch.space ?? DEFAULT_SPACE))
+      this.#turnAway(NOT_YOUR_SPACE, ref, CloseCode.unauthorized);
     else if (this.#cameras.size >= settings.maxCameras) this.#turnAway(FULL, ref);
     else {
-      this.#camera = this.#cameras.add(this.#outlet, watch.area);
-      this.#outlet.write(replyRecord({ type: 'welcome', ref, id: '', resume: '', resumed: false, world: world() }));
+      const space = watch.space ?? verdict.pass.space ?? DEFAULT_SPACE;
+      this.#pass = verdict.pass;
+      this.#watchIn(space, watch.area);
+      this.#outlet.write(
+        replyRecord({ type: 'welcome', ref, id: '', resume: '', resumed: false, space, world: world() }),
+      );
       requests.delegate(this, watch, null);
       for (const message of this.#pipelined.splice(0)) if (!this.#ended) this.handle(message);
     }
   }
 
-  /** The allocator may name another proxy next time. */
-  #turnAway(refusal: Refusal, ref: Ref | undefined): void {
+  /** The view starts again, with a reset. */
+  #watchIn(space: string, area: Area): void {
+    const old = this.#camera;
+    const { id, groups } = this.#pass as Pass;
+    const viewer = id === undefined ? undefined : { id, groups: [...groups] };
+    if (old) this.#cameras.remove(old);
+    this.#camera = this.#cameras.add(this.#outlet, area, { space, viewer, toldRank: old?.toldRank });
+  }
+
+  /** After `joinTimeout` a client asks the allocator again, which may name another proxy. */
+  #turnAway(refusal: Refusal, ref: Ref | undefined, code: number = CloseCode.joinTimeout): void {
     this.refuse(refusal, ref);
-    this.#outlet.close(CloseCode.joinTimeout, refusal.message);
+    this.#outlet.close(code, refusal.message);
+  }
+
+  #vetSpace(space: string): Refusal | undefined {
+    return mayName(this.#pass, space) ? undefined : NOT_YOUR_SPACE;
   }
 
   #act(camera: Camera, message: ClientMessage): Refusal | undefined {
     const { requests } = this.#parts;
     switch (message.type) {
       case 'watch': {
-        const refusal = this.limiter.spend(0);
+        const { area, space = camera.space } = message;
+        const refusal = this.limiter.spend(0) ?? this.#vetSpace(space);
         if (refusal) return refusal;
-        camera.move(message.area);
+        if (space === camera.space) camera.move(area);
+        else this.#watchIn(space, area);
         // Only the first `watch` says whether actors are shown.
         return requests.delegate(this, { ...message, actors: false }, null) ?? this.acknowledge(message.ref);
       }
       case 'density':
-        return requests.delegate(this, message);
+        return this.#vetSpace(message.space ?? camera.space) ?? requests.delegate(this, message);
       case 'ping':
         return this.limiter.spend(0) ?? this.acknowledge(message.ref);
       case 'join':

@@ -1,7 +1,7 @@
 import { type Area, ByteWriter, CloseCode, replyRecord } from '@kiwano/protocol';
 import { inSteps, type Outlet, UnionWriter, withSeam } from '@kiwano/proxy-core';
 import type { Clock, Settings } from '@kiwano/runtime/pure';
-import type { CameraUpdate } from '../messages.pb.ts';
+import type { CameraUpdate, Viewer } from '../messages.pb.ts';
 import { leastRankWithin, shareFrom } from '../ranks.ts';
 import type { CameraLink } from './camera-link.ts';
 import { CameraView } from './camera-view.ts';
@@ -16,6 +16,14 @@ interface Parts {
   newKey(): number;
 }
 
+export interface CameraTerms {
+  space: string;
+  /** Absent for a trusted camera. */
+  viewer?: Viewer;
+  /** The `toldRank` of the camera that it replaces on its connection. */
+  toldRank?: number;
+}
+
 const out = new ByteWriter(4096);
 
 /**
@@ -23,6 +31,9 @@ const out = new ByteWriter(4096);
  * client that is behind gets no updates until it has caught up, and then one with all that changed.
  */
 export class Camera {
+  readonly space: string;
+  /** The sample that its client was last told of. */
+  toldRank: number;
   readonly #parts: Parts;
   readonly #outlet: Outlet;
   readonly #view = new CameraView();
@@ -38,17 +49,18 @@ export class Camera {
   readonly #heard = new Set<CameraLink>();
   /** The first update waits for all shards, or a camera that reconnects would see avatars go and come back. */
   #firstByMs: number | undefined;
-  #toldRank = 0;
   #stalledSinceMs: number | undefined;
 
-  constructor(parts: Parts, outlet: Outlet, area: Area) {
+  constructor(parts: Parts, outlet: Outlet, area: Area, { space, viewer, toldRank = 0 }: CameraTerms) {
     const limit = parts.settings.maxWatched;
+    this.space = space;
+    this.toldRank = toldRank;
     this.#parts = parts;
     this.#outlet = outlet;
     this.#subscriptions = new Subscriptions(this.#view, () => parts.newKey());
     this.#writer = new UnionWriter(this.#view, outlet.unixMs);
     this.#sampler = new Sampler(limit);
-    this.#request = { version: 1, area: this.#inSteps(area), leastRank: 0, limit };
+    this.#request = { version: 1, area: this.#inSteps(area), leastRank: 0, limit, viewer };
     this.#firstByMs = this.#patientUntilMs;
     this.#view.changed = true;
     this.#followAll();
@@ -154,9 +166,12 @@ export class Camera {
     if (this.#outlet.queuedBytes > settings.maxQueuedBytes) return;
     const { leastRank } = this.#sampler;
     out.length = 0;
-    if (leastRank !== this.#toldRank) out.raw(replyRecord({ type: 'sample', share: shareFrom(leastRank), total }));
-    this.#toldRank = leastRank;
+    if (leastRank !== this.toldRank) out.raw(replyRecord({ type: 'sample', share: shareFrom(leastRank), total }));
+    this.toldRank = leastRank;
+    const before = out.length;
     if (this.#view.changed) this.#writer.write(out, unixMs);
+    // A camera in another space may go on from here.
+    if (out.length > before) this.#outlet.unixMs = Math.max(this.#outlet.unixMs, unixMs);
     if (out.length > 0) this.#outlet.write(out.view());
   }
 }

@@ -1,17 +1,19 @@
-import type { Area, ClientMessage } from '@kiwano/protocol';
+import { type Area, type ClientMessage, DEFAULT_SPACE } from '@kiwano/protocol';
 import type { ClientLink, Conversation, Outlet, ProxyContext, ProxyFeature } from '@kiwano/proxy-core';
 import { CameraChanges, CameraReport } from '../messages.pb.ts';
-import { Camera } from './camera.ts';
+import { Camera, type CameraTerms } from './camera.ts';
 import { CameraConnection, type CameraConnectionParts } from './camera-connection.ts';
-import { CameraLink } from './camera-link.ts';
+import { SpaceCameras } from './space-cameras.ts';
 
 type Parts = CameraConnectionParts & Pick<ProxyContext, 'clock' | 'meter' | 'toShard'>;
 
-/** A proxy's cameras, and what it asks of each shard for them. */
+/** A proxy's cameras, by space. */
 export class Cameras implements ProxyFeature {
   readonly #parts: Parts;
   readonly #cameras = new Set<Camera>();
-  readonly #links = new Map<string, CameraLink>();
+  /** A space stays until the shards have been told that its last camera is gone. */
+  readonly #bySpace = new Map<string, SpaceCameras>();
+  readonly #shards = new Set<string>();
   #lastKey = 0;
 
   constructor(parts: Parts) {
@@ -41,55 +43,50 @@ export class Cameras implements ProxyFeature {
   }
 
   /** Nothing is written to `outlet` before this returns. */
-  add(outlet: Outlet, area: Area): Camera {
-    if (this.size === 0) this.#askForZones(true);
+  add(outlet: Outlet, area: Area, terms: CameraTerms = { space: DEFAULT_SPACE }): Camera {
     const { settings, clock } = this.#parts;
-    const camera = new Camera({ settings, clock, links: this.#links, newKey: () => this.#newKey() }, outlet, area);
+    const group = this.#bySpace.get(terms.space) ?? new SpaceCameras(this.#shards);
+    this.#bySpace.set(terms.space, group);
+    const parts = { settings, clock, links: group.links, newKey: (): number => this.#newKey() };
+    const camera = new Camera(parts, outlet, area, terms);
+    group.add(camera);
     this.#cameras.add(camera);
     return camera;
   }
 
   remove(camera: Camera): void {
-    if (!this.#cameras.delete(camera)) return;
-    camera.end();
-    if (this.size === 0) this.#askForZones(false);
+    if (this.#cameras.delete(camera)) this.#bySpace.get(camera.space)?.remove(camera);
   }
 
   shardUp(id: string): void {
-    const link = new CameraLink(id);
-    this.#links.set(id, link);
-    if (this.size > 0) link.wantsZone = true;
+    this.#shards.add(id);
+    for (const group of this.#bySpace.values()) group.shardUp(id);
   }
 
   shardDown(id: string): void {
-    const link = this.#links.get(id) as CameraLink;
-    this.#links.delete(id);
-    for (const camera of this.#cameras) camera.lose(link);
+    this.#shards.delete(id);
+    for (const group of this.#bySpace.values()) group.shardDown(id);
   }
 
   fromShard(id: string, payload: Uint8Array): void {
-    if (this.size === 0) return;
-    const { updates, zone, unixMs } = CameraReport.decode(payload);
-    const link = this.#links.get(id) as CameraLink;
-    if (zone) link.zone = zone;
-    const byKey = new Map(updates.map((update) => [update.key, update]));
-    for (const camera of this.#cameras) camera.take(link, byKey, unixMs);
+    const report = CameraReport.decode(payload);
+    this.#bySpace.get(report.space ?? DEFAULT_SPACE)?.read(id, report);
   }
 
   flush(_nowMs: number, unixMs: number): void {
     for (const camera of this.#cameras) camera.flush(unixMs);
-    for (const link of this.#links.values()) {
-      const request = link.takeRequest();
-      if (request) this.#parts.toShard(link.id, CameraChanges, request);
+    for (const [name, { cameras, links }] of this.#bySpace) {
+      const space = name === DEFAULT_SPACE ? undefined : name;
+      for (const link of links.values()) {
+        const request = link.takeRequest();
+        if (request) this.#parts.toShard(link.id, CameraChanges, { ...request, space });
+      }
+      if (cameras.size === 0) this.#bySpace.delete(name);
     }
   }
 
   #newKey(): number {
     this.#lastKey = (this.#lastKey % (2 ** 31 - 1)) + 1;
     return this.#lastKey;
-  }
-
-  #askForZones(wanted: boolean): void {
-    for (const link of this.#links.values()) [link.wantsZone, link.zone] = [wanted, undefined];
   }
 }

@@ -1,9 +1,10 @@
 import { areaHolds, type StepArea } from '@kiwano/geometry';
 import { ByteWriter } from '@kiwano/protocol';
+import { filterBetween } from '@kiwano/rpc/messages';
 import { Change, type ShardContext, UpdateBuilder } from '@kiwano/shard-core';
 import type { CameraUpdate, Subscription } from '../messages.pb.ts';
 import { addToRank, leastRankWithin } from '../ranks.ts';
-import { PERFORMER, type ShownAvatars } from './shown-avatars.ts';
+import { PERFORMER, type ShownSpace } from './shown-avatars.ts';
 
 const FIELDS = Change.z | Change.heading;
 
@@ -33,11 +34,11 @@ export class CameraStream {
   }
 
   /** Call at every tick, as moves are relative to the last. */
-  tick(shown: ShownAvatars): CameraUpdate | undefined {
+  tick(shown: ShownSpace): CameraUpdate | undefined {
     const { key, version, limit } = this.subscription;
     if (this.#written.shown === shown.version && this.#written.subscription === version) return undefined;
     this.#written = { shown: shown.version, subscription: version };
-    const { inside, counts } = survey(shown, this.subscription.area as StepArea);
+    const { inside, counts } = this.#survey(shown);
     const leastRank = Math.max(this.subscription.leastRank, leastRankWithin(counts, limit));
     const sample = inside.filter((slot) => shown.ranks[slot] >= leastRank);
     if (wanted.length < shown.ranks.length) wanted = new Uint8Array(shown.ranks.length);
@@ -47,6 +48,28 @@ export class CameraStream {
     out.reserve(builder.size);
     builder.moveTo(out);
     return { key, version, update: out.take(), handedOver, counts, leastRank };
+  }
+
+  /** The slots of the performers and of those in the area, and the number of the latter by rank. */
+  #survey({ slots, x, y, ranks }: ShownSpace): { inside: number[]; counts: number[] } {
+    const area = this.subscription.area as StepArea;
+    const anyFilter = this.#parts.table.withAttributes.size > 0;
+    const inside: number[] = [];
+    const counts: number[] = [];
+    for (let i = 0; i < slots.length; i++) {
+      const slot = slots[i];
+      if (ranks[slot] !== PERFORMER && !areaHolds(area, x[slot], y[slot])) continue;
+      if (anyFilter && this.#isFiltered(slot)) continue;
+      inside.push(slot);
+      if (ranks[slot] !== PERFORMER) addToRank(counts, ranks[slot], 1);
+    }
+    return { inside, counts };
+  }
+
+  #isFiltered(slot: number): boolean {
+    const { viewer } = this.subscription;
+    const { id, attributes } = this.#parts.table.bySlot[slot];
+    return !!viewer && !!attributes && filterBetween(viewer, { id, ...attributes }) !== undefined;
   }
 
   /** Returns the ids of those who leave the list for another shard's. */
@@ -72,6 +95,7 @@ export class CameraStream {
         const fields = changes[slot] & FIELDS;
         if (dx !== 0 || dy !== 0 || fields !== 0) builder.move(kept, dx, dy, fields, bySlot[slot]);
         if (changes[slot] & Change.state) builder.state(kept, bySlot[slot]);
+        if (changes[slot] & Change.trusted) builder.trusted(kept, bySlot[slot]);
       }
       slots[kept++] = slot;
     }
@@ -84,30 +108,17 @@ export class CameraStream {
     for (const slot of sample) {
       if (!wanted[slot]) continue;
       wanted[slot] = 0;
+      const avatar = table.bySlot[slot];
+      builder.enter(rounder.neighbor(avatar));
+      if (avatar.trusted.length > 0) builder.trusted(this.#slots.length, avatar);
       this.#slots.push(slot);
-      builder.enter(rounder.neighbor(table.bySlot[slot]));
     }
   }
 
   #isElsewhere(slot: number): boolean {
     const { table, rounder } = this.#parts;
     const { hosting, host, unlinked, x, y } = table.bySlot[slot];
-    if (hosting || host === '') return false;
+    if (hosting || host === '' || this.#isFiltered(slot)) return false;
     return unlinked || areaHolds(this.subscription.area as StepArea, rounder.show(x), rounder.show(y));
   }
-}
-
-/** The slots of the performers and of those in the area, and the number of the latter by rank. */
-function survey({ slots, x, y, ranks }: ShownAvatars, area: StepArea): { inside: number[]; counts: number[] } {
-  const inside: number[] = [];
-  const counts: number[] = [];
-  for (let i = 0; i < slots.length; i++) {
-    const slot = slots[i];
-    if (ranks[slot] === PERFORMER) inside.push(slot);
-    else if (areaHolds(area, x[slot], y[slot])) {
-      inside.push(slot);
-      addToRank(counts, ranks[slot], 1);
-    }
-  }
-  return { inside, counts };
 }

@@ -1,6 +1,6 @@
 import { areaHolds, Outline, type StepArea } from '@kiwano/geometry';
 import type { ZoneCover } from '../messages.pb.ts';
-import type { ShownAvatars } from './shown-avatars.ts';
+import type { ShownSpace } from './shown-avatars.ts';
 
 /** Eight boxes. */
 const CORNERS = 32;
@@ -12,7 +12,7 @@ const MARGIN = 1 / 32;
 const REDRAW_MS = 2000;
 
 /**
- * Boxes around all hosted avatars, by which proxies choose the shards for a camera. Unlike the zone's outline, which
+ * Boxes around a space's hosted avatars, by which proxies choose the shards for a camera. Unlike the zone's outline, which
  * may be a second old, they hold at every tick: whoever steps or jumps out of them has them drawn anew.
  */
 export class Cover {
@@ -22,7 +22,8 @@ export class Cover {
   #drawnVersion = 0;
   #drawnMs = -Infinity;
 
-  update(shown: ShownAvatars, nowMs: number): void {
+  update(shown: ShownSpace, nowMs: number): void {
+    if (shown.slots.length === 0 && this.zone.boxes.length === 0) return;
     const loose = shown.version !== this.#drawnVersion && nowMs - this.#drawnMs >= REDRAW_MS;
     if (loose || (shown.version !== this.#checkedVersion && !this.#holds(shown))) {
       this.zone = { boxes: boxesAround(shown), performers: shown.performers };
@@ -32,7 +33,7 @@ export class Cover {
     this.#checkedVersion = shown.version;
   }
 
-  #holds({ slots, x, y, performers }: ShownAvatars): boolean {
+  #holds({ slots, x, y, performers }: ShownSpace): boolean {
     const { boxes, performers: named } = this.zone;
     if (performers.length !== named.length || performers.some((id) => !named.includes(id))) return false;
     // Slots come in spatial order, so the last box is a good guess.
@@ -49,7 +50,7 @@ export class Cover {
 const boxAt = (boxes: StepArea[], x: number, y: number): StepArea | undefined =>
   boxes.find((box) => areaHolds(box, x, y));
 
-function boxesAround({ slots, x, y }: ShownAvatars): StepArea[] {
+function boxesAround({ slots, x, y }: ShownSpace): StepArea[] {
   if (slots.length === 0) return [];
   const { boxes } = Outline.of({ x, y, size: x.length }, slots, CORNERS);
   return Array.from({ length: boxes.length / 4 }, (_, box) => {

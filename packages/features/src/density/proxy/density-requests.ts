@@ -1,15 +1,17 @@
-import type { Point, StepArea } from '@kiwano/geometry';
-import { type Area, replyRecord } from '@kiwano/protocol';
+import { mayName } from '@kiwano/auth/claims';
+import type { StepArea } from '@kiwano/geometry';
+import { type Area, replyRecord, toSteps } from '@kiwano/protocol';
 import {
   inPublicForm,
   inSteps,
+  NOT_YOUR_SPACE,
   Player,
   type ProxyContext,
   type ProxyFeature,
   type Requester,
 } from '@kiwano/proxy-core';
 import { DensityReport, TileChanges } from '../messages.pb.ts';
-import { type Grid, Grids } from './grid.ts';
+import { type Eye, type Grid, Grids } from './grid.ts';
 import { type SharedTile, Tiles } from './tiles.ts';
 
 const EVERY_MS = 1000;
@@ -19,13 +21,23 @@ const PATIENCE_MS = 3000;
 
 type Parts = Pick<ProxyContext, 'settings' | 'meter' | 'toShard'>;
 
-/** Where an avatar is, in steps. It learns nothing of anybody beyond its range from there. */
-const eyeOf = (requester: Requester): Point | undefined =>
-  requester instanceof Player ? requester.session : undefined;
+/** A gateway may name any space, and a camera's connection has checked its own token. */
+const mayCount = (requester: Requester, space: string): boolean =>
+  space === requester.space || !(requester instanceof Player) || mayName(requester.pass, space);
+
+interface Plan {
+  space: string;
+  grid: Grid;
+  tiles: SharedTile[];
+  sinceMs: number;
+  shown: boolean;
+}
 
 interface GridRequest {
   area: StepArea;
-  plan?: { grid: Grid; tiles: SharedTile[]; sinceMs: number; shown: boolean };
+  /** Without one, the grids follow the requester from space to space. */
+  space: string | undefined;
+  plan?: Plan;
   /** The area has moved since the plan. */
   outdated?: boolean;
   dueMs: number;
@@ -34,10 +46,11 @@ interface GridRequest {
 /** Sends each requester a grid about once a second, from counts that all share. */
 export class DensityRequests implements ProxyFeature {
   readonly requests: ProxyFeature['requests'] = {
-    density: ({ area, ref }, requester) => {
+    density: ({ area, space, ref }, requester) => {
       const refusal = requester.limiter.spend(0);
       if (refusal) return refusal;
-      if (area) this.#watch(requester, area);
+      if (area && space !== undefined && !mayCount(requester, space)) return NOT_YOUR_SPACE;
+      if (area) this.#watch(requester, area, space);
       else this.disconnected(requester);
       return requester.acknowledge(ref);
     },
@@ -91,12 +104,12 @@ export class DensityRequests implements ProxyFeature {
   }
 
   /** Begins or moves a request. A grid that is being counted is shown first, or a client that pans would never get one. */
-  #watch(requester: Requester, asked: Area): void {
+  #watch(requester: Requester, asked: Area, space: string | undefined): void {
     const area = inSteps(asked);
     const request = this.#requests.get(requester);
-    if (request) request.area = area;
+    if (request) Object.assign(request, { area, space });
     else {
-      this.#requests.set(requester, { area, dueMs: 0 });
+      this.#requests.set(requester, { area, space, dueMs: 0 });
       this.#due.add(requester);
     }
     if (request?.plan?.shown === false) request.outdated = true;
@@ -114,12 +127,20 @@ export class DensityRequests implements ProxyFeature {
     const records = new Map<string, Uint8Array>();
     for (const requester of this.#due) {
       const request = this.#requests.get(requester) as GridRequest;
-      const plan = request.plan as NonNullable<GridRequest['plan']>;
+      const space = request.space ?? requester.space;
+      if (!mayCount(requester, space)) {
+        this.disconnected(requester);
+        continue;
+      }
+      if (request.plan?.space !== space) this.#plan(requester, nowMs);
+      const plan = request.plan as Plan;
       const { grid, tiles, sinceMs } = plan;
       if (!this.#tiles.areCounted(tiles) && nowMs - sinceMs < PATIENCE_MS) continue;
-      const eye = this.#parts.settings.range === undefined ? undefined : eyeOf(requester);
-      const name = Object.values(grid).join();
-      const record = (!eye && records.get(name)) || this.#record(grid, tiles, eye, unixMs);
+      const eye = this.#eyeOf(requester, space);
+      // Everybody in a space with a range is beyond the range of an avatar in another space.
+      const blind = requester instanceof Player && space !== requester.space && this.#tiles.areRanged(tiles);
+      const name = [...Object.values(grid), blind, space].join();
+      const record = (!eye && records.get(name)) || this.#record(grid, blind ? [] : tiles, eye, unixMs);
       if (!eye) records.set(name, record);
       if (eye || request.outdated) this.#moved.add(requester);
       plan.shown = true;
@@ -134,13 +155,21 @@ export class DensityRequests implements ProxyFeature {
   #plan(requester: Requester, nowMs: number): void {
     const request = this.#requests.get(requester) as GridRequest;
     const old = request.plan;
-    const grid = this.#grids.over(request.area, eyeOf(requester));
-    request.plan = { grid, tiles: this.#tiles.acquire(grid), sinceMs: nowMs, shown: false };
+    const space = request.space ?? requester.space;
+    const grid = this.#grids.over(request.area, this.#eyeOf(requester, space));
+    request.plan = { space, grid, tiles: this.#tiles.acquire(space, grid), sinceMs: nowMs, shown: false };
     request.outdated = false;
     this.#tiles.release(old?.tiles ?? []);
   }
 
-  #record(grid: Grid, tiles: SharedTile[], eye: Point | undefined, time: number): Uint8Array {
+  #eyeOf(requester: Requester, space: string): Eye | undefined {
+    if (!(requester instanceof Player) || requester.space !== space) return undefined;
+    const { x, y, space: record } = requester.session;
+    const range = record?.range ?? this.#parts.settings.range;
+    return range === undefined ? undefined : { x, y, range: toSteps(range) };
+  }
+
+  #record(grid: Grid, tiles: SharedTile[], eye: Eye | undefined, time: number): Uint8Array {
     const counts = this.#tiles.count(grid, tiles);
     if (eye) this.#grids.hideBeyondRange(grid, counts, eye);
     const area = inPublicForm(this.#grids.boundsOf(grid), this.#parts.settings.geometry);

@@ -15,21 +15,25 @@ export interface Grid {
   rows: number;
 }
 
+/** An avatar that learns nothing of anybody beyond its range. The position is in steps. */
+export interface Eye extends Point {
+  /** In hundredths of a unit or meter. */
+  range: number;
+}
+
 /** Lays grids over areas. Their sizes of cell double from one to the next, so that many requests share each. */
 export class Grids {
   readonly #sphere: boolean;
   readonly #shape: WorldShape;
-  /** In hundredths of a unit or meter, as is the next. */
+  /** In hundredths of a unit or meter. */
   readonly #leastLength: number;
-  readonly #range: number;
   /** In steps, as is the next. */
   readonly #leastSize: number;
   readonly #positionGrid: number;
 
-  constructor({ geometry, densityCell, positionGrid = 0, range = Infinity }: Settings) {
+  constructor({ geometry, densityCell, positionGrid = 0 }: Settings) {
     this.#sphere = geometry === 'sphere';
     this.#shape = shapeOf(geometry);
-    this.#range = toSteps(range);
     this.#leastLength = Math.max(1, toSteps(densityCell), toSteps(positionGrid));
     this.#positionGrid = positionGrid ? this.#shape.gridSteps(toSteps(positionGrid)) : 1;
     // On the sphere, a cell divides a quarter turn. On the plane, each holds as many of the places that views show.
@@ -39,9 +43,9 @@ export class Grids {
   }
 
   /** The finest grid that covers the area, or the part of it that is in the range of an avatar at `eye`. */
-  over(area: StepArea, eye?: Point): Grid {
+  over(area: StepArea, eye?: Eye): Grid {
     const unwrapped = area.minX > area.maxX ? { ...area, maxX: area.maxX + 2 * HALF_TURN } : area;
-    const box = eye && this.#range < Infinity ? this.#clip(unwrapped, eye) : unwrapped;
+    const box = eye ? this.#clip(unwrapped, eye) : unwrapped;
     for (let cellSize = this.#leastSize; ; cellSize *= 2) {
       const grid = this.#lay(box, cellSize);
       if (grid.columns <= TILE_CELLS && grid.rows <= TILE_CELLS && this.#isWideEnough(grid)) return grid;
@@ -64,8 +68,8 @@ export class Grids {
   }
 
   /** Empties each cell in which somebody could be beyond the range of an avatar at `eye`. */
-  hideBeyondRange({ cellSize, firstColumn, firstRow, columns }: Grid, counts: number[], eye: Point): void {
-    const reach = this.#range - Math.SQRT1_2 * this.#lengthOf(1) * (cellSize + this.#positionGrid);
+  hideBeyondRange({ cellSize, firstColumn, firstRow, columns }: Grid, counts: number[], eye: Eye): void {
+    const reach = eye.range - Math.SQRT1_2 * this.#lengthOf(1) * (cellSize + this.#positionGrid);
     for (let cell = 0; cell < counts.length; cell++) {
       if (counts[cell] === 0) continue;
       const x = (this.wrap(firstColumn + (cell % columns), cellSize) + 0.5) * cellSize;
@@ -99,8 +103,8 @@ export class Grids {
   }
 
   /** An area that is wholly out of range stays as it is. */
-  #clip(area: StepArea, { x, y }: Point): StepArea {
-    const height = this.#range / this.#lengthOf(1);
+  #clip(area: StepArea, { x, y, range }: Eye): StepArea {
+    const height = range / this.#lengthOf(1);
     const [minY, maxY] = [Math.max(area.minY, y - height), Math.min(area.maxY, y + height)];
     const farthest = Math.min(Math.abs(y) + height, QUARTER_TURN);
     const width = this.#sphere ? height / Math.cos((Math.PI * farthest) / HALF_TURN) : height;

@@ -1,4 +1,5 @@
-import type { DensityReport, Tile, TileChanges } from '../messages.pb.ts';
+import { DEFAULT_SPACE } from '@kiwano/protocol';
+import type { DensityReport, Tile, TileChanges, TileCounts } from '../messages.pb.ts';
 import { TILE_CELLS } from '../tile.ts';
 import type { Grid, Grids } from './grid.ts';
 
@@ -9,7 +10,7 @@ export interface SharedTile extends Tile {
 
 /** A shard's last counts by tile, the last tile that they take in, and what it is to be told next. */
 interface TileLink extends TileChanges {
-  counts: Map<number, number[]>;
+  counts: Map<number, TileCounts>;
   lastTile: number;
 }
 
@@ -40,7 +41,7 @@ export class Tiles {
 
   read(shard: string, { lastTile, tiles }: DensityReport): void {
     const link = this.#links.get(shard) as TileLink;
-    link.counts = new Map(tiles.map(({ key, cells }) => [key, cells]));
+    link.counts = new Map(tiles.map((tile) => [tile.key, tile]));
     link.lastTile = lastTile;
   }
 
@@ -51,10 +52,10 @@ export class Tiles {
   }
 
   /** The tiles under a grid: at most four, as it is no larger than one. */
-  acquire({ cellSize, firstColumn, firstRow, columns, rows }: Grid): SharedTile[] {
+  acquire(space: string, { cellSize, firstColumn, firstRow, columns, rows }: Grid): SharedTile[] {
     const across = Array.from({ length: columns }, (_, i) => tileOf(this.#grids.wrap(firstColumn + i, cellSize)));
     const up = new Set([tileOf(firstRow), tileOf(firstRow + rows - 1)]);
-    return [...new Set(across)].flatMap((column) => Array.from(up, (row) => this.#use(cellSize, column, row)));
+    return [...new Set(across)].flatMap((column) => Array.from(up, (row) => this.#use(space, cellSize, column, row)));
   }
 
   release(tiles: SharedTile[]): void {
@@ -72,6 +73,11 @@ export class Tiles {
     return true;
   }
 
+  /** Whether a shard that has counted anybody in them says that their space has a range. */
+  areRanged(tiles: SharedTile[]): boolean {
+    return [...this.#links.values()].some(({ counts }) => tiles.some(({ key }) => counts.get(key)?.ranged));
+  }
+
   /** The sums of all shards' last counts, row by row. */
   count({ cellSize, firstColumn, firstRow, columns, rows }: Grid, tiles: SharedTile[]): number[] {
     const counts = new Array<number>(columns * rows).fill(0);
@@ -81,7 +87,7 @@ export class Tiles {
     for (const tile of tiles) {
       const across = Array.from({ length: TILE_CELLS }, (_, i) => columnAt.get(tile.column * TILE_CELLS + i) ?? -1);
       for (const link of this.#links.values()) {
-        const cells = link.counts.get(tile.key) ?? [];
+        const cells = link.counts.get(tile.key)?.cells ?? [];
         for (let at = 0; at < cells.length; at += 2) {
           const column = across[cells[at] % TILE_CELLS];
           const row = tile.row * TILE_CELLS + tileOf(cells[at]) - firstRow;
@@ -92,11 +98,12 @@ export class Tiles {
     return counts;
   }
 
-  #use(cellSize: number, column: number, row: number): SharedTile {
-    const name = `${cellSize} ${column} ${row}`;
+  #use(space: string, cellSize: number, column: number, row: number): SharedTile {
+    const name = `${cellSize} ${column} ${row} ${space}`;
     let tile = this.#byName.get(name);
     if (!tile) {
       tile = { key: ++this.#lastKey, cellSize, column, row, name, users: 0 };
+      if (space !== DEFAULT_SPACE) tile.space = space;
       this.#byName.set(name, tile);
       for (const link of this.#links.values()) link.tiles.push(tile);
     }

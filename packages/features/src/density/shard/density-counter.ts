@@ -1,4 +1,5 @@
 import { HALF_TURN } from '@kiwano/geometry';
+import { DEFAULT_SPACE } from '@kiwano/protocol';
 import type { ShardContext, ShardFeature } from '@kiwano/shard-core';
 import { DensityReport, type Tile, TileChanges, type TileCounts } from '../messages.pb.ts';
 import { TILE_CELLS } from '../tile.ts';
@@ -13,11 +14,12 @@ type Scale = Map<string, { proxy: string; key: number }[]>;
 
 type Parts = Pick<ShardContext, 'settings' | 'table' | 'rounder' | 'toProxy'>;
 
-/** Counts the hosted avatars in the tiles that proxies ask for: one pass for each size of cell, whoever asks. */
+/** Counts the hosted avatars in the tiles that proxies ask for: one pass for each space and size of cell, whoever asks. */
 export class DensityCounter implements ShardFeature {
   readonly #parts: Parts;
   readonly #askers = new Map<string, { tiles: Map<number, Tile>; lastTile: number }>();
-  readonly #scales = new Map<number, Scale>();
+  /** By space, and then by size of cell. */
+  readonly #scales = new Map<string, Map<number, Scale>>();
   #lastRound = 0;
 
   constructor(parts: Parts) {
@@ -28,9 +30,10 @@ export class DensityCounter implements ShardFeature {
     const changes = TileChanges.decode(payload);
     const asker = this.#askers.get(proxy) ?? { tiles: new Map<number, Tile>(), lastTile: 0 };
     for (const tile of changes.tiles) {
-      const { key, cellSize, column, row } = tile;
-      const scale: Scale = this.#scales.get(cellSize) ?? new Map();
-      this.#scales.set(cellSize, scale);
+      const { key, cellSize, column, row, space = DEFAULT_SPACE } = tile;
+      const scales = this.#scales.get(space) ?? new Map<number, Scale>();
+      const scale: Scale = scales.get(cellSize) ?? new Map();
+      this.#scales.set(space, scales.set(cellSize, scale));
       scale.set(nameOf(column, row), [...(scale.get(nameOf(column, row)) ?? []), { proxy, key }]);
       asker.tiles.set(key, tile);
       asker.lastTile = Math.max(asker.lastTile, key);
@@ -56,11 +59,17 @@ export class DensityCounter implements ShardFeature {
     if (round === this.#lastRound) return;
     this.#lastRound = round;
     const answers = new Map<string, TileCounts[]>(Array.from(this.#askers.keys(), (proxy) => [proxy, []]));
-    const positions = this.#positions();
-    for (const [cellSize, scale] of this.#scales) {
-      for (const [name, counts] of countTiles(positions, cellSize, scale)) {
-        const cells = [...counts].flat();
-        for (const { proxy, key } of scale.get(name) ?? []) answers.get(proxy)?.push({ key, cells });
+    const { table } = this.#parts;
+    for (const [spaceName, scales] of this.#scales) {
+      const space = table.spaces.get(spaceName);
+      if (!space?.hostedCount) continue;
+      const positions = this.#positions(table.hostedSlotsIn(space));
+      const ranged = space.range !== undefined;
+      for (const [cellSize, scale] of scales) {
+        for (const [name, counts] of countTiles(positions, cellSize, scale)) {
+          const cells = [...counts].flat();
+          for (const { proxy, key } of scale.get(name) ?? []) answers.get(proxy)?.push({ key, cells, ranged });
+        }
       }
     }
     for (const [proxy, { lastTile }] of this.#askers) {
@@ -68,19 +77,23 @@ export class DensityCounter implements ShardFeature {
     }
   }
 
-  #forget(proxy: string, { key, cellSize, column, row }: Tile): void {
-    const scale = this.#scales.get(cellSize) as Scale;
+  #forget(proxy: string, { key, cellSize, column, row, space = DEFAULT_SPACE }: Tile): void {
+    const scales = this.#scales.get(space) as Map<number, Scale>;
+    const scale = scales.get(cellSize) as Scale;
     const name = nameOf(column, row);
     const others = scale.get(name)?.filter((asker) => asker.proxy !== proxy || asker.key !== key) ?? [];
     if (others.length > 0) scale.set(name, others);
     else scale.delete(name);
-    if (scale.size === 0) this.#scales.delete(cellSize);
+    if (scale.size === 0) scales.delete(cellSize);
+    if (scales.size === 0) this.#scales.delete(space);
   }
 
-  /** x and y of each hosted avatar as others see them, so that no edge of a cell tells more than a view does. */
-  #positions(): Float64Array {
+  /** x and y of each avatar as others see them, so that no edge of a cell tells more than a view does. */
+  #positions(hosted: Int32Array): Float64Array {
     const { table, rounder, settings } = this.#parts;
-    const slots = table.hostedSlots();
+    // All who ask share the counts, so an avatar that only some may see is in none.
+    const slots =
+      table.withAttributes.size > 0 ? hosted.filter((slot) => !table.bySlot[slot].attributes?.visibleTo) : hosted;
     const positions = new Float64Array(2 * slots.length);
     const sphere = settings.geometry === 'sphere';
     for (let i = 0; i < slots.length; i++) {
