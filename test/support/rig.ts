@@ -88,7 +88,7 @@ export class Rig {
     const outlet = { queuedBytes: 0, unixMs: 0, write() {}, close() {} };
     this.#hosts.push(shard);
     const session = this.sessions.add({ id, connection: ++this.#logins, pose: { x, y }, state: NO_STATE, outlet });
-    session.unlinked = featured;
+    session.setTraits({ unlinked: featured || undefined });
     return session;
   }
 
