@@ -64,7 +64,12 @@ export function joinedAvatar(
   const presence = new Presence(ask, (change) => events.emit('presence', change));
   const density = new StandingRequest(ask);
   const objects = new ObjectView(events);
-  const writer: Writer = { limits: () => link.limits, alive: () => phase === 'joined', ask: request };
+  const writer: Writer = {
+    limits: () => link.limits,
+    space: () => position.space,
+    alive: () => phase === 'joined',
+    ask: request,
+  };
   const duties = new Duties({
     ...writer,
     id,

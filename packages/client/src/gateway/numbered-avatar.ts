@@ -242,6 +242,7 @@ export class NumberedAvatar implements GatewayAvatar<unknown, unknown, Position>
   #writer(): Writer {
     return {
       limits: () => this.#outgoing.limits,
+      space: () => this.space,
       alive: () => !this.#gone && !this.leaving,
       ask: (message) => this.#request<'ack'>({ ...message, avatar: this.number }),
     };

@@ -19,3 +19,11 @@ test('a state with a whole number that would be rounded is refused', () => {
   const reader = new ObjectReader('file', LIMITS);
   expect(() => reader.read('{"id":"a","x":1,"y":2,"state":90071992547409931}\n')).toThrow('as a string');
 });
+
+test('an id may repeat only in another space', () => {
+  const reader = new ObjectReader('file', LIMITS);
+  const line = (space) => `${JSON.stringify({ id: 'a', space, x: 1, y: 2 })}\n`;
+  reader.read(line(undefined) + line('cave'));
+  expect(() => reader.read(line('default'))).toThrow('line 3: line 1 has the same id in the same space');
+  expect(() => new ObjectReader('file', LIMITS).read(line(''))).toThrow('line 1: space must have 1 to 64 characters');
+});

@@ -5,8 +5,9 @@ import { Redis } from 'ioredis';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { SYSTEM_CLOCK } from '../../../../runtime/src/process/system-clock.ts';
 import { Verdict } from '../messages.pb.ts';
+import { prefixOf, tileOf } from '../names.ts';
 import { Tiling } from '../tiling.ts';
-import { MAX_TILE_OBJECTS } from './exchange.ts';
+import { MAX_SPARE_REVISIONS, MAX_TILE_OBJECTS } from './exchange.ts';
 import { MemoryObjectStore } from './memory-object-store.ts';
 import { RedisObjectStore } from './redis-object-store.ts';
 
@@ -37,9 +38,21 @@ async function coordinator(store, geometry = 'plane') {
     return reply;
   };
   await ask({});
-  const content = (x, more) => ({ x, y: 7, spot: tiling.spotOf(x, 7), state: bytes('{"é":"\\n"}'), ...more });
-  const put = (id, x, more = {}) => ({ key: randomUUID(), id, version: 0, content: content(x), ...more });
-  return { ask, put, content, tileAt: (x) => tiling.spotOf(x, 7).slice(0, tiling.depth) };
+  const content = (x, more?, space?) => ({
+    x,
+    y: 7,
+    spot: tiling.spotOf(x, 7, space),
+    state: bytes('{"é":"\\n"}'),
+    ...more,
+  });
+  const put = (id, x, more = {}) => ({
+    key: randomUUID(),
+    id,
+    version: 0,
+    content: content(x, {}, more.space),
+    ...more,
+  });
+  return { ask, put, content, tileAt: (x, space?) => tileOf(tiling.spotOf(x, 7, space), tiling.depth) };
 }
 
 describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
@@ -64,6 +77,40 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
     await ask({ writes: [' ', '7', 'zebra', '🍎'].map((id) => put(id, 1)) });
     for (const depth of [1, 25, 26])
       expect((await store.inTile(content(1).spot.slice(0, depth), 9)).objects).toHaveLength(4);
+  });
+
+  test('no name of a space and no id passes for another', async () => {
+    const store = await open();
+    const { ask, put, content } = await coordinator(store);
+    const spaces = ['default', 'a', 'a"', '"a"', 'a\\', 'a\n', 'a b', '7', '"default"', 'ÿ', '%d(', '🍎'.repeat(64)];
+    const ids = ['b', '\nb', '"a"\nb', 'ÿ"a"\nb'];
+    const writes = spaces.flatMap((space) => ids.map((id) => put(id, 1, { space })));
+    const { outcomes } = await ask({ writes });
+    for (const [index, { id, space, content }] of writes.entries())
+      expect(await store.get(id, space)).toMatchObject({ id, spot: content.spot, version: outcomes[index].version });
+    for (const space of spaces)
+      expect((await store.inTile(prefixOf(space), 99)).objects.map(({ id }) => id).sort()).toEqual(ids.toSorted());
+
+    const brief = { space: 'a\n', content: content(1, { ttlMs: 1 }, 'a\n') };
+    await ask({ writes: [put('b', 1, { ...brief, version: (await store.get('b', 'a\n')).version })] });
+    await expect.poll(async () => (await ask({ since: 0 })).changes).toMatchObject([{ id: 'b', object: undefined }]);
+    expect(await store.get('b', 'a')).toBeDefined();
+  });
+
+  test('the revisions of spaces that have come and gone do not pile up', async () => {
+    const { ask, put } = await coordinator(await open());
+    // Each leaves the revisions of a tile and a marker.
+    for (let at = 0; at <= MAX_SPARE_REVISIONS / 2; at += 250) {
+      const puts = Array.from({ length: 250 }, (_, index) => put('a', 1, { space: `${at + index}` }));
+      const { outcomes } = await ask({ writes: puts });
+      await ask({
+        writes: puts.map(({ space }, index) =>
+          put('a', 1, { space, version: outcomes[index].version, content: undefined }),
+        ),
+      });
+    }
+    const { touched, floor, last } = await ask({ since: 0 });
+    expect([touched, floor]).toEqual([[], last]);
   });
 
   test('an expiry outlasts later writes, and is a change like any other', async () => {
@@ -100,6 +147,7 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
 describe.skipIf(skip)('objects in Redis', () => {
   const step = fc.record({
     id: fc.constantFrom('a', 'b', '"\n 🍎'),
+    space: fc.constantFrom(undefined, undefined, 'a', '7 "\n'),
     x: fc.constantFrom(-20_000, -3, 5, 9000, 40_000),
     current: fc.nat(4),
     remove: fc.nat(3),
@@ -115,12 +163,12 @@ describe.skipIf(skip)('objects in Redis', () => {
     const play = async (store, steps) => {
       const { ask, put, content, tileAt } = await coordinator(store, geometry);
       const replies = [];
-      for (const { id, x, current, remove, readOnly, state, writer, key, depth } of steps) {
-        const version = current > 0 ? ((await store.get(id))?.version ?? 0) : 1;
+      for (const { id, space, x, current, remove, readOnly, state, writer, key, depth } of steps) {
+        const version = current > 0 ? ((await store.get(id, space))?.version ?? 0) : 1;
         const who = writer && { id: writer, x: 0, y: 0, reach: 25_000, maxObjects: 1, maxWorldObjects: 2 };
-        const body = remove === 0 ? undefined : content(x, { readOnly, state });
-        const writes = [put(id, x, { key: `${key}`, version, content: body, writer: who })];
-        const { term: _, ...reply } = await ask({ writes, depth, tiles: [tileAt(x)], since: 0 });
+        const body = remove === 0 ? undefined : content(x, { readOnly, state }, space);
+        const writes = [put(id, x, { key: `${key}`, space, version, content: body, writer: who })];
+        const { term: _, ...reply } = await ask({ writes, depth, tiles: [tileAt(x, space), '"a"'], since: 0 });
         for (const { objects } of reply.tiles) objects.sort((a, b) => a.version - b.version);
         reply.touched.sort((a, b) => a.revision - b.revision || a.tile.localeCompare(b.tile));
         replies.push(reply);
@@ -134,7 +182,7 @@ describe.skipIf(skip)('objects in Redis', () => {
         await play(new MemoryObjectStore(SYSTEM_CLOCK, geometry), steps),
       );
     };
-    await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 30, maxLength: 30 }), same), { seed: 8, numRuns: 20 });
+    await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 45, maxLength: 45 }), same), { seed: 8, numRuns: 20 });
   });
 
   test('stored format 1 opens whole, and a newer format or another geometry is refused', async () => {

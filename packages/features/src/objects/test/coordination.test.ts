@@ -9,16 +9,17 @@ import { MemoryLedger } from '../store/memory-ledger.ts';
 
 const SETTINGS = { objectRange: 100, maxObjectsInView: 500 };
 
-/** Shards with the given barycenters on the x axis, in units, and a proxy with one avatar at the origin, or a gateway's avatars. */
+/** Shards with the given barycenters on the x axis, in units, or with none, and a proxy with one avatar at the origin, or a gateway's avatars. */
 function world(centers, carried?) {
   const queue = [];
   const state = { nowMs: 1e6, storeUp: true, held: undefined, committers: [], sent: 0, loads: 0, view: new Map() };
   state.ledger = new MemoryLedger();
   const decoder = new ServerDecoder();
   const show = (record) => {
-    const [{ objects }] = decoder.decode(record);
-    for (const id of objects.gone ?? []) state.view.delete(id);
-    for (const object of objects.set ?? []) state.view.set(object.id, object);
+    const [{ objects, space }] = decoder.decode(record);
+    const named = (id) => (space ? `${id} in ${space}` : id);
+    for (const id of objects.gone ?? []) state.view.delete(named(id));
+    for (const object of objects.set ?? []) state.view.set(named(object.id), object);
   };
   const screen = { resets: 1, behind: false, shared: !!carried, closed: false, show };
   const eye = { x: 0, y: 0 };
@@ -42,7 +43,7 @@ function world(centers, carried?) {
       toStore: (request) =>
         (request.writes.length > 0 && state.held ? state.held : queue).push(() => exchange(request)),
       due: () => queue.push(() => shards.get(id)?.flush(state.nowMs)),
-      zone: () => ({ status: 'active', barycenter: { x: 100 * centers[id], y: 0 } }),
+      zone: () => ({ status: 'active', barycenter: centers[id] === null ? undefined : { x: 100 * centers[id], y: 0 } }),
     });
     shards.set(id, shard);
     proxy.shardUp(id);
@@ -58,10 +59,10 @@ function world(centers, carried?) {
     }
   };
   let writes = 0;
-  const put = (id, x) => {
-    const content = { x: 100 * x, y: 0, state: new Uint8Array(0), spot: proxy.tiling.spotOf(100 * x, 0) };
+  const put = (id, x, space?) => {
+    const content = { x: 100 * x, y: 0, state: new Uint8Array(0), spot: proxy.tiling.spotOf(100 * x, 0, space) };
     let outcome;
-    const write = { key: `${++writes}`, id, version: state.ledger.get(id)?.version ?? 0, content };
+    const write = { key: `${++writes}`, id, space, version: state.ledger.get(id, space)?.version ?? 0, content };
     proxy.write(write, (answer) => (outcome = answer), state.nowMs);
     while (!outcome) run(50);
     return outcome.verdict;
@@ -197,4 +198,57 @@ test('more objects than one poll removes expire together', () => {
   expect(fleet.ledger.inTile('')).toHaveLength(count);
   fleet.run(1100);
   expect([fleet.ledger.inTile('').length, fleet.view.size]).toEqual([0, 0]);
+});
+
+const inRooms = (count) => Array.from({ length: count }, (_, index) => ({ x: 0, y: 0, spaceName: `room ${index}` }));
+
+test('small spaces spread over shards that host nobody in default, and each has a standby', () => {
+  const fleet = world({ a: null, b: null, c: null, d: 0 }, inRooms(200));
+  for (let index = 0; index < 200; index++) fleet.put('door', 1, `room ${index}`);
+  for (const id of 'abcd') expect(fleet.committers.filter((other) => other === id).length).toBeGreaterThan(30);
+  fleet.run(500);
+  expect(fleet.view.size).toBe(200);
+  fleet.storeUp = false;
+  fleet.crash('a');
+  fleet.run(500);
+  const served = [...fleet.shards.values()].flatMap(({ tiles }) =>
+    [...tiles].filter(({ followers }) => followers.size),
+  );
+  expect(served.reduce((sum, { size }) => sum + size, 0)).toBe(200);
+});
+
+test('one large space has several coordinators, and default has one without any barycenter', () => {
+  const fleet = world({ a: null, b: null, c: null });
+  for (let index = 0; index < 30; index++) fleet.put(`${index}`, 1000 * index, 'land');
+  expect(new Set(fleet.committers).size).toBe(3);
+  expect([fleet.put('door', 1), [...fleet.view.keys()]]).toEqual([Verdict.written, ['door']]);
+});
+
+test('a space without objects costs a marker and no messages, until its first object', () => {
+  const crowd = inRooms(2000);
+  const fleet = world({ a: null, b: null }, crowd);
+  fleet.put('door', 0, 'elsewhere');
+  fleet.run(2000);
+  const { sent, loads } = fleet;
+  for (const eye of crowd) eye.x += 50_000;
+  fleet.run(2000);
+  expect([fleet.proxy.counts.tiles, fleet.sent, fleet.loads]).toEqual([2000, sent, loads]);
+  fleet.put('door', 500, 'room 7');
+  expect([...fleet.view.keys()]).toEqual(['door in room 7']);
+  crowd.length = 0;
+  fleet.run(11_000);
+  expect([fleet.view.size, fleet.proxy.counts.tiles, ...fleet.shards.get('a').tiles]).toEqual([0, 0]);
+});
+
+test("the poll finds a space's first object if its coordinator died before announcing it", () => {
+  const fleet = world({ a: null }, inRooms(1));
+  fleet.put('door', 0);
+  fleet.run(1000);
+  const { tiling } = fleet.proxy;
+  const request = { shard: 'lost', term: 0, depth: tiling.depth, writes: [], tiles: [] };
+  const content = { x: 0, y: 0, spot: tiling.spotOf(0, 0, 'room 0') };
+  const writes = [{ key: 'unannounced', id: 'door', space: 'room 0', version: 0, content }];
+  fleet.ledger.exchange({ ...request, term: fleet.ledger.exchange(request, fleet.nowMs).term, writes }, fleet.nowMs);
+  fleet.run(1500);
+  expect([...fleet.view.keys()]).toEqual(['door in room 0']);
 });

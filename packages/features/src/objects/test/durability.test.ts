@@ -94,5 +94,15 @@ describe.skipIf(lacksPrivateRedis())('stored objects', { timeout: 150_000 }, () 
     expect(ada.objects.get('own')).toEqual({ ...before, version: expect.toSatisfy((now) => now > before.version) });
     await ada.deleteObject(ada.objects.get('own'));
     await shows();
+
+    await ada.travel({ space: 'cave', x: 0, y: 0 });
+    await run(['import', '-'], `${good}\n{"id":"a","space":"cave","x":5,"y":6}`);
+    await shows('a');
+    const [header, ...lines] = (await run(['export'])).out.trim().split('\n').map(JSON.parse);
+    expect(header.formatVersion).toBe(2);
+    expect(lines.sort((a, b) => a.x - b.x)).toEqual([
+      { ...JSON.parse(good), state: null, version: expect.any(Number) },
+      { ...ada.objects.get('a'), space: 'cave' },
+    ]);
   });
 });

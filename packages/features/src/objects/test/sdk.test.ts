@@ -1,14 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { CODECS, until } from '../../../../../test/support/client.ts';
 import { logOf, sdkWorld } from '../../../../../test/support/sdk-world.ts';
+import { callerOf } from './support.ts';
 
 const ids = ({ objects }) => [...objects.keys()].sort();
-
-const callerOf = (world) => async (method, path, body?) => {
-  const headers = { authorization: `Bearer ${world.apiKey}`, ...(body && { 'content-type': 'application/json' }) };
-  const reply = await fetch(`${world.url}/v1/${path}`, { method, headers, body: JSON.stringify(body) });
-  return { status: reply.status, ...(await reply.json()) };
-};
 
 describe.each(CODECS)('objects in the SDK, in %s', (codec) => {
   test('one of many wins, a gateway is trusted, and a reconnect shows only real differences', async () => {
