@@ -97,20 +97,15 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
     expect(await store.get('b', 'a')).toBeDefined();
   });
 
-  test('the revisions of spaces that have come and gone do not pile up', async () => {
-    const { ask, put } = await coordinator(await open());
-    // Each leaves the revisions of a tile and a marker.
-    for (let at = 0; at <= MAX_SPARE_REVISIONS / 2; at += 250) {
-      const puts = Array.from({ length: 250 }, (_, index) => put('a', 1, { space: `${at + index}` }));
-      const { outcomes } = await ask({ writes: puts });
-      await ask({
-        writes: puts.map(({ space }, index) =>
-          put('a', 1, { space, version: outcomes[index].version, content: undefined }),
-        ),
-      });
-    }
-    const { touched, floor, last } = await ask({ since: 0 });
-    expect([touched, floor]).toEqual([[], last]);
+  test('the revisions of tiles that are empty again do not pile up', async () => {
+    const world = randomUUID();
+    const { ask, put } = await coordinator(kind === 'memory' ? await open() : await inRedis('plane', world));
+    const places = Array.from({ length: MAX_SPARE_REVISIONS + 1 }, (_, index) => 20_000 * (index + 1));
+    let { last } = await ask({ writes: [put('ball', 0)] });
+    // So many moves would take Redis seconds.
+    if (kind === 'Redis') await raw.zadd(`kiwano:"${world}":objects:revisions`, ...places.flatMap((x) => [last, x]));
+    else for (const x of places) ({ last } = await ask({ writes: [put('ball', x, { version: last })] }));
+    expect(await ask({ since: 0 })).toMatchObject({ touched: [], floor: expect.toSatisfy((floor) => floor > last) });
   });
 
   test('an expiry outlasts later writes, and is a change like any other', async () => {
