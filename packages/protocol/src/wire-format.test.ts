@@ -112,7 +112,7 @@ test("a group's message to a gateway has the group first, and the receivers last
 test('each record keeps its number', () => {
   const names = `welcome update neighbors message ack error teleport announcement joined removed view viewers
     messageToMany groupMessage groupMessageToMany presence sample density objects
-    arbiter.duty arbiter.duties arbiter.end arbiter.message arbiter.roam actors`.split(/\s+/);
+    arbiter.duty arbiter.duties arbiter.end arbiter.message arbiter.roam actors self spaceObjects`.split(/\s+/);
   expect(Object.entries(ServerRecord)).toEqual(names.map((name, index) => [name, index + 1]));
 });
 
