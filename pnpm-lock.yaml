@@ -326,6 +326,9 @@ importers:
       csv-parse:
         specifier: ^6
         version: 6.2.1
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
       jschardet:
         specifier: ^4.1
         version: 4.1.0

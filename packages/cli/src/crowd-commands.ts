@@ -10,10 +10,11 @@ import {
   traceScript,
 } from '@kiwano/loadgen';
 import { MODELS, MOVE_INTERVAL_MS, ORIGIN, type Place } from '@kiwano/loadgen/models';
+import { checkId, LIMITS } from '@kiwano/protocol';
 import { addFlags, between, choice, type Flag, type GivenFlags, readFlags } from '@kiwano/runtime';
 import { text, UsageError, type ValueKind } from '@kiwano/runtime/pure';
 import type { Command } from 'commander';
-import { addRunFlags, playAndReport, type Source } from './crowd-run.ts';
+import { addRunFlags, playAndReport, type Source, SPACE_FLAGS } from './crowd-run.ts';
 
 const PLACE: ValueKind<Place> = {
   placeholder: 'lat,lng|planet',
@@ -29,6 +30,10 @@ const SWARM_FLAGS = {
   model: { ...choice(MODELS), default: 'power-law', help: 'How the crowd moves' },
   place: { ...PLACE, help: 'On the sphere: where it walks, or planet for towns all over. Unset, 0,0' },
   avatars: { ...between(1, MAX_CARRIED), default: 200, help: 'How many avatars' },
+  spaces: {
+    ...between(1, MAX_CARRIED),
+    help: 'Deals the crowd evenly to this many spaces, named after --space or else the seed: lobby-1, lobby-2 and so on',
+  },
   seconds: { ...between(0, 604_800, 'number'), default: 20, help: 'How long they move' },
   intervalMs: {
     ...between(25, 60_000),
@@ -78,17 +83,28 @@ function refuseForeignFlags(given: GivenFlags, geometry: Geometry): void {
   for (const [key, cause] of Object.entries(FOREIGN_FLAGS[geometry])) if (given[key]) throw new UsageError(cause);
 }
 
+/** An avatar's id is `idPrefix` and its number. */
+function dealToSpaces(count: number, prefix: string, idPrefix: string): (id: string) => string {
+  if (checkId(`${prefix}${count}`, LIMITS)) throw new UsageError('--space is too long to take the numbers of --spaces');
+  return (id) => `${prefix}${((Number(id.slice(idPrefix.length)) - 1) % count) + 1}`;
+}
+
 function swarm(given: GivenFlags): Promise<void> {
-  const { model, avatars, seconds, intervalMs, seed, place: wanted = ORIGIN } = readFlags(SWARM_FLAGS, given);
+  const { model, avatars, spaces, seconds, intervalMs, seed, place: wanted = ORIGIN } = readFlags(SWARM_FLAGS, given);
   const crowd = { model, count: avatars, seed, intervalMs, durationMs: seconds * 1000, idPrefix: `swarm-${seed}-` };
+  if (spaces && spaces > avatars) throw new UsageError(`--spaces is ${spaces}, but there are only ${avatars} avatars`);
+  const prefix = `${readFlags(SPACE_FLAGS, given).space ?? `swarm-${seed}`}-`;
+  const spaceOf = spaces ? dealToSpaces(spaces, prefix, crowd.idPrefix) : undefined;
+  const dealt: Source['lines'] = spaces ? [['Spaces', `${prefix}1 to ${prefix}${spaces}`]] : [];
   return playAndReport(given, async (geometry): Promise<Source> => {
     refuseForeignFlags(given, geometry);
     const place = geometry === 'sphere' ? wanted : undefined;
     const where = !place ? '' : place === 'planet' ? ' over the planet' : ` around ${place.lat}, ${place.lng}`;
     return {
       script: swarmScript({ ...crowd, place }),
-      lines: [['Swarm', `${model}${where}, seed ${seed}, each avatar moving every ${intervalMs} ms`]],
-      fields: { swarm: { model, seed, intervalMs, place } },
+      lines: [['Swarm', `${model}${where}, seed ${seed}, each avatar moving every ${intervalMs} ms`], ...dealt],
+      spaceOf,
+      fields: { swarm: { model, seed, intervalMs, place, spaces } },
     };
   });
 }

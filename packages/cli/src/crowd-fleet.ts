@@ -5,7 +5,7 @@ import { defaultFor, type Settings, text, UsageError } from '@kiwano/runtime/pur
 import { startDevFleet } from './dev-fleet.ts';
 
 const OWN_FLEET_SETTINGS = SETTINGS.of('dev').filter(({ key }) =>
-  ['shards', 'proxies', 'splitAt', 'k', 'tickHz', 'lingerMs', 'logLevel'].includes(key),
+  ['shards', 'proxies', 'splitAt', 'k', 'nearCount', 'nearRadius', 'tickHz', 'lingerMs', 'logLevel'].includes(key),
 );
 
 /** The settings of `kiwano dev` that matter to a crowd. */

@@ -9,8 +9,9 @@ import {
   runCrowd,
   type Script,
 } from '@kiwano/loadgen';
+import { checkId, LIMITS } from '@kiwano/protocol';
 import { addFlags, between, choice, type Flag, type GivenFlags, readFlags } from '@kiwano/runtime';
-import { StartupError, toggle, UsageError } from '@kiwano/runtime/pure';
+import { StartupError, text, toggle, UsageError } from '@kiwano/runtime/pure';
 import type { Command } from 'commander';
 import { chooseFleet, chooseGeometry, GEOMETRY_FLAGS, OWN_FLEET_FLAGS, RUNNING_FLEET_FLAGS } from './crowd-fleet.ts';
 
@@ -18,7 +19,15 @@ import { chooseFleet, chooseGeometry, GEOMETRY_FLAGS, OWN_FLEET_FLAGS, RUNNING_F
 const AVATARS_A_CONNECTION = 5000;
 const MIN_CONNECTIONS = 8;
 
+export const SPACE_FLAGS = {
+  space: {
+    ...text('name', `1 to ${LIMITS.idCharacters} characters`, (name) => !checkId(name, LIMITS)),
+    help: 'The space that the crowd joins. Unset, default',
+  },
+} satisfies Record<string, Flag>;
+
 const RUN_FLAGS = {
+  ...SPACE_FLAGS,
   verify: {
     ...toggle,
     default: false,
@@ -48,6 +57,8 @@ export interface Source {
   script: Script;
   lines: ReportLine[];
   fields: object;
+  /** In place of `--space`. */
+  spaceOf?(id: string): string;
 }
 
 /** Adds the flags that `swarm` and `replay` share. */
@@ -59,7 +70,7 @@ export function addRunFlags(command: Command): void {
 
 /** Plays a source and prints the report. Every flag is checked before `load`, which may take a while. */
 export async function playAndReport(given: GivenFlags, load: (geometry: Geometry) => Promise<Source>): Promise<void> {
-  const { verify, checkpoints, settleMs, codec, gateway, connections, json } = readFlags(RUN_FLAGS, given);
+  const { verify, checkpoints, settleMs, codec, gateway, connections, json, space } = readFlags(RUN_FLAGS, given);
   const openFleet = chooseFleet(given);
   const running = readFlags(RUNNING_FLEET_FLAGS, given);
   if (gateway && running.url && !running.apiKey) throw new UsageError('--gateway with --url needs --api-key');
@@ -67,7 +78,7 @@ export async function playAndReport(given: GivenFlags, load: (geometry: Geometry
   const progress = new Progress(process.stderr);
   // In a log, a file that cannot be read gets its one line and no other.
   if (process.stderr.isTTY) progress.status(() => 'loading the crowd');
-  const { script, lines, fields } = await load(geometry).finally(() => progress.clear());
+  const { script, lines, fields, spaceOf } = await load(geometry).finally(() => progress.clear());
   if (script.peak > MAX_CARRIED) throw new UsageError(`${script.peak} avatars at once; one run holds ${MAX_CARRIED}`);
   const carried = gateway || script.peak > MAX_PLAYERS;
   if (given.connections && !carried) throw new UsageError('--connections has no effect without --gateway');
@@ -87,6 +98,7 @@ export async function playAndReport(given: GivenFlags, load: (geometry: Geometry
       apiKey,
       geometry,
       codec,
+      spaceOf: spaceOf ?? (() => space),
       gateways: carried
         ? (connections ?? Math.max(MIN_CONNECTIONS, Math.ceil(script.peak / AVATARS_A_CONNECTION)))
         : undefined,
@@ -94,8 +106,8 @@ export async function playAndReport(given: GivenFlags, load: (geometry: Geometry
       progress,
       signal: interruption.signal,
     }).finally(stop);
-    console.log(formatReport(report, lines));
-    if (json) console.log(JSON.stringify({ ...fields, ...report }));
+    console.log(formatReport(report, space === undefined || spaceOf ? lines : [...lines, ['Space', space]]));
+    if (json) console.log(JSON.stringify({ ...fields, space, ...report }));
     if (report.exact === false) process.exitCode = 1;
   } catch (error) {
     if (interruption.signal.aborted) process.exitCode = interruption.signal.reason === 'SIGINT' ? 130 : 143;

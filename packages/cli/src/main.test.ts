@@ -42,6 +42,7 @@ test.each([
   [['dev', '--max-data-bytes', 100_000], '--max-frame-bytes'],
   [['token', 'ada'], '--jwt-secret'],
   [['token', 'ada', '--jwt-secret', 'short'], '--jwt-secret must be at least 32 characters[^"]*end'],
+  [['token', 'ada', '--trusted', '{name:1}'], '--trusted must be JSON'],
   [['token', 'ada', '--grants', 'admin'], '--grants'],
 ])('%j exits 2 with one line that names %s', async (args, name) => {
   const { code, stderr } = await kiwano(args).ended;

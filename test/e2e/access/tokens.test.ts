@@ -147,8 +147,14 @@ test("a provider's token for another audience displaces nobody", async () => {
 test('kiwano token writes the claims that the proxies are told to read', async () => {
   const variables = { KIWANO_JWT_SECRET: jwtSecret, KIWANO_JWT_GROUPS_CLAIM: 'teams' };
   const flags = ['--groups', 'red', '--jwt-id-claim', 'player', '--jwt-groups-prefix', 'game-'];
-  const { stdout } = await kiwano(['token', 'ada', ...flags], variables);
+  const ofSpaces = ['--space', 'lobby', '--spaces', 'bar, room-*', '--trusted', '{"role":"host"}'];
+  const { stdout } = await kiwano(['token', 'ada', ...flags, ...ofSpaces], variables);
   expect(decodeJwt(stdout.trim())).toMatchObject({ player: 'ada', teams: ['game-red'] });
+  expect(decodeJwt(stdout.trim())).toMatchObject({
+    space: 'lobby',
+    spaces: ['bar', 'room-*'],
+    trusted: { role: 'host' },
+  });
 });
 
 test('a minted token joins, bots need none, and no token, resume or secret reaches the output', async () => {

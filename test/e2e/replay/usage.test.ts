@@ -18,6 +18,8 @@ test.each([
   ['swarm --verfy', '--verfy'],
   ['swarm --place 1,2', '--place needs a world with --geometry sphere'],
   ['swarm --geometry sphere --place 139,35', '--place must be planet, or a latitude within ±90'],
+  ['swarm --avatars 3 --spaces 4', '--spaces is 4, but there are only 3 avatars'],
+  [`swarm --spaces 10 --space ${'a'.repeat(62)}`, '--space is too long'],
   ['replay', 'file'],
   ['replay absent.csv', 'absent.csv: there is no such file'],
   ['replay absent.csv --speed 0', '--speed must be a number'],

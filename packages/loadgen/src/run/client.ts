@@ -7,7 +7,7 @@ export const RECONNECT_TIMEOUT_MS = 10_000;
 export type Codec = 'binary' | 'json';
 
 /** What a run needs of an avatar, whether it has a socket of its own or shares a gateway. */
-export interface Client extends Pick<Avatar, 'id' | 'world' | 'bytesReceived' | 'leave'> {
+export interface Client extends Pick<Avatar, 'id' | 'space' | 'world' | 'bytesReceived' | 'leave'> {
   readonly neighbors: ReadonlyMap<string, Position>;
   move(to: Position): void;
 }
@@ -19,4 +19,6 @@ export interface WorldAccess {
   apiKey?: string;
   geometry?: Geometry;
   codec: Codec;
+  /** The space that an avatar joins. Unset, `default`. */
+  spaceOf?(id: string): string | undefined;
 }

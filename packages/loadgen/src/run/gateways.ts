@@ -1,6 +1,7 @@
 import { connectGateway, type Gateway, type GatewayAvatar } from '@kiwano/client';
 import { internalPoint, type Position, toSteps } from '@kiwano/protocol';
 import { seededRandom } from '../models/seeded-random.ts';
+import { askSpaces, type SpaceSights } from './ask-spaces.ts';
 import { type Client, RECONNECT_TIMEOUT_MS, type WorldAccess } from './client.ts';
 import { CrowdError } from './crowd-error.ts';
 import type { LatencyMeter } from './latency-meter.ts';
@@ -36,6 +37,7 @@ export class Gateways {
   readonly #latency: LatencyMeter;
   readonly #connections: Connection[] = [];
   readonly #random = seededRandom(1);
+  #sights: SpaceSights | undefined;
 
   constructor(latency: LatencyMeter) {
     this.#latency = latency;
@@ -45,7 +47,14 @@ export class Gateways {
     return this.#connections.reduce((sum, { gateway }) => sum + gateway.bytesReceived, 0);
   }
 
-  async open({ url, apiKey = '', codec, gateways = 1 }: WorldAccess & { gateways?: number }): Promise<void> {
+  async open({
+    url,
+    apiKey = '',
+    codec,
+    gateways = 1,
+    verify,
+  }: WorldAccess & { gateways?: number; verify?: object }): Promise<void> {
+    if (verify) this.#sights = await askSpaces(url, apiKey);
     while (this.#connections.length < gateways) {
       const options = { token: apiKey, codec, reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
       const gateway = await connectGateway<unknown, unknown, Position>(url, options).catch((error: Error) => {
@@ -64,14 +73,16 @@ export class Gateways {
     await Promise.all(this.#connections.map(({ gateway }) => gateway.close()));
   }
 
-  async join(id: string, at: Position): Promise<Client> {
+  async join(id: string, at: Position, space: string | undefined): Promise<Client> {
     const { gateway, carried } = this.#connections[Math.floor(this.#random() * this.#connections.length)];
-    const avatar = await gateway.join({ id, ...at });
+    const avatar = await gateway.join({ id, space, ...at });
     const one: Carried = { avatar, pose: at, neighbors: new Map() };
     carried.set(id, one);
+    const sight = this.#sights?.get(avatar.space);
     return {
       id,
-      world: gateway.world,
+      space: avatar.space,
+      world: sight ? { ...gateway.world, ...sight } : gateway.world,
       neighbors: one.neighbors,
       bytesReceived: 0,
       move(pose: Position): void {

@@ -137,10 +137,13 @@ export class Players implements ScriptTarget {
   async #join(player: Player): Promise<void> {
     const { id, x, y } = player;
     const at = publicPosition({ x, y }, this.#access.geometry);
+    const space = this.#access.spaceOf?.(id);
     this.#joining++;
-    const avatar = await (this.#gateways?.join(id, at) ?? this.#connect(id, at)).catch((error: Error): undefined => {
-      this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
-    });
+    const avatar = await (this.#gateways?.join(id, at, space) ?? this.#connect(id, at, space)).catch(
+      (error: Error): undefined => {
+        this.failure ??= new CrowdError(`${JSON.stringify(id)} could not join: ${error.message}`);
+      },
+    );
     this.#joining--;
     this.#admit();
     if (!avatar) return;
@@ -153,14 +156,14 @@ export class Players implements ScriptTarget {
     this.#move(player, wanted.x, wanted.y);
   }
 
-  async #connect(id: string, at: Position): Promise<Client> {
+  async #connect(id: string, at: Position, space: string | undefined): Promise<Client> {
     const { url, codec, apiKey } = this.#access;
     const { signal } = this.#removal;
     const limits = this.onRetry ? { signal } : { reconnectTimeoutMs: RECONNECT_TIMEOUT_MS };
     for (;;) {
       const token = this.#token;
       try {
-        return await connect(url, { id, ...at, token, codec, ...limits });
+        return await connect(url, { id, space, ...at, token, codec, ...limits });
       } catch (error) {
         if ((error as KiwanoError).code === 'unauthorized' && token !== apiKey) this.#token = apiKey;
         else if (!this.onRetry || signal.aborted) throw error;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { globalNeighbors } from '@kiwano/geometry';
-import { type Geometry, type Position, toSteps } from '@kiwano/protocol';
+import type { Position } from '@kiwano/protocol';
+import { expectedViews } from './expected-views.ts';
 import type { Present } from './players.ts';
 import { formatPosition, positionsShownIn, samePosition } from './positions.ts';
 
@@ -22,18 +22,14 @@ export interface Verdict {
 }
 
 /**
- * Compares the views of a crowd that stands still with one global triangulation, once a tick, until
+ * Compares the views of a crowd that stands still with one triangulation of each space, once a tick, until
  * they are exact and stay so, or until lingering has ended and `settleMs` more have passed.
  */
 export async function verifyViews(crowd: Present[], settleMs: number, check: () => unknown): Promise<Verdict> {
   if (crowd.length === 0) return { views: 0, wrongViews: 0, differences: [], waitedMs: 0 };
   const { world } = crowd[0].avatar;
-  const { k, tickHz, lingerMs, range = Infinity, hopHz = [tickHz] } = world;
-  const show = positionsShownIn(world);
-  const shown = crowd.map((one): Shown => ({ id: one.id, at: show(one) }));
-  const expected = globalNeighbors(crowd, k, toSteps(range), world.geometry as Geometry).map((indices) =>
-    indices.map((index) => shown[index]),
-  );
+  const { tickHz, lingerMs, hopHz = [tickHz] } = world;
+  const expected = expectedOf(crowd);
   const ours = new Set(crowd.map(({ id }) => id));
   const limitMs = lingerMs + 1000 / Math.min(...hopHz) + settleMs;
   const startMs = performance.now();
@@ -42,7 +38,7 @@ export async function verifyViews(crowd: Present[], settleMs: number, check: () 
     // Fetching the views of a large crowd takes seconds, and the first of them are as old as the look.
     const overdue = performance.now() - startMs > limitMs;
     await check();
-    const wrong = crowd.flatMap((viewer, index) => difference(viewer, expected[index], ours) ?? []);
+    const wrong = crowd.flatMap((viewer) => difference(viewer, expected.get(viewer) as Shown[], ours) ?? []);
     if (exactTicks === 0 || wrong.length > 0) waitedMs = Math.round(performance.now() - startMs);
     exactTicks = wrong.length === 0 ? exactTicks + 1 : 0;
     if (exactTicks === STEADY_TICKS || (wrong.length > 0 && overdue)) {
@@ -50,6 +46,27 @@ export async function verifyViews(crowd: Present[], settleMs: number, check: () 
       return { views: crowd.length, wrongViews: wrong.length, differences, waitedMs };
     }
   }
+}
+
+function expectedOf(crowd: Present[]): Map<Present, Shown[]> {
+  const spaces = new Map<string, Present[]>();
+  for (const one of crowd) {
+    const members = spaces.get(one.avatar.space) ?? [];
+    spaces.set(one.avatar.space, members);
+    members.push(one);
+  }
+  const expected = new Map<Present, Shown[]>();
+  for (const members of spaces.values()) {
+    const { world } = members[0].avatar;
+    const show = positionsShownIn(world);
+    const shown = members.map((one): Shown => ({ id: one.id, at: show(one) }));
+    for (const [viewer, indices] of expectedViews(members, world).entries())
+      expected.set(
+        members[viewer],
+        indices.map((index) => shown[index]),
+      );
+  }
+  return expected;
 }
 
 function difference({ id, avatar }: Present, expected: Shown[], ours: Set<string>): string | undefined {
