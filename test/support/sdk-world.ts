@@ -1,9 +1,10 @@
 import { watch } from '@kiwano/client';
 import { SignJWT } from 'jose';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { gatewayTo } from '../../packages/features/src/gateway/test/support.ts';
 import { cableTo } from './cable.ts';
-import { devFleet, player } from './client.ts';
+import { devFleet, player, until } from './client.ts';
+import { apiOf } from './server-api.ts';
 
 const SECRETS = { jwtSecret: 'long enough to sign the tokens here', apiKey: 'the-key-of-this-test-world' };
 
@@ -22,6 +23,9 @@ export function logOf(emitter, event) {
 }
 
 export const next = (emitter, event) => new Promise((resolve) => emitter.on(event, resolve));
+
+/** Waits until an avatar's view is just these ids. */
+export const seesOnly = ({ neighbors }, ...ids) => until(() => expect([...neighbors.keys()].sort()).toEqual(ids));
 
 /** A fleet with tokens. Each client of the SDK comes through a cable of its own, to the proxies in turn. */
 export async function sdkWorld(codec, settings = {}) {
@@ -43,6 +47,7 @@ export async function sdkWorld(codec, settings = {}) {
   };
   return {
     ...fleet,
+    api: apiOf(fleet),
     join: (id, options, claims?) =>
       through((url) => player(url, { id, codec, token: () => tokenFor(id, claims), ...options })),
     gateway: () => through((url) => gatewayTo(url, SECRETS.apiKey, codec)),

@@ -9,14 +9,22 @@ export const ODD_IDS = ['.', '..', 'a/b', '../fleet', '100%', '%2F', 'a+b c', '?
 export function apiOf({ url, apiKey }) {
   const headers = { authorization: `Bearer ${apiKey}` };
   const read = async (response) => ({ status: response.status, ...(await response.json()) });
+  const withQuery =
+    (method) =>
+    (path, query = {}) =>
+      fetch(`${url}/v1/${path}?${new URLSearchParams(query)}`, { method, headers }).then(read);
+  const withBody = (method) => (path, body) =>
+    fetch(`${url}/v1/${path}`, {
+      method,
+      headers: { ...headers, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    }).then(read);
   return {
-    get: (path, query = {}) => fetch(`${url}/v1/${path}?${new URLSearchParams(query)}`, { headers }).then(read),
-    post: (path, body) =>
-      fetch(`${url}/v1/${path}`, {
-        method: 'POST',
-        headers: { ...headers, 'content-type': 'application/json' },
-        body: JSON.stringify(body),
-      }).then(read),
+    get: withQuery('GET'),
+    delete: withQuery('DELETE'),
+    post: withBody('POST'),
+    put: withBody('PUT'),
+    patch: withBody('PATCH'),
   };
 }
 
