@@ -65,6 +65,12 @@ importers:
       robust-predicates:
         specifier: ^3
         version: 3.0.3
+      standardwebhooks:
+        specifier: ^1
+        version: 1.4.2
+      tsx:
+        specifier: ^4.23.16
+        version: 4.23.16
       ws:
         specifier: ^8.23
         version: 8.23.4
@@ -117,9 +123,6 @@ importers:
       ts-proto:
         specifier: ^2.23.11
         version: 2.23.11
-      tsx:
-        specifier: ^4.23.16
-        version: 4.23.16
       typescript:
         specifier: ^5.9.3
         version: 5.9.3
@@ -289,6 +292,12 @@ importers:
       fastify-type-provider-zod:
         specifier: ^7
         version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      standardwebhooks:
+        specifier: ^1
+        version: 1.4.2
+      tsx:
+        specifier: ^4.23.16
+        version: 4.23.16
       zod:
         specifier: ^4
         version: 4.6.7
@@ -2449,6 +2458,9 @@ packages:
   standard-as-callback@2.1.0:
     resolution: {integrity: sha512-qoRRSyROncaz1z0mvYqIE4lCd9p2R90i6GxW3uZv5ucSu8tU7B5HXUP1gG8pVZsYNVaXjk8ClXHPttLyxAL48A==}
 
+  standardwebhooks@1.4.2:
+    resolution: {integrity: sha512-o+vfJtMhDfyEYh9d8qdPcr4OWN7uhru7CARM+sGaGtvc4c8+Sc/tCCFIsixuZK+lGFexM1TRXY4rAKUe7QUHbA==}
+
   statuses@2.0.2:
     resolution: {integrity: sha512-DvEy55V3DB7uknRo+4iOGT5fP1slR8wQohVdknigZPMpMstaKJQWhwiYBACJE3Ul2pTnATihhBYnRhZQHGBiRw==}
     engines: {node: '>= 0.8'}
@@ -4501,6 +4513,8 @@ snapshots:
   stackback@0.0.2: {}
 
   standard-as-callback@2.1.0: {}
+
+  standardwebhooks@1.4.2: {}
 
   statuses@2.0.2: {}
 

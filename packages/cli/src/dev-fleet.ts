@@ -78,7 +78,7 @@ export async function startDevFleet(
     const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined, worldUrl: url };
     const context = createRoleContext(own, { role, replica });
     registries.push(context.metrics);
-    return { ...context, registry, stores };
+    return { ...context, registry, stores, dev: true };
   };
 
   const front = contextFor('allocator');

@@ -1,5 +1,5 @@
 import type { Allocator, ApiFeature } from '@kiwano/allocator-core';
-import type { ProxyContext, ProxyFeature } from '@kiwano/proxy-core';
+import type { ProxyContext, ProxyFeature, ProxyFeatureFactory } from '@kiwano/proxy-core';
 import type { Registry } from '@kiwano/registry/pure';
 import type { Role, RoleContext } from '@kiwano/runtime';
 import type { AddedRole, Declarations, Settings } from '@kiwano/runtime/pure';
@@ -11,6 +11,14 @@ import type { Stores } from './stores.ts';
 export interface FleetContext extends RoleContext {
   registry: Registry;
   stores: Stores;
+  /** Whether this is `kiwano dev`. */
+  dev?: boolean;
+}
+
+/** What a feature's part on a proxy may load with. */
+export interface ProxyHost extends FleetContext {
+  /** Every feature's part of the server API. */
+  apiFeatures(allocator: Allocator): ApiFeature[];
 }
 
 /** What a feature's part on a shard gets beside the core. The clock stops if the shard starts over. */
@@ -35,6 +43,8 @@ export interface Feature {
   settings?: Declarations;
   shard?(core: ShardContext, host: ShardHost): ShardFeature;
   proxy?(core: ProxyContext, stores: Stores): ProxyFeature;
+  /** For a part that needs files or the network. If it gives a factory, a real proxy uses that in place of `proxy`. */
+  loadProxy?(host: ProxyHost): Promise<ProxyFeatureFactory['create'] | undefined>;
   api?(allocator: Allocator, stores: Stores): ApiFeature;
   roles?: FeatureRole[];
   addCommands?(program: Command): void;

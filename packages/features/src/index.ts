@@ -1,4 +1,4 @@
 export type { FleetContext } from './feature.ts';
 export { FEATURES } from './list.ts';
-export { apiFeatures, FEATURE_ROLES, proxyFeatures, SETTINGS, shardFeatures } from './parts.ts';
+export { apiFeatures, FEATURE_ROLES, loadProxyFeatures, proxyFeatures, SETTINGS, shardFeatures } from './parts.ts';
 export { Stores } from './stores.ts';

@@ -9,6 +9,7 @@ import { FEATURED } from './featured/index.ts';
 import { GATEWAY } from './gateway/index.ts';
 import { MESSAGING } from './messaging/index.ts';
 import { OBJECTS } from './objects/index.ts';
+import { RULES } from './rules/index.ts';
 import { SIGHT } from './sight/index.ts';
 import { SPACES } from './spaces/index.ts';
 
@@ -26,4 +27,5 @@ export const FEATURES: readonly Feature[] = [
   ARBITERS,
   ACTORS,
   ADMIN,
+  RULES,
 ];

@@ -28,6 +28,8 @@ export interface WorldSettings {
   /** Only in a world with rules. */
   inputsPerSecond?: number;
   maxSpeed?: number;
+  /** Only in a world with rules. */
+  inputsPerSecond?: number;
   objectRange: number;
   maxObjectsInView: number;
   maxObjectsPerAvatar: number;

@@ -1,8 +1,8 @@
 import type { Pass } from '@kiwano/auth/claims';
 import type { ClientMessage, Fields, GatewayMessage, Pose, Refusal, WorldSettings } from '@kiwano/protocol';
 import type { Mail, PackedReader, SpaceRecord } from '@kiwano/rpc/messages';
-import type { Entry } from './admission/entry.ts';
-import type { Arrival, Join } from './admission/join.ts';
+import type { Arrival, Entry } from './admission/entry.ts';
+import type { Join } from './admission/join.ts';
 import type { Rejection } from './admission/rejection.ts';
 import type { ClientLink, Conversation } from './connection/conversation.ts';
 import type { RateLimiter } from './connection/rate-limiter.ts';
@@ -86,5 +86,6 @@ export interface ProxyFeature {
   fromShard?(id: string, payload: Uint8Array): void;
   /** A few times in each tick, after the avatars' inputs have been sent. */
   flush?(nowMs: number, unixMs: number): void;
-  stop?(): Promise<void> | void;
+  /** With `keepClaims`, the avatars may be resumed on other proxies. Without, their visits are over. */
+  stop?(options: { keepClaims: boolean }): Promise<void> | void;
 }

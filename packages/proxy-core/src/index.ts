@@ -1,5 +1,5 @@
-export type { Entry } from './admission/entry.ts';
-export { type Arrival, type Join, packState } from './admission/join.ts';
+export type { Arrival, Entry } from './admission/entry.ts';
+export { type Join, packState } from './admission/join.ts';
 export { overloaded, type Rejection } from './admission/rejection.ts';
 export { ClientConnection, type Transport } from './connection/client-connection.ts';
 export { type ClientLink, Conversation } from './connection/conversation.ts';
@@ -16,6 +16,7 @@ export { newAvatarId, Players } from './player/players.ts';
 export { forbidden, NO_HOST, Requester } from './player/requester.ts';
 export type { FeatureNotes } from './player/resume-note.ts';
 export { NOT_YOUR_SPACE } from './player/travels.ts';
+export { NOT_SAVED } from './player/server-fields.ts';
 export { ProxyCore } from './proxy.ts';
 export { Session } from './session/session.ts';
 export type { LeaveReason } from './session/session-table.ts';

@@ -109,7 +109,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     this.sessions.flush(this.#clock.nowMs());
     const stopping = [
       this.players.claims.stop({ keep: keepClaims }),
-      ...this.#features.map((feature) => feature.stop?.()),
+      ...this.#features.map((feature) => feature.stop?.({ keepClaims })),
     ];
     this.#clock.stop();
     await Promise.all(stopping);

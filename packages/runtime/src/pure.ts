@@ -7,5 +7,14 @@ export { type AddedRole, CORE_SETTINGS, defaultFor, type NamedSetting, SettingsC
 export { MAX_NESTING } from './settings/limit-settings.ts';
 export type { Declarations, RoleName, Setting, ValuesOf } from './settings/setting.ts';
 export { CORE_DECLARATIONS, type Settings } from './settings/settings.ts';
-export { integer, oneOf, positive, text, toggle, type ValueKind } from './settings/value-kinds.ts';
+export {
+  filePath,
+  integer,
+  oneOf,
+  positive,
+  secretText,
+  text,
+  toggle,
+  type ValueKind,
+} from './settings/value-kinds.ts';
 export { distance } from './settings/world-settings.ts';

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Tokens } from '@kiwano/auth';
-import { type FleetContext, proxyFeatures } from '@kiwano/features';
+import { type FleetContext, loadProxyFeatures } from '@kiwano/features';
 import { ProxyCore } from '@kiwano/proxy-core';
 import { keepAnnounced } from '@kiwano/registry/pure';
 import { FleetSecurity, grpcNetwork } from '@kiwano/rpc';
@@ -24,6 +24,7 @@ export interface ProxyRole extends Role {
 /** With `mounted`, the proxy does not listen: another server at that URL passes it the upgrades. */
 export async function startProxy(context: FleetContext, mounted?: { url: string }): Promise<ProxyRole> {
   const { settings, log, registry } = context;
+  const features = await loadProxyFeatures(context);
   const app = mounted ? undefined : createHttpServer(log);
   // A load balancer's health check is a plain GET, and by default only 200 passes.
   app?.get('/*', async () => 'This address takes WebSockets.\n');
@@ -37,7 +38,7 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
     id,
     network,
     tokens: new Tokens(settings, log),
-    features: proxyFeatures(context.stores),
+    features,
     toShard: (shard, message) => uplink.send(shard, message),
     route: (coordinates) => uplink.route(coordinates),
     k: () => uplink.shards[0]?.k ?? settings.k,

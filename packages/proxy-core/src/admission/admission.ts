@@ -201,7 +201,7 @@ export class Admission {
     };
     const player = new Player(sessions, counts, terms);
     player.travelPose = missed;
-    players.add(player, { join, earlier: previous && (resumed ? 'resumed' : 'replaced') });
+    players.add(player, { entry, join, earlier: previous && (resumed ? 'resumed' : 'replaced') });
     ownNews.addAll(player);
     if (teleport) player.reply(teleports.expectArrival(player, teleport, space?.name));
     const { x, y, z, heading } = entry.join;

@@ -26,6 +26,13 @@ export interface Entry {
   note: FeatureNotes;
 }
 
+/** How a player has come in. `earlier` says what became of the connection that had its id, if one did. */
+export interface Arrival {
+  entry: Entry;
+  join: Join;
+  earlier: 'resumed' | 'replaced' | undefined;
+}
+
 /** The connection on which an avatar joins. */
 export interface Applicant {
   outlet: Outlet;

@@ -12,11 +12,5 @@ export type Join = Extract<ClientMessage, { type: 'join' }> & {
   lapsed?: boolean;
 };
 
-/** How a player has come in. `earlier` says what became of the connection that had its id, if one did. */
-export interface Arrival {
-  join: Join;
-  earlier: 'resumed' | 'replaced' | undefined;
-}
-
 export const packState = (state: unknown): Uint8Array =>
   state === undefined || state === null ? NO_STATE : encodeJson(state);

@@ -91,15 +91,16 @@ export class Player extends Requester {
   /** What another proxy would need to resume it as it is now. */
   resumeNote(): ResumeNote {
     const { speedLimit, teleport, session, destination, fields, note } = this;
+    const pose = destination?.pose ?? this.pose;
     return {
       ...note,
       connection: session.connection,
       speed: speedLimit?.state,
-      teleport: teleport?.pose,
+      teleport: teleport && pose,
       space: destination?.space ?? session.space,
       travelPose: destination?.pose ?? this.travelPose,
       fields: Object.keys(fields).length > 0 ? fields : undefined,
-      pose: this.guarded ? (destination?.pose ?? this.pose) : undefined,
+      pose: this.guarded ? pose : undefined,
     };
   }
 

@@ -115,11 +115,13 @@ export class Requests {
 
   #vetMove(player: Player, move: Move): Refusal | undefined {
     if (!player.guarded) return player.speedLimit?.move(move);
-    const refusal = player.fields.controlled ? forbidden('the server moves this avatar') : this.#vet(player, move);
-    const { x, y } = refusal ? player.pose : move;
-    return refusal
-      ? { ...refusal, ...publicPosition({ x, y }, this.#parts.settings.geometry) }
-      : player.speedLimit?.move(move);
+    // A feature may act on a move that it lets pass, so it sees none that is too fast.
+    const refusal = player.fields.controlled
+      ? forbidden('the server moves this avatar')
+      : (player.speedLimit?.check(move) ?? this.#vet(player, move));
+    if (!refusal) return player.speedLimit?.move(move);
+    const { x, y } = player.pose;
+    return { ...refusal, ...publicPosition({ x, y }, this.#parts.settings.geometry) };
   }
 
   /** Within the avatar's own space it is checked as a move, or it would be a way round walls and speed limits. */

@@ -30,20 +30,32 @@ export class SpeedLimit {
     this.state.y = y;
   }
 
+  /** Why the move would be refused, if it would. */
+  check(to: Point): Refusal | undefined {
+    const nowMs = this.#clock.unixMs();
+    return this.#arrivalMs(to, nowMs) > nowMs ? this.#refusal() : undefined;
+  }
+
   /** Takes the move, or says why not. */
   move(to: Point): Refusal | undefined {
-    const { state } = this;
     const nowMs = this.#clock.unixMs();
-    // The clock may have stepped back, or be another proxy's.
-    const arrivalMs =
-      Math.min(state.spentUntilMs, nowMs) + (1000 * distanceBetween(state, to, this.#geometry)) / this.#maxSpeed;
-    if (arrivalMs > nowMs) {
-      const unit = this.#geometry === 'sphere' ? 'meters' : 'units';
-      const message = `this move is faster than ${this.#maxSpeed} ${unit} a second`;
-      return { code: 'too_fast', message, ...publicPosition({ x: state.x, y: state.y }, this.#geometry) };
-    }
+    const arrivalMs = this.#arrivalMs(to, nowMs);
+    if (arrivalMs > nowMs) return this.#refusal();
     this.placeAt(to);
-    state.spentUntilMs = Math.max(arrivalMs, nowMs - SLACK_MS);
+    this.state.spentUntilMs = Math.max(arrivalMs, nowMs - SLACK_MS);
     return undefined;
+  }
+
+  #arrivalMs(to: Point, nowMs: number): number {
+    const { state } = this;
+    // The clock may have stepped back, or be another proxy's.
+    return Math.min(state.spentUntilMs, nowMs) + (1000 * distanceBetween(state, to, this.#geometry)) / this.#maxSpeed;
+  }
+
+  #refusal(): Refusal {
+    const { x, y } = this.state;
+    const unit = this.#geometry === 'sphere' ? 'meters' : 'units';
+    const message = `this move is faster than ${this.#maxSpeed} ${unit} a second`;
+    return { code: 'too_fast', message, ...publicPosition({ x, y }, this.#geometry) };
   }
 }

@@ -1,0 +1,81 @@
+import { type Geometry, type Point, STEPS_PER_DEGREE } from '@kiwano/protocol';
+import { type Avatar, type AvatarTable, Change } from '@kiwano/shard-core';
+import { MAX_AGO_MS } from '../limits.ts';
+
+/** A copy of the table's columns, which costs a tick far less than a record for each avatar would. */
+interface Snapshot {
+  atMs: number;
+  x: Float64Array;
+  y: Float64Array;
+  changes: Uint8Array;
+  bySlot: Avatar[];
+  /** If the table was sorted before the next snapshot: for each new slot, the old one. */
+  oldSlots?: Int32Array;
+}
+
+function copyInto<Column extends Float64Array | Uint8Array>(
+  old: Column | undefined,
+  column: Column,
+  size: number,
+): Column {
+  if (old?.length !== column.length) return column.slice() as Column;
+  old.set(column.subarray(0, size));
+  return old;
+}
+
+/** Where the avatars that a shard knows were at each tick of the last second. */
+export class PositionHistory {
+  readonly #table: AvatarTable;
+  /** A step of more than this has gone round the sphere's seam. */
+  readonly #longestStep: number;
+  /** Newest first. */
+  readonly #snapshots: Snapshot[] = [];
+
+  constructor(table: AvatarTable, geometry: Geometry | undefined) {
+    this.#table = table;
+    this.#longestStep = geometry === 'sphere' ? 180 * STEPS_PER_DEGREE : Number.POSITIVE_INFINITY;
+  }
+
+  record(nowMs: number): void {
+    const snapshots = this.#snapshots;
+    const { x, y, changes, bySlot, size } = this.#table;
+    let old: Snapshot | undefined;
+    while (snapshots.length > 1 && snapshots[snapshots.length - 2].atMs <= nowMs - MAX_AGO_MS) old = snapshots.pop();
+    snapshots.unshift({
+      atMs: nowMs,
+      x: copyInto(old?.x, x, size),
+      y: copyInto(old?.y, y, size),
+      changes: copyInto(old?.changes, changes, size),
+      bySlot: bySlot.slice(0, size),
+    });
+  }
+
+  /** A tick sorts the table at most once, and then records. */
+  renumber(newSlots: Int32Array): void {
+    const [newest] = this.#snapshots;
+    if (!newest) return;
+    const { bySlot, size } = this.#table;
+    newest.oldSlots = new Int32Array(size);
+    // An empty slot has no new number.
+    for (let slot = 0; slot < newSlots.length; slot++)
+      if (bySlot[newSlots[slot]] === newest.bySlot[slot]) newest.oldSlots[newSlots[slot]] = slot;
+  }
+
+  /** In steps, on the line between two ticks, as a client draws it. Before the avatar was known, its first position. */
+  positionAt(avatar: Avatar, atMs: number): Point {
+    let { slot } = avatar;
+    let later = { x: avatar.x, y: avatar.y, atMs: Number.NaN, jumped: true };
+    for (const snapshot of this.#snapshots) {
+      slot = snapshot.oldSlots?.[slot] ?? slot;
+      if (snapshot.bySlot[slot] !== avatar) break;
+      const [x, y] = [Math.round(snapshot.x[slot]), Math.round(snapshot.y[slot])];
+      if (snapshot.atMs <= atMs) {
+        if (later.jumped || Math.abs(later.x - x) > this.#longestStep) return { x, y };
+        const share = (atMs - snapshot.atMs) / (later.atMs - snapshot.atMs);
+        return { x: Math.round(x + share * (later.x - x)), y: Math.round(y + share * (later.y - y)) };
+      }
+      later = { x, y, atMs: snapshot.atMs, jumped: (snapshot.changes[slot] & Change.jumped) !== 0 };
+    }
+    return { x: later.x, y: later.y };
+  }
+}
