@@ -28,8 +28,6 @@ export interface WorldSettings {
   /** Only in a world with rules. */
   inputsPerSecond?: number;
   maxSpeed?: number;
-  /** Only in a world with rules. */
-  inputsPerSecond?: number;
   objectRange: number;
   maxObjectsInView: number;
   maxObjectsPerAvatar: number;
