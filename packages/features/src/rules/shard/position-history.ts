@@ -13,6 +13,9 @@ interface Snapshot {
   oldSlots?: Int32Array;
 }
 
+/** Adding 0 turns -0 into 0. */
+const whole = (steps: number): number => Math.round(steps) + 0;
+
 function copyInto<Column extends Float64Array | Uint8Array>(
   old: Column | undefined,
   column: Column,
@@ -68,11 +71,11 @@ export class PositionHistory {
     for (const snapshot of this.#snapshots) {
       slot = snapshot.oldSlots?.[slot] ?? slot;
       if (snapshot.bySlot[slot] !== avatar) break;
-      const [x, y] = [Math.round(snapshot.x[slot]), Math.round(snapshot.y[slot])];
+      const [x, y] = [whole(snapshot.x[slot]), whole(snapshot.y[slot])];
       if (snapshot.atMs <= atMs) {
         if (later.jumped || Math.abs(later.x - x) > this.#longestStep) return { x, y };
         const share = (atMs - snapshot.atMs) / (later.atMs - snapshot.atMs);
-        return { x: Math.round(x + share * (later.x - x)), y: Math.round(y + share * (later.y - y)) };
+        return { x: whole(x + share * (later.x - x)), y: whole(y + share * (later.y - y)) };
       }
       later = { x, y, atMs: snapshot.atMs, jumped: (snapshot.changes[slot] & Change.jumped) !== 0 };
     }

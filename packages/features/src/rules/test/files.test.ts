@@ -76,7 +76,7 @@ test('on real processes: stray errors harm nobody, fields outlive a proxy, and n
         keep: (avatar, gold) => void avatar.update({ private: gold }),
         peek: (avatar, id, world) => world.ask(id, 'gold'),
         build: async (avatar, id, world) => [
-          (await world.putObject({ id, x: 0, y: 0, state: 1 })).version,
+          (await world.putObject({ id, version: 0, x: 0, y: 0, state: 1 })).version,
           (await world.findAvatar({ id: avatar.id })).id,
         ],
       },
