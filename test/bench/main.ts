@@ -7,6 +7,7 @@ import type { Benchmark } from './measure.ts';
 import { objects } from './objects.ts';
 import { paper } from './paper.ts';
 import { peer } from './peer.ts';
+import { rules } from './rules.ts';
 import { rush } from './rush.ts';
 import { scale } from './scale.ts';
 import { spaces } from './spaces.ts';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   arbiters,
   battle,
   spaces,
+  rules,
 };
 
 const { values, positionals } = parseArgs({

@@ -8,7 +8,7 @@ import {
 } from '@kiwano/protocol';
 import { PrivateRedis } from '@kiwano/registry/testing';
 import { REPORTS_MEMORY } from '../../support/memory.ts';
-import { RoleFleet } from '../../support/role-fleet.ts';
+import { RoleFleet, type Variables } from '../../support/role-fleet.ts';
 import { TICK_MS } from '../measure.ts';
 import type { Side, Sight } from './side.ts';
 import { TapeSocket } from './tape-socket.ts';
@@ -37,8 +37,12 @@ function* replay(socket: TapeSocket): Iterable<Sight> {
 }
 
 /** Redis and one process of each role, but two shards, which split a crowd of this size between them. */
-export async function startKiwano(avatars: number, proxies = 1): Promise<Side & { fleet: RoleFleet }> {
-  const variables = { KIWANO_SPLIT_AT: String(Math.ceil(0.75 * avatars)), ...REPORTS_MEMORY };
+export async function startKiwano(
+  avatars: number,
+  proxies = 1,
+  more: Variables = {},
+): Promise<Side & { fleet: RoleFleet }> {
+  const variables = { KIWANO_SPLIT_AT: String(Math.ceil(0.75 * avatars)), ...REPORTS_MEMORY, ...more };
   const fleet = await new RoleFleet(await PrivateRedis.create(), variables).startRoles({ shard: 2, proxy: proxies });
   const pidsOf = (role) => [role, fleet.running(role).map(({ child }) => child.pid)];
   let joined = 0;

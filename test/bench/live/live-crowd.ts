@@ -27,10 +27,12 @@ export class LiveCrowd {
   readonly trails: number[][];
   sockets: TapeSocket[] = [];
   readonly #walkers: Walkers;
+  readonly #intervalMs: number;
 
-  constructor(side: Side, count: number) {
+  constructor(side: Side, count: number, intervalMs: number = MOVE_INTERVAL_MS.action) {
     this.side = side;
-    this.#walkers = new Walkers(count, MOVE_INTERVAL_MS.action);
+    this.#intervalMs = intervalMs;
+    this.#walkers = new Walkers(count, intervalMs);
     this.avatars = Array.from({ length: count }, (_, index) => this.#walkers.at(index));
     this.trails = this.avatars.map(() => []);
   }
@@ -70,7 +72,7 @@ export class LiveCrowd {
       allCores: sum(Object.values(cores)),
       bytes: rate(({ bytes }) => bytes),
       frames: rate(({ frames }) => frames),
-      pace: (rate(({ moves }) => moves) * MOVE_INTERVAL_MS.action) / 1000 / this.avatars.length,
+      pace: (rate(({ moves }) => moves) * this.#intervalMs) / 1000 / this.avatars.length,
     };
   }
 
