@@ -60,6 +60,26 @@ export const proxies = dashboard({
       },
       resets(CHOSEN),
     ],
+    Rules: [
+      {
+        title: 'Time of a hook, p99',
+        description: 'From its start to its result, with what it awaits. Empty in a world without rules.',
+        unit: 's',
+        queries: { '{{hook}}': CHOSEN.quantile(0.99, 'kiwano_rules_hook_seconds', 'hook') },
+      },
+      {
+        title: 'Refusals of a hook per second',
+        description: 'The hook returned false, or threw a Refusal.',
+        stacked: true,
+        queries: { '{{hook}}': CHOSEN.rate('kiwano_rules_refusals_total', 'hook') },
+      },
+      {
+        title: 'Failures of a hook per second',
+        description: "The hook threw another error, or took too long. The proxy's log has the error.",
+        stacked: true,
+        queries: { '{{hook}}': CHOSEN.rate('kiwano_rules_failures_total', 'hook') },
+      },
+    ],
     Processes: CHOSEN.processPanels('proxy'),
   },
 });

@@ -209,3 +209,18 @@ tests:
             exp_annotations:
               summary: Work waits over 100 ms in p.
               runbook: docs/guides/runbook.md#kiwanoeventloopslow
+
+  - name: one failure of a hook passes, and failures that go on do not
+    interval: 1m
+    input_series:
+      - { series: 'kiwano_rules_failures_total{job="kiwano",instance="a",hook="join"}', values: 0 0 1+0x8 2+1x20 }
+      - { series: 'kiwano_rules_failures_total{job="kiwano",instance="a",hook="move"}', values: 0+0x30 }
+    alert_rule_test:
+      - { alertname: KiwanoRulesFailing, eval_time: 8m }
+      - alertname: KiwanoRulesFailing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { job: kiwano, severity: warning, hook: join }
+            exp_annotations:
+              summary: The hook join keeps failing.
+              runbook: docs/guides/runbook.md#kiwanorulesfailing

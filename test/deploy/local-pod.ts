@@ -113,9 +113,12 @@ export class LocalPod {
       return dirname(this.#fleet.workshop.write('volume', ''));
     const mount = volumeMounts.find(({ mountPath }) => path.startsWith(`${mountPath}/`));
     if (!mount) return path;
-    const { secretName } = this.#spec.volumes.find(({ name }) => name === mount.name).secret;
+    const { secret, configMap } = this.#spec.volumes.find(({ name }) => name === mount.name);
     const key = path.slice(mount.mountPath.length + 1);
-    const text = decode(this.#fleet.manifests.named('Secret', secretName).data[key]);
+    const { manifests } = this.#fleet;
+    const text = secret
+      ? decode(manifests.named('Secret', secret.secretName).data[key])
+      : manifests.named('ConfigMap', configMap.name).data[key];
     return this.#fleet.workshop.write(`${this.ip}-${mount.name}-${key}`, text);
   }
 }

@@ -11,6 +11,7 @@ const ON = { enabled: true };
 const VALUES = {
   ...ANONYMOUS,
   settings: { splitAt: 25, actors: 100, maxActorAvatars: 0 },
+  rules: { file: 'rules.js', files: { 'rules.js': 'export default { move: () => true };' } },
   shard: { autoscaling: { ...ON, prometheusUrl: 'http://prometheus.example.com' } },
   arbiter: { ...ON, replicas: 1 },
   simulator: { ...ON, replicas: 1 },

@@ -119,3 +119,11 @@ groups:
         annotations:
           summary: Work waits over 100 ms in {{ $labels.instance }}.
           runbook: docs/guides/runbook.md#kiwanoeventloopslow
+
+      - alert: KiwanoRulesFailing
+        expr: sum by (job, hook) (rate(kiwano_rules_failures_total{job="kiwano"}[2m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The hook {{ $labels.hook }} keeps failing.
+          runbook: docs/guides/runbook.md#kiwanorulesfailing
