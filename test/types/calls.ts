@@ -40,3 +40,22 @@ gateway.on('self', async ({ avatar }) => (await avatar.call('score')) satisfies 
 const plain: Avatar<{ hat: string }, string> = me;
 (await plain.call('anything', 1)) satisfies unknown;
 (await connect<{ hat: string }, string>('', { x: 0, y: 0 })) satisfies Avatar<{ hat: string }, string, Point>;
+
+// The server's fields have the types that the rules state, from whichever hooks there are.
+type Game = { trusted: { hp: number }; private: { coins: number } };
+const withJoin = defineRules<Game>()({ join: (avatar) => avatar.trusted.hp > 0, move: () => true });
+const withCall = defineRules<Game>()({ calls: { coins: (avatar) => avatar.private.coins } });
+const fighter = await connect<unknown, unknown, typeof withJoin>('', { x: 0, y: 0 });
+fighter.neighbors.get('bo')?.trusted?.hp satisfies number | undefined;
+fighter.on('trusted', ({ trusted }) => trusted?.hp satisfies number | undefined);
+fighter.on('self', (change) => change.private?.coins satisfies number | undefined);
+// @ts-expect-error It is null until the server has set it.
+fighter.trusted.hp;
+// @ts-expect-error Coins are private.
+fighter.trusted?.coins;
+// @ts-expect-error These rules state no types.
+me.trusted?.hp;
+fighter satisfies Avatar;
+const npcs = await connectGateway<unknown, unknown, Point, typeof withCall>('', { token: '' });
+npcs.neighbors.get('bo')?.trusted?.hp satisfies number | undefined;
+npcs.on('self', ({ avatar }) => avatar.private?.coins satisfies number | undefined);

@@ -1,4 +1,4 @@
-// How `call` gets its types from `typeof rules`. They go by shape alone, so the SDK needs nothing of the server.
+// How the SDK gets types from `typeof rules`. They go by shape alone, so it needs nothing of the server.
 
 /** The `calls` of the rules. Without rules, any name takes any data. */
 export type CallsOf<Rules> = unknown extends Rules
@@ -15,3 +15,16 @@ export type CallData<Call> = Call extends (avatar: never, data: infer Data, worl
   : [data?: unknown];
 
 export type CallResult<Call> = Call extends (...args: never[]) => infer Result ? Awaited<Result> : unknown;
+
+/** The type of one of the server's fields, as the hooks see it on their avatar. */
+export type FieldOf<Rules, Name extends 'trusted' | 'private'> = [SeenBy<Rules, Name>] extends [never]
+  ? unknown
+  : SeenBy<Rules, Name>;
+
+type SeenBy<Rules, Name extends string> = FieldOfHook<Values<Rules> | Values<Values<Rules>>, Name>;
+type Values<Group> = Group extends object ? Group[keyof Group] : never;
+type FieldOfHook<Hook, Name extends string> = Hook extends (avatar: infer Avatar, ...rest: never[]) => unknown
+  ? Avatar extends Record<Name, infer Type>
+    ? Type
+    : never
+  : never;

@@ -1,5 +1,5 @@
 // The SDK's public types. They stand apart from those of the wire, so that either can grow without the other.
-import type { CallData, CallResult, CallsOf } from './call-types.ts';
+import type { CallData, CallResult, CallsOf, FieldOf } from './call-types.ts';
 import type { Duty, DutyEvents, DutyOptions } from './duty-types.ts';
 import type { KiwanoError } from './error.ts';
 
@@ -56,12 +56,12 @@ export interface SendOptions<At = Point> {
 }
 
 /** An avatar in the view. It is one object from `enter` to `leave`, and changes in place. */
-export type Neighbor<State = unknown, At = Point> = Readonly<Pose<At>> & {
+export type Neighbor<State = unknown, At = Point, Trusted = unknown> = Readonly<Pose<At>> & {
   readonly id: string;
   /** Null if the avatar has none. */
   readonly state: State | null;
   /** What the server says of it, such as a name or a role. No client can set it. Absent if there is none. */
-  readonly trusted?: unknown;
+  readonly trusted?: Trusted;
   /** How many links away it is, or `k + 1` while it lingers. Only in a world with `hopHz`. */
   readonly hop?: number;
 };
@@ -155,13 +155,14 @@ export interface DialOptions {
 }
 
 /** What the listeners of each event receive. */
-export interface AvatarEvents<State = unknown, Message = unknown, At = Point> extends DutyEvents {
-  enter: Neighbor<State, At>;
-  move: Neighbor<State, At>;
-  state: Neighbor<State, At>;
+export interface AvatarEvents<State = unknown, Message = unknown, At = Point, Trusted = unknown, Private = unknown>
+  extends DutyEvents {
+  enter: Neighbor<State, At, Trusted>;
+  move: Neighbor<State, At, Trusted>;
+  state: Neighbor<State, At, Trusted>;
   /** The `trusted` of a neighbor has changed. One who enters has it already. */
-  trusted: Neighbor<State, At>;
-  leave: Neighbor<State, At>;
+  trusted: Neighbor<State, At, Trusted>;
+  leave: Neighbor<State, At, Trusted>;
   message: { readonly from: string; readonly data: Message; readonly group?: string };
   /** The set that `presence(group)` gives has gained or lost this id. */
   presence: { readonly group: string; readonly id: string; readonly online: boolean };
@@ -178,7 +179,11 @@ export interface AvatarEvents<State = unknown, Message = unknown, At = Point> ex
   /** The avatar is in another space, at `position`. All of the last one has left the view, and the new view follows. */
   space: { readonly space: string; readonly previous: string };
   /** What the server has changed of this avatar. `seq` is that of the last input that has taken effect. */
-  self: Readonly<Partial<Pose<At>>> & { readonly seq?: number; readonly trusted?: unknown; readonly private?: unknown };
+  self: Readonly<Partial<Pose<At>>> & {
+    readonly seq?: number;
+    readonly trusted?: Trusted | null;
+    readonly private?: Private | null;
+  };
   /** A roaming server has been drawn here. */
   roam: Readonly<At>;
   /** Follows the other events of one update. `time` is the server's, in Unix milliseconds. */
@@ -201,11 +206,11 @@ export interface Avatar<State = unknown, Message = unknown, At = Point, Rules = 
   /** Its last move, or where the server has since put it or kept it. */
   readonly position: Readonly<Pose<At>>;
   /** What the server tells this avatar's viewers of it, or null. */
-  readonly trusted: unknown;
+  readonly trusted: FieldOf<Rules, 'trusted'> | null;
   /** What the server tells this avatar alone, or null. */
-  readonly private: unknown;
+  readonly private: FieldOf<Rules, 'private'> | null;
   /** The view, by id. The same map stays up to date. */
-  readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
+  readonly neighbors: ReadonlyMap<string, Neighbor<State, At, FieldOf<Rules, 'trusted'>>>;
   /** The objects in view, by id. The same map stays up to date. */
   readonly objects: ReadonlyMap<string, WorldObject<unknown, At>>;
   /** Those that it judges or is a party to, by id. The same map stays up to date. */
@@ -266,7 +271,9 @@ export interface Avatar<State = unknown, Message = unknown, At = Point, Rules = 
   /** Returns a function that removes the listener. */
   on<Name extends keyof AvatarEvents>(
     event: Name,
-    listener: (payload: AvatarEvents<State, Message, At>[Name]) => void,
+    listener: (
+      payload: AvatarEvents<State, Message, At, FieldOf<Rules, 'trusted'>, FieldOf<Rules, 'private'>>[Name],
+    ) => void,
   ): () => void;
 
   /** Takes the avatar out of the world and closes the connection. Never rejects. */

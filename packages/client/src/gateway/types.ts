@@ -1,3 +1,4 @@
+import type { FieldOf } from '../call-types.ts';
 import type { DutyEvents } from '../duty-types.ts';
 import type {
   Avatar,
@@ -83,7 +84,7 @@ export interface GatewayAvatar<State = unknown, Message = unknown, At = Point, R
 /** `enter`, `move`, `state` and `leave` tell of each remote avatar once, however many of the gateway's own see it. */
 export interface GatewayEvents<State = unknown, Message = unknown, At = Point, Rules = unknown>
   extends Omit<
-    AvatarEvents<State, Message, At>,
+    AvatarEvents<State, Message, At, FieldOf<Rules, 'trusted'>>,
     'message' | 'teleport' | 'space' | 'self' | 'presence' | 'reconnect' | 'roam' | keyof DutyEvents
   > {
   /** Each of these comes once for each of its avatars that has a part in the duty. */
@@ -104,7 +105,9 @@ export interface GatewayEvents<State = unknown, Message = unknown, At = Point, R
   /** This avatar is in another space. */
   space: AvatarEvents['space'] & { readonly avatar: GatewayAvatar<State, Message, At, Rules> };
   /** What the server has changed of this avatar. */
-  self: AvatarEvents<State, Message, At>['self'] & { readonly avatar: GatewayAvatar<State, Message, At, Rules> };
+  self: AvatarEvents<State, Message, At, FieldOf<Rules, 'trusted'>, FieldOf<Rules, 'private'>>['self'] & {
+    readonly avatar: GatewayAvatar<State, Message, At, Rules>;
+  };
   /** The set that this avatar's `presence(group)` gives has gained or lost this id. */
   presence: AvatarEvents['presence'] & { readonly avatar: GatewayAvatar<State, Message, At, Rules> };
   /** The avatar was kicked (4503), banned (4505) or replaced (4502). The others go on. */
@@ -118,7 +121,7 @@ export interface Gateway<State = unknown, Message = unknown, At = Point, Rules =
   extends Pick<Avatar<State, Message, At>, 'watchDensity' | 'objects' | 'deleteObject'> {
   readonly world: World;
   /** Everybody whom one of its avatars sees, in any space, but for its own, by id. The same map stays up to date. */
-  readonly neighbors: ReadonlyMap<string, Neighbor<State, At>>;
+  readonly neighbors: ReadonlyMap<string, Neighbor<State, At, FieldOf<Rules, 'trusted'>>>;
   /** Whether it has a connection. */
   readonly connected: boolean;
   /** The payload of all WebSocket messages so far. */
