@@ -55,6 +55,7 @@ await Promise.all([
   // It imports nothing, so a page can load it without a bundler.
   bundle(CLIENT, 'dist/client.browser.js', forBrowsers),
   // For `require`. Jest has a loader of its own, which cannot require an ES module as Node can.
+  bundle(SERVER, 'dist/server.cjs', { ...forNode, format: 'cjs' }),
   bundle(CLIENT, 'dist/client.cjs', { ...forNode, format: 'cjs' }),
   bundle(CLIENT, 'dist/client.browser.cjs', { ...forBrowsers, format: 'cjs' }),
 ]);
