@@ -38,7 +38,7 @@ function simulation(shared) {
       (await context.metrics.getSingleMetric(`kiwano_simulator_${name}`).get()).values[0].value;
     return Object.assign(role, { metric });
   };
-  return { addWorker, look: (limit = 1000, area = EVERYWHERE) => client.look(area, limit) };
+  return { addWorker, look: (limit = 1000, area = EVERYWHERE) => client.look('default', area, limit) };
 }
 
 const idsIn = ({ fields, values }) => values.filter((_, at) => at % fields.length === 0);
