@@ -1,8 +1,9 @@
-import type { ClientMessage, Position, ServerMessage, Update } from '@kiwano/protocol';
+import { type ClientMessage, DEFAULT_SPACE, type Position, type ServerMessage, type Update } from '@kiwano/protocol';
 import { checkedArea, checkedDensity, checkedOptions, checkedSpace } from '../arguments.ts';
 import type { Ending } from '../connection.ts';
 import type { Dialer } from '../dialer.ts';
 import { Emitter } from '../emitter.ts';
+import { KiwanoError } from '../error.ts';
 import { type Joined, serverError } from '../join.ts';
 import { Link, unanswered } from '../link.ts';
 import { createRequests } from '../requests.ts';
@@ -26,7 +27,9 @@ export class OpenCamera implements Camera<unknown, Position> {
   readonly #aim = new StandingRequest((message) => this.#ask(message));
   readonly #density = new StandingRequest((message) => this.#ask(message));
   #area: Area<Position>;
+  /** The space that was last asked for, and the last that the server has granted. */
   #space: string | undefined;
+  #granted: string | undefined;
   #share = 1;
   /** Whether the share is that of an earlier connection. A new one tells of it only if it samples. */
   #shareIsOld = false;
@@ -39,9 +42,10 @@ export class OpenCamera implements Camera<unknown, Position> {
     { area, actors, space }: { area: Area<Position>; actors?: true; space?: string },
   ) {
     this.#area = area;
-    this.#space = space;
+    this.#space = this.#granted = space;
     this.#link = new Link(dialer, first, reconnectTimeoutMs, {
-      greeting: () => ({ type: 'watch', area: this.#area, actors, space: this.#space }),
+      // A greeting that names a forbidden space would end the camera.
+      greeting: () => ({ type: 'watch', area: this.#area, actors, space: this.#granted }),
       message: (message: ServerMessage<Position>) => this.#receive(message),
       drop: (ending: Ending) => this.#lose(ending, 'drop'),
       reconnect: () => {
@@ -60,6 +64,10 @@ export class OpenCamera implements Camera<unknown, Position> {
 
   get world(): World {
     return this.#link.welcome.world;
+  }
+
+  get space(): string {
+    return this.#granted ?? this.#link.welcome.space ?? DEFAULT_SPACE;
   }
 
   get share(): number {
@@ -105,7 +113,17 @@ export class OpenCamera implements Camera<unknown, Position> {
   }
 
   async #ask(message: ClientMessage<Position>): Promise<void> {
-    if (this.#link.up) await this.#requests.start(message);
+    if (this.#link.up) await this.#requests.start(message, undefined, (reply) => this.#answered(message, reply));
+  }
+
+  #answered(message: ClientMessage<Position>, reply: unknown): void {
+    if (message.type !== 'watch') return;
+    if (!(reply instanceof KiwanoError)) this.#granted = message.space ?? this.#granted;
+    else if (reply.code === 'forbidden' && message.space === this.#space && this.#space !== this.#granted) {
+      // Or every later move would name that space, and be refused too.
+      this.#space = this.#granted;
+      this.move(this.#area);
+    }
   }
 
   #receive(message: ServerMessage<Position>): void {

@@ -40,7 +40,10 @@ export interface Camera<State = unknown, At = Point>
   /** The part of them that `avatars` holds: 1, unless there are too many. */
   readonly share: number;
 
-  /** It may be called for every frame. Without `space`, the camera stays in the space that it was last given. */
+  /** The space that it is in. After a `move`, it changes when the server has agreed. */
+  readonly space: string;
+
+  /** It may be called for every frame. Without `space`, or after the error `forbidden`, the camera stays in its space. */
   move(area: Area<At>, options?: { space?: string }): void;
 
   /** Returns a function that removes the listener. */
