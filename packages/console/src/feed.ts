@@ -17,6 +17,7 @@ export interface Point {
 export interface ShardFigures {
   id: string;
   status: 'idle' | 'active' | 'draining';
+  /** In all spaces. */
   hosted: number;
   /** The share of the tick budget in use. */
   busy: number;
@@ -31,7 +32,7 @@ export interface Summary {
   controls: boolean;
 }
 
-/** What one shard hosts, in world units. */
+/** What one shard hosts in one space, in world units. */
 export interface Zone {
   shard: string;
   /** With those whom a sample leaves out. */

@@ -1,3 +1,5 @@
+import { DEFAULT_SPACE } from '@kiwano/protocol';
+
 /** Longer than the allocator tries. */
 const TIMEOUT_MS = 10_000;
 const STORED_KEY = 'kiwano-key';
@@ -15,6 +17,23 @@ export class ApiError extends Error {
 export class Api {
   readonly base = new URL(location.origin + location.pathname.replace(/\/?$/, '/'));
   #key = sessionStorage.getItem(STORED_KEY) ?? undefined;
+  #space: string = DEFAULT_SPACE;
+  readonly #spaceListeners: (() => void)[] = [];
+
+  /** The space on the map, which every poll asks about. */
+  get space(): string {
+    return this.#space;
+  }
+
+  set space(space: string) {
+    if (space === this.#space) return;
+    this.#space = space;
+    for (const listener of this.#spaceListeners) listener();
+  }
+
+  onSpaceChange(listener: () => void): void {
+    this.#spaceListeners.push(listener);
+  }
 
   get key(): string | undefined {
     return this.#key;
@@ -57,11 +76,14 @@ export class Api {
     tell: (reply: Reply | undefined) => void,
   ): void {
     const ask = async (): Promise<void> => {
+      const space = this.#space;
       const asked = this.#key && !document.hidden ? query() : undefined;
       // The feed's watcher tells of an allocator that does not answer.
-      tell(asked && (await this.get<Reply>(path, asked).catch(() => undefined)));
+      const reply = asked && (await this.get<Reply>(path, { ...asked, space }).catch(() => undefined));
+      if (space === this.#space) tell(reply);
       setTimeout(ask, everyMs);
     };
+    this.onSpaceChange(() => tell(undefined));
     void ask();
   }
 

@@ -28,6 +28,9 @@ export class Armies {
         Object.entries(this.shot ? camera.area : EVERYWHERE).map(([name, edge]) => [name, String(edge)]),
       );
     };
+    api.onSpaceChange(() => {
+      [this.shot, askAtMs] = [undefined, 0];
+    });
     api.poll<ActorsSight | null>('map/actors', POLL_MS, query, (sight) => {
       // Most worlds have no simulation.
       if (sight === null) askAtMs = performance.now() + 10 * POLL_MS;

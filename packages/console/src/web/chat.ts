@@ -93,6 +93,7 @@ export class Chat {
     const radius = distance(surface, at, camera.toWorld({ x: center.x + pixels, y: center.y }));
     await this.#api.request('v1/announce', 'POST', {
       data,
+      space: this.#api.space,
       place: { ...publicPosition(at, surface.geometry), radius },
     });
   }

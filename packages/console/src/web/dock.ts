@@ -72,9 +72,9 @@ export class Dock {
 
   /** The key goes to a proxy only if the world asks for a token, and the visitor has none. */
   #connect(name: string, at: Point): Promise<Player['avatar']> {
-    const { base, key } = this.#api;
+    const { base, key, space } = this.#api;
     const token = input('token').value.trim() || undefined;
-    const options = { ...publicPosition(at, this.#camera.surface.geometry), state: { name } as unknown };
+    const options = { ...publicPosition(at, this.#camera.surface.geometry), space, state: { name } as unknown };
     return connect(base, { ...options, token }).catch((error: KiwanoError) => {
       if (error.code !== 'unauthorized' || token || !key) throw error;
       return connect(base, { ...options, token: key });
@@ -83,6 +83,12 @@ export class Dock {
 
   #play(player: Player): void {
     const { avatar } = player;
+    // A token can name another space than the one that was asked for, and the server can move the avatar.
+    const showSpace = (): void => {
+      this.#api.space = avatar.space;
+    };
+    showSpace();
+    avatar.on('space', showSpace);
     avatar.on('update', () => this.#showNearby(player));
     this.chat.open(player, input('token').value.trim());
     // With the key, everybody is on the map already.

@@ -36,6 +36,10 @@ export class FarCrowd {
     });
   }
 
+  clear(): void {
+    this.#grid = undefined;
+  }
+
   draw(pen: Pen): void {
     if (!this.#grid) return;
     const { context, camera } = pen;

@@ -31,9 +31,7 @@ export class FleetPanel {
   }
 
   show({ shards, zones, proxies, controls }: Frame): void {
-    // A shard's own answer is newer than the registry's figure.
-    const hosted = shards.map((shard) => zones.find((zone) => zone.shard === shard.id)?.hosted ?? shard.hosted);
-    this.#totals = [...this.#totals.slice(-2), hosted.reduce((sum, count) => sum + count, 0)];
+    this.#totals = [...this.#totals.slice(-2), shards.reduce((sum, { hosted }) => sum + hosted, 0)];
     const total = Math.max(...this.#totals);
     const sampled = zones.some((zone) => zone.dots.length < zone.hosted);
     setText(byId('total'), total.toLocaleString('en'));
@@ -46,7 +44,7 @@ export class FleetPanel {
       share.remove();
       this.#rows.delete(id);
     }
-    for (const [place, shard] of shards.entries()) this.#showShard({ ...shard, hosted: hosted[place] }, controls);
+    for (const shard of shards) this.#showShard(shard, controls);
   }
 
   #showShard({ id, status, hosted, busy }: ShardFigures, controls: boolean): void {

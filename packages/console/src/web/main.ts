@@ -14,11 +14,12 @@ import { listenForGestures, type Tap } from './gestures.ts';
 import { GlobeCamera } from './globe-camera.ts';
 import { drawGraticule } from './graticule.ts';
 import { applyInputRules } from './input-rules.ts';
-import { showMessage, showOutage } from './messages.ts';
+import { notify, showMessage, showOutage } from './messages.ts';
 import { Outlines } from './outlines.ts';
 import { OWN, Palette } from './palette.ts';
 import { Pen } from './pen.ts';
 import { Selection } from './selection.ts';
+import { SpacePicker } from './space-picker.ts';
 import { Spectator } from './spectator.ts';
 import { Things } from './things.ts';
 import { watchCrowd } from './watch.ts';
@@ -49,11 +50,12 @@ const [palette, outlines, barycenters] = [new Palette(), new Outlines(), new Bar
 const pen = new Pen(canvas, camera);
 const panel = new FleetPanel(api, palette);
 const selection = new Selection(api, camera.surface);
-const [farCrowd, spectator] = [new FarCrowd(), new Spectator(geometry)];
+const [farCrowd, spectator] = [new FarCrowd(), new Spectator(api, camera, geometry)];
 const dock = new Dock(api, camera, farCrowd, geometry);
 const arbiters = new Arbiters(api);
 const armies = new Armies(api, camera);
 const things = new Things(api, camera, () => dock.player);
+const picker = new SpacePicker(api, goTo);
 
 function layOut(): void {
   const { clientWidth: width, clientHeight: height } = canvas;
@@ -67,10 +69,24 @@ function showFrame(frame: Frame): void {
   const first = !crowd.shot;
   palette.keepOnly(frame.shards.map(({ id }) => id));
   panel.show(frame);
+  picker.showCount(api.key ? frame.zones.reduce((sum, { hosted }) => sum + hosted, 0) : undefined);
   crowd.update(frame.zones, (shard) => palette.colorOf(shard));
   barycenters.update(crowd.patches);
   if (first && crowd.shot && camera.automatic && !dock.player) camera.approach(crowd.shot, 1);
   void selection.refresh();
+}
+
+/** A player or a spectator may be refused, so the map changes only once it is there. */
+function goTo(space: string): void {
+  const avatar = dock.player?.avatar;
+  if (space === api.space) return;
+  if (avatar) avatar.travel({ ...avatar.position, space }).catch(({ message }: Error) => notify(message));
+  else if (spectator.watching) spectator.goTo(space);
+  else api.space = space;
+}
+
+function followSpectator(space: string): void {
+  if (!dock.player) api.space = space;
 }
 
 function onTap(tap: Tap): void {
@@ -114,6 +130,13 @@ function animate(nowMs: number, lastMs: number): void {
     pen.circle(camera.at, placeRadius).paint({ fill: OWN, alpha: 0.05 }, { stroke: OWN, alpha: 0.6 });
 }
 
+api.onSpaceChange(() => {
+  selection.clear();
+  farCrowd.clear();
+  crowd.update([], () => '');
+  barycenters.update([]);
+  camera.automatic = true;
+});
 addEventListener('hashchange', () => api.takeKeyFromLink());
 onSubmit('unlock', () => {
   const field = byId<HTMLInputElement>('key');
@@ -122,7 +145,7 @@ onSubmit('unlock', () => {
   showMessage('key-problem', '');
   if (!TOKEN.test(secret)) api.key = secret;
   else
-    spectator.start(api.base, secret, camera, farCrowd).catch(({ message }: Error) => {
+    spectator.start(secret, farCrowd, followSpectator).catch(({ message }: Error) => {
       showMessage('key-problem', message);
       geometry.check();
     });
@@ -132,7 +155,10 @@ layOut();
 new ResizeObserver(layOut).observe(canvas);
 byId<HTMLDetailsElement>('figures').open = !smallScreen.matches;
 listenForGestures(canvas, camera, onTap);
-applyInputRules(() => selection.clear());
+applyInputRules(() => {
+  picker.close();
+  selection.clear();
+});
 byId('reload').addEventListener('click', () => location.reload());
 byId('zoom-in').addEventListener('click', () => camera.zoom(ZOOM_STEP));
 byId('zoom-out').addEventListener('click', () => camera.zoom(1 / ZOOM_STEP));

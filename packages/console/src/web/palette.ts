@@ -26,6 +26,8 @@ export const THING = '#f2e94e';
 export const ARBITER = '#5ee0ff';
 export const STRAIN = '#ff5470';
 export const FAR = '#7f8cff';
+export const NEAR = '#6ff2c5';
+export const PINNED = '#ff9de2';
 export const LINGERING = '#5d717a';
 
 export const hopColor = (hop: number): string => HOP_COLORS[hop - 1] ?? LINGERING;

@@ -47,6 +47,7 @@ export class Player {
     };
     putAt(at);
     avatar.on('teleport', putAt);
+    avatar.on('space', () => putAt(avatar.position));
     avatar.on('error', ({ position }) => position && putAt(position));
   }
 

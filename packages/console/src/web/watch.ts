@@ -15,13 +15,14 @@ export async function watchCrowd(
 ): Promise<never> {
   for (;;) {
     let nextMs = performance.now() + INTERVAL_MS;
-    const { key } = api;
+    const { key, space } = api;
     if (!key) on.status('locked');
     else if (!document.hidden) {
       try {
-        const bytes = new Uint8Array(await (await api.request('map/crowd')).arrayBuffer());
+        const response = await api.request(`map/crowd?${new URLSearchParams({ space })}`);
+        const bytes = new Uint8Array(await response.arrayBuffer());
         if (bytes.length > LARGE_FRAME_BYTES) nextMs += INTERVAL_MS;
-        on.frame(readFrame(bytes));
+        if (space === api.space) on.frame(readFrame(bytes));
         on.status('live');
       } catch (error) {
         if (error instanceof ApiError && error.status === 401 && api.key === key) on.refused();

@@ -73,11 +73,16 @@ export interface SurveyRequest {
   /** Of the avatars, from 0 to 1. */
   share: number;
   withLinks: boolean;
+  /** Absent for `default`. */
+  space?: string | undefined;
 }
 
 export interface SurveyReply {
   /** As `writeZone` lays it out. */
   zone: Uint8Array;
+  /** In all spaces, and in the one that was asked for. A shard of an earlier release gives neither. */
+  hosted?: number | undefined;
+  hostedInSpace?: number | undefined;
 }
 
 export interface IdentifyRequest {
@@ -759,7 +764,7 @@ export const Seen: MessageFns<Seen> = {
 };
 
 function createBaseSurveyRequest(): SurveyRequest {
-  return { share: 0, withLinks: false };
+  return { share: 0, withLinks: false, space: undefined };
 }
 
 export const SurveyRequest: MessageFns<SurveyRequest> = {
@@ -769,6 +774,9 @@ export const SurveyRequest: MessageFns<SurveyRequest> = {
     }
     if (message.withLinks !== false) {
       writer.uint32(16).bool(message.withLinks);
+    }
+    if (message.space !== undefined) {
+      writer.uint32(26).string(message.space);
     }
     return writer;
   },
@@ -802,6 +810,14 @@ export const SurveyRequest: MessageFns<SurveyRequest> = {
             message.withLinks = reader.bool();
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -816,13 +832,19 @@ export const SurveyRequest: MessageFns<SurveyRequest> = {
 };
 
 function createBaseSurveyReply(): SurveyReply {
-  return { zone: new Uint8Array(0) };
+  return { zone: new Uint8Array(0), hosted: undefined, hostedInSpace: undefined };
 }
 
 export const SurveyReply: MessageFns<SurveyReply> = {
   encode(message: SurveyReply, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.zone.length !== 0) {
       writer.uint32(10).bytes(message.zone);
+    }
+    if (message.hosted !== undefined) {
+      writer.uint32(16).uint32(message.hosted);
+    }
+    if (message.hostedInSpace !== undefined) {
+      writer.uint32(24).uint32(message.hostedInSpace);
     }
     return writer;
   },
@@ -846,6 +868,22 @@ export const SurveyReply: MessageFns<SurveyReply> = {
             }
 
             message.zone = reader.bytes();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.hosted = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.hostedInSpace = reader.uint32();
             continue;
           }
         }

@@ -1,4 +1,7 @@
+import { DEFAULT_SPACE } from '@kiwano/protocol';
 import { ignoreOutage } from '@kiwano/registry/pure';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { z } from 'zod';
 import type { Feature } from '../feature.ts';
 import type { StoreKind } from '../stores.ts';
 import { ProxyArbiters } from './proxy/proxy-arbiters.ts';
@@ -21,9 +24,17 @@ export const ARBITERS: Feature = {
   proxy: (core) => new ProxyArbiters(core),
   api: ({ registry }) => ({
     addRoutes(scope): void {
-      scope.get('/map/arbiters', { schema: { hide: true } }, async () => {
-        const replicas = (await registry.members('arbiter').catch(ignoreOutage)) ?? [];
-        return replicas.map(({ servers, calls, duties }) => ({ servers, calls, duties }));
+      scope.withTypeProvider<ZodTypeProvider>().get('/map/arbiters', {
+        schema: { hide: true, querystring: z.object({ space: z.string().default(DEFAULT_SPACE) }) },
+        async handler({ query }): Promise<object[]> {
+          const replicas = (await registry.members('arbiter').catch(ignoreOutage)) ?? [];
+          const isThere = ({ space = DEFAULT_SPACE }: { space?: string }): boolean => space === query.space;
+          return replicas.map(({ servers, calls, duties }) => ({
+            servers: servers.filter(isThere),
+            calls: calls.filter(isThere),
+            duties: duties.filter(([requester]) => isThere(requester)),
+          }));
+        },
       });
     },
   }),

@@ -1,5 +1,6 @@
-import { type Allocator, HttpError, refuse } from '@kiwano/allocator-core';
+import { type Allocator, HttpError, id as name, refuse } from '@kiwano/allocator-core';
 import { mapPage } from '@kiwano/console/page';
+import { DEFAULT_SPACE } from '@kiwano/protocol';
 import type { FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
@@ -28,11 +29,16 @@ export function addMapPage(app: FastifyInstance, allocator: Allocator): void {
 /** These serve the page alone, and may change with it. */
 export function addMapRoutes(scope: FastifyInstance, allocator: Allocator, controls: boolean): void {
   const feed = new CrowdFeed(allocator, controls);
-  scope.get('/map/crowd', { schema: { hide: true } }, async (_request, reply) =>
-    reply.type('application/octet-stream').send(await feed.frame()),
-  );
+  const app = scope.withTypeProvider<ZodTypeProvider>();
+  app.get('/map/crowd', {
+    schema: { hide: true, querystring: z.object({ space: name.default(DEFAULT_SPACE) }) },
+    async handler({ query }, reply): Promise<unknown> {
+      const frame = await feed.frame(query.space);
+      return reply.type('application/octet-stream').send(frame);
+    },
+  });
 
-  scope.withTypeProvider<ZodTypeProvider>().get('/map/identify', {
+  app.get('/map/identify', {
     schema: { hide: true, querystring: z.object({ dot: z.coerce.number().pipe(z.uint32()) }) },
     async handler({ query }): Promise<{ id: string }> {
       const answers = await allocator.shards.search(IDENTIFY, query, ({ id }) => id !== '');

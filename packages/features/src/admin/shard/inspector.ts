@@ -26,7 +26,6 @@ export class Inspector {
     };
   }
 
-  /** In roughly spatial order. */
   hosted(): Avatar[] {
     const { table } = this.#parts;
     return Array.from(table.hostedSlots(), (slot) => table.bySlot[slot]);

@@ -2,7 +2,7 @@ import { DOT_RANGE, dotOf, writeZone } from '@kiwano/console/feed';
 import { type CallHandler, handling } from '@kiwano/rpc/messages';
 import type { Clock, Timer } from '@kiwano/runtime/pure';
 import type { ShardContext, ShardFeature } from '@kiwano/shard-core';
-import { Command, FromProxy, type Receipt, type SurveyRequest } from '../messages.pb.ts';
+import { Command, FromProxy, type Receipt, type SurveyReply, type SurveyRequest } from '../messages.pb.ts';
 import { FIND, IDENTIFY, PASS_COMMAND, SURVEY } from '../methods.ts';
 import { Inspector } from './inspector.ts';
 
@@ -13,7 +13,7 @@ const RECEIPT_TIMEOUT_MS = 1500;
 export class ShardAdmin implements ShardFeature {
   readonly calls: CallHandler[] = [
     handling(FIND, (request) => ({ found: this.#inspector.find(request) })),
-    handling(SURVEY, (request) => ({ zone: this.#survey(request) })),
+    handling(SURVEY, (request) => this.#survey(request)),
     handling(IDENTIFY, ({ dot }) => ({ id: this.#inspector.hosted().find(({ id }) => dotOf(id) === dot)?.id ?? '' })),
     handling(PASS_COMMAND, (command) =>
       this.#kickOrphan(command) ? { ticket: command.ticket, avatars: 1 } : this.#pass(command),
@@ -39,14 +39,18 @@ export class ShardAdmin implements ShardFeature {
       for (const id of routes.linkedIds()) toProxy(id, Command, { ticket: '', proxy: id, avatar: '', action: body });
   }
 
-  #survey({ share, withLinks }: SurveyRequest): Uint8Array {
-    const { hosted, barycenter } = this.#core.summary();
-    const shown = this.#inspector
-      .hosted()
-      .filter(({ id, unlinked }) => share >= 1 || unlinked || dotOf(id) < share * DOT_RANGE);
+  #survey({ share, withLinks, space: name }: SurveyRequest): SurveyReply {
+    const { table, shape, id: shard } = this.#core;
+    const space = table.spaces.get(name);
+    const slots = space ? table.hostedSlotsIn(space) : new Int32Array(0);
+    const barycenter = slots.length > 0 ? shape.barycenterOf(table, slots) : undefined;
+    const shown = Array.from(slots, (slot) => table.bySlot[slot]).filter(
+      ({ id, unlinked }) => share >= 1 || unlinked || dotOf(id) < share * DOT_RANGE,
+    );
     const avatars = shown.map(({ id, x, y, unlinked }) => ({ id, x, y, featured: unlinked }));
     const links = withLinks ? this.#inspector.linksAmong(shown) : [];
-    return writeZone({ shard: this.#core.id, hosted, barycenter, avatars, links });
+    const zone = writeZone({ shard, hosted: slots.length, barycenter, avatars, links });
+    return { zone, hosted: table.hostedCount, hostedInSpace: slots.length };
   }
 
   /** An avatar outlives its proxy for the grace period, and then there is nobody to ask. */

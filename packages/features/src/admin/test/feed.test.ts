@@ -1,4 +1,5 @@
 import { dotOf, MAX_DOTS, readFrame, writeFrame, writeZone } from '@kiwano/console/feed';
+import { shapeOf } from '@kiwano/geometry';
 import { expect, test } from 'vitest';
 import { startWorld } from '../../../../../test/support/server-api.ts';
 import { CrowdFeed } from '../api/crowd-feed.ts';
@@ -29,30 +30,51 @@ test('a frame carries positions exactly, from one end of the world to the other'
   });
 });
 
-test('a frame is made only when asked for, is shared, and keeps to one sample of a large crowd', async () => {
-  const hosted = 3 * MAX_DOTS;
-  const residents = Array.from({ length: hosted }, (_, i) => ({ id: `bot-${i}`, x: i, y: 0 }));
-  const table = { hostedSlots: () => residents.keys(), bySlot: residents };
-  const survey = new ShardAdmin({ id: 's', table, summary: () => ({ hosted }) }).calls.find(
-    ({ call }) => call === SURVEY,
+/** A feed from one shard, which hosts so many avatars in each space. */
+function feedOf(counts) {
+  const bySlot = Object.entries(counts).flatMap(([space, length]) =>
+    Array.from({ length }, (_, i) => ({ id: `bot-${i}`, x: i, y: 0, space })),
   );
-  let surveys = 0;
+  const table = {
+    bySlot,
+    x: bySlot.map(({ x }) => x),
+    y: bySlot.map(({ y }) => y),
+    hostedCount: bySlot.length,
+    spaces: { get: (name) => (name in counts ? name : undefined) },
+    hostedSlotsIn: (name) => Int32Array.from(bySlot.keys()).filter((slot) => bySlot[slot].space === name),
+  };
+  const { calls } = new ShardAdmin({ id: 's', table, shape: shapeOf(), triangulator: { usable: false } });
+  const survey = calls.find(({ call }) => call === SURVEY);
+  const requests = [];
   const shards = {
-    list: [{ id: 's', hosted }],
+    list: [{ id: 's', hosted: bySlot.length }],
     askAll(_name, request) {
-      surveys++;
+      requests.push(request);
       return Promise.resolve([{ shard: this.list[0], reply: survey.answer(request) }]);
     },
   };
-  const feed = new CrowdFeed({ shards, proxyIds: [] }, false);
-  expect(surveys).toBe(0);
+  return { feed: new CrowdFeed({ shards, proxyIds: [] }, false), requests };
+}
+
+test('a small space in a large world is shown whole, and only so many spaces at a time', async () => {
+  const { feed, requests } = feedOf({ default: 3 * MAX_DOTS, attic: 30 });
+  await expect.poll(async () => readFrame(await feed.frame('attic')).zones[0].dots.length).toBe(30);
+  expect(requests.at(-1)).toEqual({ space: 'attic', share: 1, withLinks: true });
+  expect(readFrame(await feed.frame('attic')).shards[0].hosted).toBe(3 * MAX_DOTS + 30);
+  for (let i = 1; i < 64; i++) expect(readFrame(await feed.frame(`room ${i}`)).zones[0].hosted).toBe(0);
+  expect(() => feed.frame('one more')).toThrow('64 spaces');
+});
+
+test('a frame is made only when asked for, is shared, and keeps to one sample of a large crowd', async () => {
+  const { feed, requests } = feedOf({ default: 3 * MAX_DOTS });
+  expect(requests.length).toBe(0);
   const [first, second] = await Promise.all([feed.frame(), feed.frame()]);
-  expect([surveys, first === second]).toEqual([1, true]);
+  expect([requests.length, first === second]).toEqual([1, true]);
   const [{ dots }] = readFrame(first).zones;
   expect(Math.abs(dots.length / MAX_DOTS - 1)).toBeLessThan(0.03);
 
   await expect.poll(async () => (await feed.frame()) === first).toBe(false);
-  expect(surveys).toBe(2);
+  expect(requests.length).toBe(2);
   expect(readFrame(await feed.frame()).zones[0].dots).toEqual(dots);
 });
 

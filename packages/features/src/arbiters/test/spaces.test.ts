@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Client, devFleet, until } from '../../../../../test/support/client.ts';
+import { Client, devFleet, player, until } from '../../../../../test/support/client.ts';
 import { API_KEY } from '../../../../../test/support/role-fleet.ts';
 import { change, travel } from '../../../../../test/support/spaces.ts';
 
@@ -93,7 +93,15 @@ test('a roaming server serves the space of its join, also for hidden avatars', a
   const [ada, bo] = clients;
   await patch('ada', { visibleTo: [] });
   const join = { id: 'server', roaming: true, capacity: 9, space: 'hall', token: API_KEY };
-  expect((await Client.join(fleet.proxies[1], 'json', join)).welcome.space).toBe('hall');
+  expect((await player(fleet.proxies[1], { ...join, x: 0, y: 0 })).space).toBe('hall');
   await until(async () => expect(await ask(ada)).toMatchObject({ arbiter: 'server' }));
   expect(await ask(bo)).toMatchObject({ code: 'no_arbiter' });
+
+  const onMap = async (space) => {
+    const response = await fetch(`${fleet.url}/map/arbiters?space=${space}`, {
+      headers: { authorization: `Bearer ${API_KEY}` },
+    });
+    return (await response.json()).flatMap(({ servers }) => servers.map(({ id }) => id));
+  };
+  await until(async () => expect([await onMap('hall'), await onMap('default')]).toEqual([['server'], []]));
 });
