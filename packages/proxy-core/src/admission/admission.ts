@@ -25,8 +25,8 @@ export interface Admitted {
   player: Player;
   resume: string;
   resumed: boolean;
-  /** A resume at a place that the avatar may not move to has left it where it was. */
-  refusedMove: Refusal | undefined;
+  /** A resume with a place or a state that the avatar may not have has left these as they were. */
+  refusals: Refusal[];
 }
 
 interface Parts {
@@ -172,7 +172,9 @@ export class Admission {
     const { speed, teleport, space, travelPose, fields = {}, pose: guardedPose, connection: _, ...featureNotes } = note;
     // A client that has missed the answer to its travel still gives a position in the space that it has left.
     const missed = entry.join.space !== undefined && entry.join.space !== space?.name ? travelPose : undefined;
-    const join = { ...entry.join, ...(teleport ?? guardedPose ?? missed) };
+    // What features may refuse of a resume is left out here, and asked for below like any other change.
+    const unvetted = resumed && { state: undefined, ...(guardedPose && { z: undefined, heading: undefined }) };
+    const join = { ...entry.join, ...unvetted, ...(teleport ?? guardedPose ?? missed) };
     const speedLimit = serverFields.speedLimitFor(fields, teleport ?? missed ?? speed ?? join);
     const tooFast = speedLimit?.move(join);
     const session = sessions.add({
@@ -204,9 +206,10 @@ export class Admission {
     players.add(player, { entry, join, earlier: previous && (resumed ? 'resumed' : 'replaced') });
     ownNews.addAll(player);
     if (teleport) player.reply(teleports.expectArrival(player, teleport, space?.name));
-    const { x, y, z, heading } = entry.join;
+    const { x, y, z, heading, state } = entry.join;
     const walks = resumed && guardedPose && !teleport && !missed && !fields.controlled;
     const refusedMove = walks ? requests.play(player, { type: 'move', x, y, z, heading }) : tooFast;
-    return { player, refusedMove, resume, resumed };
+    const refusedState = resumed && state !== undefined ? requests.resumeState(player, state) : undefined;
+    return { player, refusals: [refusedMove, refusedState].filter((refusal) => !!refusal), resume, resumed };
   }
 }

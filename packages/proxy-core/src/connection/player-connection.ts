@@ -118,7 +118,7 @@ export class PlayerConnection extends Conversation {
     for (const message of joining.pipelined) this.handle(message);
   }
 
-  #welcome({ player, resume, resumed, refusedMove }: Admitted, ref: Ref | undefined): void {
+  #welcome({ player, resume, resumed, refusals }: Admitted, ref: Ref | undefined): void {
     const { players, counts, world } = this.#parts;
     if (this.#step.kind === 'ended') {
       // Only a client that resumed knows the resume, and can come back for the avatar.
@@ -140,7 +140,7 @@ export class PlayerConnection extends Conversation {
       }),
     );
     counts.joins[`${resumed}`]++;
-    if (refusedMove) this.refuse(refusedMove);
+    for (const refusal of refusals) this.refuse(refusal);
   }
 
   #awaitJoin(): void {

@@ -66,6 +66,13 @@ export class Requests {
     }
   }
 
+  /** Sets the state that a resume has brought. Its join has paid for it. */
+  resumeState(player: Player, state: unknown): Refusal | undefined {
+    const refusal = this.#vet(player, { type: 'state', state });
+    if (!refusal) this.#parts.sessions.setState(player.session, packState(state));
+    return refusal;
+  }
+
   /** Keeps a player's later messages waiting until a request is done, and sends its refusal if it has one. */
   hold(player: Player, ref: Ref | undefined, request: Promise<Refusal | undefined>): undefined {
     player.held = [];

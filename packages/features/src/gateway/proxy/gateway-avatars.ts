@@ -110,13 +110,13 @@ export class GatewayAvatars implements AvatarOwner {
       this.#vacate(avatar);
       this.#connection.refuse({ avatar: number, ...decision.refusal }, ref);
     } else if (this.#byNumber.get(number) === avatar) {
-      const { player, resume, resumed, refusedMove } = decision;
+      const { player, resume, resumed, refusals } = decision;
       this.outbox.add(
         replyRecord({ type: 'joined', ref, avatar: number, id: player.id, resume, resumed, space: player.space }),
       );
       avatar.occupy(player);
       counts.joins[`${resumed}`]++;
-      if (refusedMove) this.#connection.refuse({ avatar: number, ...refusedMove });
+      for (const refusal of refusals) this.#connection.refuse({ avatar: number, ...refusal });
     }
     // Only a gateway that resumed knows the resume, and can come back for the avatar.
     else players.disconnect(decision.player, this.#ended?.final !== false || !decision.resumed);

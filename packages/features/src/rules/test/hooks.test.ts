@@ -106,6 +106,23 @@ test('a resume is no way through a wall, and runs neither join nor leave', async
   await until(() => expect(log).toEqual(['join', 'left 4 gold']));
 });
 
+test('a resume brings no height, heading or state that the rules refuse', async () => {
+  const world = await ruledWorld({
+    move: (_avatar, { z, heading }) => z === undefined && heading === undefined,
+    state: (_avatar, state) => state !== 'king',
+    calls: { me: ({ z = null, heading = null, state }) => [z, heading, state] },
+  });
+  let me = await world.join('me', { state: 'pawn' });
+  const other = await world.join('other');
+  await until(() => expect(other.view.get('me')).toMatchObject({ state: 'pawn' }));
+  for (const proxy of [0, 1]) {
+    me = await me.resumeAt(world.proxies[proxy], 'json', { z: 9, heading: 1, state: 'king' });
+    await until(async () => expect(await call(me, 'me')).toMatchObject({ result: [null, null, 'pawn'] }));
+  }
+  await me.resumeAt(world.proxies[0], 'json', { state: 'knight' });
+  await until(() => expect(other.view.get('me')).toMatchObject({ state: 'knight' }));
+});
+
 test('leave has the reason, and runs for those who remain when the world stops', async () => {
   const log = [];
   const rules = {
