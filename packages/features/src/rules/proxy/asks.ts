@@ -50,10 +50,13 @@ export class Asks {
       : new RequestError({ code: outcome as ErrorCode, message: `ask: ${text}` });
   }
 
-  /** Answers another proxy, by way of the shard that brought its ask. */
+  /** Answers another proxy, by way of the shard that brought its ask, unless that one is going or gone. */
   async receive(shard: string, { ticket, proxy, ...question }: Ask): Promise<void> {
     const reply = await this.#answer(question);
-    this.#parts.toShard(shard, FromProxy, { body: { $case: 'answer', value: { ticket, proxy, ...reply } } });
+    const link = this.#parts.sessions.links.get(shard);
+    const carrier = link && !link.status?.leaving ? shard : this.#carrierTo(proxy);
+    if (carrier)
+      this.#parts.toShard(carrier, FromProxy, { body: { $case: 'answer', value: { ticket, proxy, ...reply } } });
   }
 
   stop(): void {
@@ -63,7 +66,7 @@ export class Asks {
 
   /** Undefined if it has not been sent. */
   async #deliver(question: Question, untilMs: number): Promise<Reply | undefined> {
-    const { id, registry, sessions, players, toShard } = this.#parts;
+    const { id, registry, players, toShard } = this.#parts;
     if (players.find(question.avatar)) {
       // In a turn of its own, or two avatars that ask each other for ever would keep the proxy from its sockets.
       await new Promise<void>((resolve) => registry.clock.soon(resolve));
@@ -73,14 +76,20 @@ export class Asks {
     if (!holder) return undefined;
     const { proxy } = holder;
     if (proxy === undefined) return { outcome: 'not_found', text: 'no avatar has this id' };
-    // Always the same shard, which keeps the asks to one proxy in order.
-    const shard = proxy === id ? undefined : memberFor(proxy, sessions.links.values());
+    const shard = proxy === id ? undefined : this.#carrierTo(proxy);
     if (!shard) return undefined;
-    const reply = await this.tickets.wait(shard.id, untilMs, (ticket) =>
-      toShard(shard.id, FromProxy, { body: { $case: 'ask', value: { ticket, proxy, ...question } } }),
+    const reply = await this.tickets.wait(shard, untilMs, (ticket) =>
+      toShard(shard, FromProxy, { body: { $case: 'ask', value: { ticket, proxy, ...question } } }),
     );
     if (!reply) throw this.#attempts.unavailable('no answer came, and the hook may or may not have run');
     return reply;
+  }
+
+  /** Always the same shard, which keeps the asks to one proxy in order. One that drains would exit with some on their way. */
+  #carrierTo(proxy: string): string | undefined {
+    const links = [...this.#parts.sessions.links.values()];
+    const staying = links.filter(({ status }) => !status?.leaving);
+    return memberFor(proxy, staying.length > 0 ? staying : links)?.id;
   }
 
   async #answer({ avatar, name, data }: Question): Promise<Reply> {

@@ -55,6 +55,8 @@ export class ProxyRules implements ProxyFeature {
   readonly #requests: RuleRequests;
   readonly #asks: Asks;
   readonly #viewRequests: ViewRequests;
+  /** By id, the avatars whose `leave` hook waits for the registry's word. */
+  readonly #ending = new Map<string, Promise<unknown>>();
   /** The `leave` hooks that have not ended. A proxy waits for them before it exits. */
   readonly #leaving = new Set<Promise<void>>();
 
@@ -118,10 +120,14 @@ export class ProxyRules implements ProxyFeature {
   }
 
   left(player: Player, reason: LeaveReason): void {
-    const leaving = this.#avatars
-      .remove(player, reason, this.#game.hooks.has('leave'))
-      .then((avatar) => avatar && this.#leave(avatar, reason))
+    const ending = this.#avatars.remove(player, reason, this.#game.hooks.has('leave'));
+    const leaving = ending
+      .then((avatar) => {
+        if (this.#ending.get(player.id) === ending) this.#ending.delete(player.id);
+        return avatar && this.#leave(avatar, reason);
+      })
       .finally(() => this.#leaving.delete(leaving));
+    this.#ending.set(player.id, ending);
     this.#leaving.add(leaving);
   }
 
@@ -129,8 +135,8 @@ export class ProxyRules implements ProxyFeature {
     this.#core.toShard(id, FromProxy, { body: { $case: 'keepHistory', value: true } });
   }
 
+  /** Asks go on waiting, since their answers can come by way of another shard. */
   shardDown(id: string): void {
-    this.#asks.tickets.abandon(id);
     this.#viewRequests.tickets.abandon(id);
   }
 
@@ -156,6 +162,8 @@ export class ProxyRules implements ProxyFeature {
   async #join(entry: Entry): Promise<Rejection | undefined> {
     const { hooks, world, runner, backend } = this.#game;
     const { avatar, subject } = this.#avatars.begin(entry);
+    // A game saves in `leave` and loads in `join`, so one who comes straight back must not overtake itself.
+    if (this.#ending.has(avatar.id)) await this.#ending.get(avatar.id);
     const hook = hooks.get('join');
     const refusal =
       (backend && (await runner.decide('backend.join', avatar.id, () => askBackend(backend, avatar)))) ??
