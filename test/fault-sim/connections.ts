@@ -40,7 +40,8 @@ export class GatewaySocket extends Viewer {
 
   constructor(fleet: Fleet, proxy: ProxyProcess) {
     super(`gateway${fleet.nextNumber()}`, fleet, proxy);
-    this.request({ type: 'gateway', token: JSON.stringify({ grants: ['gateway'], groups: [] }) }, () => {
+    const token = JSON.stringify({ grants: ['gateway'], groups: [] });
+    this.request({ type: 'gateway', token, rules: fleet.rules && true }, () => {
       this.welcomed = true;
     });
   }

@@ -8,6 +8,7 @@ import type { ShardListing } from '../../packages/shard-core/src/dispatch/shard-
 import { VirtualTime } from '../support/virtual-time.ts';
 import { inUnits } from './areas.ts';
 import type { Dice } from './dice.ts';
+import type { GameRules } from './game-rules.ts';
 import type { Identity } from './identity.ts';
 import { Network } from './network.ts';
 import type { Process } from './process.ts';
@@ -30,6 +31,8 @@ export class Fleet {
   readonly identities = new Map<string, Identity>();
   /** As the store has them. */
   readonly spaceSettings = new Map<string, SpaceSettings | undefined>();
+  /** Present in a world with rules, from before its first proxy. */
+  rules: GameRules | undefined;
   arbiters: ArbiterProcess[] = [];
   shards: ShardProcess[] = [];
   proxies: ProxyProcess[] = [];

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_SPACE, type Fields, fromSteps, type Point, type ServerMessage } from '@kiwano/protocol';
 import { GatewaySocket, type PlayerSocket } from './connections.ts';
 import type { Fleet } from './fleet.ts';
+import { CONTRABAND } from './game-rules.ts';
 import type { Identity } from './identity.ts';
 import type { Letter } from './letter.ts';
 import { type Deed, leakOf, type Receiver } from './secrecy.ts';
@@ -13,6 +15,8 @@ interface Terms {
   space?: string;
   /** Only a gateway can give these. */
   fields?: Fields;
+  /** What its join has that the rules refuse. A resume is let in without it. */
+  cheat?: { z?: number; state?: number };
 }
 
 /** One try of an identity to join, and its life if it is let in. It checks what it is told against the protocol's promises. */
@@ -30,6 +34,8 @@ export class Login {
   resume: string | undefined;
   /** Present from the welcome on. */
   visit: Visit | undefined;
+  /** The id that the events have for that visit, at the welcome. */
+  eventVisit: string | undefined;
   /** Where a request that it makes now may take effect. During a travel, this grows with each space that it is told. */
   spaces: Set<string>;
   traveling = false;
@@ -42,12 +48,15 @@ export class Login {
   readonly #everTold: string[] = [];
   #status: 'joining' | 'joined' | 'over' = 'joining';
   #removedWith: number | undefined;
+  readonly #cheated: boolean;
+  #lastInput = 0;
   readonly #fleet: Fleet;
   readonly #address: { avatar?: number };
   readonly #lastHeard = new Map<string, number>();
 
   constructor(fleet: Fleet, identity: Identity, socket: Login['socket'], at: Point, terms: Terms) {
-    const { featured, resumes, space, fields } = terms;
+    const { featured, resumes, space, fields, cheat } = terms;
+    this.#cheated = cheat !== undefined;
     this.#fleet = fleet;
     this.identity = identity;
     this.socket = socket;
@@ -64,13 +73,15 @@ export class Login {
     const { id, groups, heading, state, capacity } = identity;
     const pass = { id, groups, grants: ['featured'], spaces: ['hall', 'room*'] };
     const proof = this.onGateway ? { id, groups, fields } : { token: JSON.stringify(pass) };
-    const wishes = { heading, state, featured, capacity, space, resume: resumes?.resume };
+    const wishes = { heading, state, featured, capacity, space, resume: resumes?.resume, ...cheat };
     this.request({ type: 'join', ...proof, ...fleet.publicPosition(at), ...wishes }, (answer) => {
       if (answer.type !== 'welcome' && answer.type !== 'joined') return this.#giveUp();
       socket.check(answer.resumed || answer.space === (space ?? DEFAULT_SPACE), () => `landed in ${answer.space}`);
       const known = resumes?.spaces.has(answer.space) || identity.sentTo.includes(answer.space);
       socket.check(!answer.resumed || known || fleet.registryFailed, () => `resumed in ${answer.space}`);
+      socket.check(answer.resumed || !cheat, () => 'was let in, though the rules refused its join');
       this.#status = 'joined';
+      this.eventVisit = this.player?.note.visit;
       this.resume = answer.resume;
       this.visit = answer.resumed ? resumes.visit : new Visit(id, { groups, ...fields });
       if (!answer.resumed) for (const patch of identity.patches) if (patch.endMs >= deed.atMs) this.visit.mayGet(patch);
@@ -78,7 +89,8 @@ export class Login {
       Object.assign(deed, { visit: this.visit, spaces: this.spaces });
       identity.welcome(this, at, answer.space, answer.resumed);
       // The position of its join was meant for another space.
-      if (space && answer.space !== space) this.#confirmPosition();
+      if ((space && answer.space !== space) || cheat) this.#confirmPosition();
+      if (cheat) fleet.time.after(0, () => this.online && identity.login === this && this.changeState());
     });
   }
 
@@ -107,9 +119,13 @@ export class Login {
     return this.#status === 'joined' ? this.socket.closeCode : this.#removedWith;
   }
 
+  get player() {
+    return this.proxy.core.players.find(this.name);
+  }
+
   /** As its proxy has them, which `fault` holds against what was acknowledged. */
   get fields(): Fields {
-    const player = this.proxy.core.players.find(this.name);
+    const { player } = this;
     return { ...player?.fields, groups: player?.groups };
   }
 
@@ -141,10 +157,12 @@ export class Login {
   }
 
   move(x: number, y: number, heading: number) {
-    this.identity.goTo({ x, y });
-    this.identity.mayBeAt({ x, y }, this.deed());
-    this.identity.heading = heading;
-    this.tell({ type: 'move', ...this.#fleet.publicPosition({ x, y }), heading });
+    this.tell({ type: 'move', ...this.#goTo({ x, y }, heading) });
+  }
+
+  /** Has the rules move it. */
+  steer(x: number, y: number, heading: number) {
+    this.tell({ type: 'input', seq: ++this.#lastInput, data: this.#goTo({ x, y }, heading) });
   }
 
   changeState() {
@@ -206,9 +224,13 @@ export class Login {
   fault(online: Login[]) {
     const { name, fields, self } = this;
     if (this.#told.length > 1) return `${name} has had no reset in ${this.#told.at(-1)}`;
-    if ((self.trusted ?? null) !== (fields.trusted ?? null) || (self.private ?? null) !== (fields.private ?? null))
+    if (
+      !isDeepStrictEqual([self.trusted ?? null, self.private ?? null], [fields.trusted ?? null, fields.private ?? null])
+    )
       return `${name} was told ${JSON.stringify(self)} of ${JSON.stringify(fields)}`;
-    return this.visit.fault(fields) ?? this.#presenceFault(online);
+    // `Game` checks the fields that the rules set.
+    const patched = this.#fleet.rules ? { ...fields, trusted: undefined, private: undefined } : fields;
+    return this.visit.fault(patched) ?? this.#presenceFault(online);
   }
 
   #presenceFault(online: Login[]) {
@@ -235,7 +257,18 @@ export class Login {
     else if (message.type === 'arbiter.duties') {
       this.duties.clear();
       for (const { duty, arbiter } of message.duties) this.duties.set(duty, arbiter);
-    } else this.socket.check(this.#status === 'over', () => `got ${JSON.stringify(message)}`);
+    } else
+      this.socket.check(
+        this.#status === 'over' || (this.#cheated && message.code === 'refused'),
+        () => `got ${JSON.stringify(message)}`,
+      );
+  }
+
+  #goTo(to: Point, heading: number) {
+    this.identity.goTo(to);
+    this.identity.mayBeAt(to, this.deed());
+    this.identity.heading = heading;
+    return { ...this.#fleet.publicPosition(to), heading };
   }
 
   #giveUp() {
@@ -269,11 +302,13 @@ export class Login {
     this.#fleet.time.after(0, () => {
       if (!this.online) return;
       identity.mayBeAt(identity, { ...this.deed(), visit: identity.login === this ? this.visit : undefined });
-      this.tell({ type: 'move', ...this.#fleet.publicPosition(identity) });
+      const heading = this.#fleet.rules && identity.heading;
+      this.tell({ type: 'move', ...this.#fleet.publicPosition(identity), heading });
     });
   }
 
   #hear({ from, data, group }: Extract<ServerMessage, { type: 'message' }>) {
+    if (data === CONTRABAND.data) return this.#fleet.fail(`${this.name} heard a message that the rules refused`);
     const letter = this.#fleet.identities.get(from).letters.get(data);
     this.socket.check(data > (this.#lastHeard.get(from) ?? 0), () => `heard ${letter} twice or out of order`);
     this.socket.check(letter.mayReach(this.identity) && group === letter.address.group, () => `overheard ${letter}`);

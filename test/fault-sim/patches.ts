@@ -54,7 +54,10 @@ export class Patches {
       () => ({ groups: some(GROUPS, 1) }),
       () => ({ pinned: some(fleet.identities.keys(), 3) }),
       () => ({ background: dice.chance(0.6) }),
-      () => ({ trusted: dice.chance(0.1) ? null : fleet.nextNumber(), private: fleet.nextNumber() }),
+      // In a world with rules, these two are theirs.
+      ...(fleet.rules
+        ? []
+        : [() => ({ trusted: dice.chance(0.1) ? null : fleet.nextNumber(), private: fleet.nextNumber() })]),
     ];
     return { ...dice.pick(choices)(), ...(dice.chance(0.4) ? dice.pick(choices.slice(0, 3))() : undefined) };
   }

@@ -8,6 +8,8 @@ import { GatewaySocket, PlayerSocket } from './connections.ts';
 import { Duties } from './duties.ts';
 import { densityFault } from './far-crowd.ts';
 import type { Fleet } from './fleet.ts';
+import { Game } from './game.ts';
+import { CONTRABAND } from './game-rules.ts';
 import { GROUPS, Identity } from './identity.ts';
 import { type Address, Letter } from './letter.ts';
 import { Login } from './login.ts';
@@ -29,6 +31,7 @@ export class Population {
   readonly objects: ObjectWriters | undefined;
   readonly cameras: Cameras;
   readonly spaces: Spaces | undefined;
+  readonly game: Game | undefined;
   readonly #patches: Patches | undefined;
   readonly #fleet: Fleet;
   readonly #duties: Duties | undefined;
@@ -46,6 +49,7 @@ export class Population {
     this.#gatewayShare = dice.pick([0, 0, 0.3, 0.8]);
     this.spaces = parts.spaces ? new Spaces(fleet, this, count) : undefined;
     this.#patches = parts.sight ? new Patches(fleet, this) : undefined;
+    this.game = parts.rules ? new Game(fleet, this) : undefined;
     this.objects = !parts.spaces && dice.chance(0.5) ? new ObjectWriters(fleet, this) : undefined;
     this.#duties = dice.chance(0.25) ? new Duties(fleet, this) : undefined;
     this.cameras = new Cameras(fleet, this, parts.spaces || parts.sight ? 0 : dice.pick([0, 1, 3]));
@@ -102,6 +106,7 @@ export class Population {
     this.#duties?.act();
     this.spaces?.act();
     this.#patches?.act();
+    this.game?.act();
 
     const identity = dice.pick(this.identities);
     if (dice.chance(0.1))
@@ -142,6 +147,7 @@ export class Population {
       (login.identity.owedTeleport && `${login.name} resumed, and was not told of its teleport`);
     return (
       online.map(ownFault).find(Boolean) ??
+      this.game?.fault() ??
       this.cameras.fault() ??
       (await this.objects?.fault()) ??
       (await this.#duties?.fault()) ??
@@ -165,7 +171,8 @@ export class Population {
     const { groups } = login.fields;
     const roll = login.traveling ? dice.between(0.63, 1) : dice.next();
     const next = this.#fleet.confine(x + dice.integer(-150, 150), y + dice.integer(-150, 150));
-    if (roll < 0.6) login.move(next.x, next.y, dice.integer(0, 1));
+    if (roll < 0.2 && this.game) login.steer(next.x, next.y, dice.integer(0, 1));
+    else if (roll < 0.6) login.move(next.x, next.y, dice.integer(0, 1));
     else if (roll < 0.63) this.#moveTo(login, dice.pick(this.spots));
     else if (roll < 0.7) login.changeState();
     else if (roll < 0.74) this.#send(login, {});
@@ -223,6 +230,10 @@ export class Population {
       resumes: dice.chance(0.7) ? identity.login : undefined,
       space,
       fields: gateway && dice.chance(0.3) ? this.#patches?.draw(identity) : undefined,
+      cheat:
+        this.game && fleet.failing && dice.chance(0.2)
+          ? dice.pick([{ z: CONTRABAND.z }, { state: CONTRABAND.state }])
+          : undefined,
     };
     this.logins.push(
       new Login(fleet, identity, gateway ?? new PlayerSocket(identity.id, fleet, proxy), { x, y }, terms),

@@ -85,7 +85,7 @@ export class ProxyProcess extends Process {
     });
     this.core = new ProxyCore({
       id,
-      settings,
+      settings: { ...settings, rules: fleet.rules?.on(this) },
       clock: this.clock,
       meter: NO_METER,
       log: SILENT_LOG,

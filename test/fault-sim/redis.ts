@@ -62,7 +62,7 @@ export class Redis {
       (store, name) =>
       (...args) => {
         const writes = name === 'exchange' && args[0].writes.length > 0;
-        return this.#request(process, () => store[name](...args), writes, writes);
+        return this.#request(process, () => store[name](...args), writes || name === 'write', writes);
       };
     return { get: (kind) => new Proxy(this.store(kind), { get: remote }) };
   }

@@ -1,3 +1,4 @@
+import { CONTRABAND } from './game-rules.ts';
 import type { Identity } from './identity.ts';
 import type { Visit } from './visit.ts';
 
@@ -34,8 +35,10 @@ export function leakOf(id: string, deeds: Deed[], receiver: Receiver) {
 }
 
 /** What is wrong with being shown an avatar's position in steps, or its state, if anything is. */
-export function sightingFault(identity: Identity, { x, y, state }, receiver: Receiver) {
+export function sightingFault(identity: Identity, { x, y, z, state }, receiver: Receiver) {
   const { id, places, states, lastStates } = identity;
+  if (z === CONTRABAND.z || state === CONTRABAND.state)
+    return `saw ${id} with a ${z === CONTRABAND.z ? 'height' : 'state'} that the rules refused`;
   if (x !== undefined) {
     const deeds = places.get(`${x} ${y}`);
     const fault = deeds ? leakOf(id, deeds, receiver) : 'where it never was';

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { Dice } from './dice.ts';
+import { EventLog } from './event-log.ts';
 import { FAILURES, ROUTINE_EVENTS } from './events.ts';
 import { Fleet } from './fleet.ts';
+import { GameRules } from './game-rules.ts';
 import { drawNear, drawParts } from './parts.ts';
 import { Population } from './population.ts';
 
@@ -82,9 +84,11 @@ async function leaveDuringCut(fleet: Fleet, population: Population, log: (line: 
 /** Plays one world, drawn from the seed alone, and throws at the first broken promise. */
 export async function simulate(seed: number, log: (line: string) => void = () => {}) {
   const dice = new Dice(seed);
-  const parts = drawParts(dice);
+  const parts = drawParts(dice, seed);
   const count = dice.chance(0.1) ? dice.integer(60, 150) : dice.integer(2, 45);
-  const fleet = new Fleet(dice, dice.integer(2, Math.max(2, count >> 1)), parts.sight ? drawNear(dice) : {});
+  const splitAt = dice.integer(2, Math.max(2, count >> 1));
+  const fleet = new Fleet(dice, splitAt, { ...(parts.sight && drawNear(dice)), events: parts.events });
+  if (parts.rules) fleet.rules = new GameRules(fleet);
   const { time } = fleet;
   const note = (line: string) =>
     log(
@@ -124,6 +128,8 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
   else if (dice.chance(0.3)) await crashUnderCameras(fleet, population, note);
   await population.objects?.assertLinearizable();
   assert.deepEqual(population.closedByServer(), [], 'the server closed the latest login of an id');
+  await population.game?.assertRulesSeeViews();
+  if (parts.events) await new EventLog(fleet, population).assertComplete();
   return {
     endMs: time.nowMs,
     transfers: fleet.transfers(),

@@ -1,5 +1,6 @@
 import type { StepArea } from '@kiwano/geometry';
 import type { ServerMessage, Update } from '@kiwano/protocol';
+import { CONTRABAND } from './game-rules.ts';
 import type { Identity } from './identity.ts';
 import { type Receiver, sightingFault } from './secrecy.ts';
 import { Socket } from './socket.ts';
@@ -118,6 +119,7 @@ export abstract class Viewer extends Socket {
     this.changes += gone.length + set.length;
     for (const id of gone) this.check(this.objects.delete(id), () => `saw the object ${id} go, which was not in view`);
     for (const object of set) {
+      this.check(object.id !== CONTRABAND.object, () => 'saw an object that the rules refused');
       this.check(object.version >= (this.objects.get(object.id)?.version ?? 0), () => `saw ${object.id} go back`);
       this.objects.set(object.id, { ...object, ...this.fleet.inSteps(object) });
       this.shown.push([object.state, object.version]);
