@@ -18,7 +18,7 @@ test('the OpenAPI document lists the routes of the manual, and says truly which 
     Object.entries(methods).map(([method, operation]) => ({ path, method: method.toUpperCase(), operation })),
   );
   const manual = readFileSync(new URL('../../../../../docs/reference/server-api.md', import.meta.url), 'utf8');
-  const documented = [...manual.matchAll(/^\| `((?:GET|POST|PUT|DELETE) \/v1\/\w+)/gm)].map(([, route]) => route);
+  const documented = [...manual.matchAll(/^\| `((?:GET|POST|PUT|PATCH|DELETE) \/v1\/\w+)/gm)].map(([, route]) => route);
   expect(routes.map(({ method, path }) => `${method} ${path}`).sort()).toEqual(documented.sort());
   for (const { path, method, operation } of routes) {
     const { status } = await fetch(fleet.url + path, { method, headers: { authorization: 'Bearer wrong' } });
