@@ -120,6 +120,14 @@ export function joinedAvatar(
     return Promise.reject(new KiwanoError('closed', 'the avatar is no longer in the world'));
   }
 
+  /** The view starts again even in the avatar's own space, and until then a message would reach nobody. */
+  function sendTravel(message: ClientMessage<Position>, answered: Answered): Promise<Ack> {
+    return request(message, Infinity, (reply) => {
+      answered(reply);
+      if (!(reply instanceof KiwanoError)) requests.hold();
+    });
+  }
+
   async function ask(message: ClientMessage<Position>): Promise<void> {
     if (link.up && phase === 'joined') await requests.start(message);
   }
@@ -183,6 +191,7 @@ export function joinedAvatar(
     announce(view.clear(), events);
     objects.clear();
     density.renew();
+    requests.hold();
     events.emit('space', change);
   }
 
@@ -266,8 +275,7 @@ export function joinedAvatar(
       return link.bytesReceived;
     },
     move: (pose) => position.move(checkedPose(pose, link.limits)),
-    travel: async (to) =>
-      position.travel(checkedDestination(to, link.limits), (message, answered) => request(message, Infinity, answered)),
+    travel: async (to) => position.travel(checkedDestination(to, link.limits), sendTravel),
     call: async (name, data?: unknown) => (await request(checkedCall(name, data, link.limits))).result,
     input: (data) => inputs.add(checked('data', data, checkData, link.limits), phase === 'joined' && link.up),
     setToken: (token) => renewToken(dialer, token, request),

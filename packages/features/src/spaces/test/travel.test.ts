@@ -33,6 +33,19 @@ describe.each([
     expect(await world.metric('kiwano_proxy_travels_total')).toBe(1);
   });
 
+  test("a message waits for the new view, after a teleport and after a travel within the avatar's space", async () => {
+    const world = await sdkWorld(codec, { geometry });
+    const [me, inside] = await Promise.all([world.join('me', at(0)), world.join('inside', at(1), { space: 'cave' })]);
+    const heard = logOf(inside, 'message');
+    const greeted = new Promise((resolve) => me.on('space', () => resolve(me.send('brought here'))));
+    await world.api.post('teleport', { id: 'me', space: 'cave', ...at(3) });
+    await greeted;
+    await me.setToken(await tokenFor('me', ANY));
+    await me.travel({ space: 'cave', ...at(4) });
+    await me.send('walked here');
+    await until(() => expect(heard.map(({ data }) => data)).toEqual(['brought here', 'walked here']));
+  });
+
   test('the server teleports into any space, also a full one, and a resume goes back there', async () => {
     const world = await sdkWorld(codec, { geometry });
     await world.api.put('space', { name: 'jail', maxAvatars: 1, k: 1 });
