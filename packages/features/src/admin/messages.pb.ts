@@ -38,6 +38,9 @@ export interface FoundAvatar {
   state: Uint8Array;
   unlinked?: boolean | undefined;
   space: string;
+  /** As in an avatar's record. The viewer's shard may not know the target, so the allocator compares their filters. */
+  attributes?: string | undefined;
+  hostAttributes?: string | undefined;
 }
 
 /** As of the last tick. */
@@ -52,8 +55,6 @@ export interface Surroundings {
   cutPath: string[];
   /** The places in `cut_path` from which the next edge is no link. */
   cuts: number[];
-  /** The filter that keeps the target from the avatar: `blocked` or `hidden`. */
-  filter?: string | undefined;
 }
 
 export interface Seen {
@@ -359,6 +360,8 @@ function createBaseFoundAvatar(): FoundAvatar {
     state: new Uint8Array(0),
     unlinked: undefined,
     space: "",
+    attributes: undefined,
+    hostAttributes: undefined,
   };
 }
 
@@ -399,6 +402,12 @@ export const FoundAvatar: MessageFns<FoundAvatar> = {
     }
     if (message.space !== "") {
       writer.uint32(98).string(message.space);
+    }
+    if (message.attributes !== undefined) {
+      writer.uint32(106).string(message.attributes);
+    }
+    if (message.hostAttributes !== undefined) {
+      writer.uint32(114).string(message.hostAttributes);
     }
     return writer;
   },
@@ -512,6 +521,22 @@ export const FoundAvatar: MessageFns<FoundAvatar> = {
             message.space = reader.string();
             continue;
           }
+          case 13: {
+            if (tag !== 106) {
+              break;
+            }
+
+            message.attributes = reader.string();
+            continue;
+          }
+          case 14: {
+            if (tag !== 114) {
+              break;
+            }
+
+            message.hostAttributes = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -526,7 +551,7 @@ export const FoundAvatar: MessageFns<FoundAvatar> = {
 };
 
 function createBaseSurroundings(): Surroundings {
-  return { k: 0, range: undefined, view: [], path: [], cutPath: [], cuts: [], filter: undefined };
+  return { k: 0, range: undefined, view: [], path: [], cutPath: [], cuts: [] };
 }
 
 export const Surroundings: MessageFns<Surroundings> = {
@@ -552,9 +577,6 @@ export const Surroundings: MessageFns<Surroundings> = {
         writer.uint32(v);
       }
       writer.join();
-    }
-    if (message.filter !== undefined) {
-      writer.uint32(58).string(message.filter);
     }
     return writer;
   },
@@ -629,14 +651,6 @@ export const Surroundings: MessageFns<Surroundings> = {
             }
 
             break;
-          }
-          case 7: {
-            if (tag !== 58) {
-              break;
-            }
-
-            message.filter = reader.string();
-            continue;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {

@@ -75,6 +75,6 @@ export interface ViewRule {
   addDistant?(group: ViewGroup): void;
   /** Takes pairs out, whichever step has added them. */
   filter?(group: ViewGroup): void;
-  /** For the server API: this rule's say on a pair, if it has one. */
-  explain?(viewer: Avatar, other: Avatar): 'pinned' | 'blocked' | 'hidden' | undefined;
+  /** For the server API: whether this rule pins `other` in the viewer's view. */
+  pins?(viewer: Avatar, other: Avatar): boolean;
 }

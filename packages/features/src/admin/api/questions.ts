@@ -1,7 +1,8 @@
 import { geometryOf, type ShardCaller } from '@kiwano/allocator-core';
 import { shapeOf } from '@kiwano/geometry';
 import { fromSteps, type Point, type Position, publicPosition, toSteps } from '@kiwano/protocol';
-import type { Surroundings } from '../messages.pb.ts';
+import { type Attributes, filterBetween, type HostAttributes } from '@kiwano/rpc/messages';
+import type { FoundAvatar, Surroundings } from '../messages.pb.ts';
 import { type Located, locate, locateOrRefuse } from './locate.ts';
 import type { AvatarReport, Explanation, SeenReason } from './schemas.ts';
 
@@ -55,9 +56,14 @@ function offline(ids: string[]): Explanation {
   return { sees: false, reason: 'offline', message, distance: null, hops: null, path: null, offline: ids };
 }
 
+function filtersOf({ id, attributes, hostAttributes }: FoundAvatar): { id: string } & Attributes & HostAttributes {
+  return { id, ...JSON.parse(attributes ?? '{}'), ...JSON.parse(hostAttributes ?? '{}') };
+}
+
 /** Undefined if the target has come into range, or become a performer, since the last tick. */
 function judge({ record: from, surroundings, shard }: Located, { record: to }: Located): Explanation | undefined {
-  const { k, range, view, path, cutPath, cuts, filter } = surroundings as Surroundings;
+  const { k, range, view, path, cutPath, cuts } = surroundings as Surroundings;
+  const filter = filterBetween(filtersOf(from), filtersOf(to));
   const steps = Math.sqrt(shapeOf(geometryOf(shard)).squaredDistance(from.x, from.y, to.x, to.y));
   const distance = fromSteps(Math.round(steps));
   const hops = path.length > 0 ? path.length - 1 : null;

@@ -20,7 +20,7 @@ export class Inspector {
     if (!avatar?.hosting) return undefined;
     const ticked = triangulator.usable && !table.needsCatchUp[avatar.slot];
     return {
-      record: { ...avatar.asRecord(), space: avatar.space.name },
+      record: { ...avatar.asHostedRecord(), space: avatar.space.name },
       proxyLinked: routes.of(avatar.slot).linked,
       surroundings: withView && ticked ? this.#surroundings(avatar, table.get(target)) : undefined,
     };
@@ -68,30 +68,17 @@ export class Inspector {
     const cuts = cutPath
       .slice(1)
       .flatMap((slot, place) => (linksOf(graph, cutPath[place]).includes(slot) ? [] : place));
-    const said = target && this.#sayOfRules(avatar, target);
-    return {
-      k,
-      range,
-      view,
-      path: path.map(idOf),
-      cutPath: cutPath.map(idOf),
-      cuts,
-      filter: said === 'pinned' ? undefined : said,
-    };
+    return { k, range, view, path: path.map(idOf), cutPath: cutPath.map(idOf), cuts };
   }
 
   /** `hops` is 0 if it is more than k + 1. */
   #whySeen(viewer: Avatar, other: Avatar, hops: number): string {
-    const { graph } = this.#parts;
+    const { graph, viewRules } = this.#parts;
     const { k, range } = viewer.space;
     const inRange = range === undefined || !graph.metric.rangeTest(toSteps(range))(viewer.slot, other.slot);
     if (other.unlinked) return 'featured';
     if (hops > 0 && hops <= k && inRange) return 'neighbor';
-    if (this.#sayOfRules(viewer, other) === 'pinned') return 'pinned';
+    if (viewRules.some((rule) => rule.pins?.(viewer, other))) return 'pinned';
     return viewer.unlinked ? 'featured' : viewer.space.near ? 'near' : 'neighbor';
-  }
-
-  #sayOfRules(viewer: Avatar, other: Avatar): string | undefined {
-    return this.#parts.viewRules.map((rule) => rule.explain?.(viewer, other)).find(Boolean);
   }
 }

@@ -26,15 +26,15 @@ export class Filters {
     const flags = this.#flags;
     if (((flags[viewer] & BLOCKS) | flags[other]) === 0) return false;
     const { bySlot } = this.#table;
-    return this.between(bySlot[viewer], bySlot[other]) !== undefined;
+    return this.#between(bySlot[viewer], bySlot[other]);
   };
 
   /** As `filterBetween`. */
-  between(viewer: Avatar, other: Avatar): 'blocked' | 'hidden' | undefined {
-    if (this.#blocks(viewer, other) || this.#blocks(other, viewer)) return 'blocked';
+  #between(viewer: Avatar, other: Avatar): boolean {
+    if (this.#blocks(viewer, other) || this.#blocks(other, viewer)) return true;
     const visibleTo = other.attributes?.visibleTo;
     const groups = viewer.hosting?.attributes?.groups;
-    return !visibleTo || visibleTo.some((group) => groups?.includes(group)) ? undefined : 'hidden';
+    return !!visibleTo && !visibleTo.some((group) => groups?.includes(group));
   }
 
   #blocks({ attributes }: Avatar, { id }: Avatar): boolean {

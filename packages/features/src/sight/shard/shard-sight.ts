@@ -49,9 +49,8 @@ export class ShardSight implements ShardFeature, ViewRule {
     if (this.#table.withAttributes.size > 0) group.remove(this.#table, this.#filters.hides);
   }
 
-  explain(viewer: Avatar, other: Avatar): 'pinned' | 'blocked' | 'hidden' | undefined {
-    const pinned = viewer.hosting?.attributes?.pinned?.includes(other.id);
-    return this.#filters.between(viewer, other) ?? (pinned ? 'pinned' : undefined);
+  pins(viewer: Avatar, other: Avatar): boolean {
+    return viewer.hosting?.attributes?.pinned?.includes(other.id) ?? false;
   }
 
   peerUp(id: string): void {

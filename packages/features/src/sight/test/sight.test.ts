@@ -41,6 +41,24 @@ describe.each([
   });
 });
 
+test("explain names a filter even if the viewer's shard does not know the target", async () => {
+  const world = await sdkWorld('binary', { k: 1, shards: 2, splitAt: 20 });
+  const gateway = await world.gateway();
+  await Promise.all(Array.from({ length: 36 }, (_, i) => gateway.join({ id: `${i}`, x: i >> 1, y: i % 2 })));
+  // A ring round the strip keeps its two ends from being linked along the rim.
+  const ring = Array.from({ length: 24 }, (_, i) => ({ x: (i >> 1) * 4 - 13, y: i % 2 ? 9 : -9 }));
+  await Promise.all(ring.map((place, i) => gateway.join({ id: `r${i}`, ...place })));
+  const hostOf = async (id) => (await world.api.get('avatar', { id })).shard;
+  await until(async () => expect(await hostOf('0')).not.toBe(await hostOf('35')));
+  const reason = async (viewer, target) => (await world.api.get('explain', { viewer, target })).reason;
+  await world.api.patch('avatar', { id: '35', blocked: ['0'], visibleTo: ['red'] });
+  expect(await Promise.all([reason('0', '35'), reason('35', '0'), reason('1', '35')])).toEqual([
+    'blocked',
+    'blocked',
+    'hidden',
+  ]);
+});
+
 test('no kind of message passes a block, in either direction, but presence does', async () => {
   const world = await sdkWorld('binary', { placeReach: 100, shards: 2 });
   const claims = { groups: ['red'], grants: ['featured'] };
