@@ -52,7 +52,8 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
   });
 
   test('density is asked for again in the new space', async () => {
-    const { me, sent } = await start({ travel: ack, density: ack });
+    const travel = (peer, { ref }) => peer.send({ type: 'ack', ref }, FIRST_VIEW);
+    const { me, sent } = await start({ travel, density: ack });
     me.watchDensity({ minX: 0, minY: 0, maxX: 1, maxY: 1 });
     await me.travel(CAVE);
     expect((await sent()).map(({ type }) => type)).toEqual(['density', 'travel', 'density']);
