@@ -1,14 +1,17 @@
 # One image for every role. From the root of the repository:
 #   docker build --file deploy/Dockerfile --tag kiwano:0.1.0 .
 
-# What is built is plain JavaScript, so it can be built once for any platform.
+# What is built is plain JavaScript, so the build can run on any platform.
 FROM --platform=$BUILDPLATFORM node:24-alpine AS build
 WORKDIR /source
 COPY package.json pnpm-lock.yaml pnpm-workspace.yaml ./
 RUN npm install --global "pnpm@$(node --print "require('./package.json').devDependencies.pnpm")"
 
 # Before the workspace's packages are here, this installs only the libraries that the bundle imports.
+# One of them, tsx, loads rules with a native program, which must suit the image's processor.
+ARG TARGETARCH
 RUN pnpm install --prod --frozen-lockfile --ignore-scripts \
+    --cpu "$(echo "$TARGETARCH" | sed 's/amd64/x64/; s/ppc64le/ppc64/')" \
   && find node_modules -type f \( -name '*.map' -o -name '*.ts' -o -name '*.[cm]ts' \) -delete \
   && mv node_modules libraries
 
