@@ -81,6 +81,20 @@ console.log((await world.api.listFleet()).proxies.length);
 await world.stop();
 `;
 
+const COMMONJS_RULES = `
+import { defineRules, Refusal, startWorld } from 'kiwano/server';
+
+const rules = defineRules<{ trusted: { hp: number } }>()({
+  join: (avatar) => avatar.update({ trusted: { hp: 1 } }),
+  move: (avatar, to) => to.x > avatar.x,
+  calls: { look: (avatar, _data, world) => Promise.all([avatar.neighbors(), world.findAvatar({ id: avatar.id })]) },
+});
+export default rules;
+export const untyped = defineRules({ send: (avatar, { place }) => place?.x === avatar.x, object: (_, { id }) => !id });
+
+startWorld({ rules }).then((world) => world.stop().then(() => console.log(new Refusal('no').message)));
+`;
+
 let fleet;
 beforeAll(async () => {
   fleet = await startDevFleet({ shards: 1, proxies: 1 });
@@ -142,6 +156,13 @@ describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, so
     const options = ['--strict', '--skipLibCheck', '--declaration', '--target', 'es2022', '--module', 'nodenext'];
     await run(project, tool('tsc'), ...options, '--outDir', 'server', 'rules.mts');
     expect(await run(project, process.execPath, 'server/rules.mjs')).toBe('2\n');
+  });
+
+  test('kiwano/server has types in CommonJS, and loads where an ES module cannot be required', async () => {
+    writeFileSync(join(project, 'rules.cts'), COMMONJS_RULES);
+    const options = ['--strict', '--skipLibCheck', '--declaration', '--target', 'es2022', '--module', 'node16'];
+    await run(project, tool('tsc'), ...options, '--outDir', 'server', 'rules.cts');
+    expect(await run(project, process.execPath, '--no-experimental-require-module', 'server/rules.cjs')).toBe('no\n');
   });
 
   test('every installed package accepts the oldest Node that Kiwano does', () => {

@@ -24,7 +24,7 @@ import { startWorld } from 'kiwano/server';
 const listeners = () => process.eventNames().map((name) => [String(name), process.listenerCount(name)]);
 const before = listeners();
 const startsMs = [];
-for (const options of [{}, {}, {}]) {
+for (const options of [{}, {}, { rules: { move: () => true } }, { rules: 'test/packaging/rules-of-a-game.ts' }]) {
   const startedMs = performance.now();
   const world = await startWorld(options);
   startsMs.push(performance.now() - startedMs);

@@ -1,4 +1,8 @@
-import type { Fields, LatLng, Point } from '@kiwano/protocol';
+import type { Fields } from '@kiwano/protocol';
+
+// The protocol's own are interfaces, which a game's declarations could neither name nor spell out.
+type Point = { x: number; y: number };
+type LatLng = { lat: number; lng: number };
 
 /** The types of a game's own JSON. They are the game's word: nothing checks them while it runs. */
 export interface GameTypes {
