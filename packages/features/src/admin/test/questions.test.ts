@@ -28,7 +28,7 @@ test('over several shards, every answer agrees with what the clients see, whatev
   expect(await first()).not.toHaveProperty('heading');
   await expect
     .poll(async () => (await first()).view)
-    .toContainEqual({ id: 'a/b', x: 20, y: 0, hops: 2, via: '..', lingering: false });
+    .toContainEqual({ id: 'a/b', x: 20, y: 0, hops: 2, via: '..', lingering: false, reason: 'neighbor' });
 
   for (const [from, viewer] of ODD_IDS.entries()) {
     for (const [to, target] of ODD_IDS.entries()) {
