@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { connect } from '@kiwano/client';
 import { lacksPrivateRedis, PrivateRedis } from '@kiwano/registry/testing';
 import { findProgram, freePort, lacks } from '@kiwano/runtime/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect } from '../../dist/client.js';
-import { startWorld } from '../../dist/server.js';
+import { startWorld } from '../../packages/cli/src/test-world.ts';
 import { tool } from '../packaging/install.ts';
 import { projectOf } from './project.ts';
 
@@ -30,7 +30,7 @@ async function started(options) {
   return { ...world, enter };
 }
 
-test('the authoritative game compiles, and plays as its guide shows', async () => {
+test('the authoritative game compiles, and plays as its guide shows', { timeout: 120_000 }, async () => {
   const { tryIt, runWith } = projectOf('authoritative-game.md');
   const options = '--strict --noEmit --skipLibCheck --allowImportingTsExtensions --target es2022 --module nodenext';
   const [{ printed, shown }] = await Promise.all([
