@@ -75,8 +75,8 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
     inputs,
   });
   const teleports = new Teleports({ table, shape, graph, triangulator, views, peers, routes, departures });
-  const balancer = new Balancer({ time, table, shape, graph, views, peers, routes, departures });
   const discovery = new Discovery({ settings, time, table, shape, graph, search, peers, near });
+  const balancer = new Balancer({ settings, time, table, shape, graph, views, peers, routes, discovery, departures });
   const moving = { settings, time, table, shape, peers, routes, discovery, departures };
   const spaceBalancer = new SpaceBalancer({ id, ...moving });
   const zone = new Zone({ ...moving, graph, balancer, spaceBalancer });

@@ -4,7 +4,9 @@ import { invariant } from '@kiwano/runtime/pure';
 import FlatQueue from 'flatqueue';
 import type { Peer } from '../border/peer.ts';
 import type { Peers } from '../border/peers.ts';
+import type { Discovery } from '../discovery/discovery.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
+import type { ShardSettings } from '../settings.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Hosting } from '../table/avatar.ts';
 import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
@@ -13,7 +15,7 @@ import type { Departures } from '../transfer/departures.ts';
 import { ageOf, slotOf } from '../views/entry.ts';
 import type { Views } from '../views/views.ts';
 import { LoadModel, type Measured } from './load.ts';
-import { maySend } from './movable.ts';
+import { isGathering, maySend } from './movable.ts';
 import { handoverLimit } from './resizing.ts';
 import { findFrontiers, findIslands } from './zone-shape.ts';
 
@@ -30,6 +32,8 @@ const ISLAND_ROUNDS = 4;
 const MAX_CORRECTIONS = { majority: 2, island: 3 };
 
 interface Parts {
+  settings: ShardSettings;
+  discovery: Pick<Discovery, 'sharedSpaces'>;
   time: ShardTime;
   table: AvatarTable;
   shape: WorldShape;
@@ -73,7 +77,7 @@ export class Balancer {
     // Strays can wait for every other round, and more of them then share a transfer.
     const tidying = this.#rounds++ % 2 === 0;
     if (!tidying && !this.#outweighsAPeer(model)) return;
-    const frontiers = findFrontiers(parts, parts.peers.receivers());
+    const frontiers = this.#frontiers();
     this.adjacentZones = frontiers.size;
     if (frontiers.size === 0) return;
 
@@ -98,6 +102,19 @@ export class Balancer {
       tidy(strays.slice(0, Math.max(0, Math.floor(this.#own.hosted - floor))), peer, 'majority');
     }
     this.#level(frontiers, model, gained);
+  }
+
+  /** Without the spaces that the `SpaceBalancer` gathers, or each would undo the other's transfers for ever. */
+  #frontiers(): Map<Peer, number[]> {
+    const parts = this.#parts;
+    const frontiers = findFrontiers(parts, parts.peers.receivers());
+    const gathering = new Set([...parts.discovery.sharedSpaces].filter((space) => isGathering(parts, space)));
+    for (const [peer, frontier] of gathering.size > 0 ? frontiers : []) {
+      const rest = frontier.filter((slot) => !gathering.has(parts.table.bySlot[slot].space));
+      if (rest.length > 0) frontiers.set(peer, rest);
+      else frontiers.delete(peer);
+    }
+    return frontiers;
   }
 
   // The unlinked are no load. They follow their crowd, and would tip the balance back.

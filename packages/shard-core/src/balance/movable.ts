@@ -1,6 +1,7 @@
 import { type Axis, leastBy } from '@kiwano/geometry';
 import FlatQueue from 'flatqueue';
 import type { Peer } from '../border/peer.ts';
+import type { Peers } from '../border/peers.ts';
 import type { Discovery } from '../discovery/discovery.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { ShardSettings } from '../settings.ts';
@@ -37,6 +38,12 @@ export function maySend(
 }
 
 export const maxWhole = ({ splitAt = Infinity }: ShardSettings): number => Math.min(MAX_WHOLE, splitAt / 2);
+
+/** Whether a space on several shards is to end up on one. At half the size for a cut, so that it does not flap. */
+export function isGathering({ settings, peers }: { settings: ShardSettings; peers: Peers }, space: Space): boolean {
+  const shares = peers.hostingIn(space).map(({ zones }) => zones.get(space.name)?.hosted ?? Infinity);
+  return shares.reduce((sum, hosted) => sum + hosted, space.hostedCount) <= maxWhole(settings) / 2;
+}
 
 const isWhole = ({ settings, discovery }: MovingParts, space: Space): boolean =>
   !space.isDefault && space.hostedCount <= maxWhole(settings) && !discovery.isShared(space);

@@ -6,6 +6,7 @@ import type { Space } from '../spaces/space.ts';
 import { ROUND_MS } from './balancer.ts';
 import { LoadModel, TIMINGS_MATTER_FROM } from './load.ts';
 import {
+  isGathering,
   largestToCut,
   linkedSlotsIn,
   type MovingParts,
@@ -63,13 +64,13 @@ export class SpaceBalancer {
     return table.spaces.size > 1 || [...peers.values()].some(({ spaces }) => spaces.size > 0);
   }
 
-  /** The shard with the most of a small space gets the rest. At half the size for a cut, so that it does not flap. */
+  /** The shard with the most of a small space gets the rest. */
   #gather(space: Space): void {
-    const { id, settings, table, peers, departures } = this.#parts;
+    const { id, table, peers, departures } = this.#parts;
+    if (!isGathering(this.#parts, space)) return;
     const shares = peers
       .hostingIn(space)
       .map((peer) => ({ peer, hosted: peer.zones.get(space.name)?.hosted ?? Infinity }));
-    if (shares.reduce((sum, { hosted }) => sum + hosted, space.hostedCount) > maxWhole(settings) / 2) return;
     const [largest] = shares
       .filter(({ peer }) => !peer.status?.leaving)
       .sort((a, b) => b.hosted - a.hosted || (a.peer.id < b.peer.id ? -1 : 1));
