@@ -28,7 +28,7 @@ function drawWorld(seed, geometry) {
       revision: 1,
       k: pick([undefined, 1, 2, 4]),
       range: random() < 0.25 ? someLength() : undefined,
-      nearCount: pick([undefined, 1, 5, 33, 60]),
+      nearCount: pick([undefined, undefined, 0, 1, 5, 33, 60, 256]),
       nearRadius: random() < 0.4 ? someLength() : undefined,
     };
     return crowd.map((avatar) => ({ ...avatar, id: `${index}/${avatar.id}`, space }));
@@ -42,13 +42,24 @@ function drawWorld(seed, geometry) {
     visibleTo: random() < 0.1 ? pick([[], ['red'], ['red', 'blue']]) : undefined,
   });
   for (const avatar of avatars) Object.assign(avatar, drawFields(), { featured: random() < 0.01 || undefined });
-  return { avatars, random, below, pick, drawFields, flags: { geometry, k: 3, nearCount: pick([undefined, 12]) } };
+  // A space without settings of its own goes by these.
+  const flags = {
+    geometry,
+    k: pick([1, 3]),
+    range: pick([undefined, undefined, 30, 2000]),
+    nearCount: pick([undefined, 12, 12]),
+  };
+  const nearRadius = flags.nearCount && pick([undefined, 3, 500]);
+  return { avatars, below, pick, drawFields, flags: { ...flags, nearRadius } };
 }
 
-function expectExact(lockstep, flags) {
-  const expected = viewsByBruteForce(lockstep.avatars, flags);
+function expectExact(lockstep, flags, gone = new Set()) {
+  const expected = viewsByBruteForce(
+    lockstep.avatars.filter((_, index) => !gone.has(index)),
+    flags,
+  );
   const actual = lockstep.avatars.flatMap(({ id, featured }, index) =>
-    featured ? [] : [[id, lockstep.neighborsOf(index)?.sort()]],
+    featured || gone.has(index) ? [] : [[id, lockstep.neighborsOf(index)?.sort()]],
   );
   expect(Object.fromEntries(actual)).toEqual(Object.fromEntries(expected));
 }
@@ -58,9 +69,9 @@ const cases = ['plane', 'sphere'].flatMap((geometry) =>
 );
 
 test.each(cases)(
-  'views follow the whole sight rule on the $geometry, however $shards shards share it',
+  'views follow the whole sight rule on the $geometry, however $shards shards share it, and again after moves, changes and leaves',
   ({ geometry, shards, seed }) => {
-    const { avatars, below, flags } = drawWorld(seed, geometry);
+    const { avatars, below, pick, drawFields, flags } = drawWorld(seed, geometry);
     const lockstep = new Lockstep({ shards, features, settings: flags, pinned: true });
     const byX = avatars.toSorted((a, b) => a.x - b.x);
     for (const avatar of avatars)
@@ -68,6 +79,18 @@ test.each(cases)(
     lockstep.tick(45);
     expect(lockstep.transfers()).toBe(0);
     expectExact(lockstep, flags);
+
+    // What a shard remembers of the near rule and of pins must not outlast its cause.
+    const gone = new Set();
+    for (const [index, { space }] of avatars.entries()) {
+      const roll = below(10);
+      const { x, y } = pick(avatars.filter((other) => other.space === space));
+      if (roll === 0) lockstep.move(index, x, y);
+      else if (roll === 1) lockstep.patch(index, drawFields());
+      else if (roll === 2 && gone.add(index)) lockstep.leave(index);
+    }
+    lockstep.tick(45);
+    expectExact(lockstep, flags, gone);
   },
 );
 
