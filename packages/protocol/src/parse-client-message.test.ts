@@ -131,7 +131,7 @@ describe('the compact move', () => {
   });
 
   test('fields of a later version are ignored', () => {
-    expect(parseHex('01100204aabb')).toEqual({ message: { type: 'move', x: 0.01, y: 0.02 } });
+    expect(parseHex('01200204aabb')).toEqual({ message: { type: 'move', x: 0.01, y: 0.02 } });
   });
 
   test.each([Number.NaN, Number.POSITIVE_INFINITY, 1e300])('%d never turns into a valid position', (x) => {

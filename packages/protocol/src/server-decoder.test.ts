@@ -72,7 +72,7 @@ test('skips are right in a view too long for one byte', () => {
 });
 
 test('records and trailing sections of a later version are skipped', () => {
-  expect(decodeHex('63 02 aa bb   02 0a 05 42 01 00 01 61 00 00 cc dd   02 02 01 00')).toStrictEqual([
+  expect(decodeHex('63 02 aa bb   02 0b 05 82 01 01 00 01 61 00 00 cc dd   02 02 01 00')).toStrictEqual([
     { type: 'update', time: 5, enter: [{ id: 'a', x: 0, y: 0, state: null }] },
     { type: 'update', time: 6 },
   ]);
