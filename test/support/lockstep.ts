@@ -126,6 +126,8 @@ export class Lockstep {
   move(index: number, x: number, y: number) {
     Object.assign(this.avatars[index], { x, y });
     writePose(this.#pose, 0, { x, y, z: 0, heading: 0 });
+    // The stamp.
+    this.#pose.varint(0);
     this.#input(index, InputKind.move, this.#pose.take());
   }
 

@@ -20,8 +20,8 @@ const { outputFiles, metafile } = await build({
 });
 const [{ text: bundle }] = outputFiles;
 
-test('the SDK exports four values, since each is a promise for ever', () => {
-  expect(Object.keys(sdk).sort()).toEqual(['KiwanoError', 'connect', 'connectGateway', 'watch']);
+test('the SDK exports five values, since each is a promise for ever', () => {
+  expect(Object.keys(sdk).sort()).toEqual(['KiwanoError', 'connect', 'connectGateway', 'predict', 'watch']);
 });
 
 test('the browser bundle is small, and holds neither zod, ws nor any other library', () => {

@@ -5,6 +5,7 @@ export type { Duty, DutyOptions } from './duty-types.ts';
 export { KiwanoError, type KiwanoErrorCode } from './error.ts';
 export { connectGateway } from './gateway/connect-gateway.ts';
 export type { AvatarFields, Gateway, GatewayAvatar, GatewayEvents, GatewayOptions } from './gateway/types.ts';
+export { type Prediction, predict } from './predict.ts';
 export type {
   Area,
   Avatar,

@@ -10,19 +10,21 @@ const MAX_AHEAD = 32;
 /** So many more wait here. */
 const MAX_WAITING = 1024;
 
-type Input = { type: 'input'; seq: number; data: unknown };
+type Input = { type: 'input'; seq: number; data: unknown; time?: number };
 
 /** Numbers an avatar's inputs, and sends them no faster than the server takes them. */
 export class Inputs {
   readonly #send: (input: Input) => void;
   readonly #perSecond: () => number | undefined;
+  readonly #stamp: () => number | undefined;
   #waiting: Input[] = [];
   #seq = 0;
   /** The time by which the server will have taken all that were sent. */
   #takenByMs = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(send: (input: Input) => void, perSecond: () => number | undefined) {
+  constructor(send: (input: Input) => void, perSecond: () => number | undefined, stamp: () => number | undefined) {
+    this.#stamp = stamp;
     this.#send = send;
     this.#perSecond = perSecond;
   }
@@ -32,7 +34,7 @@ export class Inputs {
     if (this.#waiting.length >= MAX_WAITING)
       throw new KiwanoError('backlog', `${MAX_WAITING} inputs wait: send no more than world.inputsPerSecond`);
     const seq = ++this.#seq;
-    if (connected) this.#waiting.push({ type: 'input', seq, data: snapshot(data) });
+    if (connected) this.#waiting.push({ type: 'input', seq, data: snapshot(data), time: this.#stamp() });
     if (!this.#timer) this.#sendDue();
     return seq;
   }

@@ -37,7 +37,7 @@ import { renewToken } from './renew-token.ts';
 import { type Ack, type Answered, createRequests, isErrorEvent } from './requests.ts';
 import { Smoother } from './smoother.ts';
 import { StandingRequest } from './standing-request.ts';
-import type { Avatar, AvatarEvents, Neighbor, Pose, SendOptions, World } from './types.ts';
+import type { Avatar, AvatarEvents, Neighbor, Pose, SendOptions, SmoothOptions, World } from './types.ts';
 import { announce, View } from './view.ts';
 
 type Events = AvatarEvents<unknown, unknown, Position>;
@@ -58,7 +58,7 @@ export function joinedAvatar(
   let hasDropped = false;
   /** From a change of space to its first view. */
   let awaitsView = false;
-  let smoother: Smoother | undefined;
+  const smoother = new Smoother();
   const view = new View();
   const events = new Emitter<Events>(...AVATAR_EVENTS, 'roam');
   const presence = new Presence(ask, (change) => events.emit('presence', change));
@@ -82,7 +82,7 @@ export function joinedAvatar(
   const position = new OwnPosition(
     { space: first.welcome.space ?? DEFAULT_SPACE, pose: start.pose },
     {
-      send: (pose) => tell({ type: 'move', ...pose }),
+      send: (pose, { jump }) => tell({ type: 'move', ...pose, time: link.stamp(), jump }),
       reconnect: () => link.restart('the answer to a travel was lost'),
       spaceChanged,
     },
@@ -91,7 +91,11 @@ export function joinedAvatar(
     if (tell(message)) requests.charge(message);
   });
   const fields = new OwnFields();
-  const inputs = new Inputs(tell, () => link.welcome.world.inputsPerSecond);
+  const inputs = new Inputs(
+    tell,
+    () => link.welcome.world.inputsPerSecond,
+    () => link.stamp(),
+  );
   const link: Link = new Link(dialer, first, start.reconnectTimeoutMs, {
     greeting: ({ resume }: Welcome) => ({
       type: 'join',
@@ -179,7 +183,7 @@ export function joinedAvatar(
     if (awaitsView && !message.reset) return;
     awaitsView = false;
     const changes = view.apply(message);
-    if (smoother) for (const moved of changes.move) smoother.moved(moved, link.welcome.world, performance.now());
+    smoother.update(message, changes.move, link.welcome.world, performance.now());
     announce(changes, events);
     objects.apply(message);
     events.emit('update', { time: message.time });
@@ -274,7 +278,7 @@ export function joinedAvatar(
     get bytesReceived(): number {
       return link.bytesReceived;
     },
-    move: (pose) => position.move(checkedPose(pose, link.limits)),
+    move: (pose, options) => position.move(checkedPose(pose, link.limits), options),
     travel: async (to) => position.travel(checkedDestination(to, link.limits), sendTravel),
     call: async (name, data?: unknown) => (await request(checkedCall(name, data, link.limits))).result,
     input: (data) => inputs.add(checked('data', data, checkData, link.limits), phase === 'joined' && link.up),
@@ -291,10 +295,15 @@ export function joinedAvatar(
     deleteObject: (object) => deleteObject(writer, object),
     requestArbiter: (others, options) => duties.request(others, options),
     watchDensity: (area, options) => density.set(checkedDensity(area, options, link.limits)),
-    smoothed(neighbor: Neighbor<unknown, Position>): Pose<Position> {
-      smoother ??= new Smoother();
-      return smoother.at(view.original(neighbor), performance.now());
+    smoothed(neighbor: Neighbor<unknown, Position>, options?: SmoothOptions): Pose<Position> {
+      const nowMs = performance.now();
+      return smoother.trackOf(view.original(neighbor), nowMs).poseAt(nowMs, options?.fullTurn);
     },
+    smoothedTime(neighbor: Neighbor<unknown, Position>): number {
+      const nowMs = performance.now();
+      return Math.round(smoother.trackOf(view.original(neighbor), nowMs).timeAt(nowMs));
+    },
+    serverTime: () => link.clock.now(),
     on: (event, listener) => events.on(event, listener),
     leave,
   };

@@ -13,6 +13,10 @@ import { KiwanoError } from './error.ts';
 import { type Greeting, isFinal, JoinError, type Joined, type Welcome } from './join.ts';
 import { PING_REF, watchPulse } from './pulse.ts';
 import { retry } from './retry.ts';
+import { ServerClock } from './server-clock.ts';
+
+/** Like `PING_REF`, it is no request's. */
+const CLOCK_REF = -1;
 
 /** A broken proxy or ingress cuts all its clients at once, so they return spread over this time. */
 const JITTER_MS = 1000;
@@ -46,6 +50,7 @@ export interface LinkOwner {
 export class Link {
   declare welcome: Welcome;
   declare limits: Limits;
+  declare clock: ServerClock;
   readonly #dialer: Dialer;
   readonly #owner: LinkOwner;
   readonly #closing = new AbortController();
@@ -70,6 +75,11 @@ export class Link {
 
   get unsentBytes(): number {
     return this.#connection?.unsentBytes ?? 0;
+  }
+
+  /** The time for a move or an input, if the server takes one. */
+  stamp(): number | undefined {
+    return this.welcome.times && this.clock.now();
   }
 
   /** Does nothing while the link is down. */
@@ -98,12 +108,16 @@ export class Link {
     this.welcome = welcome;
     this.limits = limitsOf(welcome.world);
     this.#connection = connection;
+    this.clock = new ServerClock(welcome.time, () => connection.send({ type: 'ping', ref: CLOCK_REF }));
     connection.receiver = {
       message: (message: ServerMessage<Position>) => {
-        if (!('ref' in message && message.ref === PING_REF)) this.#owner.message(message);
+        const ref = 'ref' in message ? message.ref : undefined;
+        if (ref !== PING_REF && ref !== CLOCK_REF) this.#owner.message(message);
+        else if (ref === CLOCK_REF) this.clock.read((message as { time?: number }).time);
       },
       end: (ending: Ending) => {
         stopPulse();
+        this.clock.stop();
         this.#connection = undefined;
         this.#earlierBytes += connection.bytesReceived;
         if (isFinal(ending) || this.#reconnectTimeoutMs === 0) this.#owner.end(ending);

@@ -2,12 +2,13 @@ import { DEFAULT_SPACE, type Pose, type Position } from '@kiwano/protocol';
 import type { Destination } from './arguments.ts';
 import { KiwanoError } from './error.ts';
 import type { Answered } from './requests.ts';
+import type { MoveOptions } from './types.ts';
 
 const SPACE_REFUSALS = ['forbidden', 'space_full', 'limit_reached'];
 
 export interface PositionOwner {
   /** Returns false without a connection. A move that `confirms` a teleport must not merge with the next. */
-  send(pose: Pose<Position>, confirms?: boolean): boolean;
+  send(pose: Pose<Position>, kind: { confirms?: boolean; jump?: true }): boolean;
   /** Only a welcome can tell where the avatar is. */
   reconnect(): void;
   spaceChanged(change: { space: string; previous: string }): void;
@@ -45,9 +46,9 @@ export class OwnPosition {
     return { ...this.#pose };
   }
 
-  move(pose: Pose<Position>): void {
+  move(pose: Pose<Position>, options?: MoveOptions): void {
     Object.assign(this.#pose, pose);
-    if (this.#travels > 0 || !this.#owner.send(pose)) this.#unsent = true;
+    if (this.#travels > 0 || !this.#owner.send(pose, options?.jump === true ? { jump: true } : {})) this.#unsent = true;
   }
 
   /** The server says where the avatar is, and needs no answer. */
@@ -57,7 +58,7 @@ export class OwnPosition {
 
   /** The server ignores moves until one confirms the teleport. */
   teleported(pose: Pose<Position>, space: string = this.space): void {
-    if (this.#travels === 0) this.#owner.send(pose, true);
+    if (this.#travels === 0) this.#owner.send(pose, { confirms: true });
     else this.#unconfirmed = pose;
     this.#arrive({ space, pose });
   }
@@ -116,8 +117,8 @@ export class OwnPosition {
 
   #catchUp(): void {
     if (this.#travels > 0) return;
-    if (this.#unconfirmed) this.#owner.send(this.#unconfirmed, true);
+    if (this.#unconfirmed) this.#owner.send(this.#unconfirmed, { confirms: true });
     this.#unconfirmed = undefined;
-    if (this.#unsent) this.#unsent = !this.#owner.send(this.pose);
+    if (this.#unsent) this.#unsent = !this.#owner.send(this.pose, {});
   }
 }

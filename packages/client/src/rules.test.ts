@@ -93,6 +93,7 @@ test('inputs go out in order at the rate of the world, and only so many wait', (
   const inputs = new Inputs(
     ({ data }) => sent.push(data),
     () => 50,
+    () => undefined,
   );
   for (let i = 0; i < 33 + 1024; i++) inputs.add(i, true);
   expect(() => inputs.add('more', true)).toThrow('1024 inputs wait');

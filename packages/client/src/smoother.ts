@@ -1,67 +1,41 @@
-import type { Position } from '@kiwano/protocol';
-import type { LatLng, Neighbor, Point, Pose, World } from './types.ts';
-import { samePlace } from './view.ts';
+import type { Position, Update } from '@kiwano/protocol';
+import { poseBetween } from './pose-between.ts';
+import { Track } from './track.ts';
+import type { Neighbor, Pose, World } from './types.ts';
 
-/** A longer silence means that the avatar stood still, and says nothing of how often it moves. */
-const LONGEST_STRIDE_MS = 600;
+type Seen = Neighbor<unknown, Position>;
 
-interface Glide {
-  from: Pose<Position>;
-  to: Pose<Position>;
-  startMs: number;
-  durationMs: number;
-}
+const poseOf = (neighbor: Seen): Pose<Position> => ({
+  ...poseBetween(neighbor, neighbor, 0),
+  heading: neighbor.heading,
+});
 
-const RADIANS = Math.PI / 180;
-
-const withZ = (position: Position, z: number | undefined): Pose<Position> =>
-  z === undefined ? position : { ...position, z };
-
-const poseOf = (pose: Pose<Position>): Pose<Position> =>
-  withZ('x' in pose ? { x: pose.x, y: pose.y } : { lat: pose.lat, lng: pose.lng }, pose.z);
-
-function vectorOf({ lat, lng }: LatLng): number[] {
-  const across = Math.cos(lat * RADIANS);
-  return [across * Math.cos(lng * RADIANS), across * Math.sin(lng * RADIANS), Math.sin(lat * RADIANS)];
-}
-
-function poseAt({ from, to, startMs, durationMs }: Glide, nowMs: number): Pose<Position> {
-  const share = Math.max(0, (nowMs - startMs) / durationMs);
-  if (share >= 1) return poseOf(to);
-  const between = (start: number, end: number): number => start + (end - start) * share;
-  const z = to.z === undefined ? undefined : between(from.z ?? to.z, to.z);
-  if ('x' in to) return withZ({ x: between((from as Point).x, to.x), y: between((from as Point).y, to.y) }, z);
-  // Vectors know of no seam, at 180 degrees or at a pole.
-  const end = vectorOf(to);
-  const [a, b, c] = vectorOf(from as LatLng).map((start, axis) => between(start, end[axis]));
-  return withZ({ lat: Math.atan2(c, Math.hypot(a, b)) / RADIANS, lng: Math.atan2(b, a) / RADIANS }, z);
-}
-
-/**
- * Glides each neighbor to its latest position in the time that the next is expected to take, so it never
- * overshoots. It follows only the neighbors that it has been asked about.
- */
+/** Keeps a track for each neighbor that it has been asked about, and for no other. */
 export class Smoother {
-  readonly #glides = new WeakMap<Neighbor<unknown, Position>, Glide>();
+  #tracks: WeakMap<Seen, Track> | undefined;
+  /** The local clock less the server's, at the last update. */
+  #lagMs = performance.now() - Date.now();
 
-  at(neighbor: Neighbor<unknown, Position>, nowMs: number): Pose<Position> {
-    const glide = this.#glides.get(neighbor);
-    if (glide) return poseAt(glide, nowMs);
-    const pose = poseOf(neighbor);
-    this.#glides.set(neighbor, { from: pose, to: pose, startMs: -Infinity, durationMs: 1 });
-    return poseOf(pose);
+  trackOf(neighbor: Seen, nowMs: number): Track {
+    this.#tracks ??= new WeakMap();
+    const track = this.#tracks.get(neighbor) ?? new Track(poseOf(neighbor), nowMs - this.#lagMs, nowMs);
+    this.#tracks.set(neighbor, track);
+    return track;
   }
 
-  moved(
-    neighbor: Neighbor<unknown, Position>,
+  /** `moved` are those whom the update has moved. Unless it is a reset, they are in the order of its `move`. */
+  update(
+    { time, move, reset }: Update<Position>,
+    moved: Seen[],
     { tickHz, hopHz = [tickHz] }: Pick<World, 'tickHz' | 'hopHz'>,
     nowMs: number,
   ): void {
-    const glide = this.#glides.get(neighbor);
-    if (!glide || samePlace(glide.to, neighbor)) return;
-    const periodMs = 1000 / hopHz[Math.min(neighbor.hop ?? 1, hopHz.length) - 1];
-    const gapMs = nowMs - glide.startMs;
-    const durationMs = gapMs <= LONGEST_STRIDE_MS ? Math.max(gapMs, periodMs) : periodMs;
-    this.#glides.set(neighbor, { from: poseAt(glide, nowMs), to: poseOf(neighbor), startMs: nowMs, durationMs });
+    this.#lagMs = nowMs - time;
+    if (!this.#tracks) return;
+    for (const [index, neighbor] of moved.entries()) {
+      const { time: timeMs = time, jump } = (!reset && move?.[index]) || {};
+      const periodMs = 1000 / hopHz[Math.min(neighbor.hop ?? 1, hopHz.length) - 1];
+      this.#tracks.get(neighbor)?.add({ timeMs, pose: poseOf(neighbor), jump }, periodMs, nowMs);
+    }
   }
 }

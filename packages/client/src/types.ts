@@ -221,7 +221,7 @@ export interface Avatar<State = unknown, Message = unknown, At = Point, Rules = 
   readonly bytesReceived: number;
 
   /** A `z` or `heading` that is left out keeps its value. */
-  move(pose: GivenPose<At>): void;
+  move(pose: GivenPose<At>, options?: MoveOptions): void;
 
   /**
    * Goes to a space, and resolves once it is there. Until then, moves are about the space that it is leaving.
@@ -265,8 +265,14 @@ export interface Avatar<State = unknown, Message = unknown, At = Point, Rules = 
   /** Asks for `density` events about this area, in place of the last. Null ends them. */
   watchDensity(area: Area<At> | null, options?: SpaceOption): void;
 
-  /** Where to draw a neighbor in this frame: its position and `z`, on the way to the latest. */
-  smoothed(neighbor: Neighbor<State, At>): Pose<At>;
+  /** Where to draw a neighbor in this frame: its position and `z` of a moment ago, between two of its moves. */
+  smoothed(neighbor: Neighbor<State, At>, options?: SmoothOptions): Pose<At>;
+
+  /** The moment that `smoothed` shows of a neighbor, by the server's clock. Rules need it to judge a shot. */
+  smoothedTime(neighbor: Neighbor<State, At>): number;
+
+  /** The server's clock, in Unix milliseconds. */
+  serverTime(): number;
 
   /** Returns a function that removes the listener. */
   on<Name extends keyof AvatarEvents>(
@@ -278,4 +284,14 @@ export interface Avatar<State = unknown, Message = unknown, At = Point, Rules = 
 
   /** Takes the avatar out of the world and closes the connection. Never rejects. */
   leave(): Promise<void>;
+}
+
+export interface MoveOptions {
+  /** Neighbors draw it at its new place at once, and not on the way there. */
+  jump?: boolean;
+}
+
+export interface SmoothOptions {
+  /** A whole turn in the game's headings, such as 360 or `2 * Math.PI`. With it, the result has a `heading` too. */
+  fullTurn?: number;
 }

@@ -138,3 +138,7 @@ function checkShape(given: unknown, depth: number, nesting: number): string | un
 }
 
 const cannotCarry = (what: string | number): string => `holds ${what}, which JSON cannot carry`;
+
+export function checkTime(value: unknown): string | undefined {
+  return Number.isFinite(value) && (value as number) >= 0 ? undefined : 'must be a time in Unix milliseconds';
+}

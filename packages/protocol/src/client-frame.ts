@@ -2,16 +2,17 @@ import { encodeText } from '#text';
 import { ByteReader, DecodeError } from './byte-reader.ts';
 import { parseJson } from './json.ts';
 import { markRoundedIntegers } from './large-integers.ts';
-import type { ClientMessage, GatewayMessage, GatewayMove, Pose } from './messages.ts';
+import type { ClientMessage, GatewayMessage, GatewayMove, Pose, Timing } from './messages.ts';
+import { TIME_CYCLE_MS, TIME_STEP_MS, toTimeSteps } from './move-time.ts';
 import { NumberWriter } from './number-writer.ts';
 import { degreesToSteps, type LatLng, type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
-import { Field, fromSteps, toSteps } from './wire.ts';
+import { Field, fromSteps, MoveField, toSteps } from './wire.ts';
 
 /**
  * A client's binary frame is one message, and starts with one of these bytes.
  *
  * - json: the rest is the message as JSON text, so every message and every later field has a binary form
- * - move: a varint of `Field` bits, signed x and y in steps, then the fields that are present. Later
+ * - move: a varint of `Field` and `MoveField` bits, signed x and y in steps, then the fields that are present. Later
  *   fields go behind these under higher bits, and a reader that does not know them stops before them.
  * - moves, from a gateway: up to the end, a varint that names an avatar and then its move as above
  */
@@ -21,6 +22,8 @@ export const ClientFrame = { json: 0, move: 1, moves: 2 } as const;
 const MAX_COMPACT_COORDINATE = 1e13;
 const MAX_COMPACT_DEGREES = 1e8;
 
+const MOVE_FIELDS = Field.z | Field.heading | MoveField.time | MoveField.jump;
+
 const out = new NumberWriter();
 
 function isCompact(position: Position): boolean {
@@ -29,16 +32,18 @@ function isCompact(position: Position): boolean {
   return Math.abs(x) <= MAX_COMPACT_COORDINATE && Math.abs(y) <= MAX_COMPACT_COORDINATE;
 }
 
-function writeMove(pose: Pose<Position>): void {
-  const { x, y, lat, lng, z, heading } = pose as Pose<Point & LatLng>;
-  out.varint((z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading));
+function writeMove(pose: Pose<Position> & Timing): void {
+  const { x, y, lat, lng, z, heading, time, jump } = pose as Pose<Point & LatLng> & Timing;
+  const timing = (time === undefined ? 0 : MoveField.time) | (jump ? MoveField.jump : 0);
+  out.varint((z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading) | timing);
   out.signed(x === undefined ? degreesToSteps(lng) : toSteps(x));
   out.signed(x === undefined ? degreesToSteps(lat) : toSteps(y));
   if (z !== undefined) out.decimal(z);
   if (heading !== undefined) out.decimal(heading);
+  if (time !== undefined) out.byte(toTimeSteps(time % TIME_CYCLE_MS));
 }
 
-function readMove<Move extends Pose<Position>>(reader: ByteReader, fields: number, move: Move): Move {
+function readMove<Move extends Pose<Position> & Timing>(reader: ByteReader, fields: number, move: Move): Move {
   if ('x' in move) {
     move.x = fromSteps(reader.signed());
     move.y = fromSteps(reader.signed());
@@ -48,6 +53,8 @@ function readMove<Move extends Pose<Position>>(reader: ByteReader, fields: numbe
   }
   if (fields & Field.z) move.z = reader.decimal();
   if (fields & Field.heading) move.heading = reader.decimal();
+  if (fields & MoveField.time && !reader.done) move.time = reader.byte() * TIME_STEP_MS;
+  if (fields & MoveField.jump) move.jump = true;
   return move;
 }
 
@@ -57,7 +64,7 @@ function readMoves(reader: ByteReader, sphere: boolean): GatewayMessage<Position
     const avatar = reader.varint();
     const fields = reader.varint();
     // Entries have no length, so there is no way past a field of unknown size.
-    if (fields > (Field.z | Field.heading)) throw new DecodeError('a move has an unknown field');
+    if (fields > MOVE_FIELDS || fields & ~MOVE_FIELDS) throw new DecodeError('a move has an unknown field');
     moves.push(readMove(reader, fields, sphere ? { avatar, lat: 0, lng: 0 } : { avatar, x: 0, y: 0 }));
   }
   return { type: 'moves', moves };

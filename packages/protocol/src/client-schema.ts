@@ -11,6 +11,7 @@ import {
   checkRef,
   checkState,
   checkText,
+  checkTime,
   checkTtl,
   checkVersion,
 } from './checks.ts';
@@ -36,6 +37,7 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
   const state = field<unknown>(checkState);
   const ref = field<Ref>(checkRef).optional();
   const flag = field<boolean>(checkFlag).optional();
+  const time = field<number>(checkTime).optional();
   const write = { ref, id: field<string>(checkId), version: field<number>(checkVersion), key: id, space: id };
   const pose = { z: coordinate.optional(), heading: coordinate.optional() };
 
@@ -51,10 +53,17 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       featured: flag,
       capacity: field(checkCapacity).optional(),
       roaming: flag,
+      times: flag,
       space: id,
     }),
     z.object({ type: z.literal('travel'), ref, space: field<string>(checkId), ...pose }),
-    z.object({ type: z.literal('input'), ref, seq: field<number>(checkVersion), data: field<unknown>(checkData) }),
+    z.object({
+      type: z.literal('input'),
+      ref,
+      seq: field<number>(checkVersion),
+      data: field<unknown>(checkData),
+      time,
+    }),
     z.object({
       type: z.literal('call'),
       ref,
@@ -74,9 +83,10 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       token: text,
       resuming: field<number>(checkAvatarNumber).optional(),
       rules: flag,
+      times: flag,
     }),
     z.object({ type: z.literal('presence'), ref, group: field<string>(checkId) }),
-    z.object({ type: z.literal('watch'), ref, token: text, actors: flag, space: id }),
+    z.object({ type: z.literal('watch'), ref, token: text, actors: flag, space: id, times: flag }),
     z.object({ type: z.literal('density'), ref, space: id }),
     z.object({
       type: z.literal('object.put'),

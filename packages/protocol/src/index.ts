@@ -11,6 +11,7 @@ export { encodeJson, isJsonObject } from './json.ts';
 export { markRoundedIntegers } from './large-integers.ts';
 export * from './limits.ts';
 export * from './messages.ts';
+export * from './move-time.ts';
 export { objectEntry, objectsRecord, publicObject } from './object-record.ts';
 export { type ParsedClientMessage, parseClientMessage } from './parse-client-message.ts';
 export * from './parse-gateway-message.ts';

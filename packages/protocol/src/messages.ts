@@ -9,6 +9,12 @@ import type { WorldSettings } from './world-settings.ts';
 
 export type Pose<At = Point> = At & { z?: number; heading?: number };
 
+/** When its owner was at a position, in Unix milliseconds by the server's clock, and whether it jumped there. */
+export interface Timing {
+  time?: number;
+  jump?: boolean;
+}
+
 export type Neighbor<State = unknown, At = Point> = Pose<At> & { id: string; state: State; trusted?: unknown };
 
 /** Where an avatar is until it travels. */
@@ -42,26 +48,27 @@ export type ClientMessage<At = Point> = { ref?: Ref } & (
       featured?: boolean;
       capacity?: number;
       roaming?: boolean;
+      times?: boolean;
       space?: string;
     } & Pose<At>)
   | ({ type: 'travel'; space: string } & Pose<At>)
-  | { type: 'input'; seq: number; data: unknown }
+  | { type: 'input'; seq: number; data: unknown; time?: number }
   | { type: 'call'; name: string; data?: unknown }
   | { type: 'token'; token: string }
-  | ({ type: 'move' } & Pose<At>)
+  | ({ type: 'move' } & Pose<At> & Timing)
   | { type: 'state'; state: unknown }
   | { type: 'send'; data: unknown; to?: string; group?: string; place?: Place<At>; space?: string }
   | { type: 'presence'; group: string }
-  | { type: 'watch'; area: AreaOf<At>; token?: string; actors?: boolean; space?: string }
+  | { type: 'watch'; area: AreaOf<At>; token?: string; actors?: boolean; space?: string; times?: boolean }
   | { type: 'density'; area: AreaOf<At> | null; space?: string }
   | { type: 'neighbors' }
   | { type: 'leave' }
   | { type: 'ping' }
-  | { type: 'gateway'; token?: string; resuming?: number; rules?: boolean }
+  | { type: 'gateway'; token?: string; resuming?: number; rules?: boolean; times?: boolean }
 );
 
 /** `avatar` is the number that a gateway gave one of its avatars in the join. */
-export type GatewayMove<At = Point> = Pose<At> & { avatar: number };
+export type GatewayMove<At = Point> = Pose<At> & Timing & { avatar: number };
 
 /** What a gateway may send after its welcome. */
 export type GatewayMessage<At = Point> = { ref?: Ref } & (
@@ -94,7 +101,7 @@ export interface Update<At = Point> {
   reset?: true;
   leave?: string[];
   enter?: Neighbor<unknown, At>[];
-  move?: (Pose<At> & { id: string })[];
+  move?: (Pose<At> & Timing & { id: string })[];
   state?: { id: string; state: unknown }[];
   /** Also for those who enter in this update. */
   trusted?: { id: string; trusted: unknown }[];
@@ -127,7 +134,17 @@ export interface Refusal extends Partial<Point & LatLng> {
 }
 
 export type ServerMessage<At = Point> =
-  | { type: 'welcome'; ref?: Ref; id: string; resume: string; resumed: boolean; space?: string; world: WorldSettings }
+  | {
+      type: 'welcome';
+      ref?: Ref;
+      id: string;
+      resume: string;
+      resumed: boolean;
+      space?: string;
+      world: WorldSettings;
+      times?: true;
+      time?: number;
+    }
   | ({ type: 'self'; avatar?: number; seq?: number; trusted?: unknown; private?: unknown } & Partial<Pose<At>>)
   | Update<At>
   | { type: 'spaceObjects'; space: string; time: number; objects: NonNullable<Update<At>['objects']> }
@@ -140,7 +157,7 @@ export type ServerMessage<At = Point> =
   | { type: 'density'; time: number; area: AreaOf<At>; columns: number; rows: number; counts: number[] }
   | ({ type: 'teleport'; avatar?: number; space?: string } & Pose<At>)
   | { type: 'announcement'; data: unknown; to?: string; group?: string; space?: string }
-  | { type: 'ack'; ref: Ref; version?: number; duty?: string; arbiter?: string; result?: unknown }
+  | { type: 'ack'; ref: Ref; version?: number; duty?: string; arbiter?: string; result?: unknown; time?: number }
   | ({ type: 'error'; ref?: Ref; avatar?: number } & Refusal)
   | { type: 'joined'; ref?: Ref; avatar: number; id: string; resume: string; resumed: boolean; space?: string }
   | { type: 'removed'; ref?: Ref; avatar: number; code: number; reason: string }

@@ -1,9 +1,9 @@
-import { checkAudience, checkCoordinate, checkRef } from './checks.ts';
+import { checkAudience, checkCoordinate, checkRef, checkTime } from './checks.ts';
 import { readClientFrame } from './client-frame.ts';
 import { clientSchema } from './client-schema.ts';
 import { isJsonObject } from './json.ts';
 import { LIMITS, type Limits } from './limits.ts';
-import type { ClientMessage, Place } from './messages.ts';
+import type { ClientMessage, Place, Timing } from './messages.ts';
 import { checkArea, checkPlace, checkPosition } from './position-checks.ts';
 import { type Area, internalArea, internalPoint, type Point } from './positions.ts';
 import type { Ref } from './ref.ts';
@@ -41,7 +41,15 @@ export function readObject(
 
 export function checkClientMessage(value: Record<string, unknown>, limits: Limits): ParsedClientMessage {
   const move = plainMove(value, limits);
-  return move ? { message: move } : validate(value, limits);
+  const parsed = move ? { message: move } : validate(value, limits);
+  if ('message' in parsed && parsed.message.type === 'move') copyTiming(value, parsed.message);
+  return parsed;
+}
+
+/** Values of another kind are ignored, as they were when these fields had no meaning. */
+export function copyTiming({ time, jump }: { time?: unknown; jump?: unknown }, move: Timing): void {
+  if (time !== undefined && !checkTime(time)) move.time = time as number;
+  if (jump === true) move.jump = true;
 }
 
 /** Nearly all traffic is valid moves without a `ref`, so they skip the schema. */

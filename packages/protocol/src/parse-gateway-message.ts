@@ -12,7 +12,7 @@ import { checkFields, type Fields } from './fields.ts';
 import { isJsonObject } from './json.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import type { GatewayMessage, GatewayMove } from './messages.ts';
-import { checkClientMessage, pointIn, readObject } from './parse-client-message.ts';
+import { checkClientMessage, copyTiming, pointIn, readObject } from './parse-client-message.ts';
 import { checkPosition } from './position-checks.ts';
 import type { Ref } from './ref.ts';
 
@@ -96,12 +96,12 @@ function announcement({ data, to, group, space }: Record<string, unknown>, limit
 }
 
 function internalMoves(moves: GatewayMove[], limits: Limits): GatewayMove[] {
-  if (limits.geometry === 'plane') return moves;
   return moves.map((given) => {
     const { x, y } = pointIn(given, limits);
     const move: GatewayMove = { avatar: given.avatar, x, y };
     if (given.z !== undefined) move.z = given.z;
     if (given.heading !== undefined) move.heading = given.heading;
+    copyTiming(given, move);
     return move;
   });
 }

@@ -1,6 +1,7 @@
 import { ByteReader, DecodeError } from './byte-reader.ts';
 import { parseJson } from './json.ts';
-import type { Neighbor, Pose, ServerMessage, Update } from './messages.ts';
+import type { Neighbor, Pose, ServerMessage, Timing, Update } from './messages.ts';
+import { JUMP_BIT, timeOfByte } from './move-time.ts';
 import { readObjects } from './object-record.ts';
 import { type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
 import { readMessage, readMessageToMany, readReply } from './record-readers.ts';
@@ -28,6 +29,7 @@ export class ServerDecoder<At extends Position = Point> {
   /** Objects are stamped by the proxy's clock, and avatars by a shard's. */
   #shownTime = 0;
   #sphere = false;
+  #times = false;
 
   /** Throws `DecodeError` on a malformed frame, after which the connection cannot go on. */
   decode(frame: Uint8Array): ServerMessage<At>[] {
@@ -66,7 +68,7 @@ export class ServerDecoder<At extends Position = Point> {
       }
     }
     const reply = readReply(RECORD_NAMES[type - 1], reader);
-    if (reply?.type === 'welcome') this.#sphere = reply.world?.geometry === 'sphere';
+    if (reply?.type === 'welcome') [this.#sphere, this.#times] = [reply.world?.geometry === 'sphere', !!reply.times];
     return reply;
   }
 
@@ -159,8 +161,13 @@ export class ServerDecoder<At extends Position = Point> {
         this.#sphere
           ? { id: seen.id, lat: seen.y / STEPS_PER_DEGREE, lng: seen.x / STEPS_PER_DEGREE }
           : { id: seen.id, x: fromSteps(seen.x), y: fromSteps(seen.y) }
-      ) as Pose & { id: string };
+      ) as Pose & Timing & { id: string };
       readPoseFields(reader, head & 3, entry);
+      if (this.#times) {
+        const byte = reader.byte();
+        entry.time = timeOfByte(byte, this.#time);
+        if (byte & JUMP_BIT) entry.jump = true;
+      }
       entries.push(entry);
     }
     return entries;

@@ -60,7 +60,8 @@ export const ServerRecord = {
  *
  * - leave: `skip`, in the list as it was before this section
  * - enter: a varint of `Field` bits, id as text, signed x and y in steps, then the fields that are present
- * - move: varint `skip * 4 + Field bits`, signed dx and dy in steps, then the fields that are present
+ * - move: varint `skip * 4 + Field bits`, signed dx and dy in steps, then the fields that are present, and
+ *   the `timeByte` if the welcome had `times`
  * - state: `skip`, state as JSON text
  * - hop: varint `skip * 8 + hop`
  * - trusted: `skip`, the value as JSON text. It is last, so that a reader which does not know it stops before it.
@@ -72,3 +73,6 @@ export const Field = { z: 1, heading: 2, state: 4 } as const;
 
 /** Optional parts of an object's entry: `expiresAt` as a varint, and then `state` as JSON text. */
 export const ObjectField = { readOnly: 1, expiresAt: 2, state: 4 } as const;
+
+/** Further bits of a client's move. `time` is one byte behind the fields, and `jump` has none. */
+export const MoveField = { time: 8, jump: 16 } as const;

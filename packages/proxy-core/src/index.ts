@@ -5,12 +5,14 @@ export { ClientConnection, type Transport } from './connection/client-connection
 export { type ClientLink, Conversation } from './connection/conversation.ts';
 export { pipeline } from './connection/pipeline.ts';
 export { RateLimiter, type Rates } from './connection/rate-limiter.ts';
+export { timeRecord, timesInWelcome } from './connection/times.ts';
 export type { ProxyContext, ProxyFeatureFactory } from './context.ts';
 export { EVERYBODY } from './delivery/mailer.ts';
 export type { Outlet, SinkMember, ViewChannel } from './delivery/outlet.ts';
 export type { MailRoute, ProxyFeature, RequestHandler, Send, SpaceRequest } from './feature.ts';
 export { nearestShard } from './placement/placement.ts';
 export { stepsTo } from './player/distance.ts';
+export { timeOfMove } from './player/move-time.ts';
 export { isTrusted, Player } from './player/player.ts';
 export { newAvatarId, Players } from './player/players.ts';
 export { forbidden, NO_HOST, Requester } from './player/requester.ts';

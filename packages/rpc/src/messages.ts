@@ -11,7 +11,7 @@ export {
   Want,
   ZoneOutline,
 } from './generated/kiwano/v2/peer.pb.ts';
-export { Drop, FrameBatch, InputBatch, Insert, Mail } from './generated/kiwano/v2/proxy.pb.ts';
+export { Drop, Fence, FrameBatch, InputBatch, Insert, Mail } from './generated/kiwano/v2/proxy.pb.ts';
 export {
   type Call,
   type CallHandler,
@@ -25,7 +25,18 @@ export {
   logged,
   type Network,
 } from './methods.ts';
-export { FrameKind, InputKind, PackedReader, readPose, type StepPose, writeHeader, writePose } from './packed.ts';
+export {
+  ageOfStamp,
+  FrameKind,
+  InputKind,
+  JUMP_MARK,
+  PackedReader,
+  readPose,
+  type StepPose,
+  stampOf,
+  writeHeader,
+  writePose,
+} from './packed.ts';
 export { type Receivers, readReceivers, writeReceivers } from './receivers.ts';
 export { readSightings, type Sighting, writeSighting } from './sightings.ts';
 export { hostedInDefault } from './status.ts';

@@ -1,8 +1,8 @@
-import { ByteReader, type ByteWriter, Field, MAX_VARINT_BYTES, putVarint } from '@kiwano/protocol';
+import { ByteReader, type ByteWriter, Field, MAX_VARINT_BYTES, putVarint, toTimeSteps } from '@kiwano/protocol';
 
 /** What a proxy tells a shard about one avatar. Numbered by the proxy, so that any host can put them in order. */
 export const InputKind = {
-  /** A pose, as `writePose` lays it out. */
+  /** A pose, as `writePose` lays it out, then its stamp as a varint. */
   move: 0,
   /** JSON text. */
   state: 1,
@@ -117,9 +117,18 @@ export interface StepPose {
   heading: number;
 }
 
-/** A byte of `bits`, x and y in steps, then `z` and `heading` if their `Field` bits are among them. */
+/** Among a pose's bits: viewers are to be told that it is a jump. */
+export const JUMP_MARK = 256;
+
+/** Between roles, a move's time goes as a stamp: its time steps, in 16 bits. */
+export const stampOf = (unixMs: number): number => toTimeSteps(unixMs) % 2 ** 16;
+
+/** In time steps. Negative if the two clocks differ by more than the move's age. */
+export const ageOfStamp = (stamp: number, nowStamp: number): number => ((nowStamp - stamp) << 16) >> 16;
+
+/** A varint of `bits`, x and y in steps, then `z` and `heading` if their `Field` bits are among them. */
 export function writePose(out: ByteWriter, bits: number, { x, y, z, heading }: StepPose): void {
-  out.byte(bits);
+  out.varint(bits);
   out.signed(x);
   out.signed(y);
   if (bits & Field.z) out.decimal(z);
@@ -128,7 +137,7 @@ export function writePose(out: ByteWriter, bits: number, { x, y, z, heading }: S
 
 /** Fills in `pose`, with NaN for what is absent, and returns the bits. */
 export function readPose(reader: ByteReader, pose: StepPose): number {
-  const bits = reader.byte();
+  const bits = reader.varint();
   pose.x = reader.signed();
   pose.y = reader.signed();
   pose.z = bits & Field.z ? reader.decimal() : Number.NaN;

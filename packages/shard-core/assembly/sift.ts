@@ -15,6 +15,7 @@ let moversEnd: usize = 0;
 class Report {
   viewStart: i32;
   viewLength: i32;
+  timed: i32;
   news: i32;
   leavesStart: i32;
   leaveCount: i32;
@@ -73,6 +74,7 @@ function writeMoves(report: Report, view: usize): void {
   let next = view;
   let count = 0;
   let allNews = 0;
+  const unwanted = 1 - report.timed;
   for (let mover = movers, last = moversEnd; mover < last; mover += 4) {
     const at = load<usize>(mover);
     const news = newsOf(load<i32>(at) & SLOT_MASK) & ~ENDS_LINGERING;
@@ -85,7 +87,7 @@ function writeMoves(report: Report, view: usize): void {
     next = at + 4;
     for (; head > 127; head >>= 7) store<u8>(out++, head | 128);
     store<u8>(out++, head);
-    const end = out + (lengthAndFields >> 2);
+    const end = out + (lengthAndFields >> 2) - unwanted;
     for (run += 4; out < end; out += 8, run += 8) store<u64>(out, load<u64>(run));
     out = end;
     count++;

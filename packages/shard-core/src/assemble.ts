@@ -8,6 +8,7 @@ import { OutBorder } from './border/out-border.ts';
 import type { Peer } from './border/peer.ts';
 import { Peers } from './border/peers.ts';
 import { Discovery } from './discovery/discovery.ts';
+import { Fences } from './hosting/fences.ts';
 import { HostedAvatars } from './hosting/hosted-avatars.ts';
 import { Inputs } from './hosting/inputs.ts';
 import { Inserts } from './hosting/inserts.ts';
@@ -53,7 +54,8 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
   const outBorder = new OutBorder({ time, table, shape, peers, hosted });
   const inserts = new Inserts({ table, peers, hosted, outBorder });
   const viewRequests = new ViewRequests({ views, rounder, routes });
-  const inputs = new Inputs({ time, table, views, routes, hosted, outBorder, viewRequests, hooks });
+  const fences = new Fences({ id, time, peers, routes });
+  const inputs = new Inputs({ settings, time, table, views, routes, fences, hosted, outBorder, viewRequests, hooks });
 
   const renumber = (newSlots: Int32Array): void => {
     for (const holder of [views, ...peers.values(), hooks]) holder.renumber(newSlots);
@@ -106,6 +108,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
       views,
       peers,
       routes,
+      fences,
       hosted,
       outBorder,
       inserts,

@@ -166,7 +166,7 @@ export class Scheduler {
     const dueMs = tickMs - beatsLeft * beatMs;
     const step = (): void => (beatsLeft > 0 ? this.#beat(dueMs) : this.#tickWhenReady(dueMs));
     const publish = (): void => {
-      this.run((shard, nowMs) => shard.publish(nowMs, dueMs));
+      this.run((shard, nowMs) => shard.publish(nowMs, dueMs, beatsLeft > 0));
       // The wall clock may have been set back meanwhile.
       this.#timer = clock.after(Math.max(1, Math.min(dueMs - clock.unixMs(), periodMs)), step);
     };

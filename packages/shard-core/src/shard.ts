@@ -1,11 +1,12 @@
 import type { Points } from '@kiwano/geometry';
-import type {
-  CallHandler,
-  InputBatch,
-  PeerPacket,
-  ProxyToShard,
-  ShardStatus,
-  ShardToShard,
+import {
+  type CallHandler,
+  type InputBatch,
+  type PeerPacket,
+  type ProxyToShard,
+  type ShardStatus,
+  type ShardToShard,
+  stampOf,
 } from '@kiwano/rpc/messages';
 import { invariant } from '@kiwano/runtime/pure';
 import { assemble, type FeatureHooks } from './assemble.ts';
@@ -124,14 +125,18 @@ export class Shard {
     else if (body) this.#features.named(body.value.feature)?.fromProxy?.(id, body.value.payload);
   }
 
-  /** Call shortly before each tick, which is due at `dueMs` on every shard: peers then compute theirs from the same positions. */
-  publish(nowMs: number, dueMs?: number): void {
-    const { announcer, routes, peers } = this.#at(nowMs);
+  /**
+   * Call shortly before each tick or beat, which is due at `dueMs` on every shard: peers then compute theirs from the same
+   * positions. Messages wait for a tick, since a beat has no states.
+   */
+  publish(nowMs: number, dueMs?: number, forBeat: boolean = false): void {
+    const { announcer, routes, peers, fences } = this.#at(nowMs);
     this.#applyHeldBatches();
     this.#findTeleports();
+    const anyMail = !forBeat && fences.set();
     announcer.flush(dueMs);
     routes.flush(0);
-    if ([...peers.values()].some(({ bordering }) => bordering)) this.#heldBatches = [];
+    if (anyMail || [...peers.values()].some(({ bordering }) => bordering)) this.#heldBatches = [];
   }
 
   /** Whether a lively border's positions for this tick are still to come. A tick without them has some views wrong. */
@@ -145,7 +150,8 @@ export class Shard {
 
   /** Sends positions alone. Call between ticks, each time after `publish`, as often as `beatsPerTick` leaves room for. */
   beat(nowMs: number, unixMs: number): void {
-    const { departures, announcer, viewUpdater, routes } = this.#at(nowMs);
+    const { table, departures, announcer, viewUpdater, routes } = this.#at(nowMs);
+    table.nowStamp = stampOf(unixMs);
     this.#findTeleports();
     if (departures.pending) announcer.flush();
     viewUpdater.beat();
@@ -154,7 +160,8 @@ export class Shard {
   }
 
   tick(nowMs: number, unixMs: number, pace: Pace): void {
-    const { time, settings } = this.#at(nowMs);
+    const { time, table, settings } = this.#at(nowMs);
+    table.nowStamp = stampOf(unixMs);
     const elapsedTicks = Math.max(1, Math.round(((nowMs - this.#lastTickMs) * settings.tickHz) / 1000));
     time.tickMs = Math.min((elapsedTicks * 1000) / settings.tickHz, SLOWEST_TICK_MS);
     time.pace = pace;
@@ -238,12 +245,12 @@ export class Shard {
 
   readonly #phases: Record<TickPhase, (tick: Tick) => void> = {
     inputs: () => {
-      const { routes, outBorder, inputs, departures, announcer } = this.#parts;
+      const { routes, outBorder, inputs, departures, fences, announcer } = this.#parts;
       for (const orphan of routes.expire()) outBorder.markLeft(orphan);
       outBorder.expire();
       inputs.expire();
       this.#findTeleports();
-      if (departures.pending) announcer.flush();
+      if (fences.set() || departures.pending) announcer.flush();
     },
     triangulate: () => {
       invariant(!this.#parts.departures.pending, 'transfers are sealed before slots or views change');
@@ -270,9 +277,9 @@ export class Shard {
       if (table.hostedCount > 0) borders.refresh(zoneChanged || scouted || viewsWereStale);
     },
     send: ({ unixMs }) => {
-      const { routes, announcer, table } = this.#parts;
+      const { routes, announcer, table, fences } = this.#parts;
       const status = this.#status();
-      routes.flush(unixMs, status);
+      routes.flush(unixMs, status, fences.takeHeard());
       announcer.endTick(status);
       table.freeRemovedSlots();
     },
@@ -285,7 +292,7 @@ export class Shard {
   }
 
   #takePacket(peer: Peer, packet: PeerPacket): void {
-    const { discovery, outBorder, inputs, routes } = this.#parts;
+    const { discovery, outBorder, inputs, routes, fences } = this.#parts;
     if (packet.status) [peer.status, peer.transfersConfirmed] = [packet.status, packet.transfersTaken];
     if (packet.linkedProxies) peer.linkedProxies = new Set(packet.linkedProxies.proxies);
     if (packet.publication) peer.publication = packet.publication;
@@ -294,6 +301,7 @@ export class Shard {
     if (packet.outlines.length > 0) for (const feature of this.#features.all) feature.outlineChanged?.(peer);
     outBorder.applyBorder(peer, packet);
     if (packet.transfer) adopt(this.#parts, peer, packet.transfer);
+    if (packet.fence) fences.hear(peer.id, packet.fence);
     for (const want of packet.wants) outBorder.answer(peer, want);
     for (const forwarded of packet.forwarded) inputs.receive(routes.ensure(forwarded.proxy), forwarded.inputs);
   }

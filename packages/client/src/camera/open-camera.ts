@@ -9,7 +9,7 @@ import { Link, unanswered } from '../link.ts';
 import { createRequests } from '../requests.ts';
 import { Smoother } from '../smoother.ts';
 import { StandingRequest } from '../standing-request.ts';
-import type { Area, Neighbor, Pose, SpaceOption, World } from '../types.ts';
+import type { Area, Neighbor, Pose, SmoothOptions, SpaceOption, World } from '../types.ts';
 import { announce, View } from '../view.ts';
 import type { Camera, CameraEvents } from './types.ts';
 
@@ -95,8 +95,9 @@ export class OpenCamera implements Camera<unknown, Position> {
     this.#density.set(checkedDensity(area, options, this.#link.limits));
   }
 
-  smoothed(avatar: Neighbor<unknown, Position>): Pose<Position> {
-    return this.#smoother.at(this.#view.original(avatar), performance.now());
+  smoothed(avatar: Neighbor<unknown, Position>, options?: SmoothOptions): Pose<Position> {
+    const nowMs = performance.now();
+    return this.#smoother.trackOf(this.#view.original(avatar), nowMs).poseAt(nowMs, options?.fullTurn);
   }
 
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void {
@@ -146,8 +147,7 @@ export class OpenCamera implements Camera<unknown, Position> {
 
   #update(update: Update<Position>): void {
     const changes = this.#view.apply(update);
-    const nowMs = performance.now();
-    for (const moved of changes.move) this.#smoother.moved(moved, { tickHz: this.world.tickHz }, nowMs);
+    this.#smoother.update(update, changes.move, { tickHz: this.world.tickHz }, performance.now());
     if (update.reset) this.#requests.doubt();
     if (this.#shareIsOld) this.#sample(1, this.avatars.size);
     announce(changes, this.#events);

@@ -29,7 +29,7 @@ import { OwnPosition } from '../own-position.ts';
 import { OwnState } from '../own-state.ts';
 import { Presence } from '../presence.ts';
 import type { Answered } from '../requests.ts';
-import type { GivenPose, ObjectPut, Pose, SendOptions } from '../types.ts';
+import type { GivenPose, MoveOptions, ObjectPut, Pose, SendOptions } from '../types.ts';
 import { checkedFields } from './arguments.ts';
 import type { Outgoing } from './outgoing.ts';
 import type { AvatarFields, GatewayAvatar } from './types.ts';
@@ -82,7 +82,7 @@ export class NumberedAvatar implements GatewayAvatar<unknown, unknown, Position>
     this.ownPosition = new OwnPosition(
       { space: start.space ?? DEFAULT_SPACE, pose: start.pose },
       {
-        send: (pose, confirms) => this.#sendMove(pose, confirms),
+        send: (pose, { confirms, jump }) => this.#sendMove(pose, confirms, jump),
         reconnect: () => outgoing.reconnect('the answer to a travel was lost'),
         spaceChanged: (change) => this.arrival ?? owner.tell(this, 'space', change),
       },
@@ -131,8 +131,8 @@ export class NumberedAvatar implements GatewayAvatar<unknown, unknown, Position>
     return this.dutyClient.request(others, options);
   }
 
-  move(pose: GivenPose<Position>): void {
-    this.ownPosition.move(checkedPose(pose, this.#outgoing.limits));
+  move(pose: GivenPose<Position>, options?: MoveOptions): void {
+    this.ownPosition.move(checkedPose(pose, this.#outgoing.limits), options);
   }
 
   async travel(to: GivenPose<Position> & { space: string }): Promise<void> {
@@ -150,6 +150,7 @@ export class NumberedAvatar implements GatewayAvatar<unknown, unknown, Position>
     this.#inputs ??= new Inputs(
       (input) => this.#outgoing.send({ ...input, avatar: this.number }),
       () => this.#outgoing.inputsPerSecond,
+      () => this.#outgoing.stamp(),
     );
     return this.#inputs.add(checked('data', data, checkData, this.#outgoing.limits), this.attached);
   }
@@ -270,13 +271,15 @@ export class NumberedAvatar implements GatewayAvatar<unknown, unknown, Position>
     return Promise.reject(new KiwanoError('closed', `the avatar ${why}`));
   }
 
-  #sendMove(pose: Pose<Position>, atOnce: boolean | undefined): boolean {
+  #sendMove(pose: Pose<Position>, atOnce: boolean | undefined, jump: true | undefined): boolean {
     if (!this.attached) return false;
     const avatar = this.number;
     const move: GatewayMove<Position> =
       'x' in pose ? { avatar, x: pose.x, y: pose.y } : { avatar, lat: pose.lat, lng: pose.lng };
     if (pose.z !== undefined) move.z = pose.z;
     if (pose.heading !== undefined) move.heading = pose.heading;
+    if (jump) move.jump = jump;
+    move.time = this.#outgoing.stamp();
     this.#outgoing.move(move);
     if (atOnce) this.#outgoing.flush();
     return true;

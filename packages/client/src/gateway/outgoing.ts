@@ -11,7 +11,7 @@ const MAX_UNSENT_BYTES = 1024 * 1024;
 const BUSY_WAIT_MS = 20;
 
 /** A move as JSON, with the longest numbers, and its share of the envelope. */
-const MAX_MOVE_BYTES = 160;
+const MAX_MOVE_BYTES = 200;
 
 interface Waiter {
   type: string;
@@ -41,6 +41,10 @@ export class Outgoing {
 
   get inputsPerSecond(): number | undefined {
     return this.#link.welcome.world.inputsPerSecond;
+  }
+
+  stamp(): number | undefined {
+    return this.#link.stamp();
   }
 
   reconnect(reason: string): void {

@@ -189,6 +189,7 @@ export class Admission {
       replaces: old?.session,
       keep: resumed ? omittedFields(join) : 0,
     });
+    session.movedAtMs = this.#parts.clock.unixMs();
     session.setTraits(traitsOf(fields));
     const fanOut = isTrusted(pass) ? undefined : players.fanOutLimits.join(join.id, outlet);
     const terms = {

@@ -18,6 +18,10 @@ import type { Requests } from '../player/requests.ts';
 import { Conversation } from './conversation.ts';
 import { pipeline } from './pipeline.ts';
 import type { RateLimiter } from './rate-limiter.ts';
+import { timeRecord, timesInWelcome } from './times.ts';
+
+/** Reading the clock this seldom takes nothing from a game's own rate of messages. */
+const FREE_PING_EVERY_MS = 400;
 
 const NOT_JOINED: Refusal = { code: 'not_joined', message: 'send join first' };
 const ALREADY_JOINED: Refusal = { code: 'already_joined', message: 'this connection has an avatar: leave first' };
@@ -44,6 +48,7 @@ export class PlayerConnection extends Conversation {
   readonly #outlet: Outlet;
   #step: Step = { kind: 'vacant' };
   #joinTimer: Timer | undefined;
+  #freePingAtMs = 0;
 
   constructor(parts: PlayerConnectionParts, outlet: Outlet, limiter: RateLimiter) {
     super(parts.counts, limiter);
@@ -93,7 +98,7 @@ export class PlayerConnection extends Conversation {
       case 'watch':
         return ALREADY_JOINED;
       case 'ping':
-        return this.limiter.spend(0) ?? this.acknowledge(message.ref);
+        return this.#ping(message.ref);
     }
     if (!player) return NOT_JOINED;
     if (message.type !== 'leave') return this.#parts.requests.play(player, message);
@@ -104,9 +109,23 @@ export class PlayerConnection extends Conversation {
     return this.acknowledge(message.ref);
   }
 
+  #ping(ref: Ref | undefined): Refusal | undefined {
+    const { clock, settings } = this.#parts;
+    const outlet = this.#outlet;
+    if (!outlet.times || ref === undefined || outlet.queuedBytes >= settings.maxQueuedBytes)
+      return this.limiter.spend(0) ?? this.acknowledge(ref);
+    const free = clock.nowMs() >= this.#freePingAtMs;
+    if (free) this.#freePingAtMs = clock.nowMs() + FREE_PING_EVERY_MS;
+    const refusal = free ? undefined : this.limiter.spend(0);
+    // A wait for the tick would make the way back seem longer.
+    if (!refusal) outlet.write(timeRecord(ref, clock));
+    return refusal;
+  }
+
   async #join(join: Join): Promise<void> {
     const joining: Step = { kind: 'joining', pipelined: [] };
     this.#step = joining;
+    this.#outlet.times = join.times;
     const applicant = { outlet: this.#outlet, limiter: this.limiter };
     const decision = await this.#parts.admission.logIn(join, applicant, () => this.#step === joining);
     if (!decision) return;
@@ -119,7 +138,7 @@ export class PlayerConnection extends Conversation {
   }
 
   #welcome({ player, resume, resumed, refusals }: Admitted, ref: Ref | undefined): void {
-    const { players, counts, world } = this.#parts;
+    const { players, counts, world, clock } = this.#parts;
     if (this.#step.kind === 'ended') {
       // Only a client that resumed knows the resume, and can come back for the avatar.
       players.disconnect(player, this.#step.final || !resumed);
@@ -137,6 +156,7 @@ export class PlayerConnection extends Conversation {
         resumed,
         space: player.space,
         world: describeSpace(world(), player.session.space),
+        ...timesInWelcome(this.#outlet, clock),
       }),
     );
     counts.joins[`${resumed}`]++;

@@ -20,6 +20,8 @@ export class Deliveries {
   readonly #parts: Parts;
   /** Those whose delivery has records waiting, or has stalled. */
   readonly #waiting = new Set<Session>();
+  /** Those who get mail with the batch in hand. */
+  readonly #withMail = new Set<Session>();
   /** Sessions whose connection broke, oldest first. */
   readonly #detached = new Set<Session>();
 
@@ -37,8 +39,20 @@ export class Deliveries {
     }
   }
 
-  /** With `hold`, a later update is here already, and the two share one write. */
-  update(session: Session, frame: PackedReader, unixMs: number, hold: boolean): void {
+  /** A message that has waited for its fence goes out with the batch in hand, as its receiver's update may have gone. */
+  enqueueMail(session: Session, record: Uint8Array, waited: boolean): void {
+    if (session.member) session.member.takeMail(record);
+    else this.enqueue(session, record);
+    if (waited) this.holdUpdate(session);
+  }
+
+  holdUpdate(session: Session): void {
+    if (!session.member) this.#withMail.add(session);
+  }
+
+  /** With `behind`, a later update is here already, and the two share one write. */
+  update(session: Session, frame: PackedReader, unixMs: number, behind: boolean): void {
+    const hold = behind || (this.#withMail.size > 0 && this.#withMail.has(session));
     const { delivery } = session;
     delivery?.update(frame.bytes, frame.offset, frame.payloadEnd, unixMs, this.#parts.time.nowMs, hold);
     if (hold || delivery?.stalledSinceMs !== undefined) this.#waiting.add(session);
@@ -85,7 +99,8 @@ export class Deliveries {
 
   /** Sends what a shard's tick had no update to carry. */
   flushFor(host: ShardLink): void {
-    for (const session of this.#waiting) if (session.host === host) this.#flush(session);
+    for (const session of this.#waiting) if (session.host === host || this.#withMail.has(session)) this.#flush(session);
+    this.#withMail.clear();
   }
 
   /** No update will come to carry these if the host is slow, or there is none. */

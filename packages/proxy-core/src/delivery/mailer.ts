@@ -4,6 +4,7 @@ import type { Session } from '../session/session.ts';
 import type { SessionTable } from '../session/session-table.ts';
 import type { ProxyTime } from '../session/settings.ts';
 import type { Deliveries } from './deliveries.ts';
+import { FencedMail } from './fenced-mail.ts';
 import { MailOrder } from './mail-order.ts';
 
 /** As a topic, it stands for everybody in the sender's space. */
@@ -37,10 +38,16 @@ function mailInput(ref: Ref | undefined, data: Uint8Array, address: (out: ByteWr
  */
 export class Mailer {
   readonly #parts: Parts;
-  readonly #order = new MailOrder((mail) => this.#deliver(mail));
+  readonly #order = new MailOrder((mail) => this.#fenced.add(mail));
+  readonly #fenced: FencedMail;
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#fenced = new FencedMail({
+      time: parts.time,
+      receiversOf: (mail) => this.#receiversOf(mail),
+      deliver: (mail, receivers) => this.#deliver(mail, receivers),
+    });
   }
 
   /** To one neighbor, or without `to` to all. */
@@ -77,28 +84,42 @@ export class Mailer {
     for (const one of mail) this.#order.accept(one, this.#parts.time.nowMs);
   }
 
-  expire(): void {
-    this.#order.expire(this.#parts.time.nowMs, this.#parts.time.patienceMs);
+  /** Call before a tick's frames, so that each update and the messages behind it share one write. */
+  expectMail(): void {
+    for (const session of this.#fenced.dueReceivers()) this.#parts.deliveries.holdUpdate(session);
   }
 
-  #deliver(mail: Mail): void {
-    const { from, data, sessions: keys, topic, space = DEFAULT_SPACE } = mail;
-    const { table, deliveries, followersOf, audienceOf, delivered } = this.#parts;
-    const mayHear = audienceOf?.(mail);
-    const record = messageRecord(from, data, topic || undefined);
-    const receivers =
+  /** Call after them. */
+  release(): void {
+    this.#fenced.release();
+  }
+
+  expire(): void {
+    this.#order.expire(this.#parts.time.nowMs, this.#parts.time.patienceMs);
+    this.#fenced.release();
+  }
+
+  #receiversOf({ from, sessions: keys, topic, space = DEFAULT_SPACE }: Mail): Session[] {
+    const { table, followersOf } = this.#parts;
+    const addressed =
       topic === undefined
         ? keys.map((key) => table.byKey.get(key))
         : topic === EVERYBODY
           ? table.byKey.values()
           : followersOf(topic);
-    let count = 0;
-    for (const session of receivers) {
-      if (!session || session.id === from) continue;
-      if ((!topic && session.spaceName !== space) || mayHear?.(session) === false) continue;
-      deliveries.enqueue(session, record);
-      count++;
-    }
-    delivered(from, data.length, count);
+    const receivers: Session[] = [];
+    for (const session of addressed)
+      if (session && session.id !== from && (topic || session.spaceName === space)) receivers.push(session);
+    return receivers;
+  }
+
+  #deliver(mail: Mail, addressed: Session[]): void {
+    const { from, data, topic } = mail;
+    const { deliveries, audienceOf, delivered } = this.#parts;
+    const mayHear = audienceOf?.(mail);
+    const receivers = mayHear ? addressed.filter(mayHear) : addressed;
+    const record = messageRecord(from, data, topic || undefined);
+    for (const session of receivers) deliveries.enqueueMail(session, record, mail.fence !== undefined);
+    delivered(from, data.length, receivers.length);
   }
 }

@@ -17,6 +17,8 @@ export interface SinkMember {
   readonly channel: ViewChannel;
   /** It gets each record at once, and may keep it. One record for many avatars is one object. */
   takeRecord(record: Uint8Array): void;
+  /** Likewise a message, which must not overtake an update that the sink is about to send. */
+  takeMail(record: Uint8Array): void;
   /** Answers `askView`. */
   takeView(ids: string[]): void;
   /** A shard has begun to send its view to the sink. An `askView` from before may have been lost. */
@@ -35,5 +37,7 @@ export interface Outlet {
   readonly queuedBytes: number;
   /** The time of the last update. It belongs to the socket, which can carry one avatar after another. */
   unixMs: number;
+  /** Whether the client has asked for the times of moves, in its latest greeting. */
+  times?: boolean;
   close(code: number, reason: string): void;
 }

@@ -5,6 +5,7 @@ import { packState } from '../admission/join.ts';
 import { pipeline } from '../connection/pipeline.ts';
 import type { MailRoute, ProxyFeature, RequestHandler, Send, Travel } from '../feature.ts';
 import type { Sessions } from '../session/sessions.ts';
+import { timeOfMove } from './move-time.ts';
 import type { Player } from './player.ts';
 import type { Players } from './players.ts';
 import { forbidden, NO_HOST, type Requester } from './requester.ts';
@@ -106,14 +107,15 @@ export class Requests {
 
   /** Moves are not rate limited, since those of one flush merge. */
   #move(player: Player, move: Move): Refusal | undefined {
-    const { sessions, players, teleports } = this.#parts;
+    const { clock, sessions, players, teleports } = this.#parts;
     const teleported = player.teleport !== undefined;
     if (teleports.overrides(player, move)) return undefined;
     // A client confirms a teleport with a move, also if the rules move its avatar.
     if (teleported && player.fields.controlled) return undefined;
     const refusal = this.#vetMove(player, move);
     if (refusal) return refusal;
-    sessions.move(player.session, move);
+    const { session } = player;
+    sessions.move(session, move, timeOfMove(move.time, session.movedAtMs, clock.unixMs()), move.jump);
     player.travelPose = undefined;
     players.noteMove(player);
     player.onMove?.();

@@ -24,9 +24,9 @@ export class Teleports {
 
   /** Resolves when a resume on any proxy would go by the new place. */
   async teleport(player: Player, pose: Pose): Promise<void> {
-    const { sessions, players } = this.#parts;
+    const { clock, sessions, players } = this.#parts;
     player.speedLimit?.placeAt(pose);
-    sessions.move(player.session, pose);
+    sessions.move(player.session, pose, clock.unixMs(), true);
     this.tell(player, pose);
     await players.save(player);
   }
@@ -34,8 +34,8 @@ export class Teleports {
   /** With `space`, the message names it. */
   tell(player: Player, pose: Pose, space?: string): void {
     const record = this.expectArrival(player, pose, space);
-    // What waits is of the old space, and must not follow the news of the new one.
-    if (space !== undefined) player.session.delivery?.flush();
+    // What waits is of the old place, and must not follow the news of the new one.
+    player.session.delivery?.flush();
     // Past the queue, which drops what comes for a slow reader.
     player.session.delivery?.outlet.write(record);
   }

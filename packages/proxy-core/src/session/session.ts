@@ -2,10 +2,12 @@ import { ByteWriter, DEFAULT_SPACE, Field, type Pose, toSteps } from '@kiwano/pr
 import {
   encode,
   InputKind,
+  JUMP_MARK,
   type PackedReader,
   readPose,
   SpaceRecord,
   type StepPose,
+  stampOf,
   Traits,
   writeHeader,
   writePose,
@@ -18,7 +20,7 @@ import type { ShardLink } from './shard-links.ts';
 /** Requests that can wait while an avatar has no host, or behind a message whose receivers are being looked for. */
 const MAX_BACKLOG = 128;
 
-/** Set in `#unsentMove` beside the `Field` bits. */
+/** Set in `#unsentMove` beside the `Field` bits and `JUMP_MARK`. */
 const MOVED = 4;
 
 /** These keep their order. Other inputs overtake those that wait. */
@@ -58,6 +60,8 @@ export class Session implements StepPose {
   readonly connection: number;
   /** It stays when the connection breaks, as shards need not start on updates that nobody reads. */
   readonly sink: number | undefined;
+  /** Whether its client gets the times of moves. */
+  readonly timed: boolean | undefined;
   /** Absent for `default` under the flags' settings. */
   space: SpaceRecord | undefined;
   traits: Traits = {};
@@ -69,6 +73,8 @@ export class Session implements StepPose {
   y = 0;
   z = Number.NaN;
   heading = Number.NaN;
+  /** When it was there, in Unix milliseconds. */
+  movedAtMs = 0;
   state: Uint8Array;
   placement = UNPLACED;
   lastFrame = 0;
@@ -95,6 +101,7 @@ export class Session implements StepPose {
     this.connection = connection;
     this.state = state;
     this.sink = delivery.outlet.member?.sink;
+    this.timed = delivery.outlet.times || undefined;
     this.#phase = { kind: 'connected', delivery };
   }
 
@@ -165,14 +172,14 @@ export class Session implements StepPose {
   }
 
   /** Returns true for the first move since the last was sent. Later ones merge into it. */
-  setPose({ x, y, z, heading }: Pose): boolean {
+  setPose({ x, y, z, heading }: Pose, jump: boolean = false): boolean {
     const first = this.#unsentMove === 0;
     this.x = toSteps(x);
     this.y = toSteps(y);
     if (z !== undefined) this.z = z + 0;
     if (heading !== undefined) this.heading = heading + 0;
     const given = (z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading);
-    this.#unsentMove |= MOVED | given;
+    this.#unsentMove |= MOVED | given | (jump ? JUMP_MARK : 0);
     this.keep &= ~given;
     return first;
   }
@@ -199,6 +206,7 @@ export class Session implements StepPose {
     if (this.#unsentMove === 0 || !this.host) return;
     posePayload.length = 0;
     writePose(posePayload, this.#unsentMove & ~MOVED, this);
+    posePayload.varint(stampOf(this.movedAtMs));
     this.#unsentMove = 0;
     this.#write(this.host, InputKind.move, posePayload.bytes, posePayload.length);
   }
@@ -296,6 +304,9 @@ export class Session implements StepPose {
       heading,
       state,
       jumps: 0,
+      stamp: stampOf(this.movedAtMs),
+      marks: this.#unsentMove & JUMP_MARK || undefined,
+      timed: this.timed,
     };
     host.inserts.push({ record, lastInput: this.#lastInput, supersedes: this.supersedes, keep: this.keep });
     this.placement = { kind: 'hosted', host };

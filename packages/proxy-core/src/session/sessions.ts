@@ -138,8 +138,9 @@ export class Sessions {
     return session;
   }
 
-  move(session: Session, pose: Pose): void {
-    if (session.setPose(pose)) this.#moved.push(session);
+  move(session: Session, pose: Pose, atMs: number = session.movedAtMs, jump: boolean = false): void {
+    session.movedAtMs = atMs;
+    if (session.setPose(pose, jump)) this.#moved.push(session);
   }
 
   setState(session: Session, state: Uint8Array): void {
@@ -200,13 +201,21 @@ export class Sessions {
   }
 
   /** With `behind`, the shard's next tick is here already. The two then share one write, so a late proxy catches up. */
-  fromShard(id: string, { status, unixMs, frames, mail }: FrameBatch, nowMs: number, behind: boolean = false): void {
+  fromShard(
+    id: string,
+    { status, unixMs, frames, mail, fences }: FrameBatch,
+    nowMs: number,
+    behind: boolean = false,
+  ): void {
     const link = this.links.get(id) as ShardLink;
     this.time.nowMs = nowMs;
     this.mailer.receive(mail);
     if (!status) return;
     link.status = status;
+    for (const { shard, number } of fences) link.fences.set(shard, number);
+    this.mailer.expectMail();
     this.#frames.receive(link, frames, unixMs, behind);
+    this.mailer.release();
     if (!behind) this.#deliveries.flushFor(link);
   }
 

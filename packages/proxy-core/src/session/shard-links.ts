@@ -8,6 +8,8 @@ export class ShardLink {
   readonly id: string;
   linked = true;
   status: ShardStatus | undefined;
+  /** By shard, the last fence that this one has reported. */
+  readonly fences = new Map<string, number>();
   inserts: Insert[] = [];
   readonly inputs = new ByteWriter();
   drops: Drop[] = [];
@@ -45,6 +47,7 @@ export class ShardLinks extends Map<string, ShardLink> {
     const link = this.get(id) as ShardLink;
     link.linked = false;
     this.delete(id);
+    for (const { fences } of this.values()) fences.delete(id);
     this.#lost.set(id, true, this.#time.patienceMs);
     return link;
   }

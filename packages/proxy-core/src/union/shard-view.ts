@@ -1,9 +1,9 @@
-import { type ByteReader, Field, Section } from '@kiwano/protocol';
+import { type ByteReader, Field, JUMP_BIT, Section, timeOfByte } from '@kiwano/protocol';
 import { grown } from './grown.ts';
-import { NO_STATE, NONE, type Union } from './union.ts';
+import { News, NO_STATE, NONE, type Union } from './union.ts';
 
 /** The values of a place. */
-const [X, Y, Z, HEADING, HOP, WIDTH] = [0, 1, 2, 3, 4, 5];
+const [X, Y, Z, HEADING, HOP, TIME, WIDTH] = [0, 1, 2, 3, 4, 5, 6];
 
 /** The part of a union that one shard describes. It passes on what it is the union's source for. */
 export class ShardView {
@@ -29,13 +29,13 @@ export class ShardView {
     return Array.from(this.#slots.subarray(0, this.length), (slot) => this.#union.ids[slot]);
   }
 
-  /** Takes an update's payload after the time. */
-  read(update: ByteReader): void {
+  /** Takes an update's payload after the time. Its moves have times. */
+  read(update: ByteReader, unixMs: number): void {
     const sections = update.varint();
     if (sections & Section.reset) this.clear();
     if (sections & Section.leave) this.#leave(update);
-    if (sections & Section.enter) for (let left = update.varint(); left > 0; left--) this.#enter(update);
-    if (sections & Section.move) this.#move(update);
+    if (sections & Section.enter) for (let left = update.varint(); left > 0; left--) this.#enter(update, unixMs);
+    if (sections & Section.move) this.#move(update, unixMs);
     if (sections & Section.state) this.#state(update);
     if (sections & Section.hop) this.#hop(update);
     if (sections & Section.trusted) this.#readTrusted(update);
@@ -60,7 +60,7 @@ export class ShardView {
     const [union, values, slot, at] = [this.#union, this.#values, this.#slots[place], WIDTH * place];
     union.source[slot] = this.#number;
     union.sourceHop[slot] = values[at + HOP];
-    union.place(slot, values[at + X], values[at + Y]);
+    union.place(slot, values[at + X], values[at + Y], values[at + TIME]);
     union.turn(slot, values[at + Z], values[at + HEADING]);
     union.setState(slot, this.#states[place]);
     union.setTrusted(slot, this.#trusted.get(slot) ?? NO_STATE);
@@ -88,7 +88,7 @@ export class ShardView {
     this.#union.lose(lost, this.#number);
   }
 
-  #enter(update: ByteReader): void {
+  #enter(update: ByteReader, unixMs: number): void {
     const place = this.length;
     if (place === this.#slots.length) {
       this.#slots = grown(this.#slots, 2 * place);
@@ -97,13 +97,13 @@ export class ShardView {
     const fields = update.varint();
     const slot = this.#union.gain(update.text());
     this.#slots[place] = slot;
-    this.#values.set([update.signed(), update.signed(), Number.NaN, Number.NaN, 0], WIDTH * place);
+    this.#values.set([update.signed(), update.signed(), Number.NaN, Number.NaN, 0, unixMs], WIDTH * place);
     this.#readPose(update, place, fields);
     this.#states.push(fields & Field.state ? new Uint8Array(update.sized()) : NO_STATE);
     if (this.#union.source[slot] === NONE) this.#lead(place);
   }
 
-  #move(update: ByteReader): void {
+  #move(update: ByteReader, unixMs: number): void {
     const values = this.#values;
     for (let left = update.varint(), place = 0; left > 0; left--, place++) {
       const head = update.varint();
@@ -112,9 +112,12 @@ export class ShardView {
       values[at + X] += update.signed();
       values[at + Y] += update.signed();
       if (head & 3) this.#readPose(update, place, head);
+      const byte = update.byte();
+      values[at + TIME] = timeOfByte(byte, unixMs);
       if (!this.#leads(place)) continue;
+      if (byte & JUMP_BIT) this.#union.news[this.#slots[place]] |= News.jump;
       if (head & 3) this.#lead(place);
-      else this.#union.place(this.#slots[place], values[at + X], values[at + Y]);
+      else this.#union.place(this.#slots[place], values[at + X], values[at + Y], values[at + TIME]);
     }
   }
 

@@ -1,4 +1,14 @@
-import { ByteWriter, Field, Section, ServerRecord, writeJson, writeNeighbor } from '@kiwano/protocol';
+import {
+  ByteWriter,
+  Field,
+  Section,
+  ServerRecord,
+  timeByte,
+  toTimeSteps,
+  writeJson,
+  writeNeighbor,
+} from '@kiwano/protocol';
+import type { Outlet } from '../delivery/outlet.ts';
 import { grown } from './grown.ts';
 import { News, type Union } from './union.ts';
 
@@ -29,6 +39,7 @@ const payload = new ByteWriter();
 /** Knows what a client has been told, and writes the difference to the union as one ordinary update. */
 export class UnionWriter {
   readonly #union: Union;
+  readonly #times: boolean;
   /** The client's ordered view: slots, and x and y as last sent. */
   #slots = new Int32Array(64);
   #sent = new Float64Array(128);
@@ -36,15 +47,15 @@ export class UnionWriter {
   #unixMs: number;
   #reset: number = Section.reset;
 
-  /** `unixMs` is the time of the connection's last update. */
-  constructor(union: Union, unixMs: number = 0) {
+  constructor(union: Union, { unixMs, times }: Pick<Outlet, 'unixMs' | 'times'>) {
     this.#unixMs = unixMs;
+    this.#times = times ?? false;
     this.#union = union;
   }
 
   /** Appends the record, unless it would say nothing. */
   write(out: ByteWriter, unixMs: number): void {
-    this.#writeKnown();
+    this.#writeKnown(toTimeSteps(Math.max(unixMs, this.#unixMs)));
     this.#writeArrivals();
     this.#union.changed = false;
     const bits = SECTIONS.reduce((sum, { count }, index) => (count > 0 ? sum | SECTION_BITS[index] : sum), this.#reset);
@@ -59,7 +70,7 @@ export class UnionWriter {
     out.sized(payload.view());
   }
 
-  #writeKnown(): void {
+  #writeKnown(now: number): void {
     const union = this.#union;
     const { news } = union;
     const [slots, sent, length] = [this.#slots, this.#sent, this.#length];
@@ -77,14 +88,14 @@ export class UnionWriter {
       slots[kept] = slot;
       sent[2 * kept] = sent[2 * place];
       sent[2 * kept + 1] = sent[2 * place + 1];
-      if (bits !== 0) this.#writeChanges(slot, kept, bits);
+      if (bits !== 0) this.#writeChanges(slot, kept, bits, now);
       kept++;
     }
     this.#length = kept;
   }
 
-  #writeChanges(slot: number, place: number, bits: number): void {
-    const { position, pose, news } = this.#union;
+  #writeChanges(slot: number, place: number, bits: number, now: number): void {
+    const { position, time, pose, news } = this.#union;
     const sent = this.#sent;
     const dx = position[2 * slot] - sent[2 * place];
     const dy = position[2 * slot + 1] - sent[2 * place + 1];
@@ -98,6 +109,7 @@ export class UnionWriter {
       moves.signed(dy);
       if (fields & Field.z) moves.decimal(pose[2 * slot]);
       if (fields & Field.heading) moves.decimal(pose[2 * slot + 1]);
+      if (this.#times) moves.byte(timeByte(now - toTimeSteps(time[slot]), (bits & News.jump) !== 0));
     }
     if (bits & Field.state) {
       states.varint(states.skipTo(place));

@@ -5,7 +5,7 @@ export const NONE = -1;
 export const NO_STATE: Uint8Array = new Uint8Array(0);
 
 /** Beside the `Field` bits. `anew` is for a `z` or `heading` that is gone, which no move can say. */
-export const News = { position: 8, trusted: 16, presence: 32, anew: 64 } as const;
+export const News = { position: 8, trusted: 16, presence: 32, anew: 64, jump: 128 } as const;
 
 /** One that has just left stays in views for a tick or two, and must not come back as a stranger meanwhile. */
 const Owner = { other: 0, gateway: 1, justLeft: 2 } as const;
@@ -23,6 +23,8 @@ export class Union {
   sourceHop = new Uint8Array(0);
   /** In steps: x and y. */
   position = new Float64Array(0);
+  /** When it was there, in Unix milliseconds. */
+  time = new Float64Array(0);
   /** `z` and `heading`, or NaN. */
   pose = new Float64Array(0);
   readonly states: Uint8Array[] = [];
@@ -80,7 +82,8 @@ export class Union {
     }
   }
 
-  place(slot: number, x: number, y: number): void {
+  place(slot: number, x: number, y: number, unixMs: number): void {
+    this.time[slot] = unixMs;
     this.position[2 * slot] = x;
     this.position[2 * slot + 1] = y;
     this.#note(slot, News.position);
@@ -166,6 +169,7 @@ export class Union {
     this.source = grown(this.source, slots);
     this.sourceHop = grown(this.sourceHop, slots);
     this.position = grown(this.position, 2 * slots);
+    this.time = grown(this.time, slots);
     this.pose = grown(this.pose, 2 * slots);
     this.news = grown(this.news, slots);
     this.shown = grown(this.shown, slots);

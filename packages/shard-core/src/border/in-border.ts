@@ -4,7 +4,8 @@ import { type PeerPacket, writePose } from '@kiwano/rpc/messages';
 import type { ShardSettings } from '../settings.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar } from '../table/avatar.ts';
-import { type AvatarTable, Change, HOSTED } from '../table/avatar-table.ts';
+import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import type { ShardTime } from '../time.ts';
 import { StepWriter } from './steps.ts';
 
@@ -94,7 +95,7 @@ export class InBorder {
   }
 
   #tellChanges({ table }: InBorderParts): void {
-    const { owner, unsent, bySlot, x, y } = table;
+    const { owner, unsent, bySlot, x, y, stamp } = table;
     const slots = this.#slots;
     for (let handle = 0; handle < slots.length; handle++) {
       const slot = slots[handle];
@@ -105,10 +106,11 @@ export class InBorder {
       } else if (unsent[slot] === 0) continue;
       else if (unsent[slot] & NEEDS_RECORD) this.#fresh.add(handle);
       else if (this.#fresh.size === 0 || !this.#fresh.has(handle)) {
-        if (unsent[slot] === Change.moved) steps.add(handle, x[slot], y[slot]);
+        if (unsent[slot] === Change.moved) steps.add(handle, x[slot], y[slot], stamp[slot]);
         else {
           moves.varint(handle);
           writePose(moves, unsent[slot], bySlot[slot]);
+          moves.varint(stamp[slot]);
         }
       }
     }

@@ -4,7 +4,8 @@ import { type AvatarRecord, type PeerPacket, readPose, type StepPose, type Want 
 import type { HostedAvatars } from '../hosting/hosted-avatars.ts';
 import { DEPARTURE_MEMORY_MS } from '../settings.ts';
 import type { Avatar } from '../table/avatar.ts';
-import { type AvatarTable, Change, NO_FEED, NOBODY } from '../table/avatar-table.ts';
+import { type AvatarTable, NO_FEED, NOBODY } from '../table/avatar-table.ts';
+import { Change, MARKS } from '../table/change.ts';
 import { compareEpochs } from '../table/epoch.ts';
 import type { ShardTime } from '../time.ts';
 import { NO_SLOT } from './handles.ts';
@@ -53,8 +54,11 @@ export class OutBorder {
     for (const reader = new ByteReader(moves); !reader.done; ) {
       const slot = peer.handles.slotOf(table, reader.varint());
       const change = readPose(reader, pose);
+      const stamp = reader.varint();
       if (slot === NO_SLOT) continue;
       table.move(slot, pose, change);
+      table.stamp[slot] = stamp;
+      if (change & MARKS) table.mark(slot, change & MARKS);
       if (!(change & Change.jumped)) continue;
       table.bySlot[slot].jumps++;
       table.mark(slot, Change.jumped);

@@ -2,8 +2,8 @@ import { ByteReader } from '@kiwano/protocol';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import { type Handles, NO_SLOT } from './handles.ts';
 
-/** A handle as a 32-bit word, then x and y with their offsets as doubles. That is roomy, but costs no arithmetic. */
-const STEP_BYTES = 20;
+/** A handle as a 32-bit word, x and y with their offsets as doubles, and the stamp. That is roomy, but costs no arithmetic. */
+const STEP_BYTES = 22;
 
 /** Packets are short-lived, so many share one buffer. */
 const BUFFER_BYTES = 64 * 1024;
@@ -14,11 +14,12 @@ export class StepWriter {
   #start = 0;
   #end = 0;
 
-  add(handle: number, x: number, y: number): void {
+  add(handle: number, x: number, y: number, stamp: number): void {
     if (this.#end + STEP_BYTES > this.#view.byteLength) this.#renew();
     this.#view.setInt32(this.#end, handle, true);
     this.#view.setFloat64(this.#end + 4, x, true);
     this.#view.setFloat64(this.#end + 12, y, true);
+    this.#view.setUint16(this.#end + 20, stamp, true);
     this.#end += STEP_BYTES;
   }
 
@@ -44,7 +45,9 @@ export function applySteps(table: AvatarTable, handles: Handles, steps: Uint8Arr
   const view = new DataView(steps.buffer, steps.byteOffset, steps.length);
   for (let at = 0; at < steps.length; at += STEP_BYTES) {
     const slot = handles.slotOf(table, view.getInt32(at, true));
-    if (slot !== NO_SLOT) table.place(slot, view.getFloat64(at + 4, true), view.getFloat64(at + 12, true));
+    if (slot === NO_SLOT) continue;
+    table.place(slot, view.getFloat64(at + 4, true), view.getFloat64(at + 12, true));
+    table.stamp[slot] = view.getUint16(at + 20, true);
   }
 }
 

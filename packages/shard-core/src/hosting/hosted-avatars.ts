@@ -50,12 +50,14 @@ export class HostedAvatars {
       arrivedMs: time.nowMs,
       cameFrom: undefined,
       corrections: 0,
+      squaredStep: 0,
       attributes: record.hostAttributes === undefined ? undefined : JSON.parse(record.hostAttributes),
     };
     if (avatar.hosting.attributes) table.withHostAttributes.add(avatar);
     route.sessions.set(avatar.session, avatar);
     route.forwards.delete(avatar.session);
     table.setOwner(slot, HOSTED);
+    table.timed[slot] = Number(record.timed ?? false);
     table.route[slot] = route.index;
     table.session[slot] = avatar.session;
     table.sink[slot] = avatar.sink ?? 0;

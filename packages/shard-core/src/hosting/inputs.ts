@@ -1,11 +1,14 @@
 import { Field } from '@kiwano/protocol';
 import { FrameKind, InputKind, PackedReader, readPose, SpaceRecord, type StepPose, Traits } from '@kiwano/rpc/messages';
 import type { OutBorder } from '../border/out-border.ts';
+import type { ShardSettings } from '../settings.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
-import { type AvatarTable, Change } from '../table/avatar-table.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import type { ShardTime } from '../time.ts';
 import type { ViewSink } from '../views/view-sink.ts';
 import type { Views } from '../views/views.ts';
+import type { Fences } from './fences.ts';
 import type { HostedAvatars } from './hosted-avatars.ts';
 import { sendMail } from './mail.ts';
 import type { ProxyRoute, ProxyRoutes } from './proxy-routes.ts';
@@ -17,10 +20,12 @@ const MAX_EARLY_INPUTS = 512;
 const pose: StepPose = { x: 0.5, y: 0.5, z: 0.5, heading: 0.5 };
 
 interface Parts {
+  settings: ShardSettings;
   time: ShardTime;
   table: AvatarTable;
   views: Views;
   routes: ProxyRoutes;
+  fences: Fences;
   hosted: HostedAvatars;
   outBorder: OutBorder;
   viewRequests: ViewRequests;
@@ -126,6 +131,8 @@ export class Inputs {
       case InputKind.move: {
         const fields = readPose(input, pose);
         parts.table.move(avatar.slot, pose, fields);
+        parts.table.stamp[avatar.slot] = input.varint();
+        if (fields & Change.jumpMark) parts.table.mark(avatar.slot, Change.jumpMark);
         this.movers.push(avatar);
         hosting.corrections = 0;
         break;

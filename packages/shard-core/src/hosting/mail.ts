@@ -1,8 +1,12 @@
 import { DEFAULT_SPACE, type Ref, replyRecord } from '@kiwano/protocol';
 import { FrameKind, InputKind, type Mail, type PackedReader, readReceivers } from '@kiwano/rpc/messages';
+import type { ShardSettings } from '../settings.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import type { ShardTime } from '../time.ts';
 import type { Views } from '../views/views.ts';
+import type { Fences } from './fences.ts';
 import type { ProxyRoutes } from './proxy-routes.ts';
 
 /** A message older than this has arrived or never will, so the next need not wait for it. Proxies remember longer. */
@@ -13,8 +17,11 @@ type Addresses = Map<string, Pick<Mail, 'sessions' | 'topic'>>;
 
 interface Parts {
   time: ShardTime;
+  settings: Pick<ShardSettings, 'hopHz'>;
+  table: AvatarTable;
   views: Views;
   routes: ProxyRoutes;
+  fences: Fences;
 }
 
 export function parseRef(json: string): Ref | undefined {
@@ -42,7 +49,7 @@ function readAddresses({ routes, views }: Parts, sender: Avatar, input: PackedRe
  * It names the sender's last message to that proxy, so the sender's own transfers cannot reorder it.
  */
 export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): void {
-  const { routes } = parts;
+  const { settings, table, routes, fences } = parts;
   const { nowMs } = parts.time;
   const ref = parseRef(input.text());
   const space = input.kind === InputKind.sendToListed ? input.text() : sender.space.name;
@@ -60,12 +67,14 @@ export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): voi
     data: input.payload(),
     space: space === DEFAULT_SPACE ? undefined : space,
     attributes: sender.attributesText,
+    fencedShards: [],
   };
+  if (settings.hopHz) table.mark(sender.slot, Change.urgent);
   const hosting = sender.hosting as Hosting;
   hosting.mailMarks ??= new Map();
   for (const [proxy, { atMs }] of hosting.mailMarks) if (nowMs - atMs > MAIL_MARK_MS) hosting.mailMarks.delete(proxy);
   for (const [proxy, address] of addresses) {
-    routes.find(proxy)?.mail.push({ ...mail, ...address, previous: hosting.mailMarks.get(proxy)?.number ?? 0 });
+    fences.add(sender, proxy, { ...mail, ...address, previous: hosting.mailMarks.get(proxy)?.number ?? 0 });
     hosting.mailMarks.set(proxy, { number: mail.number, atMs: nowMs });
   }
   if (ref !== undefined) routes.sendFrame(sender, FrameKind.reply, replyRecord({ type: 'ack', ref }));

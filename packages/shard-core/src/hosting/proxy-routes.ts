@@ -1,5 +1,5 @@
 import type { ByteWriter } from '@kiwano/protocol';
-import { FrameKind, type Mail, type ShardStatus, writeHeader } from '@kiwano/rpc/messages';
+import { type Fence, FrameKind, type Mail, type ShardStatus, writeHeader } from '@kiwano/rpc/messages';
 import type { Peer } from '../border/peer.ts';
 import type { ShardOutput } from '../output.ts';
 import { DEPARTURE_MEMORY_MS, type ShardSettings } from '../settings.ts';
@@ -125,11 +125,11 @@ export class ProxyRoutes {
   }
 
   /** With a status, as on a tick, every proxy gets a batch. Without, only those with mail do. */
-  flush(unixMs: number, status?: ShardStatus): void {
+  flush(unixMs: number, status?: ShardStatus, fences: Fence[] = []): void {
     for (const route of this.#byId.values()) {
       if (!status && route.mail.length === 0) continue;
       const frames = status ? route.frames.take() : new Uint8Array(0);
-      const value = { status, unixMs, frames, mail: route.mail };
+      const value = { status, unixMs, frames, mail: route.mail, fences };
       if (route.linked) this.#parts.output.toProxy(route.id, { body: { $case: 'batch', value } });
       route.mail = [];
     }

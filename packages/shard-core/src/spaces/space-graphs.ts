@@ -8,7 +8,8 @@ import {
   type WorldShape,
 } from '@kiwano/geometry';
 import { type Geometry, toSteps } from '@kiwano/protocol';
-import { type AvatarTable, Change } from '../table/avatar-table.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import type { Space } from './space.ts';
 
 const NO_SLOTS = new Int32Array(0);

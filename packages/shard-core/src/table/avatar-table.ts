@@ -1,22 +1,10 @@
 import { offsetX, offsetY, type Points, SLOT_BITS, spatialOrder } from '@kiwano/geometry';
-import { Field } from '@kiwano/protocol';
-import type { AvatarRecord, StepPose, Traits } from '@kiwano/rpc/messages';
+import { timeByte } from '@kiwano/protocol';
+import { type AvatarRecord, ageOfStamp, type StepPose, type Traits } from '@kiwano/rpc/messages';
 import type { Space, Spaces } from '../spaces/space.ts';
 import { Avatar } from './avatar.ts';
+import { Change } from './change.ts';
 import { COLUMNS, type Column, type Columns, gather, groupBySpace } from './columns.ts';
-
-/** What happened to an avatar. The first two are the protocol's own bits, so they go on the wire as they are. */
-export const Change = {
-  z: Field.z,
-  heading: Field.heading,
-  moved: 4,
-  state: 8,
-  jumped: 16,
-  gone: 32,
-  /** Or anything else that only a whole record carries. */
-  epoch: 64,
-  trusted: 128,
-} as const;
 
 /** Values of the `owner` column that are not the index of a peer. */
 export const HOSTED = 0;
@@ -45,9 +33,11 @@ export class AvatarTable implements Points, Columns {
   reach = new Float64Array(0);
   /** The peer and handle that keep it up to date. One that has none, and is not hosted, is unconfirmed. */
   feed = new Float64Array(0);
+  /** The time of the position. */
+  stamp = new Uint16Array(0);
   /** `Change` bits since the last tick, and since peers were last told. */
-  changes = new Uint8Array(0);
-  unsent = new Uint8Array(0);
+  changes = new Uint16Array(0);
+  unsent = new Uint16Array(0);
   /** Where its encoded entry is cached, or 0. */
   entryAt = new Int32Array(0);
 
@@ -57,6 +47,8 @@ export class AvatarTable implements Points, Columns {
   viewRoom = new Int32Array(0);
   /** Its client is not in step with `shownX`, as it has just come here or is owed a reset. */
   needsCatchUp = new Uint8Array(0);
+  /** 1 if its client gets the time of each move. */
+  timed = new Uint8Array(0);
   route = new Uint16Array(0);
   session = new Uint32Array(0);
   /** 0 unless its view goes to a sink. */
@@ -66,6 +58,8 @@ export class AvatarTable implements Points, Columns {
 
   size = 0;
   hostedCount = 0;
+  /** The time of the tick or beat in hand. */
+  nowStamp = 0;
   /** Holds stale entries in empty slots. */
   bySlot: Avatar[] = [];
   /** The slots with `changes`. */
@@ -150,7 +144,8 @@ export class AvatarTable implements Points, Columns {
     const avatar = known?.space === space ? known : this.#add(record, space);
     const sameLogin = avatar.connection === record.connection;
     const jumped = sameLogin ? record.jumps > avatar.jumps : record.x !== avatar.x || record.y !== avatar.y;
-    this.mark(avatar.slot, Change.epoch | (jumped ? Change.jumped : 0));
+    this.mark(avatar.slot, Change.epoch | (jumped ? Change.jumped : 0) | (record.marks ?? 0));
+    this.stamp[avatar.slot] = record.stamp ?? 0;
     avatar.connection = record.connection;
     avatar.insertion = record.insertion;
     avatar.transfer = record.transfer;
@@ -183,6 +178,11 @@ export class AvatarTable implements Points, Columns {
     // A walker strays from its place in the order within some dozens of steps.
     this.disorder += 1 / 64;
     this.mark(slot, Change.moved);
+  }
+
+  /** What ends a slot's move for those who get times. */
+  timeByteOf(slot: number): number {
+    return timeByte(ageOfStamp(this.stamp[slot], this.nowStamp), (this.changes[slot] & Change.jumpMark) !== 0);
   }
 
   setState(avatar: Avatar, state: Uint8Array): void {

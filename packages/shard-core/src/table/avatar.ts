@@ -2,11 +2,13 @@ import type { Point, Points } from '@kiwano/geometry';
 import type { Attributes, AvatarRecord, HostAttributes, Sighting } from '@kiwano/rpc/messages';
 import type { Space } from '../spaces/space.ts';
 import type { ClientView } from '../views/client-view.ts';
+import { MARKS } from './change.ts';
+import type { Columns as TableColumns } from './columns.ts';
 import type { Epoch } from './epoch.ts';
 
 const NO_JSON = new Uint8Array(0);
 
-type Columns = Points & { readonly reach: Float64Array };
+type Columns = Points & Readonly<Pick<TableColumns, 'reach' | 'stamp' | 'changes' | 'timed'>>;
 
 /** Tells two shards whether they hold the same JSON text: 52 bits of two multiplicative hashes. */
 function digestOf(json: Uint8Array): number {
@@ -50,6 +52,8 @@ export interface Hosting {
   cameFrom: { readonly linked: boolean } | undefined;
   /** Transfers made to tidy a border since it last moved. */
   corrections: number;
+  /** The squared length of its last move. */
+  squaredStep: number;
   attributes: HostAttributes | undefined;
 }
 
@@ -167,12 +171,15 @@ export class Avatar implements Epoch {
       attributes: this.attributesText,
       trusted: this.#trusted.length > 0 ? this.#trusted : undefined,
       reach: this.#columns.reach[this.slot] || undefined,
+      stamp: this.#columns.stamp[this.slot],
+      marks: this.#columns.changes[this.slot] & MARKS || undefined,
     };
   }
 
   /** For its next host. */
   asHostedRecord(): AvatarRecord {
     const attributes = this.hosting?.attributes;
-    return { ...this.asRecord(), hostAttributes: attributes && JSON.stringify(attributes) };
+    const timed = this.#columns.timed[this.slot] === 1 || undefined;
+    return { ...this.asRecord(), hostAttributes: attributes && JSON.stringify(attributes), timed };
   }
 }

@@ -3,10 +3,14 @@ import type { Peers } from '../border/peers.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
-import { type AvatarTable, Change, HOSTED, NOBODY } from '../table/avatar-table.ts';
+import { type AvatarTable, HOSTED, NOBODY } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import { slotOf } from '../views/entry.ts';
 import type { Views } from '../views/views.ts';
 import type { Departures } from './departures.ts';
+
+/** A teleport that its owner has not marked is drawn as a jump if it is this many times as long as the move before. */
+const JUMP_FACTOR = 8;
 
 interface Parts {
   table: AvatarTable;
@@ -38,12 +42,16 @@ export class Teleports {
       if (!avatar.hosting) continue;
       const { slot } = avatar;
       const squaredStep = this.#squaredWay(slot, table.x[slot], table.y[slot]);
+      const lastSquaredStep = avatar.hosting.squaredStep;
+      if (squaredStep > 0) avatar.hosting.squaredStep = squaredStep;
       // Nearly every step is shorter than the way to any one neighbor.
       const first = views.firstOf(slot);
       if (squaredStep === 0 || (first >= 0 && this.#isWithin(slot, first, squaredStep))) continue;
       if (!(table.changes[slot] & Change.jumped) && this.#clearsView(avatar, squaredStep)) {
         avatar.jumps++;
-        table.mark(slot, Change.jumped);
+        // In a small crowd, a runner's every step can pass all that it sees.
+        const isLong = squaredStep > JUMP_FACTOR ** 2 * lastSquaredStep;
+        table.mark(slot, Change.jumped | (isLong ? Change.jumpMark : 0));
         if (first >= 0) table.disorder++;
       }
       // One who has just been handed over is not in the graph as hosted yet, and would seem to stand abroad.

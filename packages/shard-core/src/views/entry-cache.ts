@@ -1,6 +1,7 @@
 import { ByteWriter, Field, MAX_VARINT_BYTES, poseFields, putVarint, zigzag } from '@kiwano/protocol';
 import type { FrameBuffer } from '../hosting/frame-buffer.ts';
-import { type AvatarTable, Change } from '../table/avatar-table.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
+import { Change, MARKS } from '../table/change.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
 import { copyWords } from './word-pool.ts';
 
@@ -46,7 +47,7 @@ export class EntryCache {
   /** Call for each changed slot, before any is written. */
   invalidate(slot: number): void {
     const { changes, entryAt } = this.#parts.table;
-    if (changes[slot] & ~(Change.moved | Change.jumped)) entryAt[slot] = 0;
+    if (changes[slot] & ~(Change.moved | Change.jumped | MARKS)) entryAt[slot] = 0;
     else this.#words[entryAt[slot] + SIZE] = -Math.abs(this.#words[entryAt[slot] + SIZE]);
   }
 

@@ -1,14 +1,15 @@
 import type { NearRule } from '../near/near-rule.ts';
 import type { PairTest, SpaceGraphs } from '../spaces/space-graphs.ts';
-import { type AvatarTable, Change, HOSTED } from '../table/avatar-table.ts';
+import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import { MAX_AGING } from './entry.ts';
 import { GROUP_SIZE, News, Report } from './kernel.ts';
 import { ViewGroup, type ViewRule } from './view-rule.ts';
 import type { Views } from './views.ts';
 import type { WordPool } from './word-pool.ts';
 
-/** The longest move: a skip, two differences across the world, `z` and `heading`. */
-const MAX_MOVE_WORDS = 10;
+/** The longest move: a skip, two differences across the world, `z`, `heading` and the time. */
+const MAX_MOVE_WORDS = 11;
 
 interface Parts {
   table: AvatarTable;
@@ -165,6 +166,7 @@ export class GroupDiff {
     for (let member = 0; member < memberCount; member++) {
       reports[Report.size * member + Report.viewStart] = table.viewStart[members[member]];
       reports[Report.size * member + Report.viewLength] = table.viewLength[members[member]];
+      reports[Report.size * member + Report.timed] = table.timed[members[member]];
       entries += table.viewLength[members[member]];
     }
     if (entries <= leaves.length) return;

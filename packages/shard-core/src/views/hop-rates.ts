@@ -2,7 +2,8 @@ import type { HopSearch } from '@kiwano/geometry';
 import { beatsPerTick } from '@kiwano/rpc/messages';
 import type { ShardSettings } from '../settings.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
-import { type AvatarTable, Change } from '../table/avatar-table.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import { ageOf, slotOf } from './entry.ts';
 import type { OwnWriter, SlotTest } from './own-writer.ts';
 import type { Views } from './views.ts';
@@ -25,7 +26,7 @@ interface Parts {
 export class HopRates {
   /** The beats between two positions of the slowest hop. */
   readonly slowestBeats: number;
-  /** One who is about to leave a view, or whom a new filter may hide, must not show where it went. */
+  /** One who is about to leave a view, or whom a new filter may hide, must not show where it went. A jump waits too, to be marked once. */
   readonly hasLeft: SlotTest;
   readonly #parts: Parts;
   readonly #writer: OwnWriter;
@@ -45,7 +46,7 @@ export class HopRates {
     );
     this.slowestBeats = Math.max(...this.#beatsApart);
     this.hasLeft = (other: number): boolean =>
-      (table.changes[other] & (Change.jumped | Change.gone)) !== 0 ||
+      (table.changes[other] & (Change.jumped | Change.jumpMark | Change.gone)) !== 0 ||
       ((table.changes[other] & Change.epoch) !== 0 && table.bySlot[other].attributes !== undefined);
   }
 
@@ -102,6 +103,7 @@ export class HopRates {
         table.viewStart[slot],
         clientView,
         this.dueFor(table.session[slot]),
+        table.timed[slot] === 1,
         awaitsTick,
       );
       this.#writer.finish(slot);

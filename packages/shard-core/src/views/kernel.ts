@@ -6,18 +6,20 @@ export const GROUP_SIZE = 32;
 /** What viewers must know of a slot in this tick. `state` stands for `trusted` too. Between it and the top bit lies its move's run, or 0. */
 export const News = { any: 4, state: 8, runShift: 4, endsLingering: 1 << 31 } as const;
 
-/** The words of a member's report. The caller fills in the first two, and `sift` the rest and the new length. */
+/** The words of a member's report. The caller fills in the first three, and `sift` the rest and the new length. */
 export const Report = {
   viewStart: 0,
   viewLength: 1,
+  /** 1 if the member's moves end with their times. */
+  timed: 2,
   /** The `News` bits of all who stay. */
-  news: 2,
-  leavesStart: 3,
-  leaveCount: 4,
-  moveCount: 5,
-  moveBytesStart: 6,
-  moveBytesEnd: 7,
-  size: 8,
+  news: 3,
+  leavesStart: 4,
+  leaveCount: 5,
+  moveCount: 6,
+  moveBytesStart: 7,
+  moveBytesEnd: 8,
+  size: 9,
 } as const;
 
 const REGIONS = [

@@ -1,6 +1,7 @@
 import { FrameKind } from '@kiwano/rpc/messages';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
-import { type AvatarTable, Change } from '../table/avatar-table.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
+import { Change, MARKS } from '../table/change.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
 import { type ClientView, Column } from './client-view.ts';
 import { slotOf } from './entry.ts';
@@ -51,13 +52,20 @@ export class OwnWriter {
     }
   }
 
-  /** The moves of those at one of `hops`. */
-  moves(entries: Int32Array, start: number, clientView: ClientView, hops: number, skips?: SlotTest): void {
+  /** The moves of those at one of `hops`, and those that cannot wait. */
+  moves(
+    entries: Int32Array,
+    start: number,
+    clientView: ClientView,
+    hops: number,
+    timed: boolean,
+    skips?: SlotTest,
+  ): void {
     const { table, rounder } = this.#parts;
     const { values, length } = clientView;
     for (let place = 0; place < length; place++) {
-      if (((hops >> clientView.hops[place]) & 1) === 0) continue;
       const other = slotOf(entries[start + place]);
+      if (((hops >> clientView.hops[place]) & 1) === 0 && (table.changes[other] & MARKS) === 0) continue;
       if (skips?.(other)) continue;
       const avatar = table.bySlot[other];
       const at = Column.size * place;
@@ -67,7 +75,7 @@ export class OwnWriter {
         (Object.is(values[at + Column.z], avatar.z) ? 0 : Change.z) |
         (Object.is(values[at + Column.heading], avatar.heading) ? 0 : Change.heading);
       if (dx === 0 && dy === 0 && fields === 0) continue;
-      this.builder.move(place, dx, dy, fields, avatar);
+      this.builder.move(place, dx, dy, fields, avatar, timed ? table.timeByteOf(other) : undefined);
       values[at + Column.x] += dx;
       values[at + Column.y] += dy;
       values[at + Column.z] = avatar.z;

@@ -1,7 +1,8 @@
 import { type ByteWriter, putVarint, Section, writeJsonSection } from '@kiwano/protocol';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { Avatar } from '../table/avatar.ts';
-import { type AvatarTable, Change } from '../table/avatar-table.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
 import { SLOT_MASK } from './entry.ts';
 import { EntryCache } from './entry-cache.ts';
@@ -53,6 +54,8 @@ export class SharedWriter {
     const fields = table.changes[slot] & FIELDS;
     if (dx === 0 && dy === 0 && fields === 0) return 0;
     writeMoveTail(this.moves.draft, dx, dy, fields, table.bySlot[slot]);
+    // The kernel leaves it out for those who have not asked for times.
+    this.moves.draft.byte(table.timeByteOf(slot));
     return this.moves.seal(fields);
   }
 

@@ -59,9 +59,11 @@ export class UpdateBuilder {
     writeNeighbor(this.#enters, neighbor);
   }
 
-  move(index: number, dx: number, dy: number, fields: number, avatar: Avatar): void {
+  /** `timeByte` is for a reader that gets times. */
+  move(index: number, dx: number, dy: number, fields: number, avatar: Avatar, timeByte: number | undefined): void {
     this.#moves.varint(this.#moves.skipTo(index) * 4 + fields);
     writeMoveTail(this.#moves, dx, dy, fields, avatar);
+    if (timeByte !== undefined) this.#moves.byte(timeByte);
   }
 
   state(index: number, avatar: Avatar): void {

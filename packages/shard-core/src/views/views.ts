@@ -1,5 +1,6 @@
 import type { Avatar } from '../table/avatar.ts';
-import { type AvatarTable, Change, HOSTED } from '../table/avatar-table.ts';
+import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import { ageOf, SLOT_MASK, slotOf } from './entry.ts';
 import { Kernel } from './kernel.ts';
 

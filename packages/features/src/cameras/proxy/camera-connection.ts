@@ -15,6 +15,7 @@ import {
   type Outlet,
   type ProxyContext,
   pipeline,
+  timesInWelcome,
 } from '@kiwano/proxy-core';
 import type { Camera, CameraTerms } from './camera.ts';
 
@@ -23,7 +24,10 @@ const IS_CAMERA: Refusal = { code: 'already_joined', message: 'this connection i
 const FULL: Refusal = { code: 'overloaded', message: 'this proxy has reached --max-cameras', retryAfterMs: 1000 };
 
 type WatchMessage = Extract<ClientMessage, { type: 'watch' }>;
-export type CameraConnectionParts = Pick<ProxyContext, 'settings' | 'counts' | 'tokens' | 'requests' | 'world'>;
+export type CameraConnectionParts = Pick<
+  ProxyContext,
+  'settings' | 'clock' | 'counts' | 'tokens' | 'requests' | 'world'
+>;
 
 interface CameraSet {
   readonly size: number;
@@ -48,6 +52,7 @@ export class CameraConnection extends Conversation {
     this.#parts = parts;
     this.#cameras = cameras;
     this.#outlet = outlet;
+    outlet.times = watch.times;
     void this.#open(watch);
   }
 
@@ -79,7 +84,7 @@ export class CameraConnection extends Conversation {
   }
 
   async #open(watch: WatchMessage): Promise<void> {
-    const { tokens, settings, requests, world } = this.#parts;
+    const { tokens, settings, clock, requests, world } = this.#parts;
     const { ref } = watch;
     const verdict = await tokens.check(watch.token);
     if (this.#ended) return;
@@ -95,7 +100,16 @@ export class CameraConnection extends Conversation {
       this.#pass = verdict.pass;
       this.#watchIn(space, watch.area);
       this.#outlet.write(
-        replyRecord({ type: 'welcome', ref, id: '', resume: '', resumed: false, space, world: world() }),
+        replyRecord({
+          type: 'welcome',
+          ref,
+          id: '',
+          resume: '',
+          resumed: false,
+          space,
+          world: world(),
+          ...timesInWelcome(this.#outlet, clock),
+        }),
       );
       requests.delegate(this, watch, null);
       for (const message of this.#pipelined.splice(0)) if (!this.#ended) this.handle(message);

@@ -58,7 +58,7 @@ export class Camera {
     this.#parts = parts;
     this.#outlet = outlet;
     this.#subscriptions = new Subscriptions(this.#view, () => parts.newKey());
-    this.#writer = new UnionWriter(this.#view, outlet.unixMs);
+    this.#writer = new UnionWriter(this.#view, outlet);
     this.#sampler = new Sampler(limit);
     this.#request = { version: 1, area: this.#inSteps(area), leastRank: 0, limit, viewer };
     this.#firstByMs = this.#patientUntilMs;
@@ -84,7 +84,7 @@ export class Camera {
   take(link: CameraLink, report: Map<number, CameraUpdate>, unixMs: number): void {
     const subscriptions = this.#subscriptions;
     const followed = subscriptions.has(link);
-    subscriptions.read(link, report, this.#patientUntilMs);
+    subscriptions.read(link, report, unixMs, this.#patientUntilMs);
     subscriptions.follow(link, this.#request);
     if (!followed) return;
     this.#settle();

@@ -59,12 +59,12 @@ export class Subscriptions {
   }
 
   /** Takes its own part of a shard's report, which has none for a subscription that began later. */
-  read(link: CameraLink, report: Map<number, CameraUpdate>, holdUntilMs: number): void {
+  read(link: CameraLink, report: Map<number, CameraUpdate>, unixMs: number, holdUntilMs: number): void {
     const stream = this.#streams.get(link);
     const update = stream && report.get(stream.key);
     if (!update) return;
     for (const id of update.handedOver) this.#view.hold(id, holdUntilMs);
-    stream.view.read(new ByteReader(update.update));
+    stream.view.read(new ByteReader(update.update), unixMs);
     stream.last = update;
   }
 

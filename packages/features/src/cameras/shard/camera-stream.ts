@@ -93,7 +93,8 @@ export class CameraStream {
           rounder.show(y[slot]) - rounder.show(shownY[slot]),
         ];
         const fields = changes[slot] & FIELDS;
-        if (dx !== 0 || dy !== 0 || fields !== 0) builder.move(kept, dx, dy, fields, bySlot[slot]);
+        if (dx !== 0 || dy !== 0 || fields !== 0)
+          builder.move(kept, dx, dy, fields, bySlot[slot], table.timeByteOf(slot));
         if (changes[slot] & Change.state) builder.state(kept, bySlot[slot]);
         if (changes[slot] & Change.trusted) builder.trusted(kept, bySlot[slot]);
       }

@@ -1,4 +1,4 @@
-import { CloseCode, type Ref, type Refusal, replyRecord } from '@kiwano/protocol';
+import { CloseCode, type Ref, type Refusal, replyRecord, ServerRecord } from '@kiwano/protocol';
 import {
   NO_HOST,
   type Outlet,
@@ -102,6 +102,13 @@ export class GatewayAvatar implements Outlet, SinkMember {
   takeRecord(record: Uint8Array): void {
     if (this.#early) this.#early.push(record);
     else this.#owner.outbox.addFor(this.number, record);
+  }
+
+  takeMail(record: Uint8Array): void {
+    const space = this.player?.space;
+    this.#owner.view.afterUpdate(() => {
+      if (this.player?.space === space || record[0] === ServerRecord.groupMessage) this.takeRecord(record);
+    });
   }
 
   /** Only a teleport or a travel's `ack` comes this way, alone. */

@@ -7,7 +7,14 @@ import {
   type Refusal,
   replyRecord,
 } from '@kiwano/protocol';
-import { type ClientLink, Conversation, type ProxyContext, RateLimiter } from '@kiwano/proxy-core';
+import {
+  type ClientLink,
+  Conversation,
+  type ProxyContext,
+  RateLimiter,
+  timeRecord,
+  timesInWelcome,
+} from '@kiwano/proxy-core';
 import { GatewayAvatars, type GatewayParts } from './gateway-avatars.ts';
 import { GatewayView } from './gateway-view.ts';
 import type { Gateways } from './gateways.ts';
@@ -39,6 +46,7 @@ export class GatewayConnection extends Conversation {
     this.#parts = parts;
     this.#link = link;
     this.#rules = greeting.rules;
+    link.outlet.times = greeting.times;
     this.#outbox = new Outbox(link.outlet, parts.settings.maxGatewayQueuedBytes, parts.clock);
     void this.#open(gateways, greeting);
   }
@@ -71,7 +79,7 @@ export class GatewayConnection extends Conversation {
   }
 
   async #open(gateways: Gateways, { token, resuming = 0, ref }: Greeting): Promise<void> {
-    const { tokens, settings, world } = this.#parts;
+    const { tokens, settings, world, clock } = this.#parts;
     const { outlet } = this.#link;
     const verdict = await tokens.check(token);
     if (this.#ended) return;
@@ -92,17 +100,20 @@ export class GatewayConnection extends Conversation {
           resume: '',
           resumed: false,
           world: { ...world(), maxGatewayAvatars },
+          ...timesInWelcome(outlet, clock),
         }),
       );
     }
   }
 
   #act(avatars: GatewayAvatars, message: GatewayMessage): Refusal | undefined {
-    const { requests } = this.#parts;
+    const { requests, clock } = this.#parts;
     const { ref } = message;
     switch (message.type) {
       case 'ping':
-        return this.acknowledge(ref);
+        if (!this.#link.outlet.times || ref === undefined) return this.acknowledge(ref);
+        this.reply(timeRecord(ref, clock));
+        return undefined;
       case 'moves':
         return this.#move(avatars, message.moves) ?? this.acknowledge(ref);
       case 'viewers':
@@ -129,9 +140,11 @@ export class GatewayConnection extends Conversation {
   /** Each move stands alone: one that is refused does not hold up the others. Of unknown avatars, the first is told. */
   #move(avatars: GatewayAvatars, moves: GatewayMove[]): undefined {
     let unknown = 0;
-    for (const { avatar, x, y, z, heading } of moves) {
+    for (const { avatar, x, y, z, heading, time, jump } of moves) {
       const player = avatars.find(avatar)?.player;
-      const refusal = player ? this.#parts.requests.play(player, { type: 'move', x, y, z, heading }) : NO_SUCH_AVATAR;
+      const refusal = player
+        ? this.#parts.requests.play(player, { type: 'move', x, y, z, heading, time, jump })
+        : NO_SUCH_AVATAR;
       if (refusal && (refusal !== NO_SUCH_AVATAR || unknown++ === 0)) this.refuse({ avatar, ...refusal });
     }
   }

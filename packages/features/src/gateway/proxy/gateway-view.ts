@@ -51,7 +51,7 @@ export class GatewayView implements ViewChannel {
     this.#clock = clock;
     this.#outlet = outlet;
     this.#outbox = outbox;
-    this.#writer = new UnionWriter(this.union, outlet.unixMs);
+    this.#writer = new UnionWriter(this.union, outlet);
     this.#tickMs = 1000 / settings.tickHz;
     this.#awaited = resuming;
     this.#awaitedUntilMs = this.#clock.nowMs() + settings.resumeGraceMs;
@@ -71,7 +71,7 @@ export class GatewayView implements ViewChannel {
     // An update, and the answers behind it, are of one tick.
     if (this.#patience && unixMs - this.#unixMs > this.#tickMs / 2) this.#send();
     const view = this.#views.get(shard) ?? new ShardView(++this.#lastView, this.union);
-    view.read(update);
+    view.read(update, unixMs);
     if (view.length > 0) this.#views.set(shard, view);
     else this.#views.delete(shard);
     if (unixMs > this.#unixMs) this.#unixMs = unixMs;
@@ -100,7 +100,7 @@ export class GatewayView implements ViewChannel {
     this.#awaited--;
   }
 
-  /** Puts off an answer about views until the update that they are part of. */
+  /** Puts off a message, or an answer about views, until the update that is under way has gone. */
   afterUpdate(answer: () => void): void {
     if (this.#patience) this.#answers.push(answer);
     else answer();

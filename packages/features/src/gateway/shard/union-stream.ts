@@ -66,7 +66,7 @@ export class UnionStream {
         hops.filter((hop) => hop !== UNSEEN),
         clientView,
       );
-      writer.moves(slots, 0, clientView, rates.dueFor(this.#gateway));
+      writer.moves(slots, 0, clientView, rates.dueFor(this.#gateway), true);
       writer.states(slots, 0, clientView, (other) => !(changes[other] & Change.state));
       if (this.#parts.table.anyTrusted) writer.trusted(slots, 0, clientView);
     } else this.#writeTick(writer.builder, leaves);
@@ -76,7 +76,7 @@ export class UnionStream {
 
   /** A beat between two ticks: positions alone. */
   beat(writer: OwnWriter, rates: HopRates): void {
-    writer.moves(this.#slots, 0, this.#clientView, rates.dueFor(this.#gateway), rates.hasLeft);
+    writer.moves(this.#slots, 0, this.#clientView, rates.dueFor(this.#gateway), true, rates.hasLeft);
     this.#send(writer.builder);
   }
 
@@ -153,7 +153,8 @@ export class UnionStream {
       if (change === 0) continue;
       const dx = rounder.show(x[slot]) - rounder.show(shownX[slot]);
       const dy = rounder.show(y[slot]) - rounder.show(shownY[slot]);
-      if (dx !== 0 || dy !== 0 || change & FIELDS) builder.move(place, dx, dy, change & FIELDS, bySlot[slot]);
+      if (dx !== 0 || dy !== 0 || change & FIELDS)
+        builder.move(place, dx, dy, change & FIELDS, bySlot[slot], table.timeByteOf(slot));
       if (change & Change.state) builder.state(place, bySlot[slot]);
       if (change & Change.trusted) builder.trusted(place, bySlot[slot]);
     }

@@ -1,5 +1,5 @@
 import type { Fields, Pose, Refusal } from '@kiwano/protocol';
-import { NOT_SAVED, type Player, type ProxyContext } from '@kiwano/proxy-core';
+import { NOT_SAVED, type Player, type ProxyContext, timeOfMove } from '@kiwano/proxy-core';
 import { optional, RequestError } from './errors.ts';
 import { fromBytes } from './json.ts';
 import type { Subject } from './subject.ts';
@@ -9,7 +9,7 @@ const GONE: Refusal = { code: 'not_found', message: 'the avatar has left, or is 
 
 export type SubjectParts = Pick<
   ProxyContext,
-  'sessions' | 'players' | 'teleports' | 'travels' | 'serverFields' | 'ownNews'
+  'clock' | 'sessions' | 'players' | 'teleports' | 'travels' | 'serverFields' | 'ownNews'
 > & { viewRequests: ViewRequests };
 
 function settle(refusal: Refusal | undefined): void {
@@ -24,6 +24,8 @@ export class PlayingSubject implements Subject {
   updates = 0;
   /** Whether it has surely left the world, so that its fields need no saving, as after a hit that kicks it. */
   ended = false;
+  /** While the `input` hook runs: when its client says that it gave the input. */
+  inputTime: number | undefined;
   readonly #parts: SubjectParts;
   #state: { json: Uint8Array; value: unknown } | undefined;
   #lastSave: Promise<boolean> = Promise.resolve(true);
@@ -88,12 +90,12 @@ export class PlayingSubject implements Subject {
   }
 
   move(pose: Pose): void {
-    const { sessions, players, ownNews } = this.#parts;
+    const { clock, sessions, players, ownNews } = this.#parts;
     const { player } = this;
     if (this.gone) return;
     this.moves++;
     player.speedLimit?.placeAt(pose);
-    sessions.move(player.session, pose);
+    sessions.move(player.session, pose, timeOfMove(this.inputTime, player.session.movedAtMs, clock.unixMs()));
     players.noteMove(player);
     ownNews.add(player, 'pose');
   }

@@ -79,16 +79,22 @@ export class RuleRequests {
   }
 
   /** The number counts for a refused input too, so that a client which predicts stops replaying it. */
-  #applyInput({ avatar }: Ruled, player: Player, { seq, data, ref }: Message<'input'>): Refusal | undefined {
+  #applyInput(
+    { avatar, subject }: Ruled,
+    player: Player,
+    { seq, data, time, ref }: Message<'input'>,
+  ): Refusal | undefined {
     const { players, ownNews } = this.#parts;
     const { hooks, world, runner } = this.#game;
     player.note.seq = seq;
     ownNews.add(player, undefined, seq);
     players.noteMove(player);
+    subject.inputTime = time;
     const refusal = runner.run('input', player.id, () => {
       const value = hooks.get('input')?.(avatar, data, world);
       return value === false ? undefined : value;
     });
+    subject.inputTime = undefined;
     return refusal ?? player.acknowledge(ref);
   }
 

@@ -20,7 +20,7 @@ export class ShardRules implements ShardFeature {
     switch (body?.$case) {
       case 'keepHistory':
         this.#proxiesWithRules.add(proxy);
-        this.#history ??= new PositionHistory(table, settings.geometry);
+        this.#history ??= new PositionHistory(table, settings);
         break;
       case 'viewRequest':
         this.#send(proxy, { $case: 'view', value: this.#viewFor(body.value) });

@@ -5,7 +5,7 @@ import { PositionHistory } from '../shard/position-history.ts';
 
 function setUp(geometry = 'plane') {
   const table = new AvatarTable(new Spaces({ k: 3 }));
-  const history = new PositionHistory(table, geometry);
+  const history = new PositionHistory(table, { geometry, tickHz: 10 });
   const put = (id, x, y = 0) =>
     table.put({ id, x, y, z: Number.NaN, heading: Number.NaN, state: new Uint8Array(0), jumps: 0 });
   const move = ({ slot }, x, y = 0) => table.move(slot, { x, y }, 0);
@@ -51,8 +51,21 @@ test("nobody is ever half way through a jump, or round the far side of the spher
   const [jumper, sailor] = [put('jumper', 0), put('sailor', 1799e6)];
   tick(0);
   move(jumper, 1000);
-  table.mark(jumper.slot, Change.jumped);
+  table.mark(jumper.slot, Change.jumpMark);
   move(sailor, -1799e6);
   tick(100);
   expect([jumper, sailor].map((avatar) => history.positionAt(avatar, 50).x)).toEqual([0, 1799e6]);
+});
+
+test('a position counts from the time at which its owner was there, and not from its tick', () => {
+  const { table, history, put, move, tick } = setUp();
+  const runner = put('runner', 0);
+  // It runs a step a millisecond, and each move takes a different time to arrive.
+  for (const [step, ageMs] of [0, 120, 40, 132, 60, 100].entries()) {
+    const nowMs = 1000 + 100 * step;
+    move(runner, nowMs - ageMs);
+    [table.nowStamp, table.stamp[runner.slot]] = [nowMs / 4, (nowMs - ageMs) / 4];
+    if (step !== 1) tick(nowMs);
+  }
+  for (const atMs of [1010, 1165, 1250, 1399]) expect(history.positionAt(runner, atMs).x).toBe(atMs);
 });

@@ -55,7 +55,19 @@ export interface AvatarRecord {
     | number
     | undefined;
   /** Like `attributes`, for the host alone. Only an insert or a transfer has it. */
-  hostAttributes?: string | undefined;
+  hostAttributes?:
+    | string
+    | undefined;
+  /** The time of the position; see `stampOf`. */
+  stamp?:
+    | number
+    | undefined;
+  /** What the coming tick is to say of the position: `JUMP_MARK`, and the shards' own `Change.urgent`. */
+  marks?:
+    | number
+    | undefined;
+  /** Its client has asked for times. Only an insert or a transfer has it. */
+  timed?: boolean | undefined;
 }
 
 /** What the server sets of an avatar, as in `AvatarRecord`. */
@@ -121,6 +133,9 @@ function createBaseAvatarRecord(): AvatarRecord {
     trusted: undefined,
     reach: undefined,
     hostAttributes: undefined,
+    stamp: undefined,
+    marks: undefined,
+    timed: undefined,
   };
 }
 
@@ -188,6 +203,15 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
     }
     if (message.hostAttributes !== undefined) {
       writer.uint32(170).string(message.hostAttributes);
+    }
+    if (message.stamp !== undefined) {
+      writer.uint32(176).uint32(message.stamp);
+    }
+    if (message.marks !== undefined) {
+      writer.uint32(184).uint32(message.marks);
+    }
+    if (message.timed !== undefined) {
+      writer.uint32(192).bool(message.timed);
     }
     return writer;
   },
@@ -371,6 +395,30 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
             }
 
             message.hostAttributes = reader.string();
+            continue;
+          }
+          case 22: {
+            if (tag !== 176) {
+              break;
+            }
+
+            message.stamp = reader.uint32();
+            continue;
+          }
+          case 23: {
+            if (tag !== 184) {
+              break;
+            }
+
+            message.marks = reader.uint32();
+            continue;
+          }
+          case 24: {
+            if (tag !== 192) {
+              break;
+            }
+
+            message.timed = reader.bool();
             continue;
           }
         }

@@ -20,7 +20,7 @@ export interface PeerPacket {
   /** Handles that the sender no longer keeps up to date. */
   drops: number[];
   entries: BorderEntry[];
-  /** Packed: handle, change bits, x, y, then z and heading if they changed. */
+  /** Packed: handle, change bits, x, y, z and heading if they changed, and the stamp. */
   moves: Uint8Array;
   /** Plain steps, which are nearly all moves; see `StepWriter`. */
   steps: Uint8Array;
@@ -29,7 +29,11 @@ export interface PeerPacket {
   transfer: Transfer | undefined;
   wants: Want[];
   forwarded: ForwardedInputs[];
-  publication: Publication | undefined;
+  publication:
+    | Publication
+    | undefined;
+  /** The number of the sender's `Fence`, which lies behind the changes in this packet. */
+  fence?: number | undefined;
 }
 
 /** Lets the receiver's tick wait for a lively border. */
@@ -129,6 +133,7 @@ function createBasePeerPacket(): PeerPacket {
     wants: [],
     forwarded: [],
     publication: undefined,
+    fence: undefined,
   };
 }
 
@@ -182,6 +187,9 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     }
     if (message.publication !== undefined) {
       Publication.encode(message.publication, writer.uint32(98).fork()).join();
+    }
+    if (message.fence !== undefined) {
+      writer.uint32(145).double(message.fence);
     }
     return writer;
   },
@@ -327,6 +335,14 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             }
 
             message.publication = Publication.decode(reader, reader.uint32());
+            continue;
+          }
+          case 18: {
+            if (tag !== 145) {
+              break;
+            }
+
+            message.fence = reader.double();
             continue;
           }
         }

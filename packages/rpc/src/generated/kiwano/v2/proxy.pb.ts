@@ -40,6 +40,14 @@ export interface FrameBatch {
   /** Packed; see `FrameKind`. */
   frames: Uint8Array;
   mail: Mail[];
+  /** Those that the shard has heard of since its last tick. This tick shows all that came ahead of them. */
+  fences: Fence[];
+}
+
+/** A point in one shard's stream of changes. */
+export interface Fence {
+  shard: string;
+  number: number;
 }
 
 /** One message of an avatar, for those of its receivers that are on this proxy. */
@@ -61,7 +69,15 @@ export interface Mail {
     | string
     | undefined;
   /** The sender's. */
-  attributes?: string | undefined;
+  attributes?:
+    | string
+    | undefined;
+  /** It follows the sender's moves and states. Absent if the sender has left, so that the message precedes its leave. */
+  fence?:
+    | Fence
+    | undefined;
+  /** The shards that will report the fence. No other has a viewer of the sender. */
+  fencedShards: string[];
 }
 
 function createBaseInputBatch(): InputBatch {
@@ -280,7 +296,7 @@ export const Drop: MessageFns<Drop> = {
 };
 
 function createBaseFrameBatch(): FrameBatch {
-  return { status: undefined, unixMs: 0, frames: new Uint8Array(0), mail: [] };
+  return { status: undefined, unixMs: 0, frames: new Uint8Array(0), mail: [], fences: [] };
 }
 
 export const FrameBatch: MessageFns<FrameBatch> = {
@@ -296,6 +312,9 @@ export const FrameBatch: MessageFns<FrameBatch> = {
     }
     for (const v of message.mail) {
       Mail.encode(v!, writer.uint32(34).fork()).join();
+    }
+    for (const v of message.fences) {
+      Fence.encode(v!, writer.uint32(42).fork()).join();
     }
     return writer;
   },
@@ -345,6 +364,71 @@ export const FrameBatch: MessageFns<FrameBatch> = {
             message.mail.push(Mail.decode(reader, reader.uint32()));
             continue;
           }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.fences.push(Fence.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFence(): Fence {
+  return { shard: "", number: 0 };
+}
+
+export const Fence: MessageFns<Fence> = {
+  encode(message: Fence, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.shard !== "") {
+      writer.uint32(10).string(message.shard);
+    }
+    if (message.number !== 0) {
+      writer.uint32(17).double(message.number);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Fence {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFence();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.shard = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.number = reader.double();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -369,6 +453,8 @@ function createBaseMail(): Mail {
     topic: undefined,
     space: undefined,
     attributes: undefined,
+    fence: undefined,
+    fencedShards: [],
   };
 }
 
@@ -404,6 +490,12 @@ export const Mail: MessageFns<Mail> = {
     }
     if (message.attributes !== undefined) {
       writer.uint32(74).string(message.attributes);
+    }
+    if (message.fence !== undefined) {
+      Fence.encode(message.fence, writer.uint32(82).fork()).join();
+    }
+    for (const v of message.fencedShards) {
+      writer.uint32(90).string(v!);
     }
     return writer;
   },
@@ -501,6 +593,22 @@ export const Mail: MessageFns<Mail> = {
             }
 
             message.attributes = reader.string();
+            continue;
+          }
+          case 10: {
+            if (tag !== 82) {
+              break;
+            }
+
+            message.fence = Fence.decode(reader, reader.uint32());
+            continue;
+          }
+          case 11: {
+            if (tag !== 90) {
+              break;
+            }
+
+            message.fencedShards.push(reader.string());
             continue;
           }
         }
