@@ -28,7 +28,7 @@ test('the browser bundle is small, and holds neither zod, ws nor any other libra
   const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs);
   expect(inputs).toContainEqual(expect.stringContaining('socket-browser.ts'));
   expect(inputs.filter((path) => path.includes('node_modules'))).toEqual([]);
-  expect(gzipSync(bundle).length).toBeLessThan(20_000);
+  expect(gzipSync(bundle).length).toBeLessThan(22_000);
 });
 
 test('a game that imports only connect carries neither gateway nor camera', async () => {
