@@ -12,6 +12,7 @@ import {
   type Member,
   type MemberRole,
   type QuotaTerms,
+  RESUMES_KEPT,
   type Registry,
   type RegistryOptions,
   type Reports,
@@ -36,6 +37,8 @@ export class MemoryRegistry implements Registry {
   /** By name and holder, when the place lapses. */
   readonly #quotas = new Map<string, Map<string, number>>();
   readonly #claims: ExpiringMap<HeldClaim>;
+  /** By id, the newest first. A proxy that resumes without the registry uses connections between the two. */
+  readonly #resumes: ExpiringMap<{ from: number; to: number }[]>;
   readonly #liveProxies: ExpiringMap<true>;
   readonly #bans: ExpiringMap<string>;
   #lastConnection = 0;
@@ -44,6 +47,7 @@ export class MemoryRegistry implements Registry {
     this.clock = clock;
     this.#leases = new ExpiringMap(clock);
     this.#claims = new ExpiringMap(clock);
+    this.#resumes = new ExpiringMap(clock);
     this.#bans = new ExpiringMap(clock);
     this.#liveProxies = new ExpiringMap(clock);
     this.memberTtlMs = memberTtlMs;
@@ -108,6 +112,10 @@ export class MemoryRegistry implements Registry {
 
     const connection = Math.max(this.clock.unixMs() * 1000, this.#lastConnection + 1);
     this.#lastConnection = connection;
+    if (resumed) {
+      const resumes = [{ from: held.connection, to: connection }, ...(this.#resumes.get(id) ?? [])];
+      this.#resumes.set(id, resumes.slice(0, RESUMES_KEPT), this.#claimTtlMs);
+    }
     const { resume, note } = resumed ? held : { resume: freshResume, note: freshNote };
     const undo = held?.proxy === undefined ? undefined : { ...held, made: undefined };
     const answer: GrantedClaim = { taken: false, connection, previous: undo && { resumed, note } };
@@ -120,6 +128,10 @@ export class MemoryRegistry implements Registry {
     if (held && held.connection > connection) return held.made?.answer.previous?.resumed ? held.connection : undefined;
     if (held) this.#claims.set(id, { connection }, this.#claimTtlMs);
     return undefined;
+  }
+
+  async wasResumed(id: string, connection: number): Promise<boolean> {
+    return this.#resumes.get(id)?.some(({ from, to }) => from <= connection && connection < to) ?? false;
   }
 
   async holderOf(id: string): Promise<string | undefined> {
@@ -140,6 +152,7 @@ export class MemoryRegistry implements Registry {
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {
     const made = this.#claims.get(id)?.made;
     if (made?.nonce !== nonce) return;
+    if (made.answer.previous?.resumed) this.#resumes.get(id)?.shift();
     if (made.undo) this.#claims.set(id, made.undo, this.#claimTtlMs);
     else this.#claims.delete(id);
   }

@@ -107,6 +107,10 @@ export class RedisRegistry implements Registry {
     return resumedBy ? Number(resumedBy) : undefined;
   }
 
+  async wasResumed(id: string, connection: number): Promise<boolean> {
+    return (await this.#link.run<number>('wasResumed', [this.#key('online', id)], [connection])) === 1;
+  }
+
   async holderOf(id: string): Promise<string | undefined> {
     return (await this.#link.run<string | null>('holderOf', [this.#key('online', id)], [])) ?? undefined;
   }

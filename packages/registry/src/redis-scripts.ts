@@ -1,3 +1,4 @@
+import { RESUMES_KEPT } from './registry.ts';
 import { CHECKS } from './script-checks.ts';
 
 /** Every deadline is on Redis's clock, so the roles' clocks need not agree. */
@@ -73,8 +74,8 @@ local function answer() return redis.call('HMGET', claim, 'connection', 'outcome
 if redis.call('HGET', claim, 'nonce') == nonce then return answer() end
 local banned = redis.call('GET', ban)
 if banned then return banned end
-local heldBy, heldConnection, heldResume, heldNote =
-  unpack(redis.call('HMGET', claim, 'proxy', 'connection', 'resume', 'note'))
+local heldBy, heldConnection, heldResume, heldNote, resumes =
+  unpack(redis.call('HMGET', claim, 'proxy', 'connection', 'resume', 'note', 'resumes'))
 local live = heldBy and redis.call('ZSCORE', liveProxies, heldBy)
 local resumed = live and shownResume ~= '' and shownResume == heldResume
 if not resumed and (mayTake == 'none' or (live and mayTake == 'free')) then return false end
@@ -87,8 +88,13 @@ redis.call('SET', lastConnection, connection)
 redis.call('DEL', claim)
 redis.call('HSET', claim, 'proxy', proxy, 'nonce', nonce, 'connection', connection,
   'resume', resumed and heldResume or freshResume, 'note', resumed and heldNote or freshNote)
+-- The newest first, each as the connection that was resumed and the one that resumed it.
+local kept = { resumed and heldConnection .. '-' .. connection or nil }
+for pair in string.gmatch(resumes or '', '%S+') do if #kept < ${RESUMES_KEPT} then kept[#kept + 1] = pair end end
+if #kept > 0 then redis.call('HSET', claim, 'resumes', table.concat(kept, ' ')) end
 if heldBy then
-  local undo = { 'proxy', heldBy, 'connection', heldConnection, 'resume', heldResume or '', 'note', heldNote or '' }
+  local undo = { 'proxy', heldBy, 'connection', heldConnection, 'resume', heldResume or '', 'note', heldNote or '',
+    'resumes', resumes or '' }
   redis.call('HSET', claim, 'outcome', resumed and 'resumed' or 'replaced', 'undo', cjson.encode(undo))
 end
 redis.call('PEXPIRE', claim, ttlMs)
@@ -101,11 +107,18 @@ local held, outcome = unpack(redis.call('HMGET', claim, 'connection', 'outcome')
 if held and tonumber(held) > tonumber(connection) then return outcome == 'resumed' and held end
 redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'outcome', 'undo')`,
 
+  wasResumed: `
+local connection = tonumber(ARGV[1])
+for from, to in string.gmatch(redis.call('HGET', KEYS[1], 'resumes') or '', '(%d+)-(%d+)') do
+  if tonumber(from) <= connection and connection < tonumber(to) then return 1 end
+end
+return 0`,
+
   abandonClaim: `
 local claim, nonce = KEYS[1], ARGV[1]
 if redis.call('HGET', claim, 'nonce') ~= nonce then return end
 local undo = redis.call('HGET', claim, 'undo')
-if not undo then return redis.call('DEL', claim) end
+if not undo then return redis.call('HDEL', claim, 'proxy', 'nonce', 'connection', 'resume', 'note') end
 redis.call('HSET', claim, unpack(cjson.decode(undo)))
 redis.call('HDEL', claim, 'nonce', 'outcome', 'undo')`,
 
@@ -122,7 +135,7 @@ for i = 1, #KEYS - 2 do
   if held > connection then lost[#lost + 1] = i - 1
   else
     if held < connection then
-      redis.call('DEL', claim)
+      redis.call('HDEL', claim, 'nonce', 'note', 'outcome', 'undo')
       redis.call('HSET', claim, 'proxy', proxy, 'connection', digits(connection), 'resume', resume)
     end
     if note ~= '' then redis.call('HSET', claim, 'note', note) end

@@ -156,6 +156,26 @@ function behavesAsARegistry(open) {
     expect(await registry.release('ada', second.connection)).toBeUndefined();
   });
 
+  test('a connection that was resumed stays so, unless that resume is abandoned', async () => {
+    const registry = await open();
+    const resume = (shownResume) => ({ ...request('ada', 'p2'), shownResume });
+    const first = await registry.claim({ ...request('ada'), freshResume: 'r1' });
+    const lost = resume('r1');
+    await registry.claim(lost);
+    await registry.abandon(lost);
+    expect(await registry.wasResumed('ada', first.connection)).toBe(false);
+
+    const second = await registry.claim(resume('r1'));
+    const fresh = await registry.claim({ ...request('ada'), freshResume: 'r2', mayTake: 'any' });
+    const last = await registry.claim(resume('r2'));
+    await registry.release('ada', last.connection);
+    const refused = request('ada');
+    await registry.claim(refused);
+    await registry.abandon(refused);
+    const answers = [first, second, fresh, last].map(({ connection }) => registry.wasResumed('ada', connection));
+    expect(await Promise.all(answers)).toEqual([true, false, true, false]);
+  });
+
   test('a resume dies with a fresh login or a release, and an old holder cannot revive it', async () => {
     const registry = await open();
     const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });

@@ -97,6 +97,9 @@ export const MEMBER_TTL_MS = 3000;
 /** Clears away claims that nobody refreshes. They get the grace period on top. */
 export const CLAIM_TTL_MS = 60_000;
 
+/** Of each id. A proxy that has missed more of them takes its connection for the last of its avatar. */
+export const RESUMES_KEPT = 8;
+
 export const MAX_BANS = 1_000_000;
 
 /** The registry did not answer. A write may or may not have happened, and is safe to repeat. */
@@ -135,6 +138,8 @@ export interface Registry {
    * Returns that later connection if it came by a resume, and so has the same avatar.
    */
   release(id: string, connection: number): Promise<number | undefined>;
+  /** Whether a resume has taken the avatar from this connection, whatever has become of it since. */
+  wasResumed(id: string, connection: number): Promise<boolean>;
   /** Undoes a `claim` whose answer never came: the id goes back to whoever held it. */
   abandon(request: ClaimRequest): Promise<void>;
   /** Extends or recreates claims, and returns the ids that a later connection holds. */

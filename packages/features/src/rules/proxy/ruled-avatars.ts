@@ -82,11 +82,14 @@ export class RuledAvatars {
     await undefined;
     if (this.#replaced === ruled) this.#replaced = undefined;
     if (!ruled || !wanted || !ruled.subject.gone) return undefined;
-    if (players.find(player.id)) return ruled.avatar;
 
     // Even a client that has said that it leaves may have resumed on another proxy in the same moment.
-    const resumed = await registry.release(player.id, player.session.connection).then(Boolean, ignoreOutage);
-    // Without the registry, go by what is likely: most that are replaced have resumed, and few that are lost.
-    return (resumed ?? reason === 'replaced') ? undefined : ruled.avatar;
+    const { id, connection } = player.session;
+    const resumed = await registry
+      .release(id, connection)
+      .then(() => registry.wasResumed(id, connection))
+      .catch(ignoreOutage);
+    // Without the registry, go by what is likely: most that are replaced elsewhere have resumed, and few others.
+    return (resumed ?? (reason === 'replaced' && !players.find(id))) ? undefined : ruled.avatar;
   }
 }
