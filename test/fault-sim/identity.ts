@@ -17,7 +17,7 @@ export class Identity {
   readonly id: string;
   /** All where others may have seen it, and each of its states. */
   readonly places = new Map<string, Deed[]>();
-  readonly states = new Map<number, Deed[]>();
+  readonly states = new Map<number | null, Deed[]>();
   /** For each space that it may have been in, the last state that it can have had there. */
   readonly lastStates = new Map<string, number>();
   /** As its token has them. */

@@ -67,6 +67,8 @@ export class Login {
     identity.mayBeAt(at, deed);
     identity.mayBeIn(this.spaces);
     identity.showState(deed);
+    // With its state refused, it has none if no shard knows the last one.
+    if (cheat?.state) identity.states.set(null, [{ atMs: deed.atMs }]);
     identity.everFeatured ||= featured;
     identity.tries.push(this);
 
@@ -90,7 +92,7 @@ export class Login {
       identity.welcome(this, at, answer.space, answer.resumed);
       // The position of its join was meant for another space.
       if ((space && answer.space !== space) || cheat) this.#confirmPosition();
-      if (cheat) fleet.time.after(0, () => this.online && identity.login === this && this.changeState());
+      if (cheat?.state) fleet.time.after(500, () => this.online && identity.login === this && this.changeState());
     });
   }
 

@@ -1,16 +1,25 @@
 import { setImmediate } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { PLANTED_BUGS } from './planted-bugs.ts';
 import { simulate } from './simulate.ts';
 
 const { values } = parseArgs({
-  options: { seed: { type: 'string' }, from: { type: 'string' }, count: { type: 'string' } },
+  options: { seed: { type: 'string' }, from: { type: 'string' }, count: { type: 'string' }, plant: { type: 'string' } },
 });
 const first = Number(values.seed ?? values.from ?? 1);
 const count = values.seed ? 1 : Number(values.count ?? 100);
-if (!Number.isInteger(first) || !Number.isInteger(count) || count < 1) {
-  console.error('usage: pnpm simulate --seed N | [--from N] [--count N]');
+if (
+  !Number.isInteger(first) ||
+  !Number.isInteger(count) ||
+  count < 1 ||
+  (values.plant && !(values.plant in PLANTED_BUGS))
+) {
+  console.error('usage: pnpm simulate (--seed N | [--from N] [--count N]) [--plant BUG]');
+  console.error(`bugs: ${Object.keys(PLANTED_BUGS).join(', ')}`);
   process.exit(2);
 }
+
+PLANTED_BUGS[values.plant]?.plant();
 
 const rejections = [];
 process.on('unhandledRejection', (error) => rejections.push(error));

@@ -121,6 +121,18 @@ export class Population {
     for (const [index, login] of this.active.entries()) this.#moveTo(login, this.spots[index]);
   }
 
+  /** A connection breaks, the server teleports its avatar, and its client comes back. */
+  async teleportWhileAway() {
+    const { dice, time } = this.#fleet;
+    const login = dice.pick(this.active.filter(({ onGateway }) => !onGateway));
+    if (!login) return;
+    const { identity } = login;
+    login.socket.hangUp(false);
+    void this.#teleport(identity, dice.pick(this.spots), this.spaces?.pick(true));
+    await time.run(500);
+    this.#join(identity, identity, this.spaces?.rejoin(identity.space));
+  }
+
   /** The ids whose last try was let in, and then closed by the server. */
   closedByServer() {
     return this.identities.filter(({ login, lastTry }) => login === lastTry && login?.closeCode).map(({ id }) => id);

@@ -126,6 +126,11 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
     assertNothingLost(population);
   } else if (dice.chance(0.2)) await leaveDuringCut(fleet, population, note);
   else if (dice.chance(0.3)) await crashUnderCameras(fleet, population, note);
+  else if (dice.chance(0.15)) {
+    note('an avatar is teleported while its client is away');
+    await population.teleportWhileAway();
+    await comeToRest(fleet, population);
+  }
   await population.objects?.assertLinearizable();
   assert.deepEqual(population.closedByServer(), [], 'the server closed the latest login of an id');
   await population.game?.assertRulesSeeViews();
