@@ -1,3 +1,4 @@
+import { walkToNearest } from '@kiwano/geometry';
 import type { Peer } from '../border/peer.ts';
 import type { Space } from '../spaces/space.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
@@ -86,7 +87,13 @@ export function shareOut(
   }
   const shares = new Map<Peer, number[]>();
   for (const slot of table.hostedSlots()) {
-    const taker = takers.get(slot) ?? fallback(table.bySlot[slot].space);
+    const { space, unlinked } = table.bySlot[slot];
+    // An unlinked avatar has the view of the one nearest to it, which only that one's host can compute.
+    const leader =
+      unlinked && space.anySlot >= 0
+        ? walkToNearest(graph, (other) => graph.metric.squaredLength(slot, other), space.anySlot)
+        : slot;
+    const taker = takers.get(leader) ?? fallback(space);
     const share = shares.get(taker) ?? [];
     shares.set(taker, share);
     share.push(slot);
