@@ -125,6 +125,8 @@ export class MemoryRegistry implements Registry {
 
   async release(id: string, connection: number): Promise<number | undefined> {
     const held = this.#claims.get(id);
+    // A fresh login that is abandoned must not bring back an avatar that has ended.
+    if (held?.made?.undo?.connection === connection && !held.made.answer.previous?.resumed) held.made.undo = undefined;
     if (held && held.connection > connection) return held.made?.answer.previous?.resumed ? held.connection : undefined;
     if (held) this.#claims.set(id, { connection }, this.#claimTtlMs);
     return undefined;

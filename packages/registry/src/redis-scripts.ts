@@ -103,7 +103,9 @@ return answer()`,
   // The connection stays behind until the key lapses, to fence off earlier ones.
   releaseClaim: `
 local claim, connection = KEYS[1], ARGV[1]
-local held, outcome = unpack(redis.call('HMGET', claim, 'connection', 'outcome'))
+local held, outcome, undo = unpack(redis.call('HMGET', claim, 'connection', 'outcome', 'undo'))
+-- A fresh login that is abandoned must not bring back an avatar that has ended. The fourth value is its connection.
+if outcome == 'replaced' and undo and cjson.decode(undo)[4] == connection then redis.call('HDEL', claim, 'undo') end
 if held and tonumber(held) > tonumber(connection) then return outcome == 'resumed' and held end
 redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'outcome', 'undo')`,
 
@@ -118,7 +120,7 @@ return 0`,
 local claim, nonce = KEYS[1], ARGV[1]
 if redis.call('HGET', claim, 'nonce') ~= nonce then return end
 local undo = redis.call('HGET', claim, 'undo')
-if not undo then return redis.call('HDEL', claim, 'proxy', 'nonce', 'connection', 'resume', 'note') end
+if not undo then return redis.call('HDEL', claim, 'proxy', 'nonce', 'connection', 'resume', 'note', 'outcome') end
 redis.call('HSET', claim, unpack(cjson.decode(undo)))
 redis.call('HDEL', claim, 'nonce', 'outcome', 'undo')`,
 

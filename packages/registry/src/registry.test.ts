@@ -176,6 +176,16 @@ function behavesAsARegistry(open) {
     expect(await Promise.all(answers)).toEqual([true, false, true, false]);
   });
 
+  test('a login that is abandoned does not bring back one that was released meanwhile', async () => {
+    const registry = await open();
+    const first = await registry.claim({ ...request('ada'), freshResume: 'r1' });
+    const lost = { ...request('ada', 'p2'), mayTake: 'any' };
+    await registry.claim(lost);
+    await registry.release('ada', first.connection);
+    await registry.abandon(lost);
+    expect(await registry.claim({ ...request('ada'), shownResume: 'r1', mayTake: 'none' })).toEqual({ taken: true });
+  });
+
   test('a resume dies with a fresh login or a release, and an old holder cannot revive it', async () => {
     const registry = await open();
     const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });

@@ -22,8 +22,8 @@ export class PlayingSubject implements Subject {
   /** How often the rules have moved it, and how often they have changed its fields. */
   moves = 0;
   updates = 0;
-  /** Whether it has surely left the world, so that its fields need no saving, as after a hit that kicks it. */
-  ended = false;
+  /** Asks whether it has surely left the world, so that its fields need no saving, as after a hit that kicks it. */
+  hasEnded: (() => Promise<boolean>) | undefined;
   /** While the `input` hook runs: when its client says that it gave the input. */
   inputTime: number | undefined;
   readonly #parts: SubjectParts;

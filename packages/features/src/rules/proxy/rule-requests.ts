@@ -113,6 +113,7 @@ export class RuleRequests {
     } catch (error) {
       return { refusal: runner.fail(name, avatar.id, error) };
     }
-    return subject.updates === updates || (await subject.saved) || subject.ended ? outcome : { refusal: NOT_SAVED };
+    const kept = subject.updates === updates || (await subject.saved) || (await subject.hasEnded?.());
+    return kept ? outcome : { refusal: NOT_SAVED };
   }
 }

@@ -73,23 +73,31 @@ export class RuledAvatars {
 
   /** Resolves to the avatar if its visit has ended, and to undefined if it goes on elsewhere or the question is not `wanted`. */
   async remove(player: Player, reason: LeaveReason, wanted: boolean): Promise<RuleAvatar | undefined> {
-    const { registry, players } = this.#parts;
+    const { players } = this.#parts;
     const ruled = this.#byId.get(player.id);
     this.#byId.delete(player.id);
     if (reason === 'replaced') this.#replaced = ruled;
-    else if (ruled && reason !== 'lost') ruled.subject.ended = true;
+    else if (ruled && reason !== 'lost')
+      ruled.subject.hasEnded = async () => (await this.#wasResumed(player)) === false;
     // A resume on this proxy adds its player in the same turn.
     await undefined;
     if (this.#replaced === ruled) this.#replaced = undefined;
     if (!ruled || !wanted || !ruled.subject.gone) return undefined;
 
-    // Even a client that has said that it leaves may have resumed on another proxy in the same moment.
-    const { id, connection } = player.session;
-    const resumed = await registry
+    const resumed = await this.#wasResumed(player);
+    // Without the registry, go by what is likely: most that are replaced elsewhere have resumed, and few others.
+    return (resumed ?? (reason === 'replaced' && !players.find(player.id))) ? undefined : ruled.avatar;
+  }
+
+  /**
+   * Even a client that has said that it leaves can resume on another proxy, until the registry has heard of the leave.
+   * Undefined during an outage.
+   */
+  #wasResumed({ session: { id, connection } }: Player): Promise<boolean | undefined> {
+    const { registry } = this.#parts;
+    return registry
       .release(id, connection)
       .then(() => registry.wasResumed(id, connection))
       .catch(ignoreOutage);
-    // Without the registry, go by what is likely: most that are replaced elsewhere have resumed, and few others.
-    return (resumed ?? (reason === 'replaced' && !players.find(id))) ? undefined : ruled.avatar;
   }
 }
