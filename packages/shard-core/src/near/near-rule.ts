@@ -42,9 +42,8 @@ export class NearRule {
   readonly #finder = new ReachFinder(this.#forest);
   readonly #trees = new Map<Space, Tree>();
   readonly #caps = new Float64Array(GROUP_SIZE);
-  /** The items of the group in hand, and the masks of one leaf's items. */
+  /** The items of the group in hand. */
   readonly #members = new Int32Array(GROUP_SIZE);
-  readonly #masks = new Int32Array(GROUP_SIZE);
   /** By a peer's index: the members that are paired with one of its avatars. */
   readonly #pairedWith = new Map<number, number>();
   #peersByIndex: Peer[] = [];
@@ -88,7 +87,8 @@ export class NearRule {
 
   /** Puts the hosted slots of the next leaf in `members`, and returns their count, which is 0 at the end. */
   nextGroup(members: Int32Array): number {
-    const { slots, first, end, second } = this.#forest;
+    const { slots, second } = this.#forest;
+    const { first, end } = this.#forest.kernel;
     const { owner } = this.#parts.table;
     for (let tree = this.#due.at(-1); tree; tree = this.#due.at(-1)) {
       if (this.#leaf + 1 === tree.end) {
@@ -110,18 +110,26 @@ export class NearRule {
   /** For the group that `nextGroup` gave last. */
   addNeighbors(group: ViewGroup): void {
     const forest = this.#forest;
-    const { slots, first, end, found } = forest;
+    const { slots } = forest;
+    const { calls, first, end, found, masks, doubts } = forest.kernel;
     const { owner } = this.#parts.table;
     const tree = this.#due.at(-1) as Tree;
-    const [masks, pairedWith] = [this.#masks, this.#pairedWith];
-    const leaves = forest.leavesAround(tree.root, this.#leaf, forest.mostReach[this.#leaf], true);
+    const [pairedWith, own] = [this.#pairedWith, this.#leaf];
+    const leaves = forest.leavesAround(tree.root, own, forest.mostReach[own], true);
+    this.#loadMembers(group.memberCount);
     for (let i = 0; i < leaves; i++) {
       const leaf = found[i];
-      this.#pair(tree, leaf, group.memberCount);
+      calls.pair(leaf, own, group.memberCount, forest.mostReach[own], tree.sure);
+      for (let member = 0; leaf === own && member < group.memberCount; member++)
+        masks[this.#members[member] - first[leaf]] &= ~(1 << member);
       for (let item = first[leaf]; item < end[leaf]; item++) {
-        const mask = masks[item - first[leaf]];
+        let mask = masks[item - first[leaf]];
         if (mask === 0) continue;
         const slot = slots[item];
+        for (let bits = doubts[item - first[leaf]]; bits !== 0; bits &= bits - 1) {
+          const member = 31 - Math.clz32(bits & -bits);
+          if (tree.beyondRadius?.(slots[this.#members[member]], slot)) mask &= ~(1 << member);
+        }
         group.add(slot, mask);
         if (owner[slot] > HOSTED) pairedWith.set(owner[slot], (pairedWith.get(owner[slot]) ?? 0) | mask);
       }
@@ -144,12 +152,12 @@ export class NearRule {
       metric.wayOf(chord) * (1 + 1e-9) + 1e-6;
     const scouts: number[] = [];
     for (let leaf = tree?.root ?? 0; leaf < (tree?.end ?? 0); leaf++) {
-      const [first, end] = [forest.first[leaf], forest.end[leaf]];
+      const [first, end] = [forest.kernel.first[leaf], forest.kernel.end[leaf]];
       if (forest.second[leaf] !== LEAF) continue;
       if (!meets(forest.slots[first], Math.sqrt(forest.mostReach[leaf]) + forest.diagonalOf(leaf))) continue;
       for (let item = first; item < end; item++) {
         const slot = forest.slots[item];
-        if (table.owner[slot] === HOSTED && meets(slot, Math.sqrt(forest.reach[item]))) scouts.push(slot);
+        if (table.owner[slot] === HOSTED && meets(slot, Math.sqrt(forest.kernel.reach[item]))) scouts.push(slot);
       }
     }
     return scouts;
@@ -168,7 +176,8 @@ export class NearRule {
 
   #findReach({ space, root, cap }: Tree, leaf: number): void {
     const { table } = this.#parts;
-    const { slots, reach, first, end } = this.#forest;
+    const { slots } = this.#forest;
+    const { reach, first, end } = this.#forest.kernel;
     for (let item = first[leaf]; item < end[leaf]; item++) {
       reach[item] = table.reach[slots[item]];
       this.#caps[item - first[leaf]] = table.owner[slots[item]] === HOSTED ? cap : Math.min(cap, reach[item]);
@@ -182,32 +191,16 @@ export class NearRule {
     }
   }
 
-  /** Sets `#masks` to the members that each item of a leaf is paired with. */
-  #pair({ sure, cap, beyondRadius }: Tree, leaf: number, memberCount: number): void {
-    const forest = this.#forest;
-    const { coords, reach, slots } = forest;
-    const masks = this.#masks;
-    const first = forest.first[leaf];
-    const count = forest.end[leaf] - first;
-    const mostReach = forest.mostReach[leaf];
-    for (let i = 0; i < count; i++) masks[i] = 0;
+  /** An odd group gets a last member that is nowhere. */
+  #loadMembers(memberCount: number): void {
+    const { xs, ys, zs, reach, members } = this.#forest.kernel;
     for (let member = 0; member < memberCount; member++) {
-      const item = this.#members[member];
-      const x = coords[3 * item];
-      const y = coords[3 * item + 1];
-      const z = coords[3 * item + 2];
-      const own = reach[item];
-      const squaredGap = forest.squaredGap(leaf, x, y, z);
-      if (squaredGap > own && squaredGap > mostReach) continue;
-      for (let i = 0, at = 3 * first; i < count; i++, at += 3) {
-        const dx = coords[at] - x;
-        const dy = coords[at + 1] - y;
-        const dz = coords[at + 2] - z;
-        const squared = dx * dx + dy * dy + dz * dz;
-        if (+(squared > sure) & +(squared <= cap) && beyondRadius?.(slots[item], slots[first + i])) continue;
-        masks[i] |= (+(squared <= own) | +(squared <= reach[first + i])) << member;
-      }
-      if (leaf === this.#leaf) masks[item - first] &= ~(1 << member);
+      const [item, at] = [this.#members[member], 4 * member - 3 * (member & 1)];
+      members[at] = xs[item];
+      members[at + 2] = ys[item];
+      members[at + 4] = zs[item];
+      members[at + 6] = reach[item];
     }
+    if (memberCount & 1) members[4 * memberCount - 3] = Number.NaN;
   }
 }

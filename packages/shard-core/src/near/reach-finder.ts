@@ -1,19 +1,18 @@
 import FlatQueue from 'flatqueue';
-import { GROUP_SIZE } from '../views/kernel.ts';
 import { type KdForest, LEAF } from './kd-forest.ts';
-import { select } from './select.ts';
 
-/** A squared reach seldom changes by more than this factor in a tick. */
-const DRIFT = 1.25;
-/** With more lengths than this around a guess, a search from the root is faster. */
-const MAX_BAND = 1024;
+/** The factors by which one guess after another may be off. A squared reach seldom changes by more than the first in a tick. */
+const TOLERANCES = [1.12, 1.3, 1.6];
 
 /** Finds the squared length from an item to its `count`-th nearest other in the same tree. */
 export class ReachFinder {
   readonly #forest: KdForest;
-  readonly #band = new Float64Array(MAX_BAND + GROUP_SIZE + 1);
-  /** The nearest so far, the farthest first. */
+  /** The nearest so far in a search, the farthest first, and the length that another must beat. */
   readonly #nearest = new FlatQueue<number>();
+  #bound = 0;
+  /** How many leaves around the one in hand are listed, and for what squared length. */
+  #leaves = 0;
+  #listedWithin = 0;
 
   constructor(forest: KdForest) {
     this.#forest = forest;
@@ -24,86 +23,70 @@ export class ReachFinder {
    * which goes by the place in the leaf.
    */
   findForLeaf(root: number, leaf: number, count: number, caps: Float64Array): void {
-    const forest = this.#forest;
-    const { reach } = forest;
-    const [first, end] = [forest.first[leaf], forest.end[leaf]];
-    let [most, guess] = [0, 0];
-    for (let item = first; item < end; item++) {
-      const cap = caps[item - first];
-      if (reach[item] === 0 && cap > 0) {
-        guess ||= this.#search(root, item, count, cap);
-        reach[item] = guess;
+    const { reach, first, end } = this.#forest.kernel;
+    // Where a crowd gathers or parts, an item's neighbor in the leaf is a better guide than its own past.
+    let [lastFound, lastMissed] = [0, false];
+    this.#listedWithin = -1;
+    for (let item = first[leaf]; item < end[leaf]; item++) {
+      const cap = caps[item - first[leaf]];
+      const old = reach[item];
+      const guess = lastMissed || old === 0 ? lastFound : old;
+      if (cap === 0 || end[root] - first[root] <= count) reach[item] = cap;
+      else {
+        const found = guess > 0 ? this.#aroundGuess(root, leaf, item, count, guess, cap) : -1;
+        lastFound = reach[item] = found >= 0 ? found : this.#search(root, item, count, cap);
+        lastMissed = lastFound > old * TOLERANCES[1] || old > lastFound * TOLERANCES[1];
       }
-      most = Math.max(most, Math.min(DRIFT * reach[item], cap));
-    }
-    const leaves = forest.leavesAround(root, leaf, most, false);
-    for (let item = first; item < end; item++) {
-      const cap = caps[item - first];
-      const found = cap === 0 ? 0 : this.#aroundGuess(item, leaves, count, cap);
-      reach[item] = found >= 0 ? found : this.#search(root, item, count, cap);
     }
   }
 
-  /** Counts those well inside the guess, and ranks only those about as far. Returns -1 if the guess was too far off. */
-  #aroundGuess(item: number, leaves: number, count: number, cap: number): number {
+  /** Returns -1 if the guess was too far off. */
+  #aroundGuess(root: number, leaf: number, item: number, count: number, firstGuess: number, cap: number): number {
     const forest = this.#forest;
-    const { coords, found, first, end } = forest;
-    const band = this.#band;
-    const x = coords[3 * item];
-    const y = coords[3 * item + 1];
-    const z = coords[3 * item + 2];
-    const high = Math.min(DRIFT * forest.reach[item], cap);
-    const low = Math.min(forest.reach[item] / DRIFT, high);
-    // The item itself is among those inside.
-    let inside = 0;
-    let banded = 0;
-    for (let i = 0; i < leaves; i++) {
-      if (forest.squaredGap(found[i], x, y, z) > high) continue;
-      for (let at = 3 * first[found[i]], last = 3 * end[found[i]]; at < last; at += 3) {
-        const dx = coords[at] - x;
-        const dy = coords[at + 1] - y;
-        const dz = coords[at + 2] - z;
-        const squared = dx * dx + dy * dy + dz * dz;
-        // No branch: which side an item falls on is a coin toss that the processor would keep losing.
-        const isInside = +(squared <= low);
-        band[banded] = squared;
-        banded += +(squared <= high) - isInside;
-        inside += isInside;
+    let guess = Math.min(firstGuess, cap);
+    for (let tries = 0; tries < TOLERANCES.length && guess < Infinity; tries++) {
+      const high = Math.min(guess * TOLERANCES[tries], cap);
+      if (high > this.#listedWithin) {
+        this.#listedWithin = 1.5 * high;
+        this.#leaves = forest.leavesAround(root, leaf, this.#listedWithin, false);
       }
-      if (inside > count || banded > MAX_BAND) return -1;
+      const result = forest.kernel.calls.reachBetween(item, this.#leaves, count, guess / TOLERANCES[tries], high);
+      if (result >= 0) return result;
+      if (-result <= count && high === cap) return cap;
+      // On a surface, the number of items grows as the squared length does.
+      guess = Math.min((high * (count + 1)) / -result, cap);
     }
-    if (inside + banded > count) return select(band, banded, count - inside);
-    return high === cap ? cap : -1;
+    return -1;
   }
 
   #search(root: number, item: number, count: number, cap: number): number {
+    const { xs, ys, zs } = this.#forest.kernel;
+    this.#bound = cap;
+    this.#visit(root, 0, xs[item], ys[item], zs[item], count);
+    this.#nearest.clear();
+    return this.#bound;
+  }
+
+  #visit(node: number, squaredGap: number, x: number, y: number, z: number, count: number): void {
+    if (squaredGap > this.#bound) return;
     const forest = this.#forest;
-    const { coords, first, end, second } = forest;
+    const second = forest.second[node];
+    if (second !== LEAF) {
+      const [one, other] = [forest.squaredGap(node + 1, x, y, z), forest.squaredGap(second, x, y, z)];
+      if (one <= other) this.#visit(node + 1, one, x, y, z, count);
+      this.#visit(second, other, x, y, z, count);
+      if (one > other) this.#visit(node + 1, one, x, y, z, count);
+      return;
+    }
+    const { xs, ys, zs, first, end } = forest.kernel;
     const nearest = this.#nearest;
-    const [x, y, z] = [coords[3 * item], coords[3 * item + 1], coords[3 * item + 2]];
-    let bound = cap;
-    const visit = (node: number, squaredGap: number): void => {
-      if (squaredGap > bound) return;
-      if (second[node] !== LEAF) {
-        const [one, other] = [forest.squaredGap(node + 1, x, y, z), forest.squaredGap(second[node], x, y, z)];
-        if (one <= other) visit(node + 1, one);
-        visit(second[node], other);
-        if (one > other) visit(node + 1, one);
-        return;
-      }
-      for (let at = 3 * first[node]; at < 3 * end[node]; at += 3) {
-        const dx = coords[at] - x;
-        const dy = coords[at + 1] - y;
-        const dz = coords[at + 2] - z;
-        const squared = dx * dx + dy * dy + dz * dz;
-        if (squared > bound) continue;
-        nearest.push(0, -squared);
-        if (nearest.length > count + 1) nearest.pop();
-        if (nearest.length > count) bound = -(nearest.peekValue() as number);
-      }
-    };
-    if (end[root] - first[root] > count) visit(root, 0);
-    nearest.clear();
-    return bound;
+    for (let at = first[node]; at < end[node]; at++) {
+      const [dx, dy, dz] = [xs[at] - x, ys[at] - y, zs[at] - z];
+      const squared = dx * dx + dy * dy + dz * dz;
+      if (squared > this.#bound) continue;
+      nearest.push(0, -squared);
+      if (nearest.length > count + 1) nearest.pop();
+      if (nearest.length > count) this.#bound = -(nearest.peekValue() as number);
+    }
   }
 }

@@ -49,7 +49,7 @@ type Region = (typeof REGIONS)[number];
 
 /** The kernel reads and writes a little past what it is asked for, to spare branches. */
 const MARGIN_WORDS = 16;
-const PAGE_BYTES = 65_536;
+export const PAGE_BYTES = 65_536;
 
 /** See assembly/search.ts and assembly/sift.ts. */
 interface Calls {
@@ -59,7 +59,10 @@ interface Calls {
   collect(reachedCount: number): number;
 }
 
-const compiled = new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BASE64), (letter) => letter.charCodeAt(0)));
+export const moduleOf = (base64: string): WebAssembly.Module =>
+  new WebAssembly.Module(Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)));
+
+const compiled = moduleOf(KERNEL_BASE64);
 
 /**
  * The tick's innermost loops in WebAssembly, where they run three times as fast, with the memory that they use.
