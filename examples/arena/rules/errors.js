@@ -1,0 +1,6 @@
+/** For `catch`: turns the errors with these codes into `undefined`, and throws any other. */
+export const ignore =
+  (...codes) =>
+  (error) => {
+    if (!codes.includes(error.code)) throw error;
+  };
