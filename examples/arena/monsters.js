@@ -2,12 +2,16 @@
 import { randomUUID } from 'node:crypto';
 import { connectGateway } from 'kiwano/client';
 import { mapOf } from './page/maps.js';
-import { angleTo, distance, nearestInSight, step } from './page/physics.js';
+import { angleTo, distance, MONSTER_HP, nearestInSight, step } from './page/physics.js';
 
 const TURN_MS = 40;
 const SHOOT_EVERY_MS = 1500;
 const [SHOOTS_WITHIN, KEEPS_AWAY, ROAMS] = [5, 3, 3];
-const FIELDS = { background: true, groups: ['monsters'], trusted: { name: 'A monster', team: 'monsters', hp: 50 } };
+const FIELDS = {
+  background: true,
+  groups: ['monsters'],
+  trusted: { name: 'A monster', team: 'monsters', hp: MONSTER_HP },
+};
 
 /** One gateway per space, so that all of its neighbors are in that space. */
 export async function openLair({ url, apiKey }, space) {

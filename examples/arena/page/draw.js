@@ -11,15 +11,15 @@ const THEMES = {
 const RAYS = 360;
 const WALL_HEIGHT = 0.25;
 
-const pixelsPerTile = () => Math.sqrt(innerWidth * innerHeight) / 21;
+const pixelsPerTile = () => Math.max(30, Math.sqrt(innerWidth * innerHeight) / 21);
 
-/** The point in the middle of the screen. It follows the player, but stops near the map's edge. */
+/** The point in the middle of the screen. It follows the player, but stops where the controls cannot hide the map's edge. */
 function cameraOf({ map, center }) {
   function follow(at, size, pixels) {
-    const margin = Math.min(size / 2, pixels / pixelsPerTile() / 2 - 2);
+    const margin = Math.min(size / 2, pixels / pixelsPerTile() / 2);
     return Math.max(margin, Math.min(at, size - margin));
   }
-  return { x: follow(center.x, map.width, innerWidth), y: follow(center.y, map.height, innerHeight) };
+  return { x: follow(center.x, map.width, innerWidth), y: follow(center.y, map.height, innerHeight - 280) };
 }
 
 export function toWorld(scene, { x, y }) {

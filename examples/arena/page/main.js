@@ -19,7 +19,7 @@ function frame(nowMs) {
     controls.repeatShot();
     player.walk(controls.keys(), nowMs);
     player.takeLoot(nowMs);
-    const self = { ...me.trusted, ...prediction.smoothed(), facing: player.facing };
+    const self = { ...me.trusted, ...prediction.smoothed(), heading: player.facing };
     scene = { map: mapOf(me.space), center: self, self, others: player.others(), objects: [...me.objects.values()] };
     showPlayer(player);
   }

@@ -7,6 +7,7 @@ export const SIGHT = 8;
 export const REACH = 1.2;
 export const RELOAD_MS = 400;
 export const FULL_HP = 100;
+export const MONSTER_HP = 50;
 
 export const distance = (a, b) => Math.hypot(b.x - a.x, b.y - a.y);
 export const angleTo = (a, b) => Math.atan2(b.y - a.y, b.x - a.x);
@@ -24,7 +25,7 @@ export function step(map, { x, y }, { dx, dy }) {
   // Kiwano keeps hundredths, so the position that is checked must be rounded too.
   const [toX, toY] = [x + dx * scale, y + dy * scale].map((value) => Math.round(value * 100) / 100);
   const nextX = fits(map, toX, y) ? toX : x;
-  return { x: nextX, y: fits(map, nextX, toY) ? toY : y };
+  return { x: nextX, y: fits(map, nextX, toY) ? toY : y, heading: Math.round(Math.atan2(dy, dx) * 100) / 100 };
 }
 
 /** How far a ray gets before a wall or the end of sight. It goes from one tile's edge to the next. */

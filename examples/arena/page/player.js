@@ -14,11 +14,15 @@ export function play(me) {
   const before = new WeakMap();
   let [inputDueMs, shotDueMs, takeDueMs] = [undefined, 0, 0];
 
-  /** The neighbors, where this frame draws them. */
+  /** The neighbors as this frame draws them, each with the server's time of that picture. */
   const others = () =>
     [...me.neighbors.values()]
       .filter(({ trusted }) => trusted)
-      .map((neighbor) => ({ ...neighbor.trusted, ...me.smoothed(neighbor), seenAt: me.smoothedTime(neighbor) }));
+      .map((neighbor) => ({
+        ...neighbor.trusted,
+        ...me.smoothed(neighbor, { fullTurn: 2 * Math.PI }),
+        seenAt: me.smoothedTime(neighbor),
+      }));
   const showRefusal = (error) => error.code === 'refused' && tell(error.message);
 
   me.on('enter', (other) => before.set(other, other.trusted));

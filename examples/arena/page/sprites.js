@@ -1,5 +1,5 @@
 // How each thing looks. All lengths are in tiles.
-import { ahead, angleTo, FULL_HP, RADIUS } from './physics.js';
+import { ahead, angleTo, FULL_HP, MONSTER_HP, RADIUS } from './physics.js';
 
 export const pen = document.querySelector('canvas').getContext('2d', { alpha: false });
 export const COLORS = { amber: '#ffb547', blue: '#55c2ff', monsters: '#ff5d7d' };
@@ -55,8 +55,7 @@ export function drawLoot({ x, y, state }, nowMs) {
 }
 
 export function drawAvatar(avatar, nowMs) {
-  const { x, y, name, team, hp, shot } = avatar;
-  const facing = avatar.facing ?? (shot ? angleTo(avatar, shot) : Math.PI / 2);
+  const { x, y, name, team, hp, heading: facing = 0 } = avatar;
   const color = COLORS[team];
   circle({ x, y: y + 0.12 }, RADIUS, '#00000055');
   if (team === 'monsters') {
@@ -75,7 +74,7 @@ export function drawAvatar(avatar, nowMs) {
   }
   const bar = (share) => ({ x: x - RADIUS + 2 * RADIUS * share, y: y - 0.66 });
   line(bar(0), bar(1), 0.15, INK);
-  line(bar(0), bar(hp / FULL_HP), 0.08, '#5dffa8');
+  line(bar(0), bar(hp / (team === 'monsters' ? MONSTER_HP : FULL_HP)), 0.08, '#5dffa8');
 }
 
 export function drawEffect({ from, to, team, text, age }) {

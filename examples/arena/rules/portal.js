@@ -5,7 +5,7 @@ import { distance, REACH } from '../page/physics.js';
 import { ignore } from './errors.js';
 
 /** For this long, teammates follow into the same dungeon. */
-export const GATE_OPEN_MS = 15_000;
+export const GATE_OPEN_MS = 10_000;
 
 /** An object names the team's open dungeon, because each proxy has its own copy of this module's variables. */
 async function dungeonFor(avatar, world) {
