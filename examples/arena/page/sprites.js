@@ -1,5 +1,5 @@
 // How each thing looks. All lengths are in tiles.
-import { ahead, angleTo, FULL_HP, MONSTER_HP, RADIUS } from './physics.js';
+import { ahead, angleTo, FULL_HP, MONSTER_HP, RADIUS, RELOAD_MS } from './physics.js';
 
 export const pen = document.querySelector('canvas').getContext('2d', { alpha: false });
 export const COLORS = { amber: '#ffb547', blue: '#55c2ff', monsters: '#ff5d7d' };
@@ -55,7 +55,8 @@ export function drawLoot({ x, y, state }, nowMs) {
 }
 
 export function drawAvatar(avatar, nowMs) {
-  const { x, y, name, team, hp, heading: facing = 0 } = avatar;
+  const { x, y, name, team, hp, heading = 0, shot, seenAt } = avatar;
+  const facing = shot && seenAt < shot.at + RELOAD_MS ? angleTo(avatar, shot) : heading;
   const color = COLORS[team];
   circle({ x, y: y + 0.12 }, RADIUS, '#00000055');
   if (team === 'monsters') {

@@ -20,7 +20,6 @@ export const shoot = validated(Shot, async (avatar, { angle, seenAt }, world) =>
   avatar.update({ private: { ...avatar.private, readyAt: Math.max(now, readyAt) + RELOAD_MS } });
 
   const [map, from, { name, team }] = [mapOf(avatar.space), { x: avatar.x, y: avatar.y }, avatar.trusted];
-  avatar.move({ ...from, heading: angle % (2 * Math.PI) });
   const seen = await avatar.neighbors({ agoMs: Math.min(now - seenAt, MAX_REWIND_MS) });
   const enemies = seen.filter(({ trusted }) => trusted && trusted.team !== team);
   const { target, end } = trace(map, from, angle, enemies);
