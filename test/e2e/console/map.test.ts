@@ -7,6 +7,7 @@ import { lacksBrowser, PHONE, startIngress, useBrowser } from './browser.ts';
 import { expectChatToStayWithReader, expectEscapeToLeave, expectNothingCovered } from './layout.ts';
 
 const MARKUP = '<img src=x onerror=f()>';
+const OBJECT = '#f2e94e';
 
 function tokenFor(sub, secret) {
   const parts = [{ alg: 'HS256' }, { sub, exp: Date.now() / 1000 + 600 }];
@@ -114,10 +115,18 @@ describe.skipIf(lacksBrowser())('the live map in Chromium', { timeout: 120_000 }
     await page.dblclick('#say button');
     await submit('#text', 'twice');
     await expect.poll(() => mo.heard.message.map(({ data }) => data.say)).toEqual(['once', 'twice']);
-    await expect.poll(() => mo.objects.size).toBe(1);
+    await expect.poll(() => [...mo.objects.values()]).toMatchObject([{ state: { by: 'Ada' } }]);
     expect(posts).toEqual(['/dev/shards']);
     await expectEscapeToLeave(page, '#text');
     expect(problems).toEqual([]);
+  });
+
+  test('objects are drawn for a spectator', async () => {
+    const world = await startWorld({ shards: 1 });
+    const mo = await world.join('mo', 0, 0);
+    for (const x of [-3, -2, 2, 3]) await mo.putObject({ id: `coin ${x}`, x, y: x });
+    const tab = await openTab(`${world.url}/#key=${world.apiKey}`);
+    await expect.poll(() => tab.pixels(OBJECT)).toBeGreaterThan(100);
   });
 
   test('an outage stays on screen and keeps the chat; a new key and a new geometry are told', async () => {
