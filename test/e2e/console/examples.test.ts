@@ -12,7 +12,7 @@ import { expectChatToStayWithReader, expectEscapeToLeave, expectNothingCovered }
 const MARKUP = '<img src=x onerror=f()>';
 /** Without a graphics card, every pixel of a tab costs time. */
 const SMALL = { viewport: { width: 240, height: 400 } };
-const [SINGER, NEAR, FAR, OBJECT] = ['#ffd98a', '#6ff0d8', '#8f73e6', '#f2e94e'];
+const [SINGER, NEAR, FAR] = ['#ffd98a', '#6ff0d8', '#8f73e6'];
 const PATIENTLY = { timeout: 45_000, interval: 300 };
 
 /** A gateway to the world of an example's live map. */
@@ -30,7 +30,7 @@ test('a taken port ends each example with one line', async () => {
   const { port } = taken.address();
   const { url, apiKey } = await startWorld({ shards: 1 });
   const env = { ...process.env, PORT: port, KIWANO_URL: url, KIWANO_API_KEY: apiKey };
-  for (const script of ['concert/server.js', 'forage/server.js', 'bridge/tavern.js'])
+  for (const script of ['concert/server.js', 'arena/server.js', 'bridge/tavern.js'])
     await expect(promisify(execFile)(process.execPath, [scriptOf(script)], { env })).rejects.toMatchObject({
       code: 1,
       stderr: `Port ${port} is in use. Set PORT to another port.\n`,
@@ -108,47 +108,6 @@ describe.skipIf(lacksBrowser())('the examples in Chromium', { timeout: 150_000 }
     await expect.poll(() => text('#status'), PATIENTLY).toBe('');
     await page.click('#say button');
     await expect.poll(async () => (await texts('#chat li')).at(-1)).toBe('Adastill here');
-    expect(problems).toEqual([]);
-  });
-
-  test('forage is played, and its objects are on the map', async () => {
-    const { url, map } = await startExample('forage');
-    const game = await openTab(url, { viewport: { width: 320, height: 420 } });
-    const after = (button) => () => game.page.click(button).then(() => game.text('#score'));
-    await expect.poll(after('#forage'), PATIENTLY).toMatch(/eaten [1-9]/);
-    await expect.poll(after('#attack'), PATIENTLY).toMatch(/hits [1-9]/);
-    await game.page.close();
-
-    const tab = await openTab(map);
-    await expect.poll(() => tab.pixels(OBJECT)).toBeGreaterThan(100);
-    await tab.submit('#name', 'Ada');
-    await tab.page.click('#drop');
-    const [base, key] = map.split('#key=');
-    const listed = async () =>
-      (await fetch(`${base}v1/objects?x=0&y=0&radius=500`, { headers: { authorization: `Bearer ${key}` } })).text();
-    await expect.poll(listed).toContain('"by":"Ada"');
-    expect([game.problems, tab.problems]).toEqual([[], []]);
-  });
-
-  test('forage: a hit is told, and the page comes back after a restart of the server', async () => {
-    const server = await startExample('forage');
-    const { page, text, problems } = await openTab(server.url);
-    const gateway = await gatewayTo(server.map);
-    await gateway.join({ id: 'Bot of the test', x: 0, y: 0 });
-    async function hit() {
-      const health = [...gateway.objects.values()].find(({ id }) => /^health (?!Bot)/.test(id));
-      // It may lose a race with a bot.
-      if (health) await gateway.putObject({ ...health, state: { points: health.state.points - 1 } }).catch(() => {});
-      return text('#news');
-    }
-    await expect.poll(hit, PATIENTLY).toMatch(/^You were hit/);
-    await expectNothingCovered(page, 'canvas, #news');
-
-    await server.stop();
-    await expect.poll(() => text('#status')).toContain('No connection');
-    await server.startAgain();
-    await expect.poll(() => text('#status'), PATIENTLY).toBe('');
-    await expect.poll(() => page.isEnabled('#forage')).toBe(true);
     expect(problems).toEqual([]);
   });
 });
