@@ -12,6 +12,9 @@ const PATIENTLY = { timeout: 45_000, interval: 100 };
 const SMALL = { viewport: { width: 240, height: 320 } };
 /** On the arena's map. The ground from `OPEN` to beyond the portal is free of walls and loot. */
 const [BASE, GOLD, OPEN, PORTAL] = [3.5, 9.5, 12.5, 15.5].map((x) => ({ x, y: 11.5 }));
+const DUNGEON_PORTAL = { x: 3.5, y: 3.5 };
+const MONSTERS_ROOM = { x: 3.5, y: 9.5 };
+const fromRoom = ({ x, y }) => Math.hypot(x - MONSTERS_ROOM.x, y - MONSTERS_ROOM.y);
 const [SPEED, MAX_REWIND_MS] = [4.8, 500];
 
 async function startArena(variables = { MONSTERS: '0' }) {
@@ -208,17 +211,26 @@ test('the arena: a dungeon comes and goes, fog hides the other team, and monster
     await join('Ed', 'blue', PORTAL),
   ];
   const [cy, di, ed] = party;
+  const put = (me, at) => api.teleport({ id: me.id, ...at });
   await Promise.all(party.map((me) => me.call('usePortal')));
   await expect.poll(() => party.map(({ space }) => space)).not.toContain('default');
   expect([di.space === cy.space, ed.space === cy.space]).toEqual([true, false]);
   const dungeon = cy.space;
   await expect.poll(() => cy.objects.size).toBe(7);
   await expect.poll(async () => (await api.findSpace({ name: dungeon })).avatars).toBe(7);
-  await expect.poll(() => [cy.trusted.hp, di.trusted.hp, ed.trusted.hp], PATIENTLY).not.toEqual([100, 100, 100]);
+  await put(cy, MONSTERS_ROOM);
+  await expect.poll(() => cy.trusted.hp).toBeLessThan(100);
+  async function shootNearest() {
+    const [{ x, y }] = [...cy.neighbors.values()].sort((a, b) => fromRoom(a) - fromRoom(b));
+    const angle = Math.atan2(y - MONSTERS_ROOM.y, x - MONSTERS_ROOM.x);
+    return cy.call('shoot', { angle, seenAt: cy.serverTime() });
+  }
+  await expect.poll(shootNearest, { interval: 400 }).toEqual({ name: 'A monster', hp: 0 });
+  await expect.poll(() => cy.objects.size).toBe(8);
+  await put(cy, DUNGEON_PORTAL);
   await Promise.all(party.map((me) => me.call('usePortal')));
   await expect.poll(() => party.map(({ space }) => space)).toEqual(['default', 'default', 'default']);
 
-  const put = (me, at) => api.teleport({ id: me.id, ...at });
   const sees = (me) => party.filter(({ id }) => me.neighbors.has(id));
   // A wall stands between the base and the gold.
   await Promise.all([put(cy, BASE), put(di, { x: 1.5, y: 1.5 }), put(ed, GOLD)]);
@@ -235,6 +247,10 @@ test('the arena: a dungeon comes and goes, fog hides the other team, and monster
   const crowd = Array.from({ length: 100 }, (_, n) => ({ id: `${n}`, x: 1.2 + (n % 10) / 2, y: 9.2 + n / 20 }));
   await Promise.all(crowd.map((npc) => gateway.join({ ...npc, fields: { background: true } })));
   await expect.poll(async () => (await api.explain({ viewer: cy.id, target: di.id })).reason).toBe('near');
+
+  await api.patchAvatar({ id: di.id, trusted: { ...di.trusted, hp: 1 } });
+  expect(await ed.call('shoot', { angle: 0, seenAt: ed.serverTime() })).toEqual({ name: 'Di', hp: 0 });
+  await expect.poll(() => ({ ...di.position, ...di.trusted })).toMatchObject({ ...BASE, hp: 100 });
 
   await expect
     .poll(async () => (await api.listObjects({ space: dungeon, ...OPEN, radius: 50 })).objects, PATIENTLY)
