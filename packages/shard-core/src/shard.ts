@@ -123,6 +123,7 @@ export class Shard {
     this.#at(nowMs);
     if (body?.$case === 'batch') this.#takeBatch(id, body.value);
     else if (body) this.#features.named(body.value.feature)?.fromProxy?.(id, body.value.payload);
+    if (this.#parts.inputs.travelers.length > 0) this.#passOnTravelers();
   }
 
   /**
@@ -292,7 +293,7 @@ export class Shard {
   }
 
   #takePacket(peer: Peer, packet: PeerPacket): void {
-    const { discovery, outBorder, inputs, routes, fences } = this.#parts;
+    const { discovery, outBorder, inputs, inserts, routes, fences } = this.#parts;
     if (packet.status) [peer.status, peer.transfersConfirmed] = [packet.status, packet.transfersTaken];
     if (packet.linkedProxies) peer.linkedProxies = new Set(packet.linkedProxies.proxies);
     if (packet.publication) peer.publication = packet.publication;
@@ -304,6 +305,7 @@ export class Shard {
     if (packet.fence) fences.hear(peer.id, packet.fence);
     for (const want of packet.wants) outBorder.answer(peer, want);
     for (const forwarded of packet.forwarded) inputs.receive(routes.ensure(forwarded.proxy), forwarded.inputs);
+    if (packet.transfer && inserts.newcomers.some(({ space }) => !space.isDefault)) this.#passOnTravelers();
   }
 
   #takeBatch(proxy: string, batch: InputBatch): void {
@@ -322,6 +324,12 @@ export class Shard {
     const held = this.#heldBatches ?? [];
     this.#heldBatches = undefined;
     for (const [proxy, batch] of held) this.#takeBatch(proxy, batch);
+  }
+
+  /** A traveler may need two transfers to reach its host, and each would otherwise wait for a tick. */
+  #passOnTravelers(): void {
+    this.#findTeleports();
+    if (this.#parts.departures.pending) this.#parts.announcer.flush();
   }
 
   #findTeleports(): void {

@@ -128,7 +128,7 @@ describe.each(CODECS)('in %s', (codec) => {
     const npc = await gateway.join({ id: 'npc', lat: -5, lng: 6 });
     await sees(me, 'npc', { lat: -5, lng: 6 });
     const { view, ...found } = await api.get('avatar', { id: 'me' });
-    expect(view).toEqual([{ id: 'npc', lat: -5, lng: 6, hops: 1, via: 'me', lingering: false }]);
+    expect(view).toEqual([{ id: 'npc', lat: -5, lng: 6, hops: 1, via: 'me', lingering: false, reason: 'neighbor' }]);
     expect([found.lat, found.lng, found.x]).toEqual([10, 20, undefined]);
 
     const told = Promise.all([next(me, 'teleport'), next(gateway, 'teleport')]);
