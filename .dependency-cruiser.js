@@ -96,7 +96,7 @@ export default {
     forbid(
       'browser-safe',
       'The protocol, the SDK and the live map run in browsers.',
-      { path: '^packages/(protocol/|client/|console/src/(web/|feed))', pathNot: [TESTS, '-node\\.ts$'] },
+      { path: '^packages/(protocol/|client/|react/|console/src/(web/|feed))', pathNot: [TESTS, '-node\\.ts$'] },
       { dependencyTypes: ['core'] },
     ),
     forbid(

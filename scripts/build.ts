@@ -5,6 +5,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { mapPage } from '../packages/console/src/page.ts';
 
 const CLIENT = 'packages/client/src/index.ts';
+const REACT = 'packages/react/src/index.ts';
 const SERVER = 'packages/cli/src/server-entry.ts';
 
 /** The workspace's packages go into the bundle. The root's dependencies stay outside, where users can update them. */
@@ -36,15 +37,17 @@ const finishedMap: Plugin = {
 async function bundleTypes(): Promise<void> {
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const output = { noBanner: true, exportReferencedTypes: false };
-  const entries = [CLIENT, SERVER].map((filePath) => ({ filePath, output }));
-  const [client, server] = generateDtsBundle(entries, { preferredConfigPath: 'scripts/tsconfig.types.json' });
-  for (const [name, types] of Object.entries({ server, client }))
+  const entries = [CLIENT, SERVER, REACT].map((filePath) => ({ filePath, output }));
+  const [client, server, react] = generateDtsBundle(entries, { preferredConfigPath: 'scripts/tsconfig.types.json' });
+  for (const [name, types] of Object.entries({ server, react, client }))
     for (const ending of ['d.cts', 'd.ts']) await writeFile(`dist/${name}.${ending}`, types);
 }
 
 const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
 const forNode: BuildOptions = { platform: 'node', target: 'node20', external: Object.keys(manifest.dependencies) };
 const forBrowsers: BuildOptions = { platform: 'browser', target: 'es2022' };
+// By this directive, a framework with server components knows that the hooks run in the browser.
+const forReact: BuildOptions = { ...forBrowsers, external: ['react'], banner: { js: "'use client';" } };
 
 await Promise.all([
   bundle('packages/cli/src/main.ts', manifest.bin.kiwano, { ...forNode, plugins: [finishedMap] }),
@@ -54,9 +57,11 @@ await Promise.all([
   bundle(CLIENT, 'dist/client.js', forNode),
   // It imports nothing, so a page can load it without a bundler.
   bundle(CLIENT, 'dist/client.browser.js', forBrowsers),
+  bundle(REACT, 'dist/react.js', forReact),
   // For `require`. Jest has a loader of its own, which cannot require an ES module as Node can.
   bundle(SERVER, 'dist/server.cjs', { ...forNode, format: 'cjs' }),
   bundle(CLIENT, 'dist/client.cjs', { ...forNode, format: 'cjs' }),
   bundle(CLIENT, 'dist/client.browser.cjs', { ...forBrowsers, format: 'cjs' }),
+  bundle(REACT, 'dist/react.cjs', { ...forReact, format: 'cjs' }),
 ]);
 if (!values['no-types']) await bundleTypes();
