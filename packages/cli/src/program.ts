@@ -2,6 +2,7 @@ import { FEATURES } from '@kiwano/features';
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addCrowdCommands } from './crowd-commands.ts';
+import { addInitCommand } from './init-command.ts';
 import { addRoleCommand } from './role-command.ts';
 import { runDev } from './run-dev.ts';
 import { ROLES, runRole } from './run-role.ts';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
             .replaceAll('\n', ' ')}\n`,
         ),
     });
+  addInitCommand(program);
   addRoleCommand(program, 'dev', 'Run a whole fleet in this process, with no Redis', runDev);
   for (const role of ROLES) addRoleCommand(program, role.name, role.description, (settings) => runRole(role, settings));
   addTokenCommand(program);
