@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** A user's environment: none of the workspace's own tools or modules can be found through it. */
-const env = {
+export const env = {
   ...process.env,
   NODE_PATH: undefined,
   PATH: process.env.PATH.split(delimiter)

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,14 +10,17 @@ import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { minVersion, satisfies } from 'semver';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { install, run, SOURCES, tool } from './install.ts';
+import { install, ROOT, run, SOURCES, tool } from './install.ts';
 import { deadLinks, pagesIn } from './markdown.ts';
+import { blocksOf } from './reader.ts';
+import { followTutorial } from './tutorial.ts';
 
 /** From a git URL, npm fetches every development tool, and builds. */
 const INSTALL_LIMIT_MS = 600_000;
 
 const browserPath = findProgram('chromium', 'google-chrome', 'chromium-browser');
 const noBrowser = lacks('chromium on the path', browserPath);
+const noHelm = lacks('helm on the path', findProgram('helm'));
 const noGit = lacks('git on the path', findProgram('git'));
 
 const GAME = `
@@ -95,13 +99,41 @@ export const untyped = defineRules({ send: (avatar, { place }) => place?.x === a
 startWorld({ rules }).then((world) => world.stop().then(() => console.log(new Refusal('no').message)));
 `;
 
+/** After the code of the guide to React. */
+const HOOKS = `
+import { renderToString } from 'react-dom/server';
+
+type Rules = { join(avatar: { trusted: { hp: number } }): void };
+
+export function useTypes(url: string): number | undefined {
+  const { me } = useAvatar(() => connect<State, string, Rules>(url, { lat: 0, lng: 0 }), []);
+  useAvatarEvent(me, 'enter', ({ lat, trusted }) => trusted && trusted.hp + lat);
+  // @ts-expect-error A message is text.
+  useAvatarEvent(me, 'message', ({ data }) => data.kind);
+  // @ts-expect-error There may be no avatar yet.
+  useAvatarValue(me, (me) => me.id).length;
+  return useAvatarValue(me, (me) => me.trusted?.hp);
+}
+
+console.log(renderToString(<Lobby url="" name="Ada" />));
+`;
+
+/** Gives a project the workspace's React, which spares an install. */
+function addFromWorkspace(project, ...names) {
+  for (const name of names) {
+    mkdirSync(join(project, 'node_modules', '@types'), { recursive: true });
+    symlinkSync(realpathSync(join(ROOT, 'packages/react/node_modules', name)), join(project, 'node_modules', name));
+  }
+}
+
 let fleet;
 beforeAll(async () => {
   fleet = await startDevFleet({ shards: 1, proxies: 1 });
 });
 afterAll(() => fleet?.stop());
 
-describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, source) => {
+describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (kind, source) => {
+  const packed = kind === 'the packed file';
   let folder;
   let project;
   beforeAll(async () => {
@@ -109,7 +141,7 @@ describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, so
     project = await install(folder, source);
     writeFileSync(join(project, 'game.ts'), GAME);
   }, INSTALL_LIMIT_MS);
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  afterAll(() => rm(folder, { recursive: true, force: true }), INSTALL_LIMIT_MS);
 
   test('kiwano replay verifies a trace', async () => {
     const rows = Array.from({ length: 12 * 20 }, (_, row) => {
@@ -119,6 +151,48 @@ describe.skipIf(noGit).each(Object.entries(SOURCES))('installed from %s', (_, so
     writeFileSync(join(project, 'trace.csv'), ['id,frame,x,y', ...rows].join('\n'));
     const output = await run(project, 'node_modules/.bin/kiwano', 'replay', 'trace.csv', '--verify', '--json');
     expect(JSON.parse(output.trim().split('\n').at(-1))).toMatchObject({ avatars: 12, exact: true });
+  });
+
+  test('kiwano init points the game at what was installed', async () => {
+    await run(project, 'node_modules/.bin/kiwano', 'init', '../game');
+    const { dependencies } = JSON.parse(readFileSync(join(folder, 'game', 'package.json'), 'utf8'));
+    const clone = join(folder, 'clone');
+    expect(dependencies).toEqual({ kiwano: packed ? `file:${realpathSync(clone)}/kiwano.tgz` : await source(clone) });
+  });
+
+  if (packed) {
+    test.skipIf(noBrowser || noHelm)('the tutorial works as written', { timeout: INSTALL_LIMIT_MS }, () =>
+      followTutorial(folder, join(folder, 'clone', 'kiwano.tgz'), browserPath),
+    );
+
+    test('the small package brings no server, and runs the SDK and the guide to React with their types', async () => {
+      const [clone, page] = [join(folder, 'clone'), join(folder, 'page')];
+      const file = (await run(clone, tool('tsx'), 'scripts/pack-client.ts')).trim();
+      mkdirSync(page);
+      writeFileSync(join(page, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+      await run(page, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', join(clone, file));
+      const { packages } = JSON.parse(readFileSync(join(page, 'package-lock.json'), 'utf8'));
+      expect(Object.keys(packages)).toEqual(['', 'node_modules/kiwano-client', 'node_modules/ws']);
+
+      addFromWorkspace(page, 'react', 'react-dom', '@types/react', '@types/react-dom');
+      const small = (code) => code.replace('kiwano/client', 'kiwano-client').replace('kiwano/r', 'kiwano-client/r');
+      writeFileSync(join(page, 'game.ts'), small(GAME));
+      writeFileSync(join(page, 'lobby.tsx'), small(blocksOf('docs/guides/react.md')[0].code + HOOKS));
+      const options = ['--strict', '--skipDefaultLibCheck', '--target', 'es2022', '--module', 'nodenext'];
+      await run(page, tool('tsc'), ...options, '--jsx', 'react-jsx', 'game.ts', 'lobby.tsx');
+      const script = `import './lobby.js'; import { meet } from './game.js'; console.log(await meet('${fleet.url}'));`;
+      const output = await run(page, process.execPath, '--input-type', 'module', '--eval', script);
+      expect(output).toBe('<p>connecting</p>\nhello, blue\n');
+    });
+  }
+
+  test('React is not installed with Kiwano, and beside it kiwano/react loads in both ways', async () => {
+    const { packages } = JSON.parse(readFileSync(join(project, 'package-lock.json'), 'utf8'));
+    expect(Object.keys(packages)).not.toContain('node_modules/react');
+    addFromWorkspace(project, 'react');
+    const script = `import('kiwano/react').then((hooks) => console.log(hooks.useAvatar.name, require('kiwano/react').useAvatar.name))`;
+    const options = ['--input-type', 'commonjs', '--no-experimental-require-module'];
+    expect(await run(project, process.execPath, ...options, '--eval', script)).toBe('useAvatar useAvatar\n');
   });
 
   test('the README and the pages that come with it have no dead links', () => {
