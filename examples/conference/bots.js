@@ -10,7 +10,8 @@ async function addBot(gateway, number) {
   const space = SPACES[number % SPACES.length];
   const { tables, width, height } = planOf(space);
   const table = tables[Math.floor(number / 9) % tables.length] ?? { x: width / 2, y: 0.58 * height, radius: 5 };
-  let angle = 2.9 * number;
+  // Three bots share a table.
+  let angle = (tables.length ? 0.7 : 0.14) * number;
   function spot() {
     const [x, y] = [Math.cos(angle), Math.sin(angle)].map((part) => part * (table.radius + 0.9));
     return nearestAllowed(space, { x: table.x + x, y: table.y + (tables.length ? y : y / 2) }, 'guest');
@@ -19,7 +20,7 @@ async function addBot(gateway, number) {
   const fields = { background: true, trusted: { name: NAMES[number % NAMES.length], role: 'bot' } };
   const bot = await gateway.join({ id: `bot:${number}`, space, ...spot(), fields });
   setInterval(() => {
-    if (Math.sin(Date.now() / 4000 + number) < 0.9) return;
+    if (Math.sin(Date.now() / 4000 + table.x) < 0.9) return;
     angle += 0.1 / table.radius;
     bot.move(spot());
   }, STEP_MS);

@@ -64,7 +64,7 @@ world = await startWorld({
 
 const recording = recordAttendance(world.api);
 for (const signal of ['SIGINT', 'SIGTERM'])
-  process.once(signal, async () => {
+  process.on(signal, async () => {
     // This runs everybody's `leave` hook, which stores where they stood.
     await world.stop();
     await recording;

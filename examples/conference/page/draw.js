@@ -66,7 +66,7 @@ function drawBody({ x, y, name, inCall, speaking }, radius) {
 function drawLabels({ x, y, name, role, muted, bubble }, radius) {
   const text = [name, role !== 'guest' && role, muted && 'muted'].filter(Boolean).join(' · ');
   label(text, x, y + radius + 13, role === 'bot' ? 9 : 11, BADGES[role] ?? BADGES.guest, '#fff');
-  if (bubble) label(bubble.length > 32 ? `${bubble.slice(0, 31)}…` : bubble, x, y - radius - 17, 12, '#fff', '#1c2038');
+  if (bubble) label(bubble.length > 22 ? `${bubble.slice(0, 21)}…` : bubble, x, y - radius - 17, 12, '#fff', '#1c2038');
 }
 
 /** The first of `people` is the person at this page. */
@@ -86,8 +86,11 @@ export function drawScene(space, people) {
 
   const shown = people.map((person) => ({ ...person, ...toScreen(person) }));
   const [me] = shown;
+  // The circles of earshot tint the floor alone.
+  context.globalCompositeOperation = 'source-atop';
   if (!ownerOf(space) && !isOnStage(space, people[0]))
     for (const meters of [START_METERS, END_METERS]) disc(context, me.x, me.y, meters * camera.scale, `${VOICE}12`);
+  context.globalCompositeOperation = 'source-over';
   context.beginPath();
   for (const { x, y } of shown.filter(({ inCall }) => inCall)) {
     context.moveTo(me.x, me.y);

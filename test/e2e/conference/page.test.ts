@@ -25,7 +25,8 @@ async function readConnections() {
   const open = connections.filter(({ connectionState }) => connectionState !== 'closed');
   const reports = await Promise.all(open.map(async (connection) => [...(await connection.getStats()).values()]));
   const received = reports.flat().filter(({ type }) => type === 'inbound-rtp');
-  return { made: connections.length, open: open.length, energy: received[0]?.totalAudioEnergy ?? 0 };
+  const sending = open.some((connection) => connection.getSenders()[0]?.track);
+  return { made: connections.length, open: open.length, sending, energy: received[0]?.totalAudioEnergy ?? 0 };
 }
 
 describe.skipIf(lacksBrowser())('the conference in Chromium, through a slow line', { timeout: 150_000 }, () => {
@@ -55,9 +56,9 @@ describe.skipIf(lacksBrowser())('the conference in Chromium, through a slow line
     };
   }
 
-  test('a call survives a step and a crowd, ends at parting, and is private in a room', async () => {
+  test('a call survives a step and a crowd, ends at parting, is private in a room, and carries from the stage', async () => {
     const { url, api, gateway, enter: enterBySdk } = await startConference();
-    const [ada, bo] = [await enter(url, 'Ada'), await enter(url, 'Bo')];
+    const [ada, bo] = [await enter(`${url}/#host=${HOST_KEY}`, 'Ada'), await enter(url, 'Bo')];
     const put = (id, x) => api().teleport({ id, x, y: 8.5 });
     const xOf = async (id) => (await api().findAvatar({ id })).x;
     const both = () => Promise.all([ada.calls(), bo.calls()]);
@@ -67,15 +68,15 @@ describe.skipIf(lacksBrowser())('the conference in Chromium, through a slow line
     await bothHear();
     const first = (await both()).map(({ made }) => ({ made, open: 1 }));
 
-    // Bo is now too far to start a call. Then 60 people who want one stand nearer to each than the other does.
+    // Bo is now too far to start a call. Then 70 people who want one stand around and between the two.
     await expect
       .poll(() => bo.page.keyboard.press('ArrowRight', { delay: 60 }).then(() => xOf('Bo')))
       .toBeGreaterThan(12.1);
     const crowd = await gateway();
     const state = { wants: ['Ada', 'Bo'] };
-    const spotOf = (index) => ({ x: 8.4 + 0.35 * (index % 10), y: 7.6 + 0.35 * Math.floor(index / 10) });
+    const spotOf = (index) => ({ x: 7.25 + 0.5 * (index % 14), y: 7.75 + 0.5 * Math.floor(index / 14) });
     await Promise.all(
-      Array.from({ length: 60 }, (_, index) =>
+      Array.from({ length: 70 }, (_, index) =>
         crowd.join({ id: `A ${index}`, space: 'floor-1', ...spotOf(index), state }),
       ),
     );
@@ -108,8 +109,23 @@ describe.skipIf(lacksBrowser())('the conference in Chromium, through a slow line
     await ada.act('Bo', 'Uninvite');
     await expect.poll(spy.sees).toEqual(['Bo']);
     await expect.poll(both).toMatchObject([{ open: 0 }, { open: 0 }]);
+
+    // The stage is heard at the back of the hall, even by a muted person, and the back is not heard on the stage.
+    await api().teleport({ id: 'Bo', space: 'hall', x: 23, y: 13 });
+    await api().teleport({ id: 'Ada', space: 'hall', x: 13, y: 3 });
+    await ada.act('Bo', 'Mute');
+    await bo.hearsSound();
+    expect(await both()).toMatchObject([{ sending: true }, { sending: false }]);
+    await api().teleport({ id: 'Bo', x: 13, y: 4.6 });
+    await expect.poll(() => ada.texts('#people mark')).toEqual(['muted', 'in call']);
+    await bo.hearsSound();
+    expect(await bo.calls()).toMatchObject({ sending: false });
+
+    await bo.page.reload();
+    await bo.page.waitForSelector('canvas');
+    expect(await api().findAvatar({ id: 'Bo' })).toMatchObject({ space: 'hall', x: 13, y: 4.6 });
     await bo.page.goto('about:blank');
-    await expect.poll(spy.sees).toEqual([]);
+    await expect.poll(() => ada.texts('#people li')).toEqual([]);
     expect([await ada.page.locator('img').count(), ada.problems, bo.problems]).toEqual([0, [], []]);
   });
 

@@ -10,6 +10,7 @@ import { createApiClient } from '@kiwano/server';
 import { chromium } from 'playwright-core';
 import { FAKE_MICROPHONE } from './microphone.ts';
 
+const BUBBLE_MS = 6000;
 const [folder, data] = [process.argv[2], mkdtempSync(`${tmpdir()}/kiwano-conference-`)];
 const env = { ...process.env, PORT: '0', WORLD_PORT: '0', DATA_FILE: `${data}/people.json` };
 const server = spawn(process.execPath, ['examples/conference/server.js'], {
@@ -40,13 +41,14 @@ async function say(page, text) {
 }
 const shoot = (page, name) => folder && page.screenshot({ path: `${folder}/${name}.png` });
 
-const ada = await enter('Ada', links[2], { width: 300, height: 400 }, { x: 13, y: 11.4 });
-const bo = await enter('Bo', links[0], { width: 390, height: 844 }, { x: 15.6, y: 10.2 });
-const cy = await enter('Cyrus', links[0], { width: 300, height: 400 }, { x: 10.4, y: 10.4 });
+const ada = await enter('Ada', links[2], { width: 300, height: 400 }, { x: 13, y: 12.6 });
+const bo = await enter('Bo', links[0], { width: 390, height: 844 }, { x: 15.4, y: 10.3 });
+const cy = await enter('Cyrus', links[0], { width: 300, height: 400 }, { x: 10.6, y: 10.5 });
 await ada.waitForFunction(() => document.querySelector('#people').textContent.match(/in call/g)?.length === 2);
 await say(cy, 'Good morning! Can you both hear me?');
 await say(ada, 'Loud and clear. The keynote starts at ten, in the hall.');
 await ada.setViewportSize({ width: 1100, height: 560 });
+await ada.waitForTimeout(BUBBLE_MS);
 await say(bo, 'Save me a seat!');
 await ada.getByText('Save me a seat!').waitFor();
 await ada.screenshot({ path: 'examples/conference/screenshot.png' });
