@@ -2,9 +2,10 @@
 import { randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { createApiClient } from 'kiwano/server';
-import { STARTING, servePage, startWorld } from '../shared/host.js';
+import { startWorld } from '../shared/host.js';
 import { keepFog } from './fog.js';
 import { keepArena, keepDungeons } from './places.js';
+import { servePage } from './serve-page.js';
 
 const FLAGS = {
   rules: fileURLToPath(new URL('rules/index.js', import.meta.url)),
@@ -16,7 +17,8 @@ const FLAGS = {
 
 const apiKey = randomBytes(24).toString('hex');
 let url;
-const page = await servePage(new URL('page/', import.meta.url), { '/world': () => (url ? [200, { url }] : STARTING) });
+// The page's port is opened first, so that a taken port is told at once.
+const page = await servePage(() => url);
 const flags = Object.entries(FLAGS).map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`));
 url = await startWorld(flags, { KIWANO_API_KEY: apiKey });
 

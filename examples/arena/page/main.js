@@ -1,7 +1,7 @@
 // Joins the world, and runs the frames.
 import { listen } from './controls.js';
 import { draw, toWorld } from './draw.js';
-import { askAtDoor, showPlayer, showStatus } from './hud.js';
+import { askAtDoor, showPlayer } from './hud.js';
 import { arena, mapOf } from './maps.js';
 import { play } from './player.js';
 import { stayInWorld } from './session.js';
@@ -33,13 +33,7 @@ askAtDoor().then((state) => {
     shoot: (pixel) => playing() && player.shoot(pixel && toWorld(scene, pixel), scene.others),
     usePortal: () => playing() && player.usePortal(),
   });
-  showStatus('Joining…');
-  return stayInWorld('/world', {
-    // The rules choose the position, and check the name and the team.
-    position: () => ({ x: 0, y: 0, state }),
-    onJoin(me) {
-      player = play(me);
-    },
-    showStatus,
+  return stayInWorld(state, (me) => {
+    player = play(me);
   });
 });

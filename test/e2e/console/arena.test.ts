@@ -40,13 +40,11 @@ describe.skipIf(lacksBrowser())('the arena in Chromium, through 100 ms of round 
     let worldPort;
     const slowPort = await startSlowLine(() => worldPort);
     await page.route('**/world', async (route) => {
-      const { url } = await fetch(route.request().url()).then(
-        (reply) => reply.json(),
-        () => ({}),
-      );
-      if (!url) return route.abort();
+      const reply = await fetch(route.request().url()).catch(() => undefined);
+      if (!reply?.ok) return route.abort();
+      const url = await reply.text();
       worldPort = Number(new URL(url).port);
-      return route.fulfill({ json: { url: `http://127.0.0.1:${slowPort}` } });
+      return route.fulfill({ body: `http://127.0.0.1:${slowPort}` });
     });
     await tab.submit('#door input', 'Ada');
     await page.evaluate("import('./main.js').then((game) => void Object.assign(window, { game }))");
