@@ -1,10 +1,20 @@
 import assert from 'node:assert/strict';
 import { ClientFrame, encodeClientMessage, LIMITS, parseClientMessage } from '@kiwano/protocol';
 import type { Dice } from '../fault-sim/dice.ts';
-import { mutate, randomBytes, someCoordinate, someJson, somePose, someText, type Target, times } from './inputs.ts';
+import {
+  mutate,
+  randomBytes,
+  someCoordinate,
+  someJson,
+  somePose,
+  someText,
+  someTiming,
+  type Target,
+  times,
+} from './inputs.ts';
 
 const FIELDS =
-  'type ref id x y z heading state data to token resume group place area featured lat lng __proto__ constructor toJSON'.split(
+  'type ref id x y z heading state data to token resume group place area featured time jump times lat lng __proto__ constructor toJSON'.split(
     ' ',
   );
 
@@ -22,7 +32,7 @@ export function validMessage(dice: Dice) {
     () => ({ type: 'join', ...somePose(dice), ...maybe('id', someText(dice)), ...maybe('state', someJson(dice)) }),
     () => ({ type: 'join', ...somePose(dice), token: someText(dice), ...maybe('resume', someText(dice)) }),
     () => ({ type: 'move', ...somePose(dice) }),
-    () => ({ type: 'move', ...somePose(dice) }),
+    () => ({ type: 'move', ...somePose(dice), ...someTiming(dice) }),
     () => ({ type: 'state', state: someJson(dice) }),
     () => ({ type: 'send', data: someJson(dice), ...maybe('to', someText(dice)) }),
     () => ({ type: 'join', ...somePose(dice), featured: dice.chance(0.5) }),
@@ -32,6 +42,11 @@ export function validMessage(dice: Dice) {
     () => ({ type: dice.pick(['neighbors', 'leave']) }),
   ];
   return { ...dice.pick(bodies)(), ...maybe('ref', dice.chance(0.5) ? dice.integer(0, 1e6) : someText(dice)) };
+}
+
+export function assertTiming({ time = 0, jump = true }) {
+  assert(Number.isFinite(time) && time >= 0, `${time} passed as a time`);
+  assert.equal(jump, true);
 }
 
 /** A short refusal on one line, or a message that is safe to pass on. */
@@ -48,6 +63,7 @@ function read(frame: Uint8Array, binary: boolean, show) {
   for (const value of placed ? [message.x, message.y, message.z ?? 0, message.heading ?? 0] : []) {
     assert(typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate, `${value} passed as a coordinate`);
   }
+  assertTiming(message);
   assert(Buffer.byteLength(JSON.stringify(message.state ?? null)) <= LIMITS.stateBytes, 'a large state passed');
   assert(Buffer.byteLength(JSON.stringify(message.data ?? null)) <= LIMITS.dataBytes, 'large data passed');
   return parsed;

@@ -1,17 +1,21 @@
 import assert from 'node:assert/strict';
 import { checkId, encodeClientMessage, LIMITS, parseGatewayMessage } from '@kiwano/protocol';
 import type { Dice } from '../fault-sim/dice.ts';
-import { ODD_VALUES, validMessage } from './client-messages.ts';
-import { mutate, somePose, someText, type Target, times } from './inputs.ts';
+import { assertTiming, ODD_VALUES, validMessage } from './client-messages.ts';
+import { mutate, somePose, someText, someTiming, type Target, times } from './inputs.ts';
 
-const FIELDS = 'type ref avatar moves id x y z heading state groups group featured place area __proto__'.split(' ');
+const FIELDS =
+  'type ref avatar moves id x y z heading state groups group featured place area time jump __proto__'.split(' ');
 
 function gatewayMessage(dice: Dice) {
   const avatar = () => dice.integer(0, dice.pick([9, 2 ** 31 - 1]));
   return dice.pick([
     () => ({ ...validMessage(dice), avatar: avatar() }),
     () => ({ type: 'join', avatar: avatar(), ...somePose(dice), groups: [someText(dice)] }),
-    () => ({ type: 'moves', moves: times(dice.integer(0, 5), () => ({ avatar: avatar(), ...somePose(dice) })) }),
+    () => ({
+      type: 'moves',
+      moves: times(dice.integer(0, 5), () => ({ avatar: avatar(), ...somePose(dice), ...someTiming(dice) })),
+    }),
     () =>
       dice.pick([
         { type: 'view', avatar: avatar() },
@@ -35,6 +39,7 @@ function read(frame: Uint8Array, binary: boolean, show) {
     for (const value of [x, y, z, heading])
       assert(typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate, `${value} passed as a coordinate`);
   }
+  poses.forEach(assertTiming);
   for (const name of message.groups ?? []) assert.equal(checkId(name, LIMITS), undefined);
   return message;
 }

@@ -57,6 +57,11 @@ export function somePose(dice: Dice) {
   return { x: someCoordinate(dice), y: someCoordinate(dice), ...optional('z'), ...optional('heading') };
 }
 
+/** The time is a remainder in whole steps, which both codecs carry unchanged. */
+export function someTiming(dice: Dice) {
+  return { ...(dice.chance(0.5) && { time: 4 * dice.integer(0, 255) }), ...(dice.chance(0.3) && { jump: true }) };
+}
+
 export function someJson(dice: Dice, depth = 2): unknown {
   const leaves = [() => null, () => dice.chance(0.5), () => someCoordinate(dice), () => someText(dice)];
   if (depth === 0 || dice.chance(0.5)) return dice.pick(leaves)();

@@ -12,8 +12,11 @@ import { ReferenceEncoder } from '@kiwano/protocol/testing';
 import type { Dice } from '../fault-sim/dice.ts';
 import { mutate, randomBytes, someJson, somePose, someText, type Target, times } from './inputs.ts';
 
-/** The frames of a connection whose view fills and then changes in every way. */
+/** The frames of a connection whose view fills and then changes in every way. Half of the connections have times. */
 function validFrames(dice: Dice): Uint8Array[] {
+  const timed = dice.chance(0.5);
+  const timing = () =>
+    timed && { time: 1_800_000_000_100 - 4 * dice.integer(0, 127), ...(dice.chance(0.3) && { jump: true }) };
   const neighbor = (id) => ({ id, ...somePose(dice), state: someJson(dice, 1) });
   const ids = times(dice.integer(3, 6), (index) => `${index}${someText(dice)}`);
   const [gone, ...stay] = ids;
@@ -23,8 +26,10 @@ function validFrames(dice: Dice): Uint8Array[] {
     time: 1_800_000_000_100,
     leave: [gone],
     enter: [neighbor('new')],
-    move: some().map((id) => ({ id, ...somePose(dice) })),
+    move: some().map((id) => ({ id, ...somePose(dice), ...timing() })),
     state: some().map((id) => ({ id, state: someJson(dice) })),
+    hop: some().map((id) => ({ id, hop: dice.integer(1, 7) })),
+    trusted: some().map((id) => ({ id, trusted: someJson(dice) })),
   });
   const next = dice.pick([
     change,
@@ -37,6 +42,7 @@ function validFrames(dice: Dice): Uint8Array[] {
     () => ({ type: 'ack', ref: someText(dice) }),
   ]);
   const encoder = new ReferenceEncoder();
+  const welcome = encoder.encode({ type: 'welcome', ...(timed && { times: true }) });
   const first = { type: 'update', time: 1_800_000_000_000, reset: true, enter: ids.map(neighbor) };
   if (dice.chance(0.15)) {
     const entry = (id) =>
@@ -49,9 +55,9 @@ function validFrames(dice: Dice): Uint8Array[] {
         readOnly: true,
         expiresAt: 7,
       });
-    return [encoder.encode(first), objectsRecord(first.time, false, [gone], stay.map(entry))];
+    return [welcome, encoder.encode(first), objectsRecord(first.time, false, [gone], stay.map(entry))];
   }
-  return [first, next()].map((message) => encoder.encode(message));
+  return [welcome, ...[first, next()].map((message) => encoder.encode(message))];
 }
 
 function decode(frames: Uint8Array[], show): boolean {
@@ -76,7 +82,7 @@ export const SERVER_TARGETS: Target[] = [
     name: 'server frames, mutated',
     run(dice, show) {
       const frames = validFrames(dice);
-      const at = dice.integer(0, 1);
+      const at = dice.integer(1, 2);
       const frame = frames[at];
       // Most changes would only make the record's length wrong, so half of them get a true one.
       const payload = mutate(dice, frame.subarray(frame[1] < 128 ? 2 : 3));
@@ -90,7 +96,7 @@ export const SERVER_TARGETS: Target[] = [
       const bytes = randomBytes(dice, 40);
       return decode(
         [
-          validFrames(dice)[0],
+          ...validFrames(dice).slice(0, 2),
           dice.chance(0.7) ? record(dice.integer(1, Object.keys(ServerRecord).length + 2), bytes) : bytes,
         ],
         show,

@@ -95,6 +95,13 @@ export type GatewayMessage<At = Point> = { ref?: Ref } & (
   | { type: 'ping' }
 );
 
+/** With `whole`, `set` is all that is in view. */
+interface ObjectChanges<At> {
+  whole?: true;
+  gone?: string[];
+  set?: ObjectEntry<At>[];
+}
+
 export interface Update<At = Point> {
   type: 'update';
   time: number;
@@ -107,8 +114,7 @@ export interface Update<At = Point> {
   trusted?: { id: string; trusted: unknown }[];
   /** Only in a world with rates by hop. */
   hop?: { id: string; hop: number }[];
-  /** With `whole`, `set` is all that is in view. */
-  objects?: { whole?: true; gone?: string[]; set?: ObjectEntry<At>[] };
+  objects?: ObjectChanges<At>;
 }
 
 /** A simulation, as far as it lies in an area. */
@@ -147,7 +153,7 @@ export type ServerMessage<At = Point> =
     }
   | ({ type: 'self'; avatar?: number; seq?: number; trusted?: unknown; private?: unknown } & Partial<Pose<At>>)
   | Update<At>
-  | { type: 'spaceObjects'; space: string; time: number; objects: NonNullable<Update<At>['objects']> }
+  | { type: 'spaceObjects'; space: string; time: number; objects: ObjectChanges<At> }
   | ArbiterNews<At>
   | ({ type: 'actors' } & ActorsSight)
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor<unknown, At>[] }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { encodeClientMessage, encodeJson, LIMITS, parseClientMessage } from './index.ts';
-import { id, json, pose, ref, SEEDED } from './testing/arbitraries.ts';
+import { encodeClientMessage, encodeJson, LIMITS, parseClientMessage, parseGatewayMessage } from './index.ts';
+import { id, json, pose, ref, SEEDED, timing } from './testing/arbitraries.ts';
 
 const optional = (fields) => fc.record(fields, { requiredKeys: [] });
 const message = (type, ...parts) =>
@@ -40,6 +40,17 @@ describe.each(['json', 'binary'])('in %s', (codec) => {
   test('every valid message comes back as it was sent', () => {
     const property = fc.property(anyMessage, (sent) => {
       expect(parseClientMessage(encode(sent), binary)).toEqual({ message: sent });
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test("a move keeps its jump and its time, of which the compact form has the remainder, also in a gateway's", () => {
+    const property = fc.property(pose, timing, (pose, timing) => {
+      const sent = { ...pose, ...timing };
+      const read = binary && 'time' in sent ? { ...sent, time: (sent.time % 1024) - (sent.time % 4) } : sent;
+      expect(parseClientMessage(encode({ type: 'move', ...sent }), binary).message).toEqual({ type: 'move', ...read });
+      const moves = (move) => ({ type: 'moves', moves: [0, 300].map((avatar) => ({ avatar, ...move })) });
+      expect(parseGatewayMessage(encode(moves(sent)), binary).message).toEqual(moves(read));
     });
     fc.assert(property, SEEDED);
   });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DecodeError, ServerDecoder } from './index.ts';
-import { id, json, pose, ref, SEEDED } from './testing/arbitraries.ts';
+import { ageAndJump, id, json, pose, ref, SEEDED } from './testing/arbitraries.ts';
 import { ReferenceEncoder } from './testing/reference-encoder.ts';
 
 const neighbors = fc.uniqueArray(
@@ -10,10 +10,15 @@ const neighbors = fc.uniqueArray(
 );
 
 // The nth fate befalls the nth avatar of the view.
-const fate = fc.record({ leaves: fc.constant(true), pose, state: fc.tuple(json) }, { requiredKeys: [] });
+const fate = fc.record(
+  { leaves: fc.constant(true), pose, ageAndJump, state: fc.tuple(json), hop: fc.nat(7), trusted: fc.tuple(json) },
+  { requiredKeys: ['ageAndJump'] },
+);
 const tick = fc.record({ ms: fc.nat(5000), reset: fc.nat(5), fates: fc.array(fate), arrivals: neighbors });
 
-const updates = fc.array(tick, { minLength: 1 }).map((ticks) => {
+const timing = (time, [age, jump]) => ({ time: time - (time % 4) - 4 * age, ...(jump && { jump }) });
+
+function updatesOf(ticks, times) {
   let view = [];
   let time = 1_800_000_000_000;
   return ticks.map(({ ms, reset, fates, arrivals }) => {
@@ -23,12 +28,18 @@ const updates = fc.array(tick, { minLength: 1 }).map((ticks) => {
     view = view.filter((id) => !leave.includes(id));
     const enter = arrivals.filter(({ id }) => !view.includes(id));
     view.push(...enter.map(({ id }) => id));
-    const move = view.flatMap((id, i) => (fates[i]?.pose ? [{ id, ...fates[i].pose }] : []));
+    const move = view.flatMap((id, i) =>
+      fates[i]?.pose ? [{ id, ...fates[i].pose, ...(times && timing(time, fates[i].ageAndJump)) }] : [],
+    );
     const state = view.flatMap((id, i) => (fates[i]?.state ? [{ id, state: fates[i].state[0] }] : []));
-    const sections = Object.entries({ leave, enter, move, state }).filter(([, entries]) => entries.length > 0);
+    const hop = view.flatMap((id, i) => (fates[i]?.hop === undefined ? [] : [{ id, hop: fates[i].hop }]));
+    const trusted = view.flatMap((id, i) => (fates[i]?.trusted ? [{ id, trusted: fates[i].trusted[0] }] : []));
+    const sections = Object.entries({ leave, enter, move, state, hop, trusted }).filter(
+      ([, entries]) => entries.length > 0,
+    );
     return { type: 'update', time, ...(reset === 0 && { reset: true }), ...Object.fromEntries(sections) };
   });
-});
+}
 
 const world = { geometry: 'plane', k: 3, tickHz: 10, lingerMs: 1000 };
 const reply = fc.oneof(
@@ -41,8 +52,13 @@ const reply = fc.oneof(
 );
 
 const stream = fc
-  .tuple(updates, fc.array(reply))
-  .map(([updates, replies]) => updates.flatMap((update, i) => [update, ...replies.slice(i, i + 1)]));
+  .tuple(fc.array(tick, { minLength: 1 }), fc.array(reply), fc.boolean())
+  .map(([ticks, replies, times]) => {
+    const messages = updatesOf(ticks, times).flatMap((update, i) => [update, ...replies.slice(i, i + 1)]);
+    if (!times) return messages;
+    const welcome = { type: 'welcome', id: 'me', resume: 'r', resumed: false, world };
+    return [welcome, ...messages].map((message) => (message.type === 'welcome' ? { ...message, times } : message));
+  });
 
 function encodeAll(messages) {
   const encoder = new ReferenceEncoder();

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Pose } from '../messages.ts';
+import type { Pose, Timing } from '../messages.ts';
 import type { Ref } from '../ref.ts';
 import { fromSteps } from '../wire.ts';
 
@@ -14,6 +14,17 @@ const decimal = fc.oneof(position, fc.double({ min: -1e8, max: 1e8, noNaN: true 
 export const pose: fc.Arbitrary<Pose> = fc
   .record({ x: position, y: position, z: decimal, heading: decimal }, { requiredKeys: ['x', 'y'] })
   .map((fields) => ({ ...fields }));
+
+/** What a client may say of its move. */
+export const timing: fc.Arbitrary<Timing> = fc
+  .record(
+    { time: fc.oneof(fc.nat(2048), fc.integer({ min: 0, max: 2e12 })), jump: fc.constant(true) },
+    { requiredKeys: [] },
+  )
+  .map((fields) => ({ ...fields }));
+
+/** All that the time byte of an update's move can say. The age is in time steps. */
+export const ageAndJump: fc.Arbitrary<[number, boolean]> = fc.tuple(fc.nat(127), fc.boolean());
 
 export const id: fc.Arbitrary<string> = fc.oneof(
   fc.string({ minLength: 1, maxLength: 20 }),

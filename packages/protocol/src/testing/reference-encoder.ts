@@ -1,6 +1,9 @@
 import { ByteWriter } from '../byte-writer.ts';
 import { encodeJson } from '../json.ts';
 import type { Neighbor, ServerMessage, Update } from '../messages.ts';
+import { timeByte, toTimeSteps } from '../move-time.ts';
+import { objectEntry, objectsRecord } from '../object-record.ts';
+import { degreesToSteps, type Point, type Position } from '../positions.ts';
 import {
   messageRecord,
   neighborsRecord,
@@ -14,20 +17,25 @@ import { Section, ServerRecord, toSteps } from '../wire.ts';
 /**
  * The inverse of `ServerDecoder`, for tests: plain and slow, where a shard writes updates straight from its
  * typed arrays. The entries of every section but `enter` must come in the order of the view.
+ * After a welcome with `times`, a move without a `time` has the age 0.
  */
 export class ReferenceEncoder {
   #view: PackedNeighbor[] = [];
   #ids: string[] = [];
   #time = 0;
+  #times = false;
 
-  encode(message: ServerMessage): Uint8Array {
-    if (message.type === 'update') return this.#update(message);
-    if (message.type === 'message') return messageRecord(message.from, encodeJson(message.data), message.group);
+  encode(message: ServerMessage<Position>): Uint8Array {
+    if (message.type === 'welcome') this.#times = message.times === true;
+    if (message.type === 'spaceObjects') return encodeObjects(message.time, message.objects, message.space);
+    if (message.type === 'update')
+      return message.objects ? encodeObjects(message.time, message.objects) : this.#update(message);
+    if (message.type === 'message') return encodeMessage(message);
     if (message.type === 'neighbors') return neighborsRecord(message.ref, message.neighbors.map(pack));
     return replyRecord(message);
   }
 
-  #update({ time, reset, leave, enter, move, state, hop, trusted }: Update): Uint8Array {
+  #update({ time, reset, leave, enter, move, state, hop, trusted }: Update<Position>): Uint8Array {
     const out = new ByteWriter();
     out.varint(time - this.#time);
     this.#time = time;
@@ -58,23 +66,23 @@ export class ReferenceEncoder {
         out,
         trusted.map(({ id, trusted }) => ({ id, state: trusted })),
       );
-    const record = new ByteWriter();
-    record.byte(ServerRecord.update);
-    record.sized(out.view());
-    return record.take();
+    return record(ServerRecord.update, out);
   }
 
-  #move(out: ByteWriter, entries: NonNullable<Update['move']>): void {
+  #move(out: ByteWriter, entries: NonNullable<Update<Position>['move']>): void {
     const skips = this.#skips(entries.map(({ id }) => id));
     out.varint(entries.length);
-    for (const [i, { id, x, y, z, heading }] of entries.entries()) {
+    for (const [i, entry] of entries.entries()) {
+      const { id, z, heading, time = this.#time, jump = false } = entry;
+      const { x, y } = steps(entry);
       const known = this.#view[this.#ids.indexOf(id)];
       out.varint(skips[i] * 4 + poseFields(z ?? Number.NaN, heading ?? Number.NaN));
-      out.signed(toSteps(x) - known.x);
-      out.signed(toSteps(y) - known.y);
+      out.signed(x - known.x);
+      out.signed(y - known.y);
       if (z !== undefined) out.decimal(z);
       if (heading !== undefined) out.decimal(heading);
-      Object.assign(known, { x: toSteps(x), y: toSteps(y) });
+      if (this.#times) out.byte(timeByte(toTimeSteps(this.#time) - toTimeSteps(time), jump));
+      Object.assign(known, { x, y });
     }
   }
 
@@ -99,6 +107,38 @@ function packState(state: unknown): Uint8Array {
   return state === null ? new Uint8Array() : encodeJson(state);
 }
 
-function pack({ id, x, y, z = Number.NaN, heading = Number.NaN, state }: Neighbor): PackedNeighbor {
-  return { id, x: toSteps(x), y: toSteps(y), z, heading, state: packState(state) };
+function steps(position: Position): Point {
+  if ('lat' in position) return { x: degreesToSteps(position.lng), y: degreesToSteps(position.lat) };
+  return { x: toSteps(position.x), y: toSteps(position.y) };
+}
+
+function pack(neighbor: Neighbor<unknown, Position>): PackedNeighbor {
+  const { id, z = Number.NaN, heading = Number.NaN, state, trusted = null } = neighbor;
+  return { id, ...steps(neighbor), z, heading, state: packState(state), trusted: packState(trusted) };
+}
+
+function record(type: number, payload: ByteWriter): Uint8Array {
+  const out = new ByteWriter();
+  out.byte(type);
+  out.sized(payload.view());
+  return out.take();
+}
+
+function encodeMessage({ from, data, group, to }: Extract<ServerMessage, { type: 'message' }>): Uint8Array {
+  if (!to) return messageRecord(from, encodeJson(data), group);
+  const out = new ByteWriter();
+  if (group !== undefined) out.text(group);
+  out.text(from);
+  out.sized(encodeJson(data));
+  for (const value of [to.length, ...to]) out.varint(value);
+  return record(group === undefined ? ServerRecord.messageToMany : ServerRecord.groupMessageToMany, out);
+}
+
+function encodeObjects(time: number, objects: NonNullable<Update<Position>['objects']>, space?: string): Uint8Array {
+  const { whole = false, gone = [], set = [] } = objects;
+  const entries = set.map((object) => {
+    const { id, state, version, readOnly = false, expiresAt = 0 } = object;
+    return objectEntry({ id, ...steps(object), state: packState(state), version, readOnly, expiresAt });
+  });
+  return objectsRecord(time, whole, gone, entries, space);
 }
