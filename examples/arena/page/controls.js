@@ -18,7 +18,7 @@ function followPress(element, onChange) {
 }
 
 /** `shoot` gets a point on the screen, or nothing for the nearest enemy. */
-export function listen({ shoot, usePortal }) {
+export function listen({ shoot, enterPortal }) {
   const [canvas, stick, fire, portal] = ['canvas', '#stick', '#fire', '#portal'].map((s) => document.querySelector(s));
   const held = new Set();
   let tilt;
@@ -27,14 +27,14 @@ export function listen({ shoot, usePortal }) {
   addEventListener('keydown', ({ code, repeat }) => {
     held.add(code);
     if (code === 'Space') shoot();
-    if (code === 'KeyE' && !repeat) usePortal();
+    if (code === 'KeyE' && !repeat) enterPortal();
   });
   addEventListener('keyup', ({ code }) => held.delete(code));
   addEventListener('blur', () => held.clear());
   portal.addEventListener('click', () => {
     // Or Space would press it again.
     portal.blur();
-    usePortal();
+    enterPortal();
   });
 
   for (const element of [canvas, fire])

@@ -31,7 +31,7 @@ requestAnimationFrame(frame);
 askAtDoor().then((state) => {
   controls = listen({
     shoot: (pixel) => playing() && player.shoot(pixel && toWorld(scene, pixel), scene.others),
-    usePortal: () => playing() && player.usePortal(),
+    enterPortal: () => playing() && player.enterPortal(),
   });
   return stayInWorld(state, (me) => {
     player = play(me);

@@ -82,7 +82,7 @@ export function play(me) {
     },
 
     atPortal: () => distance(prediction.position, mapOf(me.space).portal) <= REACH,
-    usePortal: () => me.call('usePortal').catch(showRefusal),
+    enterPortal: () => me.call('enterPortal').catch(showRefusal),
   };
   return player;
 }

@@ -5,7 +5,7 @@ import { BASES, mapOf } from '../page/maps.js';
 import { FULL_HP, step } from '../page/physics.js';
 import { hit, shoot } from './combat.js';
 import { take } from './loot.js';
-import { usePortal } from './portal.js';
+import { enterPortal } from './portal.js';
 
 const Player = z.object({ name: z.string().trim().min(1).max(16), team: z.enum(Object.keys(BASES)) });
 const Keys = z.object({ dx: z.number().min(-1).max(1), dy: z.number().min(-1).max(1) });
@@ -31,6 +31,6 @@ export default defineRules({
   input: validated(Keys, (avatar, keys) => avatar.move(step(mapOf(avatar.space), avatar, keys))),
   travel: () => false,
   object: () => false,
-  calls: { shoot, take, usePortal },
+  calls: { shoot, take, enterPortal },
   asks: { hit },
 });

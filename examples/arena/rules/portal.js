@@ -18,7 +18,7 @@ async function dungeonFor(avatar, world) {
   return space;
 }
 
-export async function usePortal(avatar, _, world) {
+export async function enterPortal(avatar, _, world) {
   if (distance(avatar, mapOf(avatar.space).portal) > REACH) throw new Refusal('The portal is too far away');
   if (avatar.space !== 'default') return avatar.teleport({ space: 'default', ...arena.portal });
   const space = await dungeonFor(avatar, world);

@@ -131,7 +131,7 @@ describe.skipIf(lacksBrowser())('the arena in Chromium, through 100 ms of round 
         heal: await codeOf(me.call('hit', { damage: -70 })),
         farLoot: await codeOf(me.call('take', 'heart-0')),
         ownLoot: await codeOf(me.putObject({ id: 'mine', x: 3.5, y: 11.5, state: { loot: 'heart' } })),
-        farPortal: await codeOf(me.call('usePortal')),
+        farPortal: await codeOf(me.call('enterPortal')),
         travel: await codeOf(me.travel({ space: 'elsewhere', x: 15.5, y: 11.5 })),
       };
     });
@@ -210,7 +210,7 @@ test('the arena: a dungeon comes and goes, fog hides the other team, and monster
   ];
   const [cy, di, ed] = party;
   const put = (me, at) => api.teleport({ id: me.id, ...at });
-  await Promise.all(party.map((me) => me.call('usePortal')));
+  await Promise.all(party.map((me) => me.call('enterPortal')));
   await expect.poll(() => party.map(({ space }) => space)).not.toContain('default');
   expect([di.space === cy.space, ed.space === cy.space]).toEqual([true, false]);
   const dungeon = cy.space;
@@ -226,7 +226,7 @@ test('the arena: a dungeon comes and goes, fog hides the other team, and monster
   await expect.poll(shootNearest, { interval: 400 }).toEqual({ name: 'A monster', hp: 0 });
   await expect.poll(() => cy.objects.size).toBe(8);
   await put(cy, DUNGEON_PORTAL);
-  await Promise.all(party.map((me) => me.call('usePortal')));
+  await Promise.all(party.map((me) => me.call('enterPortal')));
   await expect.poll(() => party.map(({ space }) => space)).toEqual(['default', 'default', 'default']);
 
   const sees = (me) => party.filter(({ id }) => me.neighbors.has(id));
