@@ -91,6 +91,7 @@ async function compare(crowds: GameCrowd[], progress: (line: string) => void) {
     progress(`round ${rounds.length + 1} of ${ROUNDS}`);
     rounds.push({ ruled: await round(ruled), plain: await round(plain) });
   }
+  const dropped = crowds.flatMap(({ sockets }) => sockets).filter(({ closed }) => closed).length;
   await plain.stop();
   const total = async (name: string) =>
     sum(await Promise.all(side.fleet.running('proxy').map((proxy) => proxy.metric(name, 'hook="move"'))));
@@ -111,6 +112,7 @@ async function compare(crowds: GameCrowd[], progress: (line: string) => void) {
     ...(await measureCalls(ruled, side.fleet)),
     checkedShare,
     refused,
+    dropped,
     withRules: summary('ruled'),
     without: summary('plain'),
   };
@@ -127,6 +129,7 @@ export const rules: Benchmark = async (progress) => {
     'askP99Ms <= 1 tick': figures.askP99Ms <= TICK_MS,
     'eventsLost = 0': figures.eventsLost === 0,
     'each visit has one join and then one leave': figures.irregularVisits === 0,
+    'nobody was dropped': figures.dropped === 0,
     'the rules checked every move, and refused none': figures.checkedShare === 1 && figures.refused === 0,
   };
   return { figures, targets };

@@ -4,12 +4,15 @@ import { ByteReader, ByteWriter } from '@kiwano/protocol';
 const Opcode = { binary: 2, close: 8, ping: 9, pong: 10 };
 const readBuffer = Buffer.alloc(256 * 1024);
 
-/** A client's frame of under 126 bytes. Its mask is zero, which leaves the payload as it is. */
+/** A client's frame of under 64 KiB. Its mask is zero, which leaves the payload as it is. */
 function clientFrame(opcode: number, payload: Uint8Array) {
-  const frame = Buffer.allocUnsafe(6 + payload.length).fill(0, 0, 6);
+  const long = payload.length >= 126;
+  const start = long ? 8 : 6;
+  const frame = Buffer.allocUnsafe(start + payload.length).fill(0, 0, start);
   frame[0] = 0x80 | opcode;
-  frame[1] = 0x80 | payload.length;
-  frame.set(payload, 6);
+  frame[1] = 0x80 | (long ? 126 : payload.length);
+  if (long) frame.writeUInt16BE(payload.length, 2);
+  frame.set(payload, start);
   return frame;
 }
 
