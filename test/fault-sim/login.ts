@@ -92,7 +92,7 @@ export class Login {
       identity.welcome(this, at, answer.space, answer.resumed);
       // The position of its join was meant for another space.
       if ((space && answer.space !== space) || cheat) this.#confirmPosition();
-      if (cheat?.state) fleet.time.after(500, () => this.online && identity.login === this && this.changeState());
+      if (cheat?.state) this.#changeStateSoon();
     });
   }
 
@@ -271,6 +271,16 @@ export class Login {
     this.identity.mayBeAt(to, this.deed());
     this.identity.heading = heading;
     return { ...this.#fleet.publicPosition(to), heading };
+  }
+
+  /** Late enough for others to see a refused state, if it got through. */
+  #changeStateSoon() {
+    const { identity } = this;
+    this.#fleet.time.after(500, () => {
+      if (!this.online || identity.login !== this) return;
+      if (identity.lastTry.joining) this.#changeStateSoon();
+      else this.changeState();
+    });
   }
 
   #giveUp() {

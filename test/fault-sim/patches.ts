@@ -84,6 +84,8 @@ export class Patches {
     const { id, visit, tries, patches } = identity;
     const firstTry = tries.length - 1;
     patches.push(change);
+    // The API may find an avatar that has been replaced, and does not know it yet.
+    for (const older of new Set(tries.map((tried) => tried.visit))) if (older !== visit) older?.mayGet(change);
     this.#underWay.set(identity, undefined);
     await patch(fleet.allocator.shards, id, change.fields).catch((error) => {
       if (!(error instanceof HttpError)) throw error;
