@@ -65,7 +65,7 @@ export const PLANTED_BUGS: Record<string, Bug> = {
       (_, real, player, ...values) => player.session.delivery && real(player, ...values),
     ),
     symptom: /was not told of its teleport/,
-    seed: 11,
+    seed: 18,
   },
   'gateway-keeps-an-avatar-that-left': {
     plant: replacing(GatewayAvatars, 'leave', (_, real, avatar) => real(Object.assign(avatar, { player: undefined }))),
@@ -88,7 +88,7 @@ export const PLANTED_BUGS: Record<string, Bug> = {
       real(...values).catch((error) => (error.code === 'unavailable' ? real(...values) : Promise.reject(error))),
     ),
     symptom: /ran twice/,
-    seed: 10,
+    seed: 11,
   },
   'update-is-acknowledged-unsaved': {
     plant: replacing(PlayingSubject, 'update', (subject, real, change) => {
