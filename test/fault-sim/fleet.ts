@@ -70,6 +70,7 @@ export class Fleet {
     };
     this.settings = {
       ...SETTINGS.defaults('dev'),
+      splitAt,
       messageBurst: 1e6,
       placeReach: 1e9,
       maxObjectsPerAvatar: 2,

@@ -86,7 +86,8 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
   const dice = new Dice(seed);
   const parts = drawParts(dice, seed);
   const count = dice.chance(0.1) ? dice.integer(60, 150) : dice.integer(2, 45);
-  const splitAt = dice.integer(2, Math.max(2, count >> 1));
+  // Spaces count as small by this setting, so only a large one lets a crowd be gathered.
+  const splitAt = parts.spaces && dice.chance(0.3) ? 5000 : dice.integer(2, Math.max(2, count >> 1));
   const fleet = new Fleet(dice, splitAt, { ...(parts.sight && drawNear(dice)), events: parts.events });
   if (parts.rules) fleet.rules = new GameRules(fleet);
   const { time } = fleet;

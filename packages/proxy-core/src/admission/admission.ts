@@ -56,6 +56,7 @@ function omittedFields({ z, heading, state }: Join): number {
 export class Admission {
   readonly #parts: Parts;
   readonly #throttle: JoinThrottle;
+  readonly #resumes = new WeakMap<Player, string>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -168,7 +169,9 @@ export class Admission {
     const { connection, previous, resume, resumed } = claim;
     const { pass } = entry;
     const old = players.find(entry.join.id);
-    const note = resumed ? laterNote(parseNote(previous?.note), old?.resumeNote()) : (freshNote as ResumeNote);
+    // A copy that does not know yet that a fresh login has replaced it is another avatar.
+    const own = old && this.#resumes.get(old) === resume ? old.resumeNote() : undefined;
+    const note = resumed ? laterNote(parseNote(previous?.note), own) : (freshNote as ResumeNote);
     const { speed, teleport, space, travelPose, fields = {}, pose: guardedPose, connection: _, ...featureNotes } = note;
     // A client that has missed the answer to its travel still gives a position in the space that it has left.
     const missed = entry.join.space !== undefined && entry.join.space !== space?.name ? travelPose : undefined;
@@ -204,6 +207,7 @@ export class Admission {
     };
     const player = new Player(sessions, counts, terms);
     player.travelPose = missed;
+    this.#resumes.set(player, resume);
     players.add(player, { entry, join, earlier: previous && (resumed ? 'resumed' : 'replaced') });
     ownNews.addAll(player);
     if (teleport) player.reply(teleports.expectArrival(player, teleport, space?.name));

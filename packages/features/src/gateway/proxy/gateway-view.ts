@@ -68,8 +68,8 @@ export class GatewayView implements ViewChannel {
   }
 
   takeUnion(shard: string, update: ByteReader, unixMs: number): void {
-    // An update, and the answers behind it, are of one tick.
-    if (this.#patience && unixMs - this.#unixMs > this.#tickMs / 2) this.#send();
+    // An update, and the answers behind it, are of one tick. Avatars count as arrived before their views are read here.
+    if (this.#patience && unixMs - this.#unixMs > this.#tickMs / 2) this.#send({ withLosses: false });
     const view = this.#views.get(shard) ?? new ShardView(++this.#lastView, this.union);
     view.read(update, unixMs);
     if (view.length > 0) this.#views.set(shard, view);
@@ -128,13 +128,13 @@ export class GatewayView implements ViewChannel {
       this.#outlet.close(CloseCode.tooSlow, 'the gateway does not read fast enough');
   }
 
-  #send(): void {
+  #send({ withLosses } = { withLosses: true }): void {
     const { union } = this;
     this.#patience?.cancel();
     this.#patience = undefined;
     this.#heard.clear();
     const [betweenSinceMs = Infinity] = this.#betweenShards.values();
-    union.confirmLosses(Math.max(betweenSinceMs, this.#clock.nowMs() - MAX_HOLD_MS));
+    if (withLosses) union.confirmLosses(Math.max(betweenSinceMs, this.#clock.nowMs() - MAX_HOLD_MS));
     const waiting = this.#awaited > 0 && this.#clock.nowMs() < this.#awaitedUntilMs;
     if (!waiting && !this.behind) {
       this.#stalledSinceMs = undefined;
