@@ -34,7 +34,7 @@ export async function measureVisits() {
     };
     await Promise.all(
       Array.from({ length: GATEWAYS }, async () => {
-        const gateway = await connectGateway(fleet.url);
+        const gateway = await connectGateway(fleet.url, { token: API_KEY });
         await Promise.all(Array.from({ length: AT_ONCE }, () => visitThrough(gateway)));
         await gateway.close();
       }),

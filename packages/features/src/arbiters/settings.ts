@@ -26,7 +26,7 @@ export const ARBITER_SETTINGS = {
     kind: oneOf('world', 'view'),
     default: 'world',
     roles,
-    help: 'Whom a player may name as a party to a duty: anyone in the world, or only those in its view',
+    help: 'Whom a player may name as a party to a duty: anyone in its space, or only those in its view',
   },
   roamSpeed: {
     kind: distance,

@@ -36,7 +36,7 @@ export const PROCESS_SETTINGS = {
     required: FLEET_ROLES,
     secret: true,
     roles: ROLE_NAMES,
-    help: 'The Redis in which the roles find each other, and objects are stored. Dev needs none, and uses one for objects alone',
+    help: 'The Redis in which the roles find each other, and objects are stored. Dev needs none, and uses one only for objects and the settings of spaces',
   },
   world: {
     kind: text('name', '1 to 64 characters', (given) => given.length >= 1 && given.length <= 64),
