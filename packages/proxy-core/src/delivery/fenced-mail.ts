@@ -5,19 +5,24 @@ import type { ShardLink } from '../session/shard-links.ts';
 
 interface Parts {
   time: ProxyTime;
-  receiversOf(mail: Mail): Session[];
   deliver(mail: Mail, receivers: Session[]): void;
 }
 
 interface Held {
   mail: Mail;
   sinceMs: number;
-  /** The hosts of its receivers that had not reported its fence at the last look. */
+  /** Those who have yet to get it, and whether any other has. */
+  receivers: Session[];
+  begun: boolean;
+  /** Their hosts that had not reported its fence at the last look. */
   awaited: ShardLink[];
 }
 
-const owesFence = (host: ShardLink, { fence, fencedShards }: Mail): boolean =>
-  !!fence && host.linked && (host.fences.get(fence.shard) ?? 0) < fence.number && fencedShards.includes(host.id);
+const owesFence = (host: ShardLink | undefined, { fence, fencedShards }: Mail): boolean =>
+  !!fence && !!host?.linked && (host.fences.get(fence.shard) ?? 0) < fence.number && fencedShards.includes(host.id);
+
+const awaitedHosts = (mail: Mail, receivers: Session[]): ShardLink[] =>
+  [...new Set(receivers.map(({ host }) => host))].filter((host): host is ShardLink => owesFence(host, mail));
 
 /** Holds each message until its receivers have been sent what the sender did before it. */
 export class FencedMail {
@@ -29,13 +34,12 @@ export class FencedMail {
     this.#parts = parts;
   }
 
-  add(mail: Mail): void {
-    const { time, receiversOf, deliver } = this.#parts;
+  add(mail: Mail, receivers: Session[]): void {
+    const { time, deliver } = this.#parts;
     const queue = this.#held.get(mail.from);
-    const receivers = receiversOf(mail);
-    if (!queue && (!mail.fence || receivers.length === 0)) deliver(mail, receivers);
+    if (receivers.length === 0 || !(queue || mail.fence)) deliver(mail, receivers);
     else {
-      const held = { mail, sinceMs: time.nowMs, awaited: this.#awaitedHosts(mail, receivers) };
+      const held = { mail, sinceMs: time.nowMs, receivers, begun: false, awaited: awaitedHosts(mail, receivers) };
       if (queue) queue.push(held);
       else this.#held.set(mail.from, [held]);
     }
@@ -43,33 +47,38 @@ export class FencedMail {
 
   /** Those who are likely to get a message at the next `release`. */
   *dueReceivers(): Iterable<Session> {
-    for (const [first] of this.#held.values()) if (this.#isDue(first)) yield* this.#parts.receiversOf(first.mail);
+    for (const queue of this.#held.values()) for (const held of queue) if (this.#isDue(held)) yield* held.receivers;
   }
 
   release(): void {
     for (const [sender, queue] of this.#held) {
-      while (queue.length > 0 && this.#tryToDeliver(queue[0])) queue.shift();
-      if (queue.length === 0) this.#held.delete(sender);
+      /** Those who wait for an earlier message of this sender. */
+      let behind: Set<Session> | undefined;
+      for (const held of queue) {
+        if (this.#isDue(held)) this.#deliverToReady(held, behind);
+        else if (!held.begun) break;
+        for (const session of held.receivers) behind = (behind ?? new Set()).add(session);
+      }
+      const rest = queue.filter(({ receivers }) => receivers.length > 0);
+      if (rest.length > 0) this.#held.set(sender, rest);
+      else this.#held.delete(sender);
     }
   }
 
-  #tryToDeliver(held: Held): boolean {
-    if (!this.#isDue(held)) return false;
-    const { mail } = held;
-    const receivers = this.#parts.receiversOf(mail);
-    if (mail.fence && !this.#isOverdue(held)) {
-      // A receiver may have changed hosts meanwhile.
-      held.awaited = this.#awaitedHosts(mail, receivers);
-      if (held.awaited.length > 0 || receivers.some(({ nextHost }) => nextHost !== undefined)) return false;
-    }
-    this.#parts.deliver(mail, receivers);
-    return true;
-  }
-
-  #awaitedHosts(mail: Mail, receivers: Session[]): ShardLink[] {
-    const hosts = new Set<ShardLink>();
-    for (const { host } of receivers) if (host) hosts.add(host);
-    return [...hosts].filter((host) => owesFence(host, mail));
+  /** A receiver that is changing hosts must not hold up the others: in a large audience there always is one. */
+  #deliverToReady(held: Held, behind: Set<Session> | undefined): void {
+    const { mail, receivers } = held;
+    const fenced = mail.fence && !this.#isOverdue(held);
+    const waits = (session: Session): boolean =>
+      !!(behind?.has(session) || (fenced && (session.nextHost !== undefined || owesFence(session.host, mail))));
+    held.receivers = receivers.filter(waits);
+    held.awaited = awaitedHosts(mail, held.receivers);
+    held.begun = true;
+    if (held.receivers.length < receivers.length)
+      this.#parts.deliver(
+        mail,
+        receivers.filter((session) => !waits(session)),
+      );
   }
 
   #isDue(held: Held): boolean {

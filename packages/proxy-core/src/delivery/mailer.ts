@@ -12,6 +12,10 @@ export const EVERYBODY = '';
 
 export const refText = (ref: Ref | undefined): string => (ref === undefined ? '' : JSON.stringify(ref));
 
+/** A group has members in every space. */
+const isInSpaceOf = ({ topic, space = DEFAULT_SPACE }: Mail, session: Session): boolean =>
+  !!topic || session.spaceName === space;
+
 interface Parts {
   time: ProxyTime;
   table: SessionTable;
@@ -38,14 +42,13 @@ function mailInput(ref: Ref | undefined, data: Uint8Array, address: (out: ByteWr
  */
 export class Mailer {
   readonly #parts: Parts;
-  readonly #order = new MailOrder((mail) => this.#fenced.add(mail));
+  readonly #order = new MailOrder((mail) => this.#fenced.add(mail, this.#receiversOf(mail)));
   readonly #fenced: FencedMail;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#fenced = new FencedMail({
       time: parts.time,
-      receiversOf: (mail) => this.#receiversOf(mail),
       deliver: (mail, receivers) => this.#deliver(mail, receivers),
     });
   }
@@ -99,7 +102,8 @@ export class Mailer {
     this.#fenced.release();
   }
 
-  #receiversOf({ from, sessions: keys, topic, space = DEFAULT_SPACE }: Mail): Session[] {
+  #receiversOf(mail: Mail): Session[] {
+    const { from, sessions: keys, topic } = mail;
     const { table, followersOf } = this.#parts;
     const addressed =
       topic === undefined
@@ -109,7 +113,7 @@ export class Mailer {
           : followersOf(topic);
     const receivers: Session[] = [];
     for (const session of addressed)
-      if (session && session.id !== from && (topic || session.spaceName === space)) receivers.push(session);
+      if (session && session.id !== from && isInSpaceOf(mail, session)) receivers.push(session);
     return receivers;
   }
 
@@ -117,7 +121,7 @@ export class Mailer {
     const { from, data, topic } = mail;
     const { deliveries, audienceOf, delivered } = this.#parts;
     const mayHear = audienceOf?.(mail);
-    const receivers = mayHear ? addressed.filter(mayHear) : addressed;
+    const receivers = addressed.filter((session) => isInSpaceOf(mail, session) && mayHear?.(session) !== false);
     const record = messageRecord(from, data, topic || undefined);
     for (const session of receivers) deliveries.enqueueMail(session, record, mail.fence !== undefined);
     delivered(from, data.length, receivers.length);

@@ -40,8 +40,11 @@ export class Fences {
     for (const peer of viewing) peer.outbox.fence = fence.number;
     this.hear(id, fence.number);
     const fencedShards = [id, ...viewing.map((peer) => peer.id)];
-    for (const { sender, proxy, mail } of this.#waiting)
-      routes.find(proxy)?.mail.push(sender.host === '' ? mail : { ...mail, fence, fencedShards });
+    for (const { sender, proxy, mail } of this.#waiting) {
+      // As of this tick, so that no message follows the update in which a new filter hides its sender.
+      const filtered = { ...mail, attributes: sender.attributesText };
+      routes.find(proxy)?.mail.push(sender.host === '' ? filtered : { ...filtered, fence, fencedShards });
+    }
     this.#waiting = [];
     return true;
   }

@@ -66,7 +66,6 @@ export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): voi
     number: input.sequence,
     data: input.payload(),
     space: space === DEFAULT_SPACE ? undefined : space,
-    attributes: sender.attributesText,
     fencedShards: [],
   };
   if (settings.hopHz) table.mark(sender.slot, Change.urgent);
