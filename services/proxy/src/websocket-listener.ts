@@ -90,7 +90,7 @@ export class WebSocketListener {
     this.#parts.metrics.refusedUpgrades[cause]++;
     const head = [
       `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
-      'ClientSocket: close',
+      'Connection: close',
       'Content-Type: text/plain',
       `Content-Length: ${text.length + 1}`,
       ...(cause === 'origin' ? [] : ['Retry-After: 1']),

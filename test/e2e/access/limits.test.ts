@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { SETTINGS } from '@kiwano/features';
 import { LIMITS, limitsOf } from '@kiwano/protocol';
 import { describe, expect, test } from 'vitest';
+import WebSocket from 'ws';
 import { Client, CODECS, devFleet, player, until } from '../../support/client.ts';
 
 async function pair(codec, settings) {
@@ -107,6 +109,8 @@ test('a full proxy refuses sockets, and the allocator passes it over until it ha
   const first = await Client.join(proxies[0], 'json', {});
   await Client.join(proxies[1], 'json', {});
   await expect(Client.open(proxies[0])).rejects.toThrow('503');
+  const [, refusal] = await once(new WebSocket(proxies[0]), 'unexpected-response');
+  expect(refusal.resume().headers).toMatchObject({ connection: 'close', 'retry-after': '1' });
   await expect.poll(offered).toBeUndefined();
   first.socket.close();
   await expect.poll(offered).toBe(proxies[0]);
