@@ -1,3 +1,4 @@
+import { inTurn } from '#socket';
 import { findProxy } from './allocator.ts';
 import type { Codec } from './codec.ts';
 import { KiwanoError } from './error.ts';
@@ -25,14 +26,15 @@ export class Dialer {
 
   /**
    * One attempt. `greeting` is called last, so that it says what is true by then.
-   * `named` is called when the allocator first answers.
+   * `named` is called when the allocator first answers, and before that while it answers others of this process.
    */
   async dial(greeting: () => Greeting, signal: AbortSignal, named?: () => void): Promise<Joined> {
     const token = typeof this.token === 'function' ? await fetchToken(this.token, signal) : this.token;
     const direct = this.#target.protocol.startsWith('ws');
     const proxy = direct
       ? this.#target.href
-      : (this.#expectedAt ?? (await findProxy(this.#target, signal, this.#failedAt)));
+      : (this.#expectedAt ??
+        (await inTurn(() => findProxy(this.#target, signal, this.#failedAt), this.#target.origin, signal, named)));
     if (!direct && !this.allocatorAnswered) named?.();
     this.allocatorAnswered = !direct;
     this.#expectedAt = this.#failedAt = undefined;

@@ -8,3 +8,11 @@ export function openSocket(url: string, protocol: string): Socket {
   socket.binaryType = 'arraybuffer';
   return socket;
 }
+
+/** A browser limits its requests to one server by itself. */
+export const inTurn: <Result>(
+  request: () => Promise<Result>,
+  origin: string,
+  signal: AbortSignal,
+  progress?: () => void,
+) => Promise<Result> = (request) => request();

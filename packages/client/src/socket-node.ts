@@ -12,3 +12,5 @@ export function openSocket(url: string, protocol: string): Socket {
   // `ws` has the standard's handlers, but declares event types of its own.
   return new WebSocket(url, protocol, options) as unknown as Socket;
 }
+
+export { inTurn } from './request-queue.ts';
