@@ -165,7 +165,7 @@ export function joinedAvatar(
       presence.receive(message);
     } else if (message.type === 'teleport') {
       const { type: _, ...destination } = message;
-      const { space, ...pose } = destination;
+      const { space, seq: __, ...pose } = destination;
       position.teleported(pose, space);
       events.emit('teleport', destination);
     } else if (message.type === 'self') {

@@ -53,13 +53,14 @@ export function predict<Input>(me: Predicted<Position>, step: Step<Input, Positi
     return { ...position, ...(blend && share < 1 ? poseBetween(blend.from, position, share) : undefined) };
   }
 
-  function replay(): Pose<Position> {
+  /** `seq` is the last input that the server's position includes. */
+  function replay(seq: number = 0): Pose<Position> {
+    unconfirmed = unconfirmed.filter((waiting) => waiting.seq > seq);
     return unconfirmed.reduce((from, { input }) => advance(from, input), confirmed());
   }
 
-  function reconcile({ seq = 0 }: { seq?: number }): void {
-    unconfirmed = unconfirmed.filter((waiting) => waiting.seq > seq);
-    const next = replay();
+  function reconcile({ seq }: { seq?: number }): void {
+    const next = replay(seq);
     if (!samePlace(next, position)) {
       corrections++;
       blend = { from: smoothed(), startMs: performance.now() };
@@ -67,15 +68,15 @@ export function predict<Input>(me: Predicted<Position>, step: Step<Input, Positi
     position = next;
   }
 
-  function jump(): void {
+  function jump({ seq }: { seq?: number }): void {
     blend = undefined;
-    position = replay();
+    position = replay(seq);
   }
 
   const stops = [
     me.on('self', reconcile),
     me.on('teleport', jump),
-    me.on('space', jump),
+    me.on('space', () => jump({})),
     // Inputs that were on their way are lost with the connection, or else the next `self` has them.
     me.on('reconnect', () => reconcile({ seq: Number.POSITIVE_INFINITY })),
   ];

@@ -175,7 +175,7 @@ export interface AvatarEvents<State = unknown, Message = unknown, At = Point, Tr
   /** From the server, and never from an avatar. It names its audience, unless that is everybody. */
   announcement: { readonly data: unknown; readonly to?: string; readonly group?: string; readonly space?: string };
   /** The server has put this avatar here. Put the player here too, or the next `move` takes it back. */
-  teleport: Readonly<Pose<At>> & { readonly space?: string };
+  teleport: Readonly<Pose<At>> & { readonly space?: string; readonly seq?: number };
   /** The avatar is in another space, at `position`. All of the last one has left the view, and the new view follows. */
   space: { readonly space: string; readonly previous: string };
   /** What the server has changed of this avatar. `seq` is that of the last input that has taken effect. */

@@ -161,7 +161,7 @@ export type ServerMessage<At = Point> =
   | { type: 'presence'; avatar?: number; group: string; reset?: true; online?: string[]; offline?: string[] }
   | { type: 'sample'; share: number; total: number }
   | { type: 'density'; time: number; area: AreaOf<At>; columns: number; rows: number; counts: number[] }
-  | ({ type: 'teleport'; avatar?: number; space?: string } & Pose<At>)
+  | ({ type: 'teleport'; avatar?: number; space?: string; seq?: number } & Pose<At>)
   | { type: 'announcement'; data: unknown; to?: string; group?: string; space?: string }
   | { type: 'ack'; ref: Ref; version?: number; duty?: string; arbiter?: string; result?: unknown; time?: number }
   | ({ type: 'error'; ref?: Ref; avatar?: number } & Refusal)

@@ -94,7 +94,8 @@ test.each([{}, { hopHz: [20, 1] }])('no message overtakes a move or a state, on 
     receiver.on('message', ({ from, data }) => {
       const seen = receiver.neighbors.get(from);
       if (seen && (seen.state < data || seen.z < data)) early.push({ from, data, seen: { ...seen } });
-      heard.set(receiver, data);
+      // The messages of two senders have no order.
+      heard.set(receiver, Math.max(data, heard.get(receiver) ?? 0));
     });
   }
   for (let step = 1; step <= 8; step++) {
@@ -149,9 +150,9 @@ test('a prediction is ahead of the rules, agrees with them, and gives way where 
     join: (avatar) => avatar.update({ controlled: true }),
     input(avatar, dx) {
       const to = step(avatar, dx);
-      if (to.x < 20) avatar.move(to);
+      if (dx === 9) void avatar.teleport({ x: -7, y: 7 });
+      else if (to.x < 20) avatar.move(to);
     },
-    calls: { respawn: (avatar) => avatar.teleport({ x: -7, y: 7 }) },
   };
   const me = await player((await devFleet({ rules })).url, { x: 0, y: 0 });
   const own = predict(me, step);
@@ -168,7 +169,8 @@ test('a prediction is ahead of the rules, agrees with them, and gives way where 
   expect([own.position, me.position, own.corrections]).toEqual([{ x: 13.2, y: 0 }, { x: 13.2, y: 0 }, 0]);
   expect(await walk(30)).toBe(23.1);
   expect([own.position.x, own.corrections > 0]).toEqual([19.8, true]);
-  await me.call('respawn');
+  own.input(9);
+  await new Promise((resolve) => me.on('teleport', resolve));
   expect([own.position, own.smoothed()]).toEqual([
     { x: -7, y: 7 },
     { x: -7, y: 7 },

@@ -103,7 +103,7 @@ export class GatewayAvatars implements AvatarOwner {
         this.#events.emit('remove', { avatar, code: message.code, reason: message.reason });
     } else if (message.type === 'teleport' && avatar) {
       const { type: _, avatar: __, ...destination } = message;
-      const { space, ...pose } = destination;
+      const { space, seq: _seq, ...pose } = destination;
       avatar.ownPosition.teleported(pose, space);
       this.#events.emit('teleport', { ...destination, avatar });
     } else if (message.type === 'self' && avatar) {

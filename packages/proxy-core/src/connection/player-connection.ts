@@ -39,7 +39,8 @@ export interface PlayerConnectionParts {
 type Step =
   | { kind: 'vacant' }
   | { kind: 'joining'; pipelined: ClientMessage[] }
-  | { kind: 'playing'; player: Player }
+  /** With `pipelined`, a `leave` waits for the avatar's earlier requests. */
+  | { kind: 'playing'; player: Player; pipelined?: ClientMessage[] }
   | { kind: 'ended'; final: boolean };
 
 /** The conversation on a connection that carries one avatar at a time, from `join` to `leave`. */
@@ -66,7 +67,7 @@ export class PlayerConnection extends Conversation {
     const step = this.#step;
     if (step.kind === 'ended') return;
     const refusal =
-      step.kind === 'joining'
+      'pipelined' in step && step.pipelined
         ? pipeline(step.pipelined, message)
         : this.#act(step.kind === 'playing' ? step.player : undefined, message);
     if (refusal) this.refuse(refusal, message.ref);
@@ -83,7 +84,7 @@ export class PlayerConnection extends Conversation {
     if (step.kind === 'ended') return;
     this.#step = { kind: 'ended', final };
     this.#joinTimer?.cancel();
-    if (step.kind === 'playing') this.#parts.players.disconnect(step.player, final);
+    if (step.kind === 'playing') this.#parts.players.disconnect(step.player, final || step.pipelined !== undefined);
   }
 
   #act(player: Player | undefined, message: ClientMessage): Refusal | undefined {
@@ -102,11 +103,22 @@ export class PlayerConnection extends Conversation {
     }
     if (!player) return NOT_JOINED;
     if (message.type !== 'leave') return this.#parts.requests.play(player, message);
+    if (player.held) return this.#leaveWhenIdle(player, message);
 
     this.#step = { kind: 'vacant' };
     this.#parts.players.disconnect(player, true);
     this.#awaitJoin();
     return this.acknowledge(message.ref);
+  }
+
+  #leaveWhenIdle(player: Player, leave: ClientMessage): undefined {
+    const pipelined = [leave];
+    this.#step = { kind: 'playing', player, pipelined };
+    player.onIdle = (): void => {
+      player.onIdle = undefined;
+      if (this.#step.kind === 'playing') this.#step = { kind: 'playing', player };
+      for (const message of pipelined) this.handle(message);
+    };
   }
 
   #ping(ref: Ref | undefined): Refusal | undefined {

@@ -38,6 +38,8 @@ export class Player extends Requester {
   travelPose: Pose | undefined;
   /** Its messages that wait for an earlier one. */
   held: ClientMessage[] | undefined;
+  /** Called once when none waits any more. */
+  onIdle: (() => void) | undefined;
   /** Whether a feature decides on its moves. */
   movesVetted = false;
   speedLimit: SpeedLimit | undefined;

@@ -85,6 +85,7 @@ export class Requests {
         const refusal = player.session.leaving ? undefined : this.play(player, message);
         if (refusal) player.refuse(refusal, message.ref);
       }
+      if (!player.held) player.onIdle?.();
     });
   }
 

@@ -44,7 +44,7 @@ export class Teleports {
   expectArrival(player: Player, pose: Pose, space?: string): Uint8Array {
     const { clock, settings } = this.#parts;
     player.teleport = { pose, untilMs: clock.nowMs() + CONFIRM_WITHIN_MS };
-    return replyRecord({ type: 'teleport', space, ...publicPosition(pose, settings.geometry) });
+    return replyRecord({ type: 'teleport', space, seq: player.note.seq, ...publicPosition(pose, settings.geometry) });
   }
 
   /** Whether a move was sent before the client heard of its teleport. */

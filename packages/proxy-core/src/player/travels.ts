@@ -42,14 +42,17 @@ export class Travels {
   }
 
   /** As its client asks, in a `travel` to another space. `ref` is acknowledged ahead of the new view. */
-  request(player: Player, { space, ref, ...rest }: Travel): Promise<Refusal | undefined> {
+  async request(player: Player, { space, ref, ...rest }: Travel): Promise<Refusal | undefined> {
     const { x, y, z, heading } = rest;
     const pose = { x, y, z, heading };
+    const from = player.space;
+    // Ahead of its turn, since a feature may answer with a teleport, and wait for that.
+    for (const feature of this.#parts.features) {
+      const refusal = feature.vetTravel && (await feature.vetTravel(player, space, pose));
+      if (refusal) return refusal;
+    }
     return this.#inTurn(player, async () => {
-      for (const feature of this.#parts.features) {
-        const refusal = feature.vetTravel && (await feature.vetTravel(player, space, pose));
-        if (refusal) return refusal;
-      }
+      if (player.space !== from) return TELEPORTED;
       const refusal = await this.#go(player, space, pose, player.limiter);
       if (refusal) return refusal;
       player.teleport = undefined;

@@ -55,7 +55,7 @@ export class ProxyRules implements ProxyFeature {
   readonly #requests: RuleRequests;
   readonly #asks: Asks;
   readonly #viewRequests: ViewRequests;
-  /** By id, the avatars whose `leave` hook waits for the registry's word. */
+  /** By id, the avatars whose `leave` hook has yet to end. */
   readonly #ending = new Map<string, Promise<unknown>>();
   /** The `leave` hooks that have not ended. A proxy waits for them before it exits. */
   readonly #leaving = new Set<Promise<void>>();
@@ -120,14 +120,14 @@ export class ProxyRules implements ProxyFeature {
   }
 
   left(player: Player, reason: LeaveReason): void {
-    const ending = this.#avatars.remove(player, reason, this.#game.hooks.has('leave'));
-    const leaving = ending
-      .then((avatar) => {
-        if (this.#ending.get(player.id) === ending) this.#ending.delete(player.id);
-        return avatar && this.#leave(avatar, reason);
-      })
-      .finally(() => this.#leaving.delete(leaving));
-    this.#ending.set(player.id, ending);
+    const leaving = this.#avatars
+      .remove(player, reason, this.#game.hooks.has('leave'))
+      .then((avatar) => avatar && this.#leave(avatar, reason))
+      .finally(() => {
+        this.#leaving.delete(leaving);
+        if (this.#ending.get(player.id) === leaving) this.#ending.delete(player.id);
+      });
+    this.#ending.set(player.id, leaving);
     this.#leaving.add(leaving);
   }
 

@@ -257,3 +257,30 @@ test('a world without rules says so', async () => {
   expect(await call(me, 'shoot')).toMatchObject({ code: 'not_found' });
   expect(await me.request({ type: 'input', seq: 1, data: 0 })).toMatchObject({ code: 'not_found' });
 });
+
+test('a travel hook can send the avatar elsewhere, and wait for that', async () => {
+  const travel = async (avatar) => {
+    await avatar.teleport({ space: 'dungeon', x: 7, y: 7 });
+    return false;
+  };
+  const me = await (await ruledWorld({ travel })).join('me');
+  expect(await me.request({ type: 'travel', space: 'gate', x: 0, y: 0 })).toMatchObject({ code: 'refused' });
+  expect(me.all('teleport')).toMatchObject([{ space: 'dungeon', x: 7 }]);
+});
+
+test('a leave waits for the requests before it, and the next join for the leave hook', async () => {
+  const log = [];
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
+  const world = await ruledWorld({
+    join: () => void log.push('load'),
+    travel: pause,
+    calls: { wave: () => void log.push('wave') },
+    leave: () => pause().then(() => log.push('save')),
+  });
+  const me = await world.join('me');
+  me.send({ type: 'travel', space: 'hall', x: 0, y: 0 });
+  me.send({ type: 'call', name: 'wave' });
+  me.send({ type: 'leave' });
+  await me.request({ type: 'join', id: 'me', x: 0, y: 0 });
+  expect(log).toEqual(['load', 'wave', 'save', 'load']);
+});
