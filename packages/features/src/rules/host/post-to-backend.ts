@@ -6,7 +6,7 @@ import type { PostToBackend } from '../proxy/backend.ts';
 async function textOf({ body }: Response): Promise<string> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of body ?? []) {
     bytes += chunk.length;
     if (bytes > MAX_BACKEND_REPLY_BYTES)
       throw new Error(`the backend's reply is over ${MAX_BACKEND_REPLY_BYTES} bytes`);
