@@ -8,6 +8,7 @@ import { GameCrowd } from './live/game-crowd.ts';
 import { startKiwano } from './live/kiwano-side.ts';
 import { type Benchmark, median, percentile, sum, TICK_MS } from './measure.ts';
 import { measureVisits } from './rules-visits.ts';
+import { measureWorldStart } from './world-start.ts';
 
 const AVATARS = 1000;
 const PROXIES = 2;
@@ -122,13 +123,14 @@ export const rules: Benchmark = async (progress) => {
   const crowds: GameCrowd[] = [];
   const game = await compare(crowds, progress).finally(() => Promise.all(crowds.map((crowd) => crowd.stop())));
   progress('100,000 visits');
-  const figures = { ...game, ...(await measureVisits()) };
+  const figures = { ...game, ...(await measureVisits()), ...(await measureWorldStart()) };
   const targets = {
     'rulesOverNone <= 1.1': figures.rulesOverNone <= 1.1,
     'callP99Ms <= 0.5 ticks': figures.callP99Ms <= TICK_MS / 2,
     'askP99Ms <= 1 tick': figures.askP99Ms <= TICK_MS,
     'eventsLost = 0': figures.eventsLost === 0,
     'each visit has one join and then one leave': figures.irregularVisits === 0,
+    'firstStartMs <= 1000': figures.firstStartMs <= 1000,
     'nobody was dropped': figures.dropped === 0,
     'the rules checked every move, and refused none': figures.checkedShare === 1 && figures.refused === 0,
   };

@@ -23,11 +23,8 @@ import { startWorld } from 'kiwano/server';
 
 const listeners = () => process.eventNames().map((name) => [String(name), process.listenerCount(name)]);
 const before = listeners();
-const startsMs = [];
 for (const options of [{}, {}, { rules: { move: () => true } }, { rules: 'test/packaging/rules-of-a-game.ts' }]) {
-  const startedMs = performance.now();
   const world = await startWorld(options);
-  startsMs.push(performance.now() - startedMs);
   const ada = await connect(world.url, { x: 0, y: 0, token: await world.token({ sub: 'ada' }) });
   await world.api.putObject({ id: 'chest', x: 0, y: 0, version: 0, ttlMs: 600_000 });
   await world.nextTick();
@@ -37,14 +34,12 @@ for (const options of [{}, {}, { rules: { move: () => true } }, { rules: 'test/p
 // The pipes are standard output and error.
 const left = process.getActiveResourcesInfo().filter((kind) => kind !== 'PipeWrap');
 const after = listeners();
-console.log(JSON.stringify({ left, before, after, startsMs }));
+console.log(JSON.stringify({ left, before, after }));
 `;
 
 test('worlds are silent and leave nothing behind, so the process ends by itself', async () => {
   const args = ['--input-type', 'module', '--eval', TWO_WORLDS];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { cwd: ROOT, timeout: 50_000 });
-  const { left, before, after, startsMs } = JSON.parse(stdout);
+  const { left, before, after } = JSON.parse(stdout);
   expect({ stderr, left, after }).toEqual({ stderr: '', left: [], after: before });
-  // The first start also loads the fleet's libraries.
-  expect(Math.min(...startsMs)).toBeLessThan(1000);
 });
