@@ -23,7 +23,7 @@ test.each([
   ['no inherited property', {}, { jwtGroupsClaim: 'constructor.name' }, {}],
 ])('reads %s', (_, claims, settings, pass) => {
   expect(readClaims({ sub: 'ada', ...claims }, settings)).toEqual({
-    pass: { id: 'ada', grants: [], groups: [], ...pass },
+    pass: { id: 'ada', grants: [], groups: [], claims: { sub: 'ada', ...claims }, ...pass },
   });
 });
 
@@ -46,7 +46,6 @@ test.each([
   { jwtGrantsClaim: 'roles', jwtGroupsClaim: 'roles', jwtGroupsPrefix: 'team-' },
 ])('reads what it wrote, with %o', (settings) => {
   const rest = { grants: ['featured'], groups: ['red'], capacity: 2 };
-  expect(readClaims(writeClaims({ sub: 'ada', ...rest }, settings), settings)).toEqual({
-    pass: { id: 'ada', ...rest },
-  });
+  const claims = writeClaims({ sub: 'ada', ...rest }, settings);
+  expect(readClaims(claims, settings)).toEqual({ pass: { id: 'ada', claims, ...rest } });
 });

@@ -7,7 +7,12 @@ const jwtSecret = 's'.repeat(32);
 test('a token yields its id, its groups, and the grants that are known', async () => {
   const token = await mintToken({ sub: 'ada', grants: ['later', 'featured'], groups: ['red'] }, 60, { jwtSecret });
   const { pass } = await new Tokens({ jwtSecret }, console).check(token);
-  expect(pass).toEqual({ id: 'ada', grants: ['featured'], groups: ['red'] });
+  expect(pass).toEqual({
+    id: 'ada',
+    grants: ['featured'],
+    groups: ['red'],
+    claims: expect.objectContaining({ sub: 'ada', grants: ['later', 'featured'] }),
+  });
 });
 
 test('in an anonymous world only the API key proves anything', async () => {

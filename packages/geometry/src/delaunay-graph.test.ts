@@ -2,6 +2,7 @@ import { incircle } from 'robust-predicates';
 import { expect, test } from 'vitest';
 import { DelaunayGraph } from './delaunay-graph.ts';
 import { offsetPoints } from './global-neighbors.ts';
+import { walkToNearest } from './nearest.ts';
 
 const pointsOf = (pairs) => ({
   x: Float64Array.from(pairs, ([x]) => x),
@@ -84,7 +85,11 @@ test('the greedy walk ends at the nearest point', () => {
   const graph = graphOf(points);
   for (let slot = 0; slot < 200; slot++) {
     expect(
-      graph.nearest((other) => Math.hypot(points.x[other] - points.x[slot] - 0.1, points.y[other] - points.y[slot])),
+      walkToNearest(
+        graph,
+        (other) => Math.hypot(points.x[other] - points.x[slot] - 0.1, points.y[other] - points.y[slot]),
+        graph.anySlot,
+      ),
     ).toBe(slot);
   }
 });

@@ -29,6 +29,8 @@ function viewWithAda(x = 0) {
   const move = (shard, dx) =>
     tick(shard, Section.move, (out) => {
       for (const value of [0, dx, 0]) out.signed(value);
+      // The time.
+      out.byte(0);
     });
   expect(enter('a', x)).toMatchObject([{ enter: [{ id: 'ada' }] }]);
   return { view, updates, enter, leave, move };
