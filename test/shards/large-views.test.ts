@@ -1,37 +1,17 @@
 import { globalNeighbors } from '@kiwano/geometry';
 import { seededRandom } from '@kiwano/loadgen/models';
-import { ByteWriter, encodeJson, ServerDecoder, ServerRecord, toSteps } from '@kiwano/protocol';
-import { FrameKind, PackedReader } from '@kiwano/rpc/messages';
+import { encodeJson, toSteps } from '@kiwano/protocol';
 import { expect, test } from 'vitest';
 import { Lockstep } from '../support/lockstep.ts';
+import { watchers } from './watchers.ts';
 
 const K = 6;
 const WATCH_EVERY = 23;
 
-/** Keeps the views of some clients, from the bytes that they are sent. */
-function watchers() {
-  const clients = new Map();
-  const onBatch = ({ frames }) => {
-    for (const frame = new PackedReader(frames); frame.next(); ) {
-      if (frame.session % WATCH_EVERY !== 0 || frame.kind !== FrameKind.update) continue;
-      if (!clients.has(frame.session)) clients.set(frame.session, { decoder: new ServerDecoder(), view: new Map() });
-      const { decoder, view } = clients.get(frame.session);
-      const record = new ByteWriter();
-      record.byte(ServerRecord.update);
-      record.sized(Buffer.concat([Uint8Array.of(0), frame.payload()]));
-      const [{ leave = [], enter = [], move = [], state = [] }] = decoder.decode(record.view());
-      for (const id of leave) view.delete(id);
-      for (const entry of enter) view.set(entry.id, entry);
-      for (const entry of [...move, ...state]) Object.assign(view.get(entry.id), entry);
-    }
-  };
-  return { clients, onBatch };
-}
-
 // The simulator's crowds are too small to make a shard sort its slots, or to outgrow the kernel's memory often.
 test.each([[undefined], [[10]]])('clients stay exact while a crowd swells and turns over (rates: %s)', (hopHz) => {
   const random = seededRandom(7);
-  const { clients, onBatch } = watchers();
+  const { clients, onBatch } = watchers(WATCH_EVERY);
   const lockstep = new Lockstep({ shards: 1, settings: { k: K, lingerMs: 0, hopHz }, onBatch });
   const anywhere = () => Math.round((random() - 0.5) * 2e10);
   const states = new Map();

@@ -1,5 +1,5 @@
 import type { Placed } from '@kiwano/geometry';
-import { ByteWriter, type Fields } from '@kiwano/protocol';
+import { ByteWriter, encodeJson, type Fields } from '@kiwano/protocol';
 import {
   encode,
   type FrameBatch,
@@ -53,7 +53,7 @@ interface Options {
   /** Names an avatar's proxy, if that is not the one which reaches every shard. It never sends inputs. */
   proxyOf?(index: number): string | undefined;
   onPacket?(packet: PeerPacket, bytes: number): void;
-  onBatch?(batch: FrameBatch): void;
+  onBatch?(batch: FrameBatch, shard: number): void;
 }
 
 /** Real shards on a perfect network and a common clock, with packets really encoded. Avatars go by their index. */
@@ -146,6 +146,11 @@ export class Lockstep {
     this.#input(index, InputKind.state, state);
   }
 
+  /** To its view, with no ref. */
+  send(index: number, data: unknown) {
+    this.#input(index, InputKind.send, Uint8Array.of(0, 0, ...encodeJson(data)));
+  }
+
   leave(index: number) {
     this.#input(index, InputKind.leave, NO_BYTES);
   }
@@ -230,7 +235,7 @@ export class Lockstep {
         step(shard, index);
         this.workMs += cpuMs() - startMs;
         for (const [packet, bytes] of this.#packets.splice(0)) this.#options.onPacket?.(packet, bytes);
-        for (const batch of this.#batches.splice(0)) this.#follow(batch);
+        for (const batch of this.#batches.splice(0)) this.#follow(batch, index);
       }
     };
     round((shard, index) => {
@@ -245,8 +250,8 @@ export class Lockstep {
     round(() => {});
   }
 
-  #follow(batch: FrameBatch) {
-    this.#options.onBatch?.(batch);
+  #follow(batch: FrameBatch, shard: number) {
+    this.#options.onBatch?.(batch, shard);
     if (this.shards.length === 1) return;
     for (const frame = new PackedReader(batch.frames); frame.next(); ) {
       // An avatar can be handed over twice in a tick, and the later shard be heard first.

@@ -54,7 +54,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
   const outBorder = new OutBorder({ time, table, shape, peers, hosted });
   const inserts = new Inserts({ table, peers, hosted, outBorder });
   const viewRequests = new ViewRequests({ views, rounder, routes });
-  const fences = new Fences({ id, time, peers, routes });
+  const fences = new Fences({ id, time, table, peers, routes });
   const inputs = new Inputs({ settings, time, table, views, routes, fences, hosted, outBorder, viewRequests, hooks });
 
   const renumber = (newSlots: Int32Array): void => {

@@ -82,6 +82,7 @@ export class OutBorder {
     }
     if (known?.hosting) this.#parts.hosted.yieldTo(known, record);
     const avatar = this.#parts.table.put(record);
+    this.#parts.table.mark(avatar.slot, Change.urgent);
     this.markUnconfirmed(avatar);
     return avatar;
   }
@@ -171,7 +172,7 @@ export class OutBorder {
     }
     if (known?.hosting) this.#parts.hosted.yieldTo(known, record);
     const avatar = table.put(record);
-    this.#parts.table.unconfirmed.delete(avatar);
+    if (table.unconfirmed.delete(avatar)) table.mark(avatar.slot, Change.urgent);
     avatar.keepUntilMs = 0;
     table.setOwner(avatar.slot, peer.index);
     peer.handles.bind(table, handle, avatar.slot);

@@ -1,12 +1,14 @@
 import type { Fence, Mail } from '@kiwano/rpc/messages';
 import type { Peers } from '../border/peers.ts';
 import type { Avatar } from '../table/avatar.ts';
+import type { AvatarTable } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
 import type { ProxyRoutes } from './proxy-routes.ts';
 
 interface Parts {
   id: string;
   time: ShardTime;
+  table: AvatarTable;
   peers: Peers;
   routes: ProxyRoutes;
 }
@@ -19,6 +21,8 @@ export class Fences {
   readonly #parts: Parts;
   #waiting: { sender: Avatar; proxy: string; mail: Mail }[] = [];
   readonly #heard = new Map<string, number>();
+  /** By shard: a fence that was heard while these avatars of that shard were unconfirmed, and so perhaps out of date. */
+  readonly #withheld = new Map<string, { number: number; avatars: Avatar[] }>();
   #last = 0;
 
   constructor(parts: Parts) {
@@ -32,11 +36,13 @@ export class Fences {
   /** Hands the waiting mail to the routes. Returns whether there was any: peers must then be sent the changes so far. */
   set(): boolean {
     if (this.#waiting.length === 0) return false;
-    const { id, time, peers, routes } = this.#parts;
+    const { id, time, table, peers, routes } = this.#parts;
     // By the clock, so that it also grows when the shard starts over.
     this.#last = Math.max(this.#last + 1, time.nowMs);
     const fence = { shard: id, number: this.#last };
-    const viewing = [...peers.values()].filter(({ inBorder }) => inBorder.size > 0);
+    // Just after a transfer, a viewer's host may not have a border with this shard yet.
+    const newHosts = new Set(Array.from(table.unconfirmed, ({ host }) => host));
+    const viewing = [...peers.values()].filter((peer) => peer.bordering || newHosts.has(peer.id));
     for (const peer of viewing) peer.outbox.fence = fence.number;
     this.hear(id, fence.number);
     const fencedShards = [id, ...viewing.map((peer) => peer.id)];
@@ -55,8 +61,20 @@ export class Fences {
 
   /** For the batches of a tick. */
   takeHeard(): Fence[] {
-    const fences = Array.from(this.#heard, ([shard, number]) => ({ shard, number }));
-    this.#heard.clear();
+    const { id, table } = this.#parts;
+    const fences: Fence[] = [];
+    for (const [shard, { number, avatars }] of this.#withheld) {
+      if (avatars.some((avatar) => avatar.host === shard && table.unconfirmed.has(avatar))) continue;
+      this.#withheld.delete(shard);
+      fences.push({ shard, number });
+    }
+    for (const [shard, number] of this.#heard) {
+      if (this.#withheld.has(shard)) continue;
+      this.#heard.delete(shard);
+      const avatars = shard === id ? [] : [...table.unconfirmed].filter(({ host }) => host === shard);
+      if (avatars.length > 0) this.#withheld.set(shard, { number, avatars });
+      else fences.push({ shard, number });
+    }
     return fences;
   }
 }

@@ -15,7 +15,7 @@ export const Change = {
   trusted: 128,
   /** Viewers are told that the move is a jump. */
   jumpMark: JUMP_MARK,
-  /** It has sent a message, so its position must not wait for a slow hop's turn. */
+  /** It has sent a message, or may have while it was unconfirmed, so its position must not wait for a slow hop's turn. */
   urgent: 512,
 } as const;
 

@@ -143,13 +143,9 @@ export class ViewUpdater {
     const left = leaves.subarray(firstLeave, firstLeave + reports[report + Report.leaveCount]);
     own.membership(entries, start, table.viewLength[slot], clientView, left);
     if (this.#rates) own.hops(this.#rates.hopsOf(slot), clientView);
-    own.moves(
-      entries,
-      start,
-      clientView,
-      this.#rates?.dueFor(table.session[slot]) ?? EVERY_HOP,
-      table.timed[slot] === 1,
-    );
+    // One who has just come may have missed an urgent move that this shard has sent already.
+    const hops = this.#rates && !catchingUp ? this.#rates.dueFor(table.session[slot]) : EVERY_HOP;
+    own.moves(entries, start, clientView, hops, table.timed[slot] === 1);
     if (catchingUp || reports[report + Report.news] & News.state) own.states(entries, start, clientView);
     if (catchingUp || table.anyTrusted) own.trusted(entries, start, clientView);
     if (catchingUp) {
