@@ -80,6 +80,11 @@ describe.each(Array.from({ length: 12 }, (_, i) => i + 1))('through 100 ms of ro
     },
   );
 
+  test("a sender's first moves, timed before it has measured the clock, leave no lasting delay", () => {
+    const frames = play({ path: line, seed, claim: (ms) => (ms < 200 ? ms - 65 : ms) });
+    expect(mostBehindMs(during(frames, 3500, 12_000))).toBeLessThan(360);
+  });
+
   test('stops are never overshot, and a start is no leap', () => {
     const walkedMs = (ms) => 1000 * Math.floor(ms / 2000) + Math.min(ms % 2000, 1000);
     const frames = play({ path: (ms) => line(walkedMs(ms)), seed });

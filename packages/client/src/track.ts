@@ -4,6 +4,9 @@ import type { Pose } from './types.ts';
 
 /** The delay covers the latest of so many moves. */
 const REMEMBERED_MOVES = 64;
+/** After so many moves, the first few are forgotten: their sender had not yet measured the server's clock. */
+const SETTLING_MOVES = 12;
+const FIRST_MOVES = 3;
 /** The usual time between moves is the median of so many. */
 const REMEMBERED_GAPS = 5;
 const MARGIN_MS = 10;
@@ -32,6 +35,7 @@ export class Track {
   #gapsMs: number[] = [];
   /** For each move, the delay with which it would have come just in time. */
   #needsMs: number[] = [];
+  #moves = 0;
   /** From the local clock to the moment that is drawn, so it includes the difference of the two clocks. */
   #delayMs: number;
   #targetMs: number;
@@ -69,7 +73,7 @@ export class Track {
     const samples = this.#samples;
     const last = samples[samples.length - 1];
     if (sample.timeMs < last.timeMs - SKIP_MS) {
-      [last.timeMs, this.#samples, this.#needsMs] = [Number.NEGATIVE_INFINITY, [last], []];
+      [last.timeMs, this.#samples, this.#moves] = [Number.NEGATIVE_INFINITY, [last], 0];
       this.add(sample, periodMs, nowMs);
       return;
     }
@@ -86,8 +90,9 @@ export class Track {
     const needMs = nowMs - startMs;
 
     // Until more is known, allow for a move that misses its tick.
-    const earlier = this.#needsMs.length > 0 ? this.#needsMs : [needMs + periodMs];
+    const earlier = this.#moves++ > 0 ? this.#needsMs : [needMs + periodMs];
     const needsMs = [needMs, ...earlier].slice(0, REMEMBERED_MOVES);
+    if (this.#moves === SETTLING_MOVES) needsMs.length = SETTLING_MOVES - FIRST_MOVES;
     this.#needsMs = needsMs;
     // One stall must not leave everything late for long.
     this.#targetMs = Math.min(Math.max(...needsMs), Math.min(...needsMs) + slackMs) + MARGIN_MS;
