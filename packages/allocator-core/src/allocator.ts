@@ -81,6 +81,10 @@ export class Allocator implements Role {
     return performance.now() - this.#proxies.at < CONNECT_MAX_AGE_MS;
   }
 
+  pollNow(): void {
+    for (const watch of this.#watches) watch.pollNow();
+  }
+
   /** The URL of the proxy that the next client should use, if any has room. */
   allocate(failed?: (url: string) => boolean): string | undefined {
     const proxy = this.ready() ? this.#ledger.allocate(failed) : undefined;

@@ -134,6 +134,8 @@ export async function startDevFleet(
     }
     await startFeatureRoles(true);
     await waitUntilReady(() => {
+      // Its own polls are far apart, which suits Redis but not a registry in memory.
+      allocator.pollNow();
       const fleet = allocator.fleet();
       const listed = fleet?.shards.length === settings.shards && allocator.accepting === settings.proxies;
       return listed && rolesReady();

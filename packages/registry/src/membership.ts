@@ -14,6 +14,8 @@ export interface Announcement {
 }
 
 export interface Watch {
+  /** Polls without waiting for the next turn. */
+  pollNow(): void;
   stop(): Promise<void>;
 }
 
@@ -76,6 +78,7 @@ export function watchMembers<Role extends MemberRole>(
     if (!routine.stopped) onList([...known]);
   });
   return {
+    pollNow: () => routine.run(),
     stop(): Promise<void> {
       unsubscribe();
       return routine.stop();
