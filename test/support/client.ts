@@ -122,7 +122,8 @@ export class Client {
   }
 
   sees(id, entry = {}) {
-    return until(() => expect(this.view.get(id)).toMatchObject(entry));
+    // With the id, since even undefined matches an empty object.
+    return until(() => expect(this.view.get(id)).toMatchObject({ id, ...entry }));
   }
 
   #receive(message) {
