@@ -1,5 +1,6 @@
 import type { FrameBatch } from '@kiwano/rpc/messages';
 import Delaunator from 'delaunator';
+import { FEATURED } from '../../packages/features/src/featured/index.ts';
 import { cpuMs, Lockstep } from '../support/lockstep.ts';
 import type { Movers } from './kernel-crowds.ts';
 import { exactShare, mean, median } from './measure.ts';
@@ -31,6 +32,7 @@ export class Contest {
     const before = usedBytes();
     this.lockstep = new Lockstep({
       shards: 1,
+      features: walkers.performers ? [FEATURED] : [],
       onBatch,
       settings: { geometry: walkers.geometry, nearCount: walkers.nearCount },
     });
