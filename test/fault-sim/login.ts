@@ -261,9 +261,15 @@ export class Login {
       for (const { duty, arbiter } of message.duties) this.duties.set(duty, arbiter);
     } else
       this.socket.check(
-        this.#status === 'over' || (this.#cheated && message.code === 'refused'),
+        this.#status === 'over' || (this.#cheated && message.code === 'refused') || this.#lostGroup(message),
         () => `got ${JSON.stringify(message)}`,
       );
+  }
+
+  /** A request to watch a group can wait behind inputs, while the server takes the avatar out of that group. */
+  #lostGroup({ code, message }) {
+    const lost = [...this.presence.keys()].filter((group) => !this.identity.alwaysIn(group));
+    return code === 'forbidden' && lost.some((group) => message.endsWith(`the group "${group}"`));
   }
 
   #goTo(to: Point, heading: number) {
