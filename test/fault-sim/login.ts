@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DEFAULT_SPACE, type Fields, fromSteps, type Point, type ServerMessage } from '@kiwano/protocol';
+import { CloseCode, DEFAULT_SPACE, type Fields, fromSteps, type Point, type ServerMessage } from '@kiwano/protocol';
 import { GatewaySocket, type PlayerSocket } from './connections.ts';
 import type { Fleet } from './fleet.ts';
 import { CONTRABAND } from './game-rules.ts';
@@ -48,6 +48,7 @@ export class Login {
   readonly #everTold: string[] = [];
   #status: 'joining' | 'joined' | 'over' = 'joining';
   #removedWith: number | undefined;
+  #resumedAlone = false;
   readonly #cheated: boolean;
   #lastInput = 0;
   readonly #fleet: Fleet;
@@ -83,6 +84,7 @@ export class Login {
       socket.check(!answer.resumed || known || fleet.registryFailed, () => `resumed in ${answer.space}`);
       socket.check(answer.resumed || !cheat, () => 'was let in, though the rules refused its join');
       this.#status = 'joined';
+      this.#resumedAlone = answer.resumed && !this.proxy.registry.connected && identity.login.proxy !== this.proxy;
       this.eventVisit = this.player?.note.visit;
       this.resume = answer.resume;
       this.visit = answer.resumed ? resumes.visit : new Visit(id, { groups, ...fields });
@@ -119,6 +121,11 @@ export class Login {
   /** Present if the server has ended it. */
   get closeCode() {
     return this.#status === 'joined' ? this.socket.closeCode : this.#removedWith;
+  }
+
+  /** A proxy that is cut off from Redis has resumed it, not knowing of a login elsewhere, and that login has won. */
+  get yielded() {
+    return this.#resumedAlone && this.closeCode === CloseCode.replaced;
   }
 
   get player() {

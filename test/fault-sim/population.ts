@@ -135,7 +135,9 @@ export class Population {
 
   /** The ids whose last try was let in, and then closed by the server. */
   closedByServer() {
-    return this.identities.filter(({ login, lastTry }) => login === lastTry && login?.closeCode).map(({ id }) => id);
+    return this.identities
+      .filter(({ login, lastTry }) => login === lastTry && login?.closeCode && !login.yielded)
+      .map(({ id }) => id);
   }
 
   /** The first thing that is not as it must be once all is calm. */
@@ -143,6 +145,8 @@ export class Population {
     if (this.#teleportsUnderWay > 0 || this.logins.some(({ joining }) => joining))
       return 'a teleport or a join is under way';
     if (this.#patches?.pending || this.spaces?.changing) return 'a change of fields or settings is under way';
+    // Only an id's latest login is followed, so an earlier one that has kept the avatar leaves.
+    for (const login of this.logins) if (login.online && login.identity.login.yielded) login.leave();
     const fleet = this.#fleet;
     const { online } = this;
     const hosted = fleet.shards.flatMap(({ shard }) => shard.hostedIds());

@@ -66,6 +66,7 @@ export class ShardProcess extends Process {
 /** The real proxy, with every feature. */
 export class ProxyProcess extends Process {
   readonly core: ProxyCore;
+  readonly registry: Registry;
   /** The links that features have dialed, by the other end's id. */
   readonly #dialed = new Map();
 
@@ -83,13 +84,14 @@ export class ProxyProcess extends Process {
       },
       send: (to, message) => network.send(this, to, encode(fromDialer, message)),
     });
+    this.registry = redis.registryOf(this);
     this.core = new ProxyCore({
       id,
       settings: { ...settings, rules: fleet.rules?.on(this) },
       clock: this.clock,
       meter: NO_METER,
       log: SILENT_LOG,
-      registry: redis.registryOf(this),
+      registry: this.registry,
       network: { links, caller: () => fleet.callerOf(this) },
       tokens: TOKENS,
       features: proxyFeatures(redis.storesOf(this)),
