@@ -1,6 +1,7 @@
 import { ByteWriter, ServerDecoder, ServerRecord } from '@kiwano/protocol';
 import { FrameKind, PackedReader } from '@kiwano/rpc/messages';
 import { describe, expect, test } from 'vitest';
+import { SIGHT } from '../../packages/features/src/sight/index.ts';
 import { inStrips } from './staging.ts';
 
 /** A zigzag, in which "a" is one link from "b" and "c", and two from "d" and "e". Positions are in steps. */
@@ -15,7 +16,7 @@ describe.each([
   ['across a border', (count) => [1, count - 1]],
 ])('%s', (_, loadsOf) => {
   /** Also returns the updates that the first of the cast gets. */
-  function stage(cast, settings) {
+  function stage(cast, settings, features = []) {
     const decoder = new ServerDecoder();
     const updates = [];
     const onBatch = ({ frames }) => {
@@ -28,7 +29,7 @@ describe.each([
         updates.push(update);
       }
     };
-    const lockstep = inStrips(cast, loadsOf(cast.length), { pinned: true, settings, onBatch });
+    const lockstep = inStrips(cast, loadsOf(cast.length), { pinned: true, settings, features, onBatch });
     lockstep.tick(30);
     return { lockstep, updates, settling: updates.splice(0) };
   }
@@ -56,6 +57,25 @@ describe.each([
     lockstep.beat(67);
     lockstep.tick();
     expect(updates).toEqual([{ move: [{ id: 'b', x: 2.9, y: 4 }] }, { leave: ['b'] }]);
+  });
+
+  test('one who is pinned beyond the range moves between ticks too', () => {
+    const cast = [{ ...PAIR[0], pinned: ['b'] }, PAIR[1], { id: 'c', x: 350, y: 400 }];
+    const { lockstep, updates } = stage(cast, { range: 1, hopHz: [30] }, [SIGHT]);
+    lockstep.move(1, 290, 400);
+    lockstep.beat(33);
+    expect(updates).toEqual([{ move: [{ id: 'b', x: 2.9, y: 4 }] }]);
+  });
+
+  test('a move that passes all that its owner sees waits for the tick, but not for a slow hop', () => {
+    const cast = [{ ...PAIR[0], pinned: ['b'] }, PAIR[1]];
+    const { lockstep, updates } = stage(cast, { range: 1, hopHz: [1] }, [SIGHT]);
+    for (const x of [290, 280, 270]) {
+      lockstep.move(1, x, 400);
+      lockstep.beat(33);
+      lockstep.tick();
+    }
+    expect(updates.map(({ move }) => move[0].x)).toEqual([2.9, 2.8, 2.7]);
   });
 
   test.each([[undefined], [[10]]])('a grid hides where in its cell an avatar is (rates: %s)', (hopHz) => {

@@ -1,7 +1,8 @@
 import type { HopSearch } from '@kiwano/geometry';
-import { beatsPerTick } from '@kiwano/rpc/messages';
+import { beatsPerTick, type HostAttributes } from '@kiwano/rpc/messages';
 import type { ShardSettings } from '../settings.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
+import type { Avatar } from '../table/avatar.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import { Change } from '../table/change.ts';
 import { ageOf, slotOf } from './entry.ts';
@@ -18,6 +19,9 @@ interface Parts {
   search: HopSearch;
   views: Views;
 }
+
+const staysAtAnyDistance = ({ id, unlinked }: Avatar, viewer: HostAttributes | undefined): boolean =>
+  !!(unlinked || viewer?.pinned?.includes(id));
 
 /**
  * Gives each hop its own rate of positions, in a world that asks for it. Time goes in beats, several to
@@ -91,12 +95,13 @@ export class HopRates {
     if (outOfRange) this.#parts.graph.metric.follow(table);
     this.nextBeat();
     for (const slot of table.hostedSlots()) {
-      const clientView = table.bySlot[slot].hosting?.clientView;
+      const { clientView, attributes } = table.bySlot[slot].hosting ?? {};
       if (!clientView || table.needsCatchUp[slot]) continue;
       // Its own blocks or groups may have changed.
       if (table.changes[slot] & Change.epoch && table.withAttributes.size > 0) continue;
       const awaitsTick = outOfRange
-        ? (other: number): boolean => this.hasLeft(other) || (outOfRange(slot, other) && !table.bySlot[other].unlinked)
+        ? (other: number): boolean =>
+            this.hasLeft(other) || (outOfRange(slot, other) && !staysAtAnyDistance(table.bySlot[other], attributes))
         : this.hasLeft;
       this.#writer.moves(
         views.entries,

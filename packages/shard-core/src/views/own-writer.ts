@@ -10,6 +10,9 @@ import { UpdateBuilder } from './update-builder.ts';
 /** As a set of hops, where bit `n` is hop `n`. */
 export const EVERY_HOP = -1;
 
+/** Beats leave out one who has jumped, so its hop's turn may have passed. */
+const CANNOT_WAIT = MARKS | Change.jumped;
+
 export type SlotTest = (slot: number) => boolean;
 
 interface Parts {
@@ -65,7 +68,7 @@ export class OwnWriter {
     const { values, length } = clientView;
     for (let place = 0; place < length; place++) {
       const other = slotOf(entries[start + place]);
-      if (((hops >> clientView.hops[place]) & 1) === 0 && (table.changes[other] & MARKS) === 0) continue;
+      if (((hops >> clientView.hops[place]) & 1) === 0 && (table.changes[other] & CANNOT_WAIT) === 0) continue;
       if (skips?.(other)) continue;
       const avatar = table.bySlot[other];
       const at = Column.size * place;
