@@ -26,9 +26,10 @@ export class EventLog {
     const { time, registryFailed } = this.#fleet;
     const { logins, online } = this.#population;
     assert.equal(await time.runUntil(() => this.#fault(), SWEEP_LIMIT_MS), undefined);
-    // A proxy that dies while it is cut off from Redis takes its queue along, with the joins that were made there.
-    const mayBeLost = (visit) => registryFailed && !logins.find(({ eventVisit }) => eventVisit === visit).proxy.alive;
-    const unknown = logins.find(({ eventVisit: visit }) => visit && !this.#begun.has(visit) && !mayBeLost(visit));
+    // A proxy that dies while it is cut off from Redis takes its queue along.
+    const unknown = logins.find(
+      ({ eventVisit, proxy }) => eventVisit && !this.#begun.has(eventVisit) && (proxy.alive || !registryFailed),
+    );
     assert(!unknown, `${unknown?.name} was welcomed to a visit that has no join`);
     for (const camera of this.#population.cameras.open) camera.hangUp(true);
     for (const login of online) login.leave();

@@ -34,7 +34,7 @@ export class Login {
   resume: string | undefined;
   /** Present from the welcome on. */
   visit: Visit | undefined;
-  /** The id that the events have for that visit, at the welcome. */
+  /** The id that the events have for the visit that it began. A resume whose visit has lost its join goes on in a new one. */
   eventVisit: string | undefined;
   /** Where a request that it makes now may take effect. During a travel, this grows with each space that it is told. */
   spaces: Set<string>;
@@ -85,7 +85,7 @@ export class Login {
       socket.check(answer.resumed || !cheat, () => 'was let in, though the rules refused its join');
       this.#status = 'joined';
       this.#resumedAlone = answer.resumed && !this.proxy.registry.connected && identity.login.proxy !== this.proxy;
-      this.eventVisit = this.player?.note.visit;
+      if (!answer.resumed) this.eventVisit = this.player?.note.visit;
       this.resume = answer.resume;
       this.visit = answer.resumed ? resumes.visit : new Visit(id, { groups, ...fields });
       if (!answer.resumed) for (const patch of identity.patches) if (patch.endMs >= deed.atMs) this.visit.mayGet(patch);
