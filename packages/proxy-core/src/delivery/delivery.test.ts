@@ -42,3 +42,14 @@ test('a held update shares one write with the next, and both keep their times', 
   update(0, 300, false);
   expect(writes.map((messages) => messages.map(({ time }) => time))).toEqual([[100], [200, 300]]);
 });
+
+test('a stall before the first view starts a new generation too', () => {
+  const { outlet, delivery, update } = stuck();
+  const before = delivery.generation;
+  outlet.queuedBytes = 2 * LIMIT;
+  delivery.enqueue(new Uint8Array(1), 7);
+  outlet.queuedBytes = 0;
+  delivery.stalledSinceMs = undefined;
+  update(Section.reset, 10);
+  expect(delivery.generation).toBeGreaterThan(before);
+});

@@ -19,6 +19,7 @@ export class Delivery {
   #waiting: Uint8Array[] = [];
   #waitingBytes = 0;
   #needsReset = true;
+  #stalls = 0;
 
   readonly #maxQueuedBytes: number;
   /** The last whole view comes on top of the limit, or one that is larger would cause reset after reset. */
@@ -36,9 +37,9 @@ export class Delivery {
     return this.outlet.queuedBytes < this.#maxQueuedBytes / 8;
   }
 
-  /** Grows with each whole view that is due, and so whenever records may have been dropped. Undefined in a stall. */
+  /** Grows with each whole view that is due, and with each stall, in which records are dropped. Undefined in a stall. */
   get generation(): number | undefined {
-    return this.stalledSinceMs === undefined ? this.resets + Number(this.#needsReset) : undefined;
+    return this.stalledSinceMs === undefined ? this.resets + Number(this.#needsReset) + this.#stalls : undefined;
   }
 
   get hasWaiting(): boolean {
@@ -112,6 +113,7 @@ export class Delivery {
     const behindBytes = this.outlet.queuedBytes + this.#waitingBytes - this.#viewBytes - this.#channelBytes;
     if (this.stalledSinceMs === undefined && behindBytes > this.#maxQueuedBytes) {
       this.stalledSinceMs = nowMs;
+      this.#stalls++;
       this.#needsReset = true;
     }
     return this.stalledSinceMs !== undefined;
