@@ -80,7 +80,10 @@ export class Login {
     this.request({ type: 'join', ...proof, ...fleet.publicPosition(at), ...wishes }, (answer) => {
       if (answer.type !== 'welcome' && answer.type !== 'joined') return this.#giveUp();
       socket.check(answer.resumed || answer.space === (space ?? DEFAULT_SPACE), () => `landed in ${answer.space}`);
-      const known = resumes?.spaces.has(answer.space) || identity.sentTo.includes(answer.space);
+      // On a gateway, a fresh join keeps the secret that it shows, so that also resumes one whose answer was lost.
+      const unanswered = identity.tries.filter((other) => other !== this && other.onGateway && !other.visit);
+      const earlier = [resumes, ...unanswered].some((login) => login?.spaces.has(answer.space));
+      const known = earlier || identity.sentTo.includes(answer.space);
       socket.check(!answer.resumed || known || fleet.registryFailed, () => `resumed in ${answer.space}`);
       socket.check(answer.resumed || !cheat, () => 'was let in, though the rules refused its join');
       this.#status = 'joined';
