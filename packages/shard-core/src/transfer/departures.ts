@@ -22,6 +22,9 @@ export type TransferReason = 'majority' | 'balance' | 'island' | 'teleport' | 's
 const UNKNOWN = -Infinity;
 const UNKNOWN_DIGEST = -1;
 
+/** For rounding, as a reach is computed in another way. */
+const REACH_MARGIN = 1.001;
+
 const encoder = new TextEncoder();
 const packedView = new ByteWriter();
 
@@ -137,6 +140,9 @@ export class Departures {
       const slots = avatars.map(({ slot }) => slot);
       for (const slot of search.byEdges(graph, slots, Math.max(...table.spaces.ks) + 1))
         builder.surroundings.add(table.bySlot[slot]);
+      // An avatar's nearest go along as part of its view, unless a filter hides them. They still bound its reach.
+      for (const { slot, space } of table.withAttributes.size > 0 ? avatars : [])
+        for (const other of space.near ? this.#withinReach(slot) : []) builder.surroundings.add(other);
     }
 
     const address = encoder.encode(to.id);
@@ -168,5 +174,15 @@ export class Departures {
       peer.transfersSent++;
     }
     this.#builders.clear();
+  }
+
+  /** The points within a circle around one of them are connected in a Delaunay graph. */
+  #withinReach(slot: number): Avatar[] {
+    const { table, graph } = this.#parts;
+    const found = new Set([slot]);
+    for (const at of found)
+      for (const other of graph.adjacent.subarray(graph.start[at], graph.start[at + 1]))
+        if (graph.metric.squaredLength(slot, other) <= REACH_MARGIN * table.reach[slot]) found.add(other);
+    return Array.from(found, (other) => table.bySlot[other]).filter(({ background }) => !background);
   }
 }
