@@ -117,8 +117,9 @@ export class MemoryRegistry implements Registry {
       this.#resumes.set(id, resumes.slice(0, RESUMES_KEPT), this.#claimTtlMs);
     }
     const { resume, note } = resumed ? held : { resume: freshResume, note: freshNote };
-    const undo = held?.proxy === undefined ? undefined : { ...held, made: undefined };
-    const answer: GrantedClaim = { taken: false, connection, previous: undo && { resumed, note } };
+    const undo = held && { ...held, made: undefined };
+    const previous = held?.proxy === undefined ? undefined : { resumed, note };
+    const answer: GrantedClaim = { taken: false, connection, previous };
     this.#claims.set(id, { proxy, connection, resume, note, made: { nonce, answer, undo } }, this.#claimTtlMs);
     return answer;
   }
@@ -126,7 +127,8 @@ export class MemoryRegistry implements Registry {
   async release(id: string, connection: number): Promise<number | undefined> {
     const held = this.#claims.get(id);
     // A fresh login that is abandoned must not bring back an avatar that has ended.
-    if (held?.made?.undo?.connection === connection && !held.made.answer.previous?.resumed) held.made.undo = undefined;
+    if (held?.made?.undo?.connection === connection && !held.made.answer.previous?.resumed)
+      held.made.undo = { connection };
     if (held && held.connection > connection) return held.made?.answer.previous?.resumed ? held.connection : undefined;
     if (held) this.#claims.set(id, { connection }, this.#claimTtlMs);
     return undefined;

@@ -96,6 +96,7 @@ if heldBy then
   local undo = { 'proxy', heldBy, 'connection', heldConnection, 'resume', heldResume or '', 'note', heldNote or '',
     'resumes', resumes or '' }
   redis.call('HSET', claim, 'outcome', resumed and 'resumed' or 'replaced', 'undo', cjson.encode(undo))
+elseif heldConnection then redis.call('HSET', claim, 'undo', cjson.encode({ 'connection', heldConnection }))
 end
 redis.call('PEXPIRE', claim, ttlMs)
 return answer()`,
@@ -105,7 +106,9 @@ return answer()`,
 local claim, connection = KEYS[1], ARGV[1]
 local held, outcome, undo = unpack(redis.call('HMGET', claim, 'connection', 'outcome', 'undo'))
 -- A fresh login that is abandoned must not bring back an avatar that has ended. The fourth value is its connection.
-if outcome == 'replaced' and undo and cjson.decode(undo)[4] == connection then redis.call('HDEL', claim, 'undo') end
+if outcome == 'replaced' and undo and cjson.decode(undo)[4] == connection then
+  redis.call('HSET', claim, 'undo', cjson.encode({ 'connection', connection }))
+end
 if held and tonumber(held) > tonumber(connection) then return outcome == 'resumed' and held end
 redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'outcome', 'undo')`,
 
@@ -120,9 +123,8 @@ return 0`,
 local claim, nonce = KEYS[1], ARGV[1]
 if redis.call('HGET', claim, 'nonce') ~= nonce then return end
 local undo = redis.call('HGET', claim, 'undo')
-if not undo then return redis.call('HDEL', claim, 'proxy', 'nonce', 'connection', 'resume', 'note', 'outcome') end
-redis.call('HSET', claim, unpack(cjson.decode(undo)))
-redis.call('HDEL', claim, 'nonce', 'outcome', 'undo')`,
+redis.call('HDEL', claim, 'proxy', 'nonce', 'connection', 'resume', 'note', 'outcome', 'undo')
+if undo then redis.call('HSET', claim, unpack(cjson.decode(undo))) end`,
 
   refreshClaims: `${PRELUDE}
 local liveProxies, lastConnection = KEYS[1], KEYS[2]

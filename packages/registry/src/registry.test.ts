@@ -186,6 +186,19 @@ function behavesAsARegistry(open) {
     expect(await registry.claim({ ...request('ada'), shownResume: 'r1', mayTake: 'none' })).toEqual({ taken: true });
   });
 
+  test.each(['before', 'after'])('an abandoned login revives no replaced one, with a release %s it', async (when) => {
+    const registry = await open();
+    const first = await registry.claim(request('ada'));
+    const second = await registry.claim({ ...request('ada', 'p2'), mayTake: 'any' });
+    const lost = { ...request('ada', 'p3'), mayTake: 'any' };
+    if (when === 'after') await registry.claim(lost);
+    await registry.release('ada', second.connection);
+    if (when === 'before') await registry.claim(lost);
+    await registry.abandon(lost);
+    expect(await registry.holderOf('ada')).toBeUndefined();
+    expect(await registry.refreshClaims('p1', [{ id: 'ada', connection: first.connection }])).toEqual(['ada']);
+  });
+
   test('a resume dies with a fresh login or a release, and an old holder cannot revive it', async () => {
     const registry = await open();
     const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });
