@@ -30,7 +30,7 @@ export class Fences {
   }
 
   add(sender: Avatar, proxy: string, mail: Mail): void {
-    this.#waiting.push({ sender, proxy, mail });
+    this.#waiting.push({ sender, proxy, mail: { ...mail, attributes: sender.attributesText } });
   }
 
   /** Hands the waiting mail to the routes. Returns whether there was any: peers must then be sent the changes so far. */
@@ -48,7 +48,8 @@ export class Fences {
     const fencedShards = [id, ...viewing.map((peer) => peer.id)];
     for (const { sender, proxy, mail } of this.#waiting) {
       // As of this tick, so that no message follows the update in which a new filter hides its sender.
-      const filtered = { ...mail, attributes: sender.attributesText };
+      // A new login may have taken the sender's place, and its filters say nothing of this message.
+      const filtered = sender.connection === mail.connection ? { ...mail, attributes: sender.attributesText } : mail;
       routes.find(proxy)?.mail.push(sender.host === '' ? filtered : { ...filtered, fence, fencedShards });
     }
     this.#waiting = [];
