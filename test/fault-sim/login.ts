@@ -200,13 +200,13 @@ export class Login {
     });
   }
 
-  /** A gateway has no reset to tell it from when on the answer is of the new space. */
+  /** Only a reset tells from when on the answer is of the new space. A gateway gets none, and a newcomer may await its first. */
   askNeighbors() {
     const asked = this.deed().spaces;
     const first = this.#everTold.length;
     this.request({ type: 'neighbors' }, ({ neighbors = [] }) => {
       const { spaces, visit } = this.receiver;
-      const since = this.onGateway ? [...asked, ...this.#everTold.slice(first)] : spaces;
+      const since = this.onGateway || this.socket.resets === 0 ? [...asked, ...this.#everTold.slice(first)] : spaces;
       this.socket.checkSightings(neighbors, { spaces: new Set(since), visit });
     });
   }
