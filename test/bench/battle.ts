@@ -43,6 +43,7 @@ async function muster(workers: number, actors: number, ...more) {
         stepMs: timedMs / steps.length,
         cpuUsAnActor: (1000 * mean(steps.map(sum))) / actors,
         stepByStep: mean(steps.map((step) => Math.max(...step) / mean(step))),
+        busiestMs: mean(steps.map((step) => Math.max(...step))),
         maxOverMean: Math.max(...totals) / mean(totals),
         leaves: sum(lines.map((own) => own.at(-1).leaves)),
       };
@@ -75,8 +76,7 @@ export const battle: Benchmark = async (progress) => {
   const runs = {
     ...(await fight(progress, { small: [1, ACTORS / 10], one: [1, ACTORS], two: [2, ACTORS] })),
     ...(await fight(progress, { four: [4, ACTORS] })),
-    ...(await fight(progress, { eight: [8, ACTORS] })),
-    ...(await fight(progress, { grid: [8, ACTORS, '--max-leaves', 1] })),
+    ...(await fight(progress, { eight: [8, ACTORS], grid: [8, ACTORS, '--max-leaves', 1] })),
   };
   const { small, one, two, four, eight, grid } = runs;
   const figures = {
@@ -86,6 +86,10 @@ export const battle: Benchmark = async (progress) => {
     gridMaxOverMean: grid.maxOverMean,
     stepByStep: eight.stepByStep,
     gridStepByStep: grid.stepByStep,
+    // Above 1, the fixed grid is faster. With fewer cores than workers, balance gains nothing, and its leaves cost time.
+    gridSpeedup: eight.stepMs / grid.stepMs,
+    // The same if each worker had a core, so that a step waited only for the busiest.
+    gridSpeedupOnEightCores: eight.busiestMs / grid.busiestMs,
     speedupOfTwo: one.stepMs / two.stepMs,
     costGrowth: one.cpuUsAnActor / small.cpuUsAnActor,
   };
@@ -93,6 +97,7 @@ export const battle: Benchmark = async (progress) => {
     'actors >= 190000': figures.actors >= 190_000,
     identical: figures.identical,
     'maxOverMean <= 1.15': figures.maxOverMean <= 1.15,
+    'stepByStep <= 1.15': figures.stepByStep <= 1.15,
     'speedupOfTwo >= 1.6': figures.speedupOfTwo >= 1.6,
     'costGrowth <= 1.5': figures.costGrowth <= 1.5,
   };
