@@ -25,10 +25,18 @@ export class World {
   readonly #ending = new Map();
   #field: Field;
   #retries = [];
+  /** The duties since the last field, and the replica that gave each. */
+  #unreported: { arbiter; replica: number }[] = [];
 
-  /** `kinds` counts the peers of each kind. With `reserving` off, a tick's requests all see the loads of its start. */
-  constructor(kinds, options: { policy: string; height?: number; reserving?: boolean; roaming?: boolean }) {
-    this.#options = { reserving: true, ...options };
+  /**
+   * `kinds` counts the peers of each kind. With `reserving` off, a tick's requests all see the loads of its start.
+   * With several `replicas`, each takes requests at random, and learns of the others' duties only with the next field.
+   */
+  constructor(
+    kinds,
+    options: { policy: string; height?: number; reserving?: boolean; roaming?: boolean; replicas?: number },
+  ) {
+    this.#options = { reserving: true, replicas: 1, ...options };
     this.side = 1000 * Math.sqrt(Object.values<number>(kinds).reduce((a, b) => a + b));
     for (const [kind, count] of Object.entries<number>(kinds))
       for (let index = 0; index < count; index++) {
@@ -43,6 +51,7 @@ export class World {
     for (const arbiter of this.#ending.get(this.tick) ?? []) arbiter.used--;
     for (const peer of this.peers) this.#walk(peer);
     if (this.tick % TICKS_A_FIELD === 0) {
+      this.#unreported = [];
       if (this.#options.roaming) this.#roam();
       this.#field = new Field([...this.peers, ...this.servers], 'plane', this.#options.height);
     }
@@ -57,13 +66,19 @@ export class World {
   }
 
   #ask({ peer, tries }, given) {
-    const [choice] = this.#field.rank(peer, this.#options.policy, [], this.#choices.next);
+    const { replicas, policy } = this.#options;
+    const replica = replicas > 1 ? Math.floor(this.#choices.next() * replicas) : 0;
+    const unknown = replicas > 1 ? this.#unreported.filter((duty) => duty.replica !== replica) : [];
+    for (const { arbiter } of unknown) arbiter.used--;
+    const [choice] = this.#field.rank(peer, policy, [], this.#choices.next);
+    for (const { arbiter } of unknown) arbiter.used++;
     if (freeOf(choice) <= choice.pending) {
       this.counts.failures++;
       if (tries === 0) this.counts.firstFailures++;
       return false;
     }
     choice[this.#options.reserving ? 'used' : 'pending']++;
+    this.#unreported.push({ arbiter: choice, replica });
     this.counts.given++;
     this.counts.distance += Math.hypot(choice.x - peer.x, choice.y - peer.y) / 1000;
     return given.push(choice);

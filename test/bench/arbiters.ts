@@ -20,6 +20,9 @@ const ZEAL = 4.5;
 /** Away from the hotspots, and in one. The other two show how much the result depends on the load. */
 const [CALM_ZEAL, HOT_ZEALS] = [1, [7, 6.5, 8]];
 
+/** For the figures with stale loads. Real replicas share only the edges of their areas, so this is the worst case. */
+const REPLICAS = 4;
+
 /** The ninths of the map in which the hotspots arise, by turns natural and planned. */
 const HOTSPOTS = [0, 7, 2, 3, 8];
 
@@ -34,8 +37,11 @@ function runPolicy(options) {
   return { failed: total('firstFailures') / total('requests'), spacings: total('distance') / total('given'), shares };
 }
 
-function runHotspots(roaming: boolean, hotZeal: number) {
-  const world = new World({ server: 27, super: 159, normal: 1907, weak: 1907 }, { policy: 'fittest', roaming });
+function runHotspots(roaming: boolean, hotZeal: number, replicas = 1) {
+  const world = new World(
+    { server: 27, super: 159, normal: 1907, weak: 1907 },
+    { policy: 'fittest', roaming, replicas },
+  );
   const { side, peers, dice } = world;
   const inNinth = (ninth, [x, y] = [0.5, 0.5]) => ({
     x: (side * ((ninth % 3) + x)) / 3,
@@ -93,6 +99,15 @@ export const arbiters: Benchmark = async (progress) => {
       cut: 1 - roaming.failures / still.failures,
     };
   });
+  progress('stale loads');
+  const [fittest, random] = ['fittest', 'random'].map((policy) => runPolicy({ policy, replicas: REPLICAS }).failed);
+  const [still, roaming] = [false, true].map((roams) => runHotspots(roams, HOT_ZEALS[0], REPLICAS).failures);
+  const stale = {
+    fittest,
+    random,
+    fittestOverRandomFailures: fittest / random,
+    roamingFailureCut: 1 - roaming / still,
+  };
   const triangulation = race();
   const randomFails = policies.random.in3d.failed;
   const figures = {
@@ -106,5 +121,5 @@ export const arbiters: Benchmark = async (progress) => {
     'roamingFailureCut >= 0.54': figures.roamingFailureCut >= 0.54,
     'speedup >= 10': figures.speedup >= 10,
   };
-  return { figures: { ...figures, policies, stampede, hotspots, triangulation }, targets };
+  return { figures: { ...figures, stale, policies, stampede, hotspots, triangulation }, targets };
 };
