@@ -14,7 +14,7 @@ const PRECISION = 1.1;
 
 const JUDGED_VIEWERS = 100;
 
-async function holds(start: (avatars: number) => Promise<Side>, avatars: number, progress: (line: string) => void) {
+async function passes(start: (avatars: number) => Promise<Side>, avatars: number, progress: (line: string) => void) {
   const crowd = new LiveCrowd(await start(avatars), avatars);
   try {
     await crowd.join();
@@ -35,6 +35,12 @@ async function holds(start: (avatars: number) => Promise<Side>, avatars: number,
   } finally {
     await crowd.stop();
   }
+}
+
+/** Two trials of three decide, each on new processes, so that no spell of the machine ends the search. */
+async function holds(...trial: Parameters<typeof passes>) {
+  const [first, second] = [await passes(...trial), await passes(...trial)];
+  return first === second ? first : passes(...trial);
 }
 
 /** The largest crowd that each side holds. The two searches take turns. */

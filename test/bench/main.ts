@@ -27,12 +27,20 @@ const BENCHMARKS: Record<string, Benchmark> = {
 };
 
 const { values, positionals } = parseArgs({
-  options: { json: { type: 'boolean' }, check: { type: 'boolean' }, capacity: { type: 'boolean' } },
+  options: {
+    json: { type: 'boolean' },
+    check: { type: 'boolean' },
+    capacity: { type: 'boolean' },
+    avatars: { type: 'string' },
+    crowd: { type: 'string' },
+  },
   allowPositionals: true,
 });
 const [name] = positionals;
 if (!Object.hasOwn(BENCHMARKS, name)) {
-  console.error(`usage: pnpm bench ${Object.keys(BENCHMARKS).join('|')} [--json] [--check] [--capacity]`);
+  console.error(
+    `usage: pnpm bench ${Object.keys(BENCHMARKS).join('|')} [--json] [--check] [--capacity] [--crowd NAME] [--avatars COUNT]`,
+  );
   process.exit(2);
 }
 

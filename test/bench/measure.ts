@@ -5,7 +5,8 @@ import { type Lockstep, sameSet } from '../support/lockstep.ts';
 
 export type Benchmark = (
   progress: (line: string) => void,
-  options: { capacity?: boolean },
+  /** `crowd` and `avatars` narrow a run of `peer` or `paper`, for profiling. */
+  options: { capacity?: boolean; crowd?: string; avatars?: string },
 ) => Promise<{ figures: object; targets: Record<string, boolean> }>;
 
 export const TICK_MS = 100;

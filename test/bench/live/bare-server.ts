@@ -21,7 +21,7 @@ setInterval(() => {
 
 // The parent says how large frames are to be, header included, or 0 for a pause.
 process.on('message', (size: number) => {
-  frame = size > 0 ? Buffer.alloc(Math.min(size, 127)) : undefined;
-  frame?.set([0x82, frame.length - 2]);
+  frame = size > 0 ? Buffer.alloc(size) : undefined;
+  frame?.set(size < 128 ? [0x82, size - 2] : [0x82, 126, (size - 4) >> 8, (size - 4) & 255]);
 });
 process.on('disconnect', () => process.exit());

@@ -1,4 +1,4 @@
-import { sendMove } from './kiwano-side.ts';
+import { SENDS } from './kiwano-side.ts';
 import { type Side, startServer } from './side.ts';
 import { TapeSocket } from './tape-socket.ts';
 
@@ -7,7 +7,7 @@ export async function startBare(): Promise<Side & { writeFramesOf(bytes: number)
   return {
     pids: { server: [child.pid] },
     join: () => TapeSocket.open(`ws://127.0.0.1:${port}/`),
-    move: sendMove,
+    ...SENDS,
     replay: () => [],
     stop,
     writeFramesOf: (bytes) => child.send(Math.round(bytes)),

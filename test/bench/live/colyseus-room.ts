@@ -5,23 +5,30 @@ import { WebSocketTransport } from '@colyseus/ws-transport';
 import { ByteReader, Section } from '@kiwano/protocol';
 import { FrameKind, PackedReader } from '@kiwano/rpc/messages';
 import { freePort } from '@kiwano/runtime/testing';
-import { Lockstep } from '../../support/lockstep.ts';
+import { cpuMs, Lockstep } from '../../support/lockstep.ts';
 import { TICK_MS } from '../measure.ts';
-import { MOVE, Player, World } from './colyseus-state.ts';
+import { MOVE, Player, STATE, World } from './colyseus-state.ts';
 
 /** One buffer holds the patches of all clients. */
 Encoder.BUFFER_SIZE = 16 * 1024 * 1024;
+
+/** The time that Kiwano's kernel has taken to find the views, which the room gets for free. */
+let kernelMs = 0;
 
 class WorldRoom extends Room {
   readonly #lockstep = new Lockstep({ shards: 1, onBatch: ({ frames }) => this.#followViews(frames) });
   /** By the overlay's index. `seen` is in the overlay's order. */
   readonly #members = [];
+  readonly #moved = new Set<number>();
+  /** Who has left or entered whose view in this tick. */
+  readonly #changes: [view: StateView, change: 'add' | 'remove', player: InstanceType<typeof Player>][] = [];
 
   override onCreate() {
     this.state = new World();
     this.autoDispose = false;
     this.setSimulationInterval(() => {
-      this.#lockstep.tick();
+      this.#findViews();
+      for (const [view, change, player] of this.#changes.splice(0)) view[change](player);
       this.broadcastPatch();
     }, TICK_MS);
     // Patching straight after the tick spares it a wait for a second timer.
@@ -30,7 +37,11 @@ class WorldRoom extends Room {
       const reader = new ByteReader(bytes);
       player.x = reader.signed();
       player.y = reader.signed();
-      this.#lockstep.move(index, player.x, player.y);
+      if (!reader.done) player.heading = reader.signed();
+      this.#moved.add(index);
+    });
+    this.onMessageBytes(STATE, ({ userData: { player } }, bytes) => {
+      player.state = new ByteReader(bytes).text();
     });
   }
 
@@ -43,6 +54,17 @@ class WorldRoom extends Room {
     this.#lockstep.insert({ id: String(client.userData.index), x, y }, 0);
   }
 
+  #findViews() {
+    const startMs = cpuMs();
+    for (const index of this.#moved) {
+      const { x, y } = this.#members[index].player;
+      this.#lockstep.move(index, x, y);
+    }
+    this.#moved.clear();
+    this.#lockstep.tick();
+    kernelMs += cpuMs() - startMs;
+  }
+
   /** Reads only who left and entered. */
   #followViews(frames: Uint8Array) {
     for (const frame = new PackedReader(frames); frame.next(); ) {
@@ -51,7 +73,7 @@ class WorldRoom extends Room {
       const sections = frame.varint();
       for (let left = sections & Section.leave && frame.varint(), place = 0; left > 0; left--) {
         place += frame.varint();
-        view.remove(seen.splice(place, 1)[0]);
+        this.#changes.push([view, 'remove', seen.splice(place, 1)[0]]);
       }
       for (let left = sections & Section.enter && frame.varint(); left > 0; left--) {
         frame.varint();
@@ -59,7 +81,7 @@ class WorldRoom extends Room {
         frame.signed();
         frame.signed();
         seen.push(player);
-        view.add(player);
+        this.#changes.push([view, 'add', player]);
       }
     }
   }
@@ -70,4 +92,5 @@ const server = new Server({ transport: new WebSocketTransport({ pingInterval: 15
 server.define('world', WorldRoom);
 await server.listen(port, '127.0.0.1');
 process.send(port);
+process.on('message', () => process.send(kernelMs));
 process.on('disconnect', () => process.exit());

@@ -1,7 +1,8 @@
+import { once } from 'node:events';
 import { Protocol } from '@colyseus/core';
 import { Decoder } from '@colyseus/schema';
 import { ByteWriter } from '@kiwano/protocol';
-import { MOVE, World } from './colyseus-state.ts';
+import { MOVE, STATE, World } from './colyseus-state.ts';
 import { type Side, type Sight, startServer } from './side.ts';
 import { TapeSocket } from './tape-socket.ts';
 
@@ -38,13 +39,25 @@ export async function startColyseus(): Promise<Side> {
       socket.send(Uint8Array.of(Protocol.JOIN_ROOM));
       return socket;
     },
-    move(socket, x, y) {
+    move(socket, x, y, heading) {
       out.length = 0;
       out.byte(Protocol.ROOM_DATA_BYTES);
       out.byte(MOVE);
       out.signed(x);
       out.signed(y);
+      if (heading !== undefined) out.signed(heading);
       socket.send(out.view());
+    },
+    setState(socket, state) {
+      out.length = 0;
+      out.byte(Protocol.ROOM_DATA_BYTES);
+      out.byte(STATE);
+      out.text(state);
+      socket.send(out.view());
+    },
+    async freeMs() {
+      child.send('kernelMs');
+      return { room: (await once(child, 'message'))[0] };
     },
     replay,
     stop,

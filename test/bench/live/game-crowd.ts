@@ -1,4 +1,3 @@
-import { encodeClientMessage, fromSteps } from '@kiwano/protocol';
 import { LiveCrowd } from './live-crowd.ts';
 import type { Side } from './side.ts';
 
@@ -13,13 +12,12 @@ export class GameCrowd extends LiveCrowd {
   }
 
   override move(index: number, x: number, y: number) {
-    const [avatar, trail, socket] = [this.avatars[index], this.trails[index], this.sockets[index]];
-    const heading = Math.atan2(y - avatar.y, x - avatar.x);
-    Object.assign(avatar, { x, y });
-    const moves = trail.push(performance.now(), x, y) / 3;
-    socket.send(encodeClientMessage({ type: 'move', x: fromSteps(x), y: fromSteps(y), heading }));
+    const avatar = this.avatars[index];
+    // As precise on every side: a server that took any number would be free to round it.
+    super.move(index, x, y, Math.round(1000 * Math.atan2(y - avatar.y, x - avatar.x)));
+    const moves = this.trails[index].length / 3;
     if ((moves + index) % MOVES_PER_STATE !== 0) return;
     const state = String(moves).padEnd(STATE_BYTES - '""'.length, '.');
-    socket.send(encodeClientMessage({ type: 'state', state }));
+    this.side.setState(this.sockets[index], state);
   }
 }

@@ -15,9 +15,14 @@ import { TapeSocket } from './tape-socket.ts';
 
 const inSteps = ({ id, x, y }) => ({ id, x: toSteps(x), y: toSteps(y) });
 
-export function sendMove(socket: TapeSocket, x: number, y: number) {
-  socket.send(encodeClientMessage({ type: 'move', x: fromSteps(x), y: fromSteps(y) }));
-}
+/** What a client of the binary protocol sends. */
+export const SENDS: Pick<Side, 'move' | 'setState'> = {
+  move(socket, x, y, thousandths) {
+    const heading = thousandths === undefined ? undefined : thousandths / 1000;
+    socket.send(encodeClientMessage({ type: 'move', x: fromSteps(x), y: fromSteps(y), heading }));
+  },
+  setState: (socket, state) => socket.send(encodeClientMessage({ type: 'state', state })),
+};
 
 function* replay(socket: TapeSocket): Iterable<Sight> {
   const decoder = new ServerDecoder();
@@ -60,7 +65,7 @@ export async function startKiwano(
       if (answer[0] !== ServerRecord.welcome) throw new Error(`${id} was refused: ${Buffer.from(answer.subarray(2))}`);
       return socket;
     },
-    move: sendMove,
+    ...SENDS,
     replay,
     stop: () => fleet.stop(),
   };

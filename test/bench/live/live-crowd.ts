@@ -43,15 +43,15 @@ export class LiveCrowd {
     return this;
   }
 
-  move(index: number, x: number, y: number) {
+  move(index: number, x: number, y: number, heading?: number) {
     Object.assign(this.avatars[index], { x, y });
     this.trails[index].push(performance.now(), x, y);
-    this.side.move(this.sockets[index], x, y);
+    this.side.move(this.sockets[index], x, y, heading);
   }
 
   /** Walks until `done`, and returns what that cost each second. `pace` is 1 unless the generator fell behind. */
   async walk(done: (elapsedMs: number) => boolean) {
-    const before = this.#totals();
+    const before = await this.#totals();
     const fromMs = performance.now();
     for (let walkedMs = 0; !done(walkedMs); ) {
       await sleep(SEND_EVERY_MS);
@@ -60,7 +60,7 @@ export class LiveCrowd {
       walkedMs = elapsedMs;
     }
     const toMs = performance.now();
-    const after = this.#totals();
+    const after = await this.#totals();
     const rate = (read: (totals) => number) => (1000 * (read(after) - read(before))) / (toMs - fromMs);
     const cores = Object.fromEntries(
       Object.keys(after.cpuMs).map((role) => [role, rate(({ cpuMs }) => cpuMs[role]) / 1000]),
@@ -85,10 +85,14 @@ export class LiveCrowd {
     for (const socket of this.sockets) socket.destroy();
   }
 
-  #totals() {
+  async #totals() {
+    const freeMs = await this.side.freeMs?.();
     return {
       cpuMs: Object.fromEntries(
-        Object.entries(this.side.pids).map(([role, pids]) => [role, sum(pids.map(processCpuMs))]),
+        Object.entries(this.side.pids).map(([role, pids]) => [
+          role,
+          sum(pids.map(processCpuMs)) - (freeMs?.[role] ?? 0),
+        ]),
       ),
       bytes: sum(this.sockets.map(({ receivedBytes }) => receivedBytes)),
       frames: sum(this.sockets.map(({ receivedFrames }) => receivedFrames)),

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import type { Placed } from '@kiwano/geometry';
 import type { TapeSocket } from './tape-socket.ts';
 
@@ -19,20 +19,25 @@ export interface Side {
   /** Its processes, by role. */
   pids: Record<string, number[]>;
   join(avatar: Placed): Promise<TapeSocket>;
-  move(socket: TapeSocket, x: number, y: number): void;
+  /** `heading` is in thousandths of a radian. */
+  move(socket: TapeSocket, x: number, y: number, heading?: number): void;
+  setState(socket: TapeSocket, state: string): void;
+  /** By role, the processor time so far that the side is not charged for. */
+  freeMs?(): Promise<Record<string, number>>;
   replay(socket: TapeSocket): Iterable<Sight>;
   stop(): Promise<unknown>;
 }
 
-/** A process's time on a processor so far, in the kernel too. It needs Linux, which counts in hundredths. */
+/** A process's time on a processor so far, in the kernel too. It needs Linux. */
 export function processCpuMs(pid: number) {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return 10 * (Number(fields[11]) + Number(fields[12]));
+  const nanoseconds = (thread: string) =>
+    Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'), 10);
+  return readdirSync(`/proc/${pid}/task`).reduce((total, thread) => total + nanoseconds(thread), 0) / 1e6;
 }
 
 /** Starts a script of this folder that sends its port once it listens. */
-export async function startServer(script: string) {
-  const child: ChildProcess = fork(new URL(script, import.meta.url), { execArgv: ['--import', 'tsx'] });
+export async function startServer(script: string, ...args: string[]) {
+  const child: ChildProcess = fork(new URL(script, import.meta.url), args, { execArgv: ['--import', 'tsx'] });
   const [port] = await once(child, 'message');
   return { child, port, stop: () => (child.kill('SIGKILL') ? once(child, 'exit') : Promise.resolve()) };
 }
