@@ -51,6 +51,12 @@ export class StepLog {
     if (Number.isNaN(rows[at + ARRIVED])) rows[at + ARRIVED] = nowMs;
   }
 
+  countSent(fromMs: number, toMs: number) {
+    let count = 0;
+    for (let at = SENT; at < this.#end; at += WIDTH) count += +(this.#rows[at] >= fromMs && this.#rows[at] < toMs);
+    return count;
+  }
+
   /** Each avatar's steps, oldest first. */
   trails(): Step[][] {
     const rows = this.#rows;

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { PrivateRedis } from '@kiwano/registry/testing';
+import Delaunator from 'delaunator';
+import { cpuMs } from '../support/lockstep.ts';
 import { RoleFleet } from '../support/role-fleet.ts';
 import { processCpuMs } from './live/side.ts';
 import { type Benchmark, median, percentile, sum, TICK_MS } from './measure.ts';
@@ -9,16 +11,39 @@ import { exactAtTicks, judgeAtEnd } from './paper-judge.ts';
 
 const AVATARS = { action: 22_000, social: 32_000 };
 
-/** A smaller crowd, for profiling. It misses the targets. */
-const AT_MOST = Number(process.env.PAPER_AVATARS ?? Infinity);
+const MAX_GAP_MS = 200;
 
-const WARM_UP_MS = 8000;
+/** The search for the largest action crowd starts here, and has so many trials. */
+const [AIM, TRIALS] = [40_000, 3];
+
+const WARM_UP_MS = 6000;
 const ROUNDS = 3;
-const ROUND_MS = 5000;
+const ROUND_MS = 4000;
 const SAMPLED_VIEWS = 400;
 
 /** Until nobody lingers. */
 const REST_MS = 2500;
+
+/** Times of the stock triangulation of the crowd, taken while the fleet is at rest. */
+function triangulationsMs({ avatars }: PaperCrowd) {
+  const bare = new Delaunator(Float64Array.from(avatars.flatMap(({ x, y }) => [x, y])));
+  const timesMs = Array.from({ length: 15 }, () => {
+    const startMs = cpuMs();
+    bare.update();
+    return cpuMs() - startMs;
+  });
+  // The first ones compile it.
+  return timesMs.slice(5);
+}
+
+/** How many ticks each shard is behind one that runs all of them, give or take a constant. */
+const ticksBehind = (fleet: RoleFleet) =>
+  Promise.all(
+    fleet.running('shard').map(async (shard) => {
+      const ticks = await shard.metric('kiwano_shard_tick_seconds_count');
+      return performance.now() / TICK_MS - ticks;
+    }),
+  );
 
 function cpuMsByRole(fleet: RoleFleet): Record<string, number> {
   const of = (role) => [role, sum(fleet.running(role).map(({ child }) => processCpuMs(child.pid)))];
@@ -47,20 +72,13 @@ async function round(fleet: RoleFleet, crowd: PaperCrowd, number: number) {
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 
-async function measure(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number, progress: (line: string) => void) {
-  await crowd.join(fleet.url);
-  progress('  walking');
+/** Warms up, and then walks the rounds. */
+async function walk(fleet: RoleFleet, crowd: PaperCrowd) {
   await crowd.walkFor(WARM_UP_MS);
+  const behindBefore = ticksBehind(fleet);
   const rounds = [];
   while (rounds.length < ROUNDS) rounds.push(await round(fleet, crowd, rounds.length));
-  await sleep(REST_MS);
-  progress('  judging');
-  const { exactAtEnd, wrongEntries } = await judgeAtEnd(crowd);
-  const hosted = await fleet.hosted();
-  const resets = await fleet.running('proxy')[0].metric('kiwano_proxy_resets_total');
-  const mishaps = [...crowd.mishaps];
-  await crowd.stop();
-
+  const [before, after] = [await behindBefore, await ticksBehind(fleet)];
   const [{ fromMs }, { toMs }] = [rounds[0], rounds.at(-1)];
   const gapP99Ms = (connections) => {
     const gaps = connections.flatMap((connection) => {
@@ -70,19 +88,55 @@ async function measure(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number, 
     });
     return percentile(gaps, 0.99);
   };
+  const gaps = { gateways: gapP99Ms(crowd.gateways), probes: gapP99Ms(crowd.probes) };
+  const skipped = Math.max(0, ...after.map((behind, shard) => behind - before[shard]));
+  return {
+    rounds,
+    fromMs,
+    toMs,
+    gaps,
+    updateGapP99Ms: Math.max(gaps.gateways, gaps.probes),
+    skippedTicks: (skipped * TICK_MS) / (toMs - fromMs),
+  };
+}
+
+async function measure(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number) {
+  const bareMs = triangulationsMs(crowd);
+  const { rounds, fromMs, toMs, gaps, updateGapP99Ms, skippedTicks } = await walk(fleet, crowd);
+  await sleep(REST_MS);
+  const triangulationMs = median([...bareMs, ...triangulationsMs(crowd)]);
+  const { exactAtEnd, wrongEntries } = await judgeAtEnd(crowd);
+  const hosted = await fleet.hosted();
+  const resets = await fleet.running('proxy')[0].metric('kiwano_proxy_resets_total');
+  const mishaps = [...crowd.mishaps];
+  await crowd.stop();
+
   const trails = crowd.log.trails();
   const steps = trails.flat().filter(({ sentMs }) => sentMs >= fromMs && sentMs < toMs);
-  const latencies = steps.flatMap(({ sentMs, arrivedMs }) => (arrivedMs ? [arrivedMs - sentMs] : []));
+  // A move that never showed arrives with the next one that did. The few whom no noting gateway sees have none.
+  const latencies = trails.flatMap((trail) =>
+    trail.flatMap(({ sentMs }, at) => {
+      const shown = sentMs >= fromMs && sentMs < toMs && trail.find(({ arrivedMs }, later) => later >= at && arrivedMs);
+      return shown ? [shown.arrivedMs - sentMs] : [];
+    }),
+  );
   const avatars = sum(hosted) - PROBES;
   const cores = mapValues(rounds[0].cores, (_, role) => median(rounds.map((one) => one.cores[role])));
-  const gaps = { gateways: gapP99Ms(crowd.gateways), probes: gapP99Ms(crowd.probes) };
+  // Of the ticks that ran, or a shard would gain by skipping some.
+  const msPerTick = (used: number) => (used * TICK_MS) / (1 - skippedTicks);
+  const serverMs = msPerTick(median(rounds.map(({ cores: { generator, ...server } }) => sum(Object.values(server)))));
   return {
     avatars,
     gateways: GATEWAYS,
     hosted,
-    updateGapP99Ms: Math.max(gaps.gateways, gaps.probes),
+    serverOverTriangulation: serverMs / triangulationMs,
+    serverMs,
+    triangulationMs,
+    skippedTicks,
+    updateGapP99Ms,
     updateGapP99MsOf: gaps,
     latencyP99Ms: percentile(latencies, 0.99),
+    movesNeverShown: steps.filter(({ arrivedMs }) => !arrivedMs).length / steps.length,
     lost: wrongEntries + resets + mishaps.length,
     mishaps: [...new Set(mishaps)],
     pace: (steps.length * intervalMs) / (toMs - fromMs) / crowd.avatars.length,
@@ -95,32 +149,65 @@ async function measure(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number, 
     cores,
     // Null for a role that took too little time to measure.
     avatarsPerCore: mapValues(cores, (used) => (used > 0 ? Math.round(avatars / used) : null)),
-    microsPerAvatarTick: mapValues(cores, (used) => (1000 * TICK_MS * used) / avatars),
+    microsPerAvatarTick: mapValues(cores, (used) => (1000 * msPerTick(used)) / avatars),
   };
 }
 
-async function experiment(name: keyof typeof AVATARS, progress: (line: string) => void) {
-  const count = Math.min(AVATARS[name], AT_MOST);
-  progress(`${name}: ${count} avatars`);
+async function experiment<Result>(
+  name: keyof typeof AVATARS,
+  count: number,
+  run: (fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number) => Promise<Result>,
+) {
   const fleet = new RoleFleet(await PrivateRedis.create());
   const crowd = new PaperCrowd(count, MOVE_INTERVAL_MS[name]);
   try {
-    return await measure(await fleet.startRoles({ shard: 2 }), crowd, MOVE_INTERVAL_MS[name], progress);
+    await crowd.join((await fleet.startRoles({ shard: 2 })).url);
+    return await run(fleet, crowd, MOVE_INTERVAL_MS[name]);
   } finally {
     await crowd.stop();
     await fleet.stop();
   }
 }
 
+async function trial(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number) {
+  const { fromMs, toMs, updateGapP99Ms, skippedTicks } = await walk(fleet, crowd);
+  const pace = (crowd.log.countSent(fromMs, toMs) * intervalMs) / (toMs - fromMs) / crowd.avatars.length;
+  return { updateGapP99Ms, skippedTicks, pace, lost: crowd.mishaps.length };
+}
+
+const keepsGap = ({ updateGapP99Ms, pace, lost }) => updateGapP99Ms <= MAX_GAP_MS && pace >= 0.98 && lost === 0;
+
+/** The largest action crowd that kept its gap. `held` is one that is known to. */
+async function largestAction(held: number, aim: number, progress: (line: string) => void) {
+  const trials = [];
+  for (let avatars = aim, failed = Infinity; trials.length < TRIALS; ) {
+    const result = await experiment('action', avatars, trial).catch(({ message }) => ({ failure: message }));
+    progress(`action: ${avatars} avatars, ${JSON.stringify(result)}`);
+    trials.push({ avatars, ...result });
+    if ('pace' in result && keepsGap(result)) held = avatars;
+    else failed = avatars;
+    avatars = Math.round(failed === Infinity ? 1.2 * held : (held + failed) / 2);
+  }
+  return { largestAction: held, trials };
+}
+
 /** The two experiments of the paper's section 6, on real processes with default settings. */
-export const paper: Benchmark = async (progress) => {
-  const action = await experiment('action', progress);
-  progress(`  ${JSON.stringify(action)}`);
-  const social = await experiment('social', progress);
+export const paper: Benchmark = async (progress, options) => {
+  const capped = (count: number) => Math.min(count, Number(options.avatars ?? Infinity));
+  const run = (name: keyof typeof AVATARS) => {
+    progress(`${name}: ${capped(AVATARS[name])} avatars`);
+    return experiment(name, capped(AVATARS[name]), measure);
+  };
+  if (options.crowd === 'action' || options.crowd === 'social')
+    return { figures: { [options.crowd]: await run(options.crowd) }, targets: {} };
+  const [action, social] = [await run('action'), await run('social')];
+  const search = await largestAction(keepsGap(action) ? action.avatars : 0, capped(AIM), progress);
   const both = (holds) => holds(action) && holds(social);
   const targets = {
     'action.avatars >= 22000': action.avatars >= AVATARS.action,
-    'action.updateGapP99Ms <= 200': action.updateGapP99Ms <= 200,
+    'action.updateGapP99Ms <= 200': action.updateGapP99Ms <= MAX_GAP_MS,
+    'action.serverOverTriangulation <= 4.5': action.serverOverTriangulation <= 4.5,
+    'largestAction >= 40000': search.largestAction >= AIM,
     'social.avatars >= 32000': social.avatars >= AVATARS.social,
     'social.lost == 0': social.lost === 0,
     'both shards host avatars': both(({ hosted }) => hosted.every((count) => count > 0)),
@@ -128,5 +215,5 @@ export const paper: Benchmark = async (progress) => {
     'exactAtTicks >= 0.99': both((figures) => figures.exactAtTicks >= 0.99),
     'all views are exact at the end': both(({ exactAtEnd }) => exactAtEnd === 1),
   };
-  return { figures: { action, social }, targets };
+  return { figures: { action, social, ...search }, targets };
 };
