@@ -1,6 +1,8 @@
+import { hashText } from '@kiwano/geometry';
 import { ServerDecoder, type ServerMessage } from '@kiwano/protocol';
 import type { ClientConnection } from '@kiwano/proxy-core';
 import type { Fleet } from './fleet.ts';
+import { lengthen, shorten } from './long-states.ts';
 import type { ProxyProcess } from './processes.ts';
 
 /** The client's end of a connection to a proxy. It sends JSON, and reads the binary records. */
@@ -15,12 +17,16 @@ export abstract class Socket {
   protected readonly fleet: Fleet;
   readonly #decoder = new ServerDecoder();
   readonly #connection: ClientConnection;
+  /** Those that ask for differences put their JSON in binary frames. */
+  readonly #binary: boolean;
 
   constructor(name: string, fleet: Fleet, proxy: ProxyProcess) {
     this.name = name;
     this.fleet = fleet;
     this.proxy = proxy;
-    this.#connection = proxy.core.connect({ outlet: this, binary: false, pause() {} });
+    // Random, but without a roll, so that a seed plays the same either way.
+    this.#binary = hashText(`${name} ${fleet.time.nowMs}`, 0) % 2 === 0;
+    this.#connection = proxy.core.connect({ outlet: this, binary: this.#binary, pause() {} });
   }
 
   get connected() {
@@ -28,8 +34,10 @@ export abstract class Socket {
   }
 
   send(message) {
-    const bytes = Buffer.from(JSON.stringify(message));
-    if (this.open) this.proxy.step(() => this.closeCode || this.#connection.receive(bytes, false));
+    const asks = this.#binary && ['join', 'watch', 'gateway'].includes(message.type);
+    const text = JSON.stringify({ ...lengthen(message), ...(asks && { differences: true }) });
+    const bytes = Buffer.from(this.#binary ? `\0${text}` : text);
+    if (this.open) this.proxy.step(() => this.closeCode || this.#connection.receive(bytes, this.#binary));
   }
 
   /** Unless that is `final`, the connection just breaks. */
@@ -46,7 +54,11 @@ export abstract class Socket {
   }
 
   write(records: Uint8Array) {
-    if (this.open) for (const message of this.#decoder.decode(records)) this.receive(message);
+    for (const message of this.open ? this.#decoder.decode(records) : []) {
+      const garbled = shorten(message);
+      this.check(!garbled, () => `was shown the state ${JSON.stringify(garbled)}`);
+      this.receive(message);
+    }
   }
 
   protected abstract receive(message: ServerMessage): void;

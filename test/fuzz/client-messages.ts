@@ -14,7 +14,7 @@ import {
 } from './inputs.ts';
 
 const FIELDS =
-  'type ref id x y z heading state data to token resume group place area featured time jump times lat lng __proto__ constructor toJSON'.split(
+  'type ref id x y z heading state data to token resume group place area featured time jump times differences lat lng __proto__ constructor toJSON'.split(
     ' ',
   );
 

@@ -12,12 +12,15 @@ import { ReferenceEncoder } from '@kiwano/protocol/testing';
 import type { Dice } from '../fault-sim/dice.ts';
 import { mutate, randomBytes, someJson, somePose, someText, type Target, times } from './inputs.ts';
 
-/** The frames of a connection whose view fills and then changes in every way. Half of the connections have times. */
+/** The frames of a connection whose view fills and then changes in every way. Half of the connections have times, and half differences. */
 function validFrames(dice: Dice): Uint8Array[] {
   const timed = dice.chance(0.5);
   const timing = () =>
     timed && { time: 1_800_000_000_100 - 4 * dice.integer(0, 127), ...(dice.chance(0.3) && { jump: true }) };
-  const neighbor = (id) => ({ id, ...somePose(dice), state: someJson(dice, 1) });
+  const lasting = someText(dice);
+  const someState = () =>
+    dice.chance(0.5) ? someJson(dice, 1) : [dice.integer(0, 20), lasting, someText(dice), lasting];
+  const neighbor = (id) => ({ id, ...somePose(dice), state: someState() });
   const ids = times(dice.integer(3, 6), (index) => `${index}${someText(dice)}`);
   const [gone, ...stay] = ids;
   const some = () => stay.filter((_, index) => index === 0 || dice.chance(0.5));
@@ -27,7 +30,7 @@ function validFrames(dice: Dice): Uint8Array[] {
     leave: [gone],
     enter: [neighbor('new')],
     move: some().map((id) => ({ id, ...somePose(dice), ...timing() })),
-    state: some().map((id) => ({ id, state: someJson(dice) })),
+    state: some().map((id) => ({ id, state: dice.chance(0.3) ? someJson(dice) : someState() })),
     hop: some().map((id) => ({ id, hop: dice.integer(1, 7) })),
     trusted: some().map((id) => ({ id, trusted: someJson(dice) })),
   });
@@ -42,7 +45,7 @@ function validFrames(dice: Dice): Uint8Array[] {
     () => ({ type: 'ack', ref: someText(dice) }),
   ]);
   const encoder = new ReferenceEncoder();
-  const welcome = encoder.encode({ type: 'welcome', ...(timed && { times: true }) });
+  const welcome = encoder.encode({ type: 'welcome', ...(timed && { times: true }), differences: dice.chance(0.5) });
   const first = { type: 'update', time: 1_800_000_000_000, reset: true, enter: ids.map(neighbor) };
   if (dice.chance(0.15)) {
     const entry = (id) =>

@@ -1,5 +1,5 @@
 import type { Placed } from '@kiwano/geometry';
-import { ByteWriter, encodeJson, type Fields } from '@kiwano/protocol';
+import { ByteWriter, encodeJson, Field, type Fields } from '@kiwano/protocol';
 import {
   encode,
   type FrameBatch,
@@ -34,14 +34,19 @@ export function cpuMs() {
 export interface Member extends Placed, Pick<Fields, 'featured' | 'background' | 'pinned' | 'blocked' | 'groups'> {
   space?: SpaceRecord;
   visibleTo?: string[];
+  state?: Uint8Array;
+  trusted?: Uint8Array;
+  /** What its client has asked for. */
+  timed?: boolean;
+  differences?: boolean;
 }
 
-function traitsOf({ featured, background, pinned, blocked, groups, visibleTo }: Member): Traits {
+function traitsOf({ featured, background, pinned, blocked, groups, visibleTo, trusted }: Member): Traits {
   const [attributes, hostAttributes] = [
     { blocked, visibleTo },
     { pinned, groups },
   ].map(packAttributes);
-  return { unlinked: featured, background, attributes, hostAttributes };
+  return { unlinked: featured, background, attributes, hostAttributes, trusted };
 }
 
 interface Options {
@@ -123,9 +128,9 @@ export class Lockstep {
     }
   }
 
-  move(index: number, x: number, y: number) {
+  move(index: number, x: number, y: number, heading?: number) {
     Object.assign(this.avatars[index], { x, y });
-    writePose(this.#pose, 0, { x, y, z: 0, heading: 0 });
+    writePose(this.#pose, heading === undefined ? 0 : Field.heading, { x, y, z: 0, heading });
     // The stamp.
     this.#pose.varint(0);
     this.#input(index, InputKind.move, this.#pose.take());
@@ -149,6 +154,10 @@ export class Lockstep {
   /** To its view, with no ref. */
   send(index: number, data: unknown) {
     this.#input(index, InputKind.send, Uint8Array.of(0, 0, ...encodeJson(data)));
+  }
+
+  reset(index: number) {
+    this.#input(index, InputKind.reset, NO_BYTES);
   }
 
   leave(index: number) {
@@ -184,7 +193,7 @@ export class Lockstep {
   }
 
   #host(session: number, z = Number.NaN) {
-    const { id, x, y, space, host, insertion, lastInput } = this.avatars[session];
+    const { id, x, y, space, host, insertion, lastInput, state = NO_BYTES, timed, differences } = this.avatars[session];
     const proxy = this.#options.proxyOf?.(session) ?? this.#proxyOf(host);
     const record = {
       id,
@@ -198,7 +207,9 @@ export class Lockstep {
       y,
       z,
       heading: Number.NaN,
-      state: NO_BYTES,
+      state,
+      timed,
+      differences,
       jumps: 0,
       space,
       ...traitsOf(this.avatars[session]),

@@ -27,7 +27,7 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     await Promise.all([me.leave(), me.leave(), ...sent]);
     expect(peer.socket.protocol).toBe(codec === 'json' ? 'kiwano.v1.json' : 'kiwano.v1.bin');
     expect(peer.received).toEqual([
-      { type: 'join', id: 'me', x: 0, y: 0, z: 1, state: { hat: 'red' }, times: true },
+      { type: 'join', id: 'me', x: 0, y: 0, z: 1, state: { hat: 'red' }, times: true, differences: true },
       { type: 'move', x: 1.25, y: -2, heading: 0.5 },
       { type: 'state', state: null },
       { type: 'send', data: 'hi', ref: 1 },

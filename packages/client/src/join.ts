@@ -35,7 +35,7 @@ export function join(url: string, codec: Codec, request: Greeting, signal: Abort
   return new Promise((resolve, reject) => {
     if (signal.aborted) throw signal.reason;
     const abort = (): void => refuse(signal.reason);
-    const connection = new Connection(url, codec, { ...request, times: true } as Greeting, {
+    const connection = new Connection(url, codec, { ...request, times: true, differences: true } as Greeting, {
       message(message: ServerMessage<Position>): void {
         if (message.type === 'error') refuse(joinRefusal(message));
         if (message.type !== 'welcome') return;

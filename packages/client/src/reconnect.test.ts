@@ -37,7 +37,19 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     await until('update 2');
     expect(log).toEqual(['drop 1006', 'sees 2, connected false', 'reconnect true', 'leave b', 'enter c', 'update 2']);
     expect(peers[1].received).toEqual([
-      { type: 'join', id: 'me', resume: 'r', times: true, token: 't2', x: 5, y: 6, z: 4, heading: 1, state: { hp: 1 } },
+      {
+        type: 'join',
+        id: 'me',
+        resume: 'r',
+        times: true,
+        differences: true,
+        token: 't2',
+        x: 5,
+        y: 6,
+        z: 4,
+        heading: 1,
+        state: { hp: 1 },
+      },
     ]);
     expect(me.bytesReceived).toBe(peers[0].bytesSent + peers[1].bytesSent);
   });

@@ -68,15 +68,15 @@ export class ByteReader {
   }
 
   text(): string {
-    return this.#utf8(this.varint());
+    return this.utf8(this.varint());
   }
 
   /** Everything up to the end, as text. */
   rest(): string {
-    return this.#utf8(this.end - this.offset);
+    return this.utf8(this.end - this.offset);
   }
 
-  #utf8(count: number): string {
+  utf8(count: number): string {
     const start = this.skip(count);
     try {
       return decodeText(this.bytes, start, this.offset);

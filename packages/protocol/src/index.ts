@@ -6,6 +6,7 @@ export * from './byte-writer.ts';
 export * from './checks.ts';
 export { ClientFrame, encodeCheckedMessage, encodeClientMessage } from './client-frame.ts';
 export * from './codes.ts';
+export { differenceOrWhole } from './difference.ts';
 export * from './fields.ts';
 export { encodeJson, isJsonObject } from './json.ts';
 export { markRoundedIntegers } from './large-integers.ts';

@@ -49,6 +49,7 @@ export type ClientMessage<At = Point> = { ref?: Ref } & (
       capacity?: number;
       roaming?: boolean;
       times?: boolean;
+      differences?: boolean;
       space?: string;
     } & Pose<At>)
   | ({ type: 'travel'; space: string } & Pose<At>)
@@ -59,12 +60,20 @@ export type ClientMessage<At = Point> = { ref?: Ref } & (
   | { type: 'state'; state: unknown }
   | { type: 'send'; data: unknown; to?: string; group?: string; place?: Place<At>; space?: string }
   | { type: 'presence'; group: string }
-  | { type: 'watch'; area: AreaOf<At>; token?: string; actors?: boolean; space?: string; times?: boolean }
+  | {
+      type: 'watch';
+      area: AreaOf<At>;
+      token?: string;
+      actors?: boolean;
+      space?: string;
+      times?: boolean;
+      differences?: boolean;
+    }
   | { type: 'density'; area: AreaOf<At> | null; space?: string }
   | { type: 'neighbors' }
   | { type: 'leave' }
   | { type: 'ping' }
-  | { type: 'gateway'; token?: string; resuming?: number; rules?: boolean; times?: boolean }
+  | { type: 'gateway'; token?: string; resuming?: number; rules?: boolean; times?: boolean; differences?: boolean }
 );
 
 /** `avatar` is the number that a gateway gave one of its avatars in the join. */
@@ -149,6 +158,7 @@ export type ServerMessage<At = Point> =
       space?: string;
       world: WorldSettings;
       times?: true;
+      differences?: true;
       time?: number;
     }
   | ({ type: 'self'; avatar?: number; seq?: number; trusted?: unknown; private?: unknown } & Partial<Pose<At>>)

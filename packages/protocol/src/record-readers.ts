@@ -1,7 +1,9 @@
 // The records that need no memory of earlier ones.
-import { type ByteReader, DecodeError } from './byte-reader.ts';
+import { encodeText } from '#text';
+import { ByteReader, DecodeError } from './byte-reader.ts';
 import { isJsonObject, parseJson } from './json.ts';
 import type { ServerMessage } from './messages.ts';
+import { DIFFERENCE_MARK } from './wire.ts';
 
 export function readMessage(reader: ByteReader): Extract<ServerMessage, { type: 'message' }> {
   return { type: 'message', from: reader.text(), data: parseJson(reader.text()) };
@@ -12,6 +14,16 @@ export function readMessageToMany(reader: ByteReader): Extract<ServerMessage, { 
   const message = { ...readMessage(reader), to };
   for (let left = reader.varint(); left > 0; left--) to.push(reader.varint());
   return message;
+}
+
+/** JSON text that is whole, or a difference to `base`. */
+export function readChangedText(reader: ByteReader, base: string = ''): string {
+  const edits = new ByteReader(reader.sized());
+  if (edits.bytes[0] !== DIFFERENCE_MARK) return edits.rest();
+  const old = new ByteReader(encodeText(base));
+  let text = '';
+  for (edits.byte(); !edits.done; old.skip(edits.varint())) text += old.utf8(edits.varint()) + edits.text();
+  return text + old.rest();
 }
 
 export function readReply(type: string | undefined, reader: ByteReader): ServerMessage | undefined {

@@ -52,12 +52,13 @@ const reply = fc.oneof(
 );
 
 const stream = fc
-  .tuple(fc.array(tick, { minLength: 1 }), fc.array(reply), fc.boolean())
-  .map(([ticks, replies, times]) => {
+  .tuple(fc.array(tick, { minLength: 1 }), fc.array(reply), fc.boolean(), fc.boolean())
+  .map(([ticks, replies, times, differences]) => {
     const messages = updatesOf(ticks, times).flatMap((update, i) => [update, ...replies.slice(i, i + 1)]);
-    if (!times) return messages;
+    if (!times && !differences) return messages;
+    const granted = { ...(times && { times }), ...(differences && { differences }) };
     const welcome = { type: 'welcome', id: 'me', resume: 'r', resumed: false, world };
-    return [welcome, ...messages].map((message) => (message.type === 'welcome' ? { ...message, times } : message));
+    return [welcome, ...messages].map((message) => (message.type === 'welcome' ? { ...message, ...granted } : message));
   });
 
 function encodeAll(messages) {
@@ -105,6 +106,7 @@ test.each([
   ['02 04 00 01 01 00', 'past the end of the view'],
   ['02 06 00 04 01 00 00 00', 'past the end of the view'],
   ['02 05 00 08 01 00 00', 'past the end of the view'],
+  ['02 0f 00 0a 01 00 01 61 00 00 01 00 04 00 01 00 00', 'ends too early'],
   ['02 08 00 02 01 08 01 61 00 00', 'unknown field'],
   ['04 04 01 61 01 7b', 'not JSON'],
   ['05 01 37', 'the ack record is malformed'],

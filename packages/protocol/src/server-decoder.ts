@@ -4,7 +4,7 @@ import type { Neighbor, Pose, ServerMessage, Timing, Update } from './messages.t
 import { JUMP_BIT, timeOfByte } from './move-time.ts';
 import { readObjects } from './object-record.ts';
 import { type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
-import { readMessage, readMessageToMany, readReply } from './record-readers.ts';
+import { readChangedText, readMessage, readMessageToMany, readReply } from './record-readers.ts';
 import type { Ref } from './ref.ts';
 import { Field, fromSteps, Section, ServerRecord } from './wire.ts';
 
@@ -16,6 +16,10 @@ interface Seen {
   id: string;
   x: number;
   y: number;
+  /** As JSON text, kept only if differences can come. */
+  state?: string;
+  trusted?: string;
+  left?: true;
 }
 
 /**
@@ -24,12 +28,13 @@ interface Seen {
  * in the public form of the geometry that the welcome names, which a caller that knows it can state as `At`.
  */
 export class ServerDecoder<At extends Position = Point> {
-  readonly #view: Seen[] = [];
+  #view: Seen[] = [];
   #time = 0;
   /** Objects are stamped by the proxy's clock, and avatars by a shard's. */
   #shownTime = 0;
   #sphere = false;
   #times = false;
+  #differences = false;
 
   /** Throws `DecodeError` on a malformed frame, after which the connection cannot go on. */
   decode(frame: Uint8Array): ServerMessage<At>[] {
@@ -68,7 +73,11 @@ export class ServerDecoder<At extends Position = Point> {
       }
     }
     const reply = readReply(RECORD_NAMES[type - 1], reader);
-    if (reply?.type === 'welcome') [this.#sphere, this.#times] = [reply.world?.geometry === 'sphere', !!reply.times];
+    if (reply?.type === 'welcome') {
+      this.#sphere = reply.world?.geometry === 'sphere';
+      this.#times = !!reply.times;
+      this.#differences = !!reply.differences;
+    }
     return reply;
   }
 
@@ -81,11 +90,9 @@ export class ServerDecoder<At extends Position = Point> {
   #neighbors(reader: ByteReader): ServerMessage {
     const ref = parseJson(reader.text()) as Ref | null;
     const neighbors = this.#entries(reader, reader.varint(), []);
-    for (let left = reader.done ? 0 : reader.varint(), index = 0; left > 0; left--, index++) {
-      index += reader.varint();
-      if (index >= neighbors.length) throw new DecodeError('an entry points past the end of the view');
-      neighbors[index].trusted = parseJson(reader.text());
-    }
+    readSection(reader, reader.done ? 0 : reader.varint(), neighbors, (neighbor) => {
+      neighbor.trusted = parseJson(reader.text());
+    });
     return ref === null ? { type: 'neighbors', neighbors } : { type: 'neighbors', ref, neighbors };
   }
 
@@ -106,25 +113,18 @@ export class ServerDecoder<At extends Position = Point> {
     const states = sections & Section.state && reader.varint();
     if (states) update.state = this.#json(reader, states, 'state');
     const hops = sections & Section.hop && reader.varint();
-    if (hops) update.hop = this.#hop(reader, hops);
+    if (hops) update.hop = readSection(reader, hops, this.#view, ({ id }, hop) => ({ id, hop }), 8);
     const trusted = sections & Section.trusted && reader.varint();
     if (trusted) update.trusted = this.#json(reader, trusted, 'trusted');
     return update;
   }
 
   #leave(reader: ByteReader, count: number): string[] {
-    const view = this.#view;
-    const ids: string[] = [];
-    let kept = 0;
-    let next = 0;
-    while (ids.length < count) {
-      const leaving = next + reader.varint();
-      ids.push(this.#at(leaving).id);
-      while (next < leaving) view[kept++] = view[next++];
-      next++;
-    }
-    while (next < view.length) view[kept++] = view[next++];
-    view.length = kept;
+    const ids = readSection(reader, count, this.#view, (seen) => {
+      seen.left = true;
+      return seen.id;
+    });
+    this.#view = this.#view.filter(({ left }) => !left);
     return ids;
   }
 
@@ -134,7 +134,7 @@ export class ServerDecoder<At extends Position = Point> {
       const fields = reader.varint();
       // Entries have no length, so there is no way past a field of unknown size.
       if (fields > (Field.z | Field.heading | Field.state)) throw new DecodeError('an entry has an unknown field');
-      const seen = { id: reader.text(), x: reader.signed(), y: reader.signed() };
+      const seen: Seen = { id: reader.text(), x: reader.signed(), y: reader.signed(), state: '' };
       const { id, x, y } = seen;
       const entry = (
         this.#sphere
@@ -142,7 +142,7 @@ export class ServerDecoder<At extends Position = Point> {
           : { id, x: fromSteps(x), y: fromSteps(y), state: null }
       ) as Neighbor;
       readPoseFields(reader, fields, entry);
-      if (fields & Field.state) entry.state = parseJson(reader.text());
+      if (fields & Field.state) entry.state = this.#parse(seen, 'state', reader.text());
       view.push(seen);
       entries.push(entry);
     }
@@ -150,11 +150,7 @@ export class ServerDecoder<At extends Position = Point> {
   }
 
   #move(reader: ByteReader, count: number): Update['move'] {
-    const entries: Update['move'] = [];
-    for (let index = 0; entries.length < count; index++) {
-      const head = reader.varint();
-      index += Math.floor(head / 4);
-      const seen = this.#at(index);
+    const read = (seen: Seen, fields: number): Pose & { id: string } => {
       seen.x += reader.signed();
       seen.y += reader.signed();
       const entry = (
@@ -162,42 +158,46 @@ export class ServerDecoder<At extends Position = Point> {
           ? { id: seen.id, lat: seen.y / STEPS_PER_DEGREE, lng: seen.x / STEPS_PER_DEGREE }
           : { id: seen.id, x: fromSteps(seen.x), y: fromSteps(seen.y) }
       ) as Pose & Timing & { id: string };
-      readPoseFields(reader, head & 3, entry);
+      readPoseFields(reader, fields, entry);
       if (this.#times) {
         const byte = reader.byte();
         entry.time = timeOfByte(byte, this.#time);
         if (byte & JUMP_BIT) entry.jump = true;
       }
-      entries.push(entry);
-    }
-    return entries;
+      return entry;
+    };
+    return readSection(reader, count, this.#view, read, 4);
   }
 
   #json<Name extends 'state' | 'trusted'>(reader: ByteReader, count: number, name: Name): Update[Name] {
-    const entries: object[] = [];
-    for (let index = 0; entries.length < count; index++) {
-      index += reader.varint();
-      const { id } = this.#at(index);
-      const value = parseJson(reader.text());
-      entries.push(name === 'state' ? { id, state: value } : { id, trusted: value });
-    }
-    return entries as Update[Name];
+    return readSection<Seen, object>(reader, count, this.#view, (seen) => ({
+      id: seen.id,
+      [name]: this.#parse(seen, name, readChangedText(reader, seen[name])),
+    })) as Update[Name];
   }
 
-  #hop(reader: ByteReader, count: number): Update['hop'] {
-    const entries: Update['hop'] = [];
-    for (let index = 0; entries.length < count; index++) {
-      const head = reader.varint();
-      index += Math.floor(head / 8);
-      entries.push({ id: this.#at(index).id, hop: head % 8 });
-    }
-    return entries;
+  #parse(seen: Seen, name: 'state' | 'trusted', text: string): unknown {
+    if (this.#differences) seen[name] = text;
+    return parseJson(text);
   }
+}
 
-  #at(index: number): Seen {
-    if (index >= this.#view.length) throw new DecodeError('an entry points past the end of the view');
-    return this.#view[index];
+/** Entries that begin with a skip in `list`. That varint is the skip times `scale`, plus a number for `read`. */
+function readSection<Item, Entry>(
+  reader: ByteReader,
+  count: number,
+  list: Item[],
+  read: (item: Item, low: number) => Entry,
+  scale: number = 1,
+): Entry[] {
+  const entries: Entry[] = [];
+  for (let index = 0; entries.length < count; index++) {
+    const head = reader.varint();
+    index += Math.floor(head / scale);
+    if (index >= list.length) throw new DecodeError('an entry points past the end of the view');
+    entries.push(read(list[index], head % scale));
   }
+  return entries;
 }
 
 function readPoseFields(reader: ByteReader, fields: number, pose: Pose): void {

@@ -68,6 +68,13 @@ export const ServerRecord = {
  */
 export const Section = { leave: 1, enter: 2, move: 4, state: 8, reset: 16, hop: 32, trusted: 64 } as const;
 
+/**
+ * If the welcome had `differences`, the text in a `state` or `trusted` entry may be this byte, with which no JSON
+ * begins, and then edits to the avatar's last text: a varint of bytes to keep, text to insert, and a varint of bytes to
+ * drop. What is left after the last edit is kept.
+ */
+export const DIFFERENCE_MARK = 0;
+
 /** Optional parts of an entry, in this order: `z` and `heading` as decimals, `state` as JSON text. */
 export const Field = { z: 1, heading: 2, state: 4 } as const;
 

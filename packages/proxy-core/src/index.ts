@@ -5,7 +5,7 @@ export { ClientConnection, type Transport } from './connection/client-connection
 export { type ClientLink, Conversation } from './connection/conversation.ts';
 export { pipeline } from './connection/pipeline.ts';
 export { RateLimiter, type Rates } from './connection/rate-limiter.ts';
-export { timeRecord, timesInWelcome } from './connection/times.ts';
+export { askedInWelcome, timeRecord } from './connection/times.ts';
 export type { ProxyContext, ProxyFeatureFactory } from './context.ts';
 export { EVERYBODY } from './delivery/mailer.ts';
 export type { Outlet, SinkMember, ViewChannel } from './delivery/outlet.ts';

@@ -60,7 +60,7 @@ export async function startKiwano(
     async join({ id, x, y }) {
       const { address } = fleet.running('proxy')[joined++ % proxies];
       const socket = await TapeSocket.open(`ws://${address}/`, BINARY_PROTOCOL);
-      socket.send(encodeClientMessage({ type: 'join', id, x: fromSteps(x), y: fromSteps(y) }));
+      socket.send(encodeClientMessage({ type: 'join', id, x: fromSteps(x), y: fromSteps(y), differences: true }));
       const answer = await socket.first();
       if (answer[0] !== ServerRecord.welcome) throw new Error(`${id} was refused: ${Buffer.from(answer.subarray(2))}`);
       return socket;

@@ -1,4 +1,5 @@
 import { ByteWriter } from '../byte-writer.ts';
+import { differenceOrWhole } from '../difference.ts';
 import { encodeJson } from '../json.ts';
 import type { Neighbor, ServerMessage, Update } from '../messages.ts';
 import { timeByte, toTimeSteps } from '../move-time.ts';
@@ -17,16 +18,17 @@ import { Section, ServerRecord, toSteps } from '../wire.ts';
 /**
  * The inverse of `ServerDecoder`, for tests: plain and slow, where a shard writes updates straight from its
  * typed arrays. The entries of every section but `enter` must come in the order of the view.
- * After a welcome with `times`, a move without a `time` has the age 0.
+ * After a welcome with `times`, a move without a `time` has the age 0. After one with `differences`, those are used.
  */
 export class ReferenceEncoder {
   #view: PackedNeighbor[] = [];
   #ids: string[] = [];
   #time = 0;
   #times = false;
+  #differences = false;
 
   encode(message: ServerMessage<Position>): Uint8Array {
-    if (message.type === 'welcome') this.#times = message.times === true;
+    if (message.type === 'welcome') [this.#times, this.#differences] = [!!message.times, !!message.differences];
     if (message.type === 'spaceObjects') return encodeObjects(message.time, message.objects, message.space);
     if (message.type === 'update')
       return message.objects ? encodeObjects(message.time, message.objects) : this.#update(message);
@@ -52,20 +54,16 @@ export class ReferenceEncoder {
     if (enter) out.varint(enter.length);
     for (const entry of enter ?? []) {
       writeNeighbor(out, pack(entry));
-      this.#view.push(pack(entry));
+      this.#view.push({ ...pack(entry), trusted: undefined });
       this.#ids.push(entry.id);
     }
 
     if (move) this.#move(out, move);
-    if (state) this.#state(out, state);
+    if (state) this.#json(out, state, 'state');
     if (hop) out.varint(hop.length);
     for (const [i, skip] of this.#skips(hop?.map(({ id }) => id) ?? []).entries())
       out.varint(skip * 8 + (hop?.[i].hop ?? 0));
-    if (trusted)
-      this.#state(
-        out,
-        trusted.map(({ id, trusted }) => ({ id, state: trusted })),
-      );
+    if (trusted) this.#json(out, trusted, 'trusted');
     return record(ServerRecord.update, out);
   }
 
@@ -86,12 +84,18 @@ export class ReferenceEncoder {
     }
   }
 
-  #state(out: ByteWriter, entries: NonNullable<Update['state']>): void {
+  #json(
+    out: ByteWriter,
+    entries: { id: string; state?: unknown; trusted?: unknown }[],
+    name: 'state' | 'trusted',
+  ): void {
     const skips = this.#skips(entries.map(({ id }) => id));
     out.varint(entries.length);
-    for (const [i, { state }] of entries.entries()) {
+    for (const [i, entry] of entries.entries()) {
+      const [known, json] = [this.#view[this.#ids.indexOf(entry.id)], packState(entry[name])];
       out.varint(skips[i]);
-      out.sized(packState(state));
+      out.sized(this.#differences ? differenceOrWhole(known[name] ?? packState(null), json) : json);
+      known[name] = json;
     }
   }
 

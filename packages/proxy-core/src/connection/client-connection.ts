@@ -49,6 +49,8 @@ export class ClientConnection {
     } else if (conversation.receive) conversation.receive(data, binary);
     else {
       const parsed = parseClientMessage(data, binary, this.#parts.limits);
+      // A JSON client gets whole values, so differences would only cost the proxy memory.
+      if (!binary && 'message' in parsed && 'differences' in parsed.message) parsed.message.differences = undefined;
       if ('problem' in parsed) conversation.refuse({ code: 'bad_message', message: parsed.problem }, parsed.ref);
       else if (!this.#handOver(parsed.message)) conversation.handle(parsed.message);
     }

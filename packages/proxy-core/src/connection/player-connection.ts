@@ -18,7 +18,7 @@ import type { Requests } from '../player/requests.ts';
 import { Conversation } from './conversation.ts';
 import { pipeline } from './pipeline.ts';
 import type { RateLimiter } from './rate-limiter.ts';
-import { timeRecord, timesInWelcome } from './times.ts';
+import { askedInWelcome, timeRecord } from './times.ts';
 
 /** Reading the clock this seldom takes nothing from a game's own rate of messages. */
 const FREE_PING_EVERY_MS = 400;
@@ -138,6 +138,7 @@ export class PlayerConnection extends Conversation {
     const joining: Step = { kind: 'joining', pipelined: [] };
     this.#step = joining;
     this.#outlet.times = join.times;
+    this.#outlet.differences = join.differences;
     const applicant = { outlet: this.#outlet, limiter: this.limiter };
     const decision = await this.#parts.admission.logIn(join, applicant, () => this.#step === joining);
     if (!decision) return;
@@ -168,7 +169,7 @@ export class PlayerConnection extends Conversation {
         resumed,
         space: player.space,
         world: describeSpace(world(), player.session.space),
-        ...timesInWelcome(this.#outlet, clock),
+        ...askedInWelcome(this.#outlet, clock),
       }),
     );
     counts.joins[`${resumed}`]++;

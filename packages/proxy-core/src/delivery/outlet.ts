@@ -39,5 +39,7 @@ export interface Outlet {
   unixMs: number;
   /** Whether the client has asked for the times of moves, in its latest greeting. */
   times?: boolean;
+  /** Likewise for changes of `state` and `trusted` as differences. */
+  differences?: boolean;
   close(code: number, reason: string): void;
 }

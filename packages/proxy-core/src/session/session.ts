@@ -62,6 +62,7 @@ export class Session implements StepPose {
   readonly sink: number | undefined;
   /** Whether its client gets the times of moves. */
   readonly timed: boolean | undefined;
+  readonly differences: boolean | undefined;
   /** Absent for `default` under the flags' settings. */
   space: SpaceRecord | undefined;
   traits: Traits = {};
@@ -102,6 +103,7 @@ export class Session implements StepPose {
     this.state = state;
     this.sink = delivery.outlet.member?.sink;
     this.timed = delivery.outlet.times || undefined;
+    this.differences = delivery.outlet.differences || undefined;
     this.#phase = { kind: 'connected', delivery };
   }
 
@@ -307,6 +309,7 @@ export class Session implements StepPose {
       stamp: stampOf(this.movedAtMs),
       marks: this.#unsentMove & JUMP_MARK || undefined,
       timed: this.timed,
+      differences: this.differences,
     };
     host.inserts.push({ record, lastInput: this.#lastInput, supersedes: this.supersedes, keep: this.keep });
     this.placement = { kind: 'hosted', host };

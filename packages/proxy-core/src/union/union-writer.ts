@@ -1,5 +1,6 @@
 import {
   ByteWriter,
+  differenceOrWhole,
   Field,
   Section,
   ServerRecord,
@@ -10,7 +11,7 @@ import {
 } from '@kiwano/protocol';
 import type { Outlet } from '../delivery/outlet.ts';
 import { grown } from './grown.ts';
-import { News, type Union } from './union.ts';
+import { News, NO_STATE, type Union } from './union.ts';
 
 class SectionWriter extends ByteWriter {
   count = 0;
@@ -40,6 +41,8 @@ const payload = new ByteWriter();
 export class UnionWriter {
   readonly #union: Union;
   readonly #times: boolean;
+  /** By slot, as last sent. Present if the client takes differences. */
+  readonly #held: Record<'states' | 'trusted', Uint8Array[]> | undefined;
   /** The client's ordered view: slots, and x and y as last sent. */
   #slots = new Int32Array(64);
   #sent = new Float64Array(128);
@@ -47,9 +50,10 @@ export class UnionWriter {
   #unixMs: number;
   #reset: number = Section.reset;
 
-  constructor(union: Union, { unixMs, times }: Pick<Outlet, 'unixMs' | 'times'>) {
+  constructor(union: Union, { unixMs, times, differences }: Pick<Outlet, 'unixMs' | 'times' | 'differences'>) {
     this.#unixMs = unixMs;
     this.#times = times ?? false;
+    this.#held = differences ? { states: [], trusted: [] } : undefined;
     this.#union = union;
   }
 
@@ -81,6 +85,7 @@ export class UnionWriter {
       if (bits >= News.presence && (bits & News.anew || !union.isWanted(slot))) {
         leaves.varint(leaves.skipTo(place));
         union.shown[slot] = 0;
+        this.#hold(slot, NO_STATE);
         if (union.isWanted(slot)) union.arrivals.add(slot);
         else union.release(slot);
         continue;
@@ -113,14 +118,26 @@ export class UnionWriter {
     }
     if (bits & Field.state) {
       states.varint(states.skipTo(place));
-      writeJson(states, this.#union.states[slot]);
+      writeJson(states, this.#changeOf('states', slot));
     }
     if (bits & News.trusted) this.#writeTrusted(slot, place);
   }
 
   #writeTrusted(slot: number, place: number): void {
     trusted.varint(trusted.skipTo(place));
-    writeJson(trusted, this.#union.trusted[slot]);
+    writeJson(trusted, this.#changeOf('trusted', slot));
+  }
+
+  #changeOf(name: 'states' | 'trusted', slot: number): Uint8Array {
+    const [json, held] = [this.#union[name][slot], this.#held?.[name]];
+    if (!held) return json;
+    const base = held[slot];
+    held[slot] = json;
+    return differenceOrWhole(base, json);
+  }
+
+  #hold(slot: number, state: Uint8Array): void {
+    if (this.#held) [this.#held.states[slot], this.#held.trusted[slot]] = [state, NO_STATE];
   }
 
   #writeArrivals(): void {
@@ -139,6 +156,7 @@ export class UnionWriter {
       this.#sent[2 * place + 1] = y;
       union.shown[slot] = 1;
       union.news[slot] = 0;
+      this.#hold(slot, union.states[slot]);
       enters.count++;
       writeNeighbor(enters, { id: union.ids[slot], x, y, z, heading, state: union.states[slot] });
       if (union.trusted[slot].length > 0) this.#writeTrusted(slot, place);

@@ -58,6 +58,7 @@ export class HostedAvatars {
     route.forwards.delete(avatar.session);
     table.setOwner(slot, HOSTED);
     table.timed[slot] = Number(record.timed ?? false);
+    table.differences[slot] = Number(record.differences ?? false);
     table.route[slot] = route.index;
     table.session[slot] = avatar.session;
     table.sink[slot] = avatar.sink ?? 0;

@@ -5,6 +5,7 @@ import type { Space, Spaces } from '../spaces/space.ts';
 import { Avatar } from './avatar.ts';
 import { Change } from './change.ts';
 import { COLUMNS, type Column, type Columns, gather, groupBySpace } from './columns.ts';
+import { JsonChanges } from './json-changes.ts';
 
 /** Values of the `owner` column that are not the index of a peer. */
 export const HOSTED = 0;
@@ -49,6 +50,8 @@ export class AvatarTable implements Points, Columns {
   needsCatchUp = new Uint8Array(0);
   /** 1 if its client gets the time of each move. */
   timed = new Uint8Array(0);
+  /** 1 if its client takes a changed `state` or `trusted` as a difference. */
+  differences = new Uint8Array(0);
   route = new Uint16Array(0);
   session = new Uint32Array(0);
   /** 0 unless its view goes to a sink. */
@@ -86,6 +89,8 @@ export class AvatarTable implements Points, Columns {
   readonly withHostAttributes = new Set<Avatar>();
   /** Whether any avatar has ever had a `trusted`. */
   anyTrusted = false;
+  readonly stateChanges = new JsonChanges('state');
+  readonly trustedChanges = new JsonChanges('trusted');
   readonly spaces: Spaces;
   readonly #byId = new Map<string, Avatar>();
   #free: number[] = [];
@@ -186,7 +191,10 @@ export class AvatarTable implements Points, Columns {
   }
 
   setState(avatar: Avatar, state: Uint8Array): void {
-    if (avatar.replaceState(state)) this.mark(avatar.slot, Change.state);
+    const before = avatar.state;
+    if (!avatar.replaceState(state)) return;
+    this.stateChanges.note(avatar, before);
+    this.mark(avatar.slot, Change.state);
   }
 
   setTraits(avatar: Avatar, { unlinked, background, attributes, trusted }: Traits): void {
@@ -196,7 +204,11 @@ export class AvatarTable implements Points, Columns {
     if (attributes !== undefined) this.withAttributes.add(avatar);
     else if (this.withAttributes.size > 0) this.withAttributes.delete(avatar);
     if (trusted) this.anyTrusted = true;
-    this.mark(avatar.slot, Change.epoch | (avatar.replaceTrusted(trusted) ? Change.trusted : 0));
+    this.mark(avatar.slot, Change.epoch);
+    const before = avatar.trusted;
+    if (!avatar.replaceTrusted(trusted)) return;
+    this.trustedChanges.note(avatar, before);
+    this.mark(avatar.slot, Change.trusted);
   }
 
   setOwner(slot: number, owner: number): void {
@@ -245,6 +257,8 @@ export class AvatarTable implements Points, Columns {
       this.changes[slot] = 0;
     }
     this.changed.length = 0;
+    this.stateChanges.clear();
+    this.trustedChanges.clear();
     this.geometryChanged = this.sinkLostAvatar = this.viewsStale = false;
   }
 

@@ -8,7 +8,7 @@ import type { Epoch } from './epoch.ts';
 
 const NO_JSON = new Uint8Array(0);
 
-type Columns = Points & Readonly<Pick<TableColumns, 'reach' | 'stamp' | 'changes' | 'timed'>>;
+type Columns = Points & Readonly<Pick<TableColumns, 'reach' | 'stamp' | 'changes' | 'timed' | 'differences'>>;
 
 /** Tells two shards whether they hold the same JSON text: 52 bits of two multiplicative hashes. */
 function digestOf(json: Uint8Array): number {
@@ -180,6 +180,7 @@ export class Avatar implements Epoch {
   asHostedRecord(): AvatarRecord {
     const attributes = this.hosting?.attributes;
     const timed = this.#columns.timed[this.slot] === 1 || undefined;
-    return { ...this.asRecord(), hostAttributes: attributes && JSON.stringify(attributes), timed };
+    const differences = this.#columns.differences[this.slot] === 1 || undefined;
+    return { ...this.asRecord(), hostAttributes: attributes && JSON.stringify(attributes), timed, differences };
   }
 }

@@ -17,6 +17,7 @@ export const COLUMNS = {
   viewRoom: Int32Array,
   needsCatchUp: Uint8Array,
   timed: Uint8Array,
+  differences: Uint8Array,
   route: Uint16Array,
   session: Uint32Array,
   sink: Uint32Array,

@@ -86,25 +86,37 @@ export class OwnWriter {
     }
   }
 
-  states(entries: Int32Array, start: number, { values, length }: ClientView, skips?: SlotTest): void {
+  /**
+   * The client takes differences for the first `bases` places, which it holds as they were at the last tick. No digest
+   * decides about those: an owner can find two texts with one digest, and a difference to the wrong text is unreadable.
+   */
+  states(
+    entries: Int32Array,
+    start: number,
+    { values, length }: ClientView,
+    skips?: SlotTest,
+    bases: number = 0,
+  ): void {
     const { table } = this.#parts;
     for (let place = 0; place < length; place++) {
       const other = slotOf(entries[start + place]);
       if (skips?.(other)) continue;
       const avatar = table.bySlot[other];
-      if (values[Column.size * place + Column.stateDigest] === avatar.stateDigest) continue;
+      const changed = place < bases && table.changes[other] & Change.state;
+      if (!changed && values[Column.size * place + Column.stateDigest] === avatar.stateDigest) continue;
       values[Column.size * place + Column.stateDigest] = avatar.stateDigest;
-      this.builder.state(place, avatar);
+      this.builder.state(place, avatar, changed ? table.stateChanges.shortestOf(avatar) : avatar.state);
     }
   }
 
-  trusted(entries: Int32Array, start: number, { values, length }: ClientView): void {
+  trusted(entries: Int32Array, start: number, { values, length }: ClientView, bases: number = 0): void {
     const { table } = this.#parts;
     for (let place = 0; place < length; place++) {
       const avatar = table.bySlot[slotOf(entries[start + place])];
-      if (values[Column.size * place + Column.trustedDigest] === avatar.trustedDigest) continue;
+      const changed = place < bases && table.changes[avatar.slot] & Change.trusted;
+      if (!changed && values[Column.size * place + Column.trustedDigest] === avatar.trustedDigest) continue;
       values[Column.size * place + Column.trustedDigest] = avatar.trustedDigest;
-      this.builder.trusted(place, avatar);
+      this.builder.trusted(place, avatar, changed ? table.trustedChanges.shortestOf(avatar) : avatar.trusted);
     }
   }
 

@@ -1,8 +1,8 @@
 import { type ByteWriter, putVarint, Section, writeJsonSection } from '@kiwano/protocol';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
-import type { Avatar } from '../table/avatar.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import { Change } from '../table/change.ts';
+import type { JsonChanges } from '../table/json-changes.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
 import { SLOT_MASK } from './entry.ts';
 import { EntryCache } from './entry-cache.ts';
@@ -90,7 +90,7 @@ export class SharedWriter {
       const offset = putVarint(out.bytes, out.length, moveCount);
       out.length = copyWords(moveBytes, movesStart >> 2, movesSize, out.view32, offset);
     }
-    if (sections & (Section.state | Section.trusted)) this.#writeJson(out, slot, states, trusted);
+    if (sections & (Section.state | Section.trusted)) this.#writeJson(out, slot, states, trusted, firstNew);
     out.closeFrame();
   }
 
@@ -113,11 +113,15 @@ export class SharedWriter {
     return places;
   }
 
-  #writeJson(out: ByteWriter, slot: number, states: number[], trusted: number[]): void {
+  #writeJson(out: ByteWriter, slot: number, states: number[], trusted: number[], firstNew: number): void {
     const { table, views } = this.#parts;
-    const avatarAt = (place: number): Avatar => table.bySlot[views.entries[table.viewStart[slot] + place] & SLOT_MASK];
-    if (states.length > 0) writeJsonSection(out, states, (place) => avatarAt(place).state);
-    if (trusted.length > 0) writeJsonSection(out, trusted, (place) => avatarAt(place).trusted);
+    const jsonAt = (changes: JsonChanges, place: number): Uint8Array => {
+      const at = table.viewStart[slot] + place;
+      const avatar = table.bySlot[views.entries[at] & SLOT_MASK];
+      return table.differences[slot] && at < firstNew ? changes.shortestOf(avatar) : avatar[changes.name];
+    };
+    if (states.length > 0) writeJsonSection(out, states, (place) => jsonAt(table.stateChanges, place));
+    if (trusted.length > 0) writeJsonSection(out, trusted, (place) => jsonAt(table.trustedChanges, place));
   }
 }
 

@@ -66,14 +66,14 @@ export class UpdateBuilder {
     if (timeByte !== undefined) this.#moves.byte(timeByte);
   }
 
-  state(index: number, avatar: Avatar): void {
+  state(index: number, avatar: Avatar, json: Uint8Array = avatar.state): void {
     this.#states.varint(this.#states.skipTo(index));
-    writeJson(this.#states, avatar.state);
+    writeJson(this.#states, json);
   }
 
-  trusted(index: number, avatar: Avatar): void {
+  trusted(index: number, avatar: Avatar, json: Uint8Array = avatar.trusted): void {
     this.#trusted.varint(this.#trusted.skipTo(index));
-    writeJson(this.#trusted, avatar.trusted);
+    writeJson(this.#trusted, json);
   }
 
   hop(index: number, hop: number): void {

@@ -146,8 +146,10 @@ export class ViewUpdater {
     // One who has just come may have missed an urgent move that this shard has sent already.
     const hops = this.#rates && !catchingUp ? this.#rates.dueFor(table.session[slot]) : EVERY_HOP;
     own.moves(entries, start, clientView, hops, table.timed[slot] === 1);
-    if (catchingUp || reports[report + Report.news] & News.state) own.states(entries, start, clientView);
-    if (catchingUp || table.anyTrusted) own.trusted(entries, start, clientView);
+    const bases = table.differences[slot] && !catchingUp ? reports[report + Report.viewLength] : 0;
+    if (catchingUp || reports[report + Report.news] & News.state)
+      own.states(entries, start, clientView, undefined, bases);
+    if (catchingUp || table.anyTrusted) own.trusted(entries, start, clientView, bases);
     if (catchingUp) {
       own.builder.reset = hosting.reset;
       // The proxy learns of a new host from its first frame, so there must be one.

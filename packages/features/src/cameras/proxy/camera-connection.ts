@@ -9,13 +9,13 @@ import {
   replyRecord,
 } from '@kiwano/protocol';
 import {
+  askedInWelcome,
   type ClientLink,
   Conversation,
   NOT_YOUR_SPACE,
   type Outlet,
   type ProxyContext,
   pipeline,
-  timesInWelcome,
 } from '@kiwano/proxy-core';
 import type { Camera, CameraTerms } from './camera.ts';
 
@@ -53,6 +53,7 @@ export class CameraConnection extends Conversation {
     this.#cameras = cameras;
     this.#outlet = outlet;
     outlet.times = watch.times;
+    outlet.differences = watch.differences;
     void this.#open(watch);
   }
 
@@ -108,7 +109,7 @@ export class CameraConnection extends Conversation {
           resumed: false,
           space,
           world: world(),
-          ...timesInWelcome(this.#outlet, clock),
+          ...askedInWelcome(this.#outlet, clock),
         }),
       );
       requests.delegate(this, watch, null);

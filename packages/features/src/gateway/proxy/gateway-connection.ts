@@ -8,12 +8,12 @@ import {
   replyRecord,
 } from '@kiwano/protocol';
 import {
+  askedInWelcome,
   type ClientLink,
   Conversation,
   type ProxyContext,
   RateLimiter,
   timeRecord,
-  timesInWelcome,
 } from '@kiwano/proxy-core';
 import { GatewayAvatars, type GatewayParts } from './gateway-avatars.ts';
 import { GatewayView } from './gateway-view.ts';
@@ -47,6 +47,7 @@ export class GatewayConnection extends Conversation {
     this.#link = link;
     this.#rules = greeting.rules;
     link.outlet.times = greeting.times;
+    link.outlet.differences = greeting.differences;
     this.#outbox = new Outbox(link.outlet, parts.settings.maxGatewayQueuedBytes, parts.clock);
     void this.#open(gateways, greeting);
   }
@@ -100,7 +101,7 @@ export class GatewayConnection extends Conversation {
           resume: '',
           resumed: false,
           world: { ...world(), maxGatewayAvatars },
-          ...timesInWelcome(outlet, clock),
+          ...askedInWelcome(outlet, clock),
         }),
       );
     }

@@ -67,7 +67,11 @@ export interface AvatarRecord {
     | number
     | undefined;
   /** Its client has asked for times. Only an insert or a transfer has it. */
-  timed?: boolean | undefined;
+  timed?:
+    | boolean
+    | undefined;
+  /** Likewise for differences. */
+  differences?: boolean | undefined;
 }
 
 /** What the server sets of an avatar, as in `AvatarRecord`. */
@@ -136,6 +140,7 @@ function createBaseAvatarRecord(): AvatarRecord {
     stamp: undefined,
     marks: undefined,
     timed: undefined,
+    differences: undefined,
   };
 }
 
@@ -212,6 +217,9 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
     }
     if (message.timed !== undefined) {
       writer.uint32(192).bool(message.timed);
+    }
+    if (message.differences !== undefined) {
+      writer.uint32(200).bool(message.differences);
     }
     return writer;
   },
@@ -419,6 +427,14 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
             }
 
             message.timed = reader.bool();
+            continue;
+          }
+          case 25: {
+            if (tag !== 200) {
+              break;
+            }
+
+            message.differences = reader.bool();
             continue;
           }
         }
