@@ -15,6 +15,8 @@ export interface RedisAccess {
   /** Asked for at each connection. */
   tlsContext?(): SecureContext;
   sentinel?: { name: string; others: string[]; password?: string };
+  /** With it, the host in `url` is any node of a Redis Cluster, as are `others`. */
+  cluster?: { others: string[] };
   /** Shared by the connections of one process. Without it, a connection keeps its own. */
   refusals?: RedisRefusals;
 }
@@ -58,6 +60,16 @@ export function connectionOptions(access: RedisAccess): Omit<RedisOptions, 'repl
   };
 }
 
+/** The nodes that a client asks for the others, and how it gets into each. */
+export function clusterOptions(access: RedisAccess): {
+  seeds: { host: string; port: number }[];
+  login: Pick<RedisOptions, 'username' | 'password' | 'tls'>;
+} {
+  const { username, password, tls } = connectionOptions(access);
+  const urls = [access.url, ...(access.cluster?.others ?? []).map((other) => `redis://${other}`)];
+  return { seeds: urls.map((url) => endpoint(new URL(url), REDIS_PORT)), login: { username, password, tls } };
+}
+
 const REFUSED_LOGIN = /NOAUTH|WRONGPASS|NOPERM/;
 
 export function isRefusedLogin({ message }: Error): boolean {
@@ -66,6 +78,7 @@ export function isRefusedLogin({ message }: Error): boolean {
 
 const ADVICE: [sign: RegExp, advice: string][] = [
   [REFUSED_LOGIN, 'check the user and password in --redis, or --redis-password'],
+  [/CLUSTERDOWN/, 'the cluster does not serve all its slots; check it with redis-cli --cluster check'],
   [/ALTNAME/, 'its certificate is for another name; set --redis-tls-name to that name'],
   [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, 'its certificate is out of date; renew it, or check the clock'],
   [/ERR_SSL.*ALERT/, 'it wants a client certificate that it trusts; check --redis-tls-cert and --redis-tls-key'],

@@ -23,6 +23,11 @@ const REFUSALS = {
     reason: 'it refuses writes that it cannot save or replicate',
     advice: 'check its disk and its replicas',
   },
+  mode: {
+    sign: /^(MOVED|ASK|CROSSSLOT) |cluster support disabled/,
+    reason: 'it is a node of a Redis Cluster',
+    advice: 'add --redis-cluster',
+  },
   database: {
     sign: /^ERR (DB index is out of range|SELECT is not allowed)/,
     reason: 'it lacks the database asked for',
@@ -57,6 +62,8 @@ export function readRefusal(message: string, script: string = ''): Refusal | und
   const cause = REFUSAL_CAUSES.find((name) => REFUSALS[name].sign.test(message));
   if (!cause) return undefined;
   const { reason, advice } = REFUSALS[cause];
+  if (cause === 'mode' && message.includes('disabled'))
+    return { cause, reason: 'it is not a Redis Cluster', advice: 'leave out --redis-cluster' };
   if (cause !== 'forbidden') return { cause, reason, advice };
   if (/access .*\bkeys?\b/.test(message)) return { cause, reason: 'it forbids a key', advice };
   const command = forbiddenCommand(message, script);

@@ -1,6 +1,7 @@
 import type { Clock } from '@kiwano/runtime/pure';
 import type { RedisAccess } from './redis-access.ts';
-import { keyIn, RedisLink } from './redis-link.ts';
+import { keyIn } from './redis-keys.ts';
+import { RedisLink } from './redis-link.ts';
 import type { OutageLog } from './redis-refusals.ts';
 import { SCRIPTS, type ScriptName } from './redis-scripts.ts';
 import {

@@ -14,6 +14,7 @@ export function redisAccess({ settings, log }: Pick<RoleContext, 'settings' | 'l
     tlsName: settings.redisTlsName,
     tlsContext: files && (() => files.current().context),
     sentinel: name === undefined ? undefined : { name, others, password },
+    cluster: settings.redisCluster ? { others: settings.redisClusterNodes ?? [] } : undefined,
   };
 }
 

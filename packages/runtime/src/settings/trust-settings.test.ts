@@ -23,6 +23,9 @@ test.each([
   [{ redisTlsCa: 'ca.pem' }, 'rediss://'],
   [{ redisSentinels: 'a:1, b:2' }, 'needs --redis-sentinel-name'],
   [{ redisSentinels: 'a' }, 'must be host:port'],
+  [{ redisClusterNodes: 'a:1' }, 'needs --redis-cluster'],
+  [{ redisCluster: 'true', redisSentinelName: 'main' }, 'cannot go with --redis-sentinel-name'],
+  [{ redisCluster: 'true', redis: 'redis://127.0.0.1/2' }, 'has only database 0'],
 ])('%j is refused', (flags, message) => {
   expect(() => shard(flags)).toThrow(UsageError);
   expect(() => shard(flags)).toThrow(message);

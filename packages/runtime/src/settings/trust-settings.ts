@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { FLEET_ROLES, flagNames, type Setting } from './setting.ts';
-import { filePath, isHost, isHostPort, isLoopback, secretText, text, type ValueKind } from './value-kinds.ts';
+import { filePath, isHost, isHostPort, isLoopback, secretText, text, toggle, type ValueKind } from './value-kinds.ts';
 
 const roles = FLEET_ROLES;
 
@@ -121,5 +121,25 @@ export const TRUST_SETTINGS = {
     roles,
     help: 'The password of the Sentinels, if they have one',
     conflict: needs('redisSentinelPassword', 'redisSentinelName'),
+  },
+  redisCluster: {
+    kind: toggle,
+    roles,
+    help: 'The host in --redis is a node of a Redis Cluster',
+    conflict({ redisCluster, redis, redisSentinelName }): string | undefined {
+      if (!redisCluster) return undefined;
+      if (redisSentinelName !== undefined)
+        return '--redis-cluster cannot go with --redis-sentinel-name: a cluster replaces its own primaries';
+      return Number(URL.parse(String(redis))?.pathname.slice(1))
+        ? '--redis-cluster has only database 0: take the number off the end of --redis'
+        : undefined;
+    },
+  },
+  redisClusterNodes: {
+    kind: addressList,
+    roles,
+    help: 'More nodes of the cluster, for a role that starts while the one in --redis is down',
+    conflict: ({ redisClusterNodes, redisCluster }) =>
+      redisClusterNodes !== undefined && !redisCluster ? '--redis-cluster-nodes needs --redis-cluster' : undefined,
   },
 } as const satisfies Record<string, Setting>;
