@@ -4,7 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 
-/** From proxy to arbiter replica. It applies the last two fields first, and then the others in this order. */
+/** From proxy to arbiter replica. It applies the last three fields first, and then the others in this order. */
 export interface ProxyToArbiter {
   offers:
     | Offers
@@ -20,6 +20,8 @@ export interface ProxyToArbiter {
   /** The proxy has had an avatar with a filter, or outside `default`. That holds until the link ends. */
   divided: boolean;
   lookupAnswers: LookupAnswer[];
+  /** Avatars that have resumed on this proxy, or on a new link all that may have duties. Every replica is told. */
+  arrived: string[];
 }
 
 /** What decides with whom an avatar or a roaming server may share a duty. */
@@ -110,7 +112,7 @@ export interface ArbiterToProxy {
   status:
     | ReplicaStatus
     | undefined;
-  /** To every proxy, as are the mail and the status. */
+  /** To the proxies that have a member, as is the mail. */
   news: DutyNews[];
   answers: DutyAnswer[];
   mail: DutyMail[];
@@ -167,6 +169,7 @@ function createBaseProxyToArbiter(): ProxyToArbiter {
     query: undefined,
     divided: false,
     lookupAnswers: [],
+    arrived: [],
   };
 }
 
@@ -195,6 +198,9 @@ export const ProxyToArbiter: MessageFns<ProxyToArbiter> = {
     }
     for (const v of message.lookupAnswers) {
       LookupAnswer.encode(v!, writer.uint32(66).fork()).join();
+    }
+    for (const v of message.arrived) {
+      writer.uint32(242).string(v!);
     }
     return writer;
   },
@@ -274,6 +280,14 @@ export const ProxyToArbiter: MessageFns<ProxyToArbiter> = {
             }
 
             message.lookupAnswers.push(LookupAnswer.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 30: {
+            if (tag !== 242) {
+              break;
+            }
+
+            message.arrived.push(reader.string());
             continue;
           }
         }

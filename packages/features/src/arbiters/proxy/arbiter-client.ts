@@ -59,6 +59,8 @@ export class ArbiterClient {
     this.replicas = new Replicas(parts, {
       up: (id) => {
         if (this.#divided) this.replicas.outbox(id).divided = true;
+        const arrived = this.#involved().map(({ person }) => person.id);
+        if (arrived.length > 0) this.replicas.outbox(id).arrived = arrived;
         this.#offer();
         // Some may have resumed while there was no replica to ask.
         this.#queriedAtMs = -Infinity;
@@ -83,8 +85,10 @@ export class ArbiterClient {
     if (earlier === 'replaced') this.leave(person, true);
     const resumed = earlier === 'resumed';
     if (person.capacity > 0 || person.roaming || resumed) this.#members.add(person, resumed);
+    if (!resumed) return;
+    for (const id of this.replicas.sites.keys()) this.replicas.outbox(id).arrived.push(person.id);
     // Its last proxy may have died between a change of its filters and the review.
-    if (resumed) this.#review(person.id);
+    this.#review(person.id);
   }
 
   /** From now on, replicas must look up spaces and filters before they give a duty. */
@@ -218,11 +222,16 @@ export class ArbiterClient {
     if (nowMs - this.#queriedAtMs < QUERY_MS) return;
     this.#queriedAtMs = nowMs;
     for (const [ticket, { atMs }] of this.#queries) if (nowMs - atMs > QUERY_MS) this.#queries.delete(ticket);
-    const involved = [...this.#members.byId.values()].filter((member) => member.duties.size > 0 || !isTold(member));
+    const involved = this.#involved();
     for (const { person, duties } of involved)
       for (const held of duties.values()) if (held.ending) this.#end(person, held, held.ending.declined);
     for (let at = 0; at < involved.length; at += QUERY_BATCH)
       this.#sendQuery(involved.slice(at, at + QUERY_BATCH).map(({ person }) => person.id));
+  }
+
+  /** Those who have duties, or may have some. */
+  #involved(): Member[] {
+    return [...this.#members.byId.values()].filter((member) => member.duties.size > 0 || !isTold(member));
   }
 
   #sendQuery(ids: string[]): void {

@@ -17,6 +17,7 @@ export const emptyToArbiter = (): ProxyToArbiter => ({
   query: undefined,
   divided: false,
   lookupAnswers: [],
+  arrived: [],
 });
 
 export type ReplicaParts = Pick<ProxyContext, 'settings' | 'clock' | 'log' | 'registry' | 'network'>;

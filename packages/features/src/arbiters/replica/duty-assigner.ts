@@ -33,6 +33,9 @@ interface Duty extends Origin {
   givenAt: number;
 }
 
+/** Passes news on to a duty's members, and to the arbiter that it has `replaced`. */
+type Tell = (news: DutyNews, from: Origin, replaced?: string) => void;
+
 type Answer = Omit<DutyAnswer, 'duty'>;
 type Assignment = Duty | 'no_arbiter' | 'limit_reached' | 'not_neighbor' | 'changed';
 
@@ -55,19 +58,12 @@ export class DutyAssigner {
   readonly #ledger: DutyLedger;
   readonly #pool: Pool;
   readonly #maxAsked: number;
-  readonly #tell: (news: DutyNews, from: Origin) => void;
+  readonly #tell: Tell;
   readonly #lookups: ProfileLookups | undefined;
   /** By member, its latest release that is under way. */
   readonly #releases = new Map<string, Promise<unknown>>();
 
-  constructor(
-    clock: Clock,
-    ledger: DutyLedger,
-    pool: Pool,
-    maxAsked: number,
-    tell: (news: DutyNews, from: Origin) => void,
-    lookups?: ProfileLookups,
-  ) {
+  constructor(clock: Clock, ledger: DutyLedger, pool: Pool, maxAsked: number, tell: Tell, lookups?: ProfileLookups) {
     this.#lookups = lookups;
     this.#clock = clock;
     this.#ledger = ledger;
@@ -120,7 +116,7 @@ export class DutyAssigner {
       if (!this.#lookups?.areNeededIn(now.space)) return true;
       // The arbiter comes last, as it is the one member that a duty can do without.
       const members = [...now.parties, now.arbiter];
-      const { profiles, complete } = await this.#lookups.find(members);
+      const { profiles, complete } = await this.#lookups.find(now.duty, members);
       const misfit = firstMisfit(
         members.flatMap((member) => profiles.get(member) ?? []),
         now.space,
@@ -193,7 +189,8 @@ export class DutyAssigner {
     const waiting = ranked.filter((candidate) => freeOf(candidate) > 0);
     for (;;) {
       const batch = waiting.splice(0, MAX_TRIES);
-      const { profiles } = await lookups.find([...duty.parties, ...batch.map(({ id }) => id)]);
+      const offered = batch.map(({ id }) => ({ id, proxy: this.#pool.entries.get(id)?.proxy }));
+      const { profiles } = await lookups.find(duty.duty, duty.parties, offered);
       const parties = duty.parties.flatMap((id) => profiles.get(id) ?? []);
       if (firstMisfit(parties, duty.space)) return 'not_neighbor';
       const fitting = batch.filter(({ id }) => {
@@ -236,7 +233,7 @@ export class DutyAssigner {
       if (result === 'done') {
         settle('given');
         this.#pool.relieve(duty.arbiter);
-        this.#tell(newsOf(next), next);
+        this.#tell(newsOf(next), next, duty.arbiter);
         return next;
       }
       const full = result !== 'changed' && result.full === judgedBy(id);

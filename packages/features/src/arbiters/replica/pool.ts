@@ -27,6 +27,8 @@ export class Pool {
   readonly random: () => number;
   readonly #clock: Clock;
   readonly #geometry: Geometry;
+  /** By proxy, its last offers. */
+  readonly #offers = new Map<string, Offer[]>();
   #fields:
     | { entries: Map<string | undefined, Entry[]>; built: Map<string | undefined, Field>; atMs: number }
     | undefined;
@@ -47,10 +49,13 @@ export class Pool {
     return field;
   }
 
-  /** Only a proxy hears of what all replicas do, so its count holds. If that is a moment old, the ledger still says no. */
+  /** Only a candidate's proxy hears of all its duties, so its count holds. If that is a moment old, the ledger still says no. */
   offer(proxy: string, offers: Offer[]): void {
     const offered = new Set(offers.map(({ id }) => id));
-    for (const { id, proxy: from } of this.entries.values()) if (from === proxy && !offered.has(id)) this.remove(id);
+    for (const { id } of this.#offers.get(proxy) ?? [])
+      if (!offered.has(id) && this.entries.get(id)?.proxy === proxy) this.remove(id);
+    if (offers.length > 0) this.#offers.set(proxy, offers);
+    else this.#offers.delete(proxy);
     for (const offer of offers) {
       const entry = this.entries.get(offer.id) ?? { ...offer, proxy, reserved: 0 };
       this.entries.set(
@@ -58,6 +63,11 @@ export class Pool {
         Object.assign(entry, offer, { proxy, space: offer.space, used: offer.used + entry.reserved }),
       );
     }
+  }
+
+  /** Whether a proxy has a roaming server, or a candidate in this replica's area. */
+  concerns(proxy: string): boolean {
+    return this.#offers.get(proxy)?.some(({ own, roaming }) => own || roaming) ?? false;
   }
 
   /** It may still be in the triangulation, where it now has no room. */

@@ -2,16 +2,21 @@ import { fromSteps } from '@kiwano/protocol';
 import { type Announcement, ignoreOutage, keepAnnounced, type Registry } from '@kiwano/registry/pure';
 import type { LinkEvents } from '@kiwano/rpc/messages';
 import { type Clock, type Meter, ScopedClock, type Settings } from '@kiwano/runtime/pure';
-import type { ArbiterToProxy, DutyNews, DutyQuery, DutyRequest, Lookup, ProxyToArbiter } from '../messages.pb.ts';
+import type { ArbiterToProxy, DutyNews, DutyQuery, DutyRequest, ProxyToArbiter } from '../messages.pb.ts';
 import type { ArbiterReport } from '../report.ts';
 import { freeOf } from '../selection/field.ts';
 import type { CallForHelp } from '../selection/roaming.ts';
 import type { DutyLedger } from '../store/duty-ledger.ts';
 import { DutyAssigner } from './duty-assigner.ts';
+import { MemberRoutes } from './member-routes.ts';
+import { Outboxes } from './outboxes.ts';
 import { type Origin, Pool } from './pool.ts';
 import { ProfileLookups } from './profile-lookups.ts';
 
 const SURVEY_MS = 500;
+
+/** Proxies with nobody in this replica's area take turns to get its status, so many after each survey. */
+const DISTANT_PER_SURVEY = 16;
 
 /** After a start or an outage, the proxies get this long to renew their avatars' leases. */
 const SETTLE_MS = 6000;
@@ -46,29 +51,34 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
   readonly #pool: Pool;
   readonly #assigner: DutyAssigner;
   readonly #lookups: ProfileLookups;
-  /** By proxy, what it gets at the end of this turn of the event loop. */
-  readonly #outboxes = new Map<string, ArbiterToProxy | undefined>();
+  readonly #routes: MemberRoutes;
+  readonly #outboxes: Outboxes;
   readonly #requests = { given: 0, no_arbiter: 0, limit_reached: 0, not_neighbor: 0, unavailable: 0 };
   readonly #changes = { replaced: 0, released: 0, expired: 0, party_left: 0, no_arbiter: 0 };
   #calls: CallForHelp[] = [];
   #given: { from: Origin; to: Origin; atMs: number }[] = [];
   #pending = 0;
+  #surveys = 0;
   #sweepFromMs: number;
   #announcement: Announcement | undefined;
 
   constructor(parts: Parts) {
-    const { settings, meter, ledger, random } = parts;
+    const { settings, meter, registry, ledger, random, send } = parts;
     const clock = new ScopedClock(parts.clock);
     this.#parts = parts;
     this.#clock = clock;
     this.#pool = new Pool(settings.geometry, clock, random);
-    this.#lookups = new ProfileLookups(clock, (lookup) => this.#askProxies(lookup));
+    this.#routes = new MemberRoutes(clock, registry);
+    this.#outboxes = new Outboxes(clock, send);
+    this.#lookups = new ProfileLookups(clock, this.#routes, (route, lookup) =>
+      this.#outboxes.write(route, ({ lookups }) => lookups.push(lookup)),
+    );
     this.#assigner = new DutyAssigner(
       clock,
       ledger,
       this.#pool,
       settings.maxDutiesPerAvatar,
-      (news, from) => this.#tell(news, from),
+      (news, from, replaced) => this.#tell(news, from, replaced),
       this.#lookups,
     );
     this.#sweepFromMs = clock.nowMs() + SETTLE_MS;
@@ -94,12 +104,12 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     }));
   }
 
-  readonly up = (proxy: string): void => void this.#outboxes.set(proxy, undefined);
+  readonly up = (proxy: string): void => this.#outboxes.open(proxy);
 
   readonly packet = (proxy: string, message: ProxyToArbiter): void => this.#hear(proxy, message);
 
   readonly down = (proxy: string): void => {
-    this.#outboxes.delete(proxy);
+    this.#outboxes.close(proxy);
     this.#pool.offer(proxy, []);
     this.#lookups.proxyDown(proxy);
   };
@@ -110,14 +120,16 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
   }
 
   #hear(proxy: string, message: ProxyToArbiter): void {
-    const { offers, left, endings, requests, mail, query, divided, lookupAnswers } = message;
+    const { offers, left, endings, requests, mail, query, divided, lookupAnswers, arrived } = message;
+    for (const id of arrived) this.#routes.note(id, proxy);
     if (divided) this.#lookups.noteDivided(proxy);
     for (const answer of lookupAnswers) this.#lookups.answer(proxy, answer);
     if (offers) this.#pool.offer(proxy, offers.list);
     for (const id of left) this.#try(this.#assigner.left(id));
     for (const ending of endings) this.#try(this.#assigner.end(ending));
     for (const request of requests) void this.#request(proxy, request);
-    for (const letter of mail) for (const to of this.#outboxes.keys()) this.#outbox(to).mail.push(letter);
+    for (const letter of mail)
+      this.#outboxes.writeInTurn(this.#routes.find(letter.duty, letter.to), (next) => next.mail.push(letter));
     if (query) this.#try(this.#query(proxy, query));
   }
 
@@ -125,22 +137,17 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     const reviews = changed.map((id) => this.#assigner.review(id));
     const unchecked = reviews.length > 0 && (await Promise.all(reviews)).includes(false);
     const duties = await this.#assigner.query(ids, leaseMs);
-    // With the news that waits, or the proxy would take a duty that a review has just ended for lost.
-    const news = this.#outboxes.get(proxy)?.news.splice(0) ?? [];
-    this.#parts.send(proxy, { ...emptyToProxy(), news, list: { ticket, duties, unchecked } });
-  }
-
-  #askProxies(lookup: Lookup): Iterable<string> {
-    for (const proxy of this.#outboxes.keys()) this.#outbox(proxy).lookups.push(lookup);
-    return this.#outboxes.keys();
+    // Behind the news that waits, or the proxy would take a duty that a review has just ended for lost.
+    this.#outboxes.sendList(proxy, { ticket, duties, unchecked });
   }
 
   async #request(proxy: string, request: DutyRequest): Promise<void> {
+    this.#routes.note(request.parties[0], proxy);
     const work = this.#pending++ < MAX_PENDING ? this.#assigner.request(request) : undefined;
     const answer = (await work?.catch(ignoreOutage)) ?? { arbiter: '', code: 'unavailable' };
     this.#pending--;
     this.#requests[(answer.code || 'given') as 'given']++;
-    this.#outbox(proxy).answers.push({ duty: request.duty, ...answer });
+    this.#outboxes.writeInTurn([proxy], ({ answers }) => answers.push({ duty: request.duty, ...answer }));
   }
 
   /** What fails here is made good later: a lease runs out, or a proxy finds a duty still there and asks again. */
@@ -151,35 +158,30 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     });
   }
 
-  #tell(news: DutyNews, from: Origin): void {
-    for (const proxy of this.#outboxes.keys()) this.#outbox(proxy).news.push(news);
+  #tell(news: DutyNews, from: Origin, replaced?: string): void {
+    const members = [news.arbiter, ...news.parties, ...(replaced ? [replaced] : [])];
+    this.#outboxes.writeInTurn(this.#routes.find(news.duty, members), (next) => next.news.push(news));
     if (news.reason || news.revision > 1) this.#changes[(news.reason || 'replaced') as 'replaced']++;
     const to = this.#pool.entries.get(news.arbiter);
     if (to && !news.reason && this.#given.length < MAX_SHOWN)
       this.#given.push({ from: inUnits(from), to: inUnits(to), atMs: this.#clock.nowMs() });
   }
 
-  #outbox(proxy: string): ArbiterToProxy {
-    const waiting = this.#outboxes.get(proxy);
-    if (waiting || !this.#outboxes.has(proxy)) return waiting ?? emptyToProxy();
-    const message = emptyToProxy();
-    this.#outboxes.set(proxy, message);
-    this.#clock.soon(() => {
-      if (this.#outboxes.get(proxy) !== message) return;
-      this.#outboxes.set(proxy, undefined);
-      this.#parts.send(proxy, message);
-    });
-    return message;
-  }
-
   #survey(): void {
     this.#calls = this.#pool.survey();
     const { site } = this.#pool;
     const status = { site: site && { x: site.x, y: site.y, weight: 0 }, calls: this.#calls };
-    for (const proxy of this.#outboxes.keys()) this.#outbox(proxy).status = status;
+    this.#outboxes.write(this.#dueStatus(), (next) => Object.assign(next, { status }));
     this.#given = this.#given.filter(({ atMs }) => this.#clock.nowMs() - atMs < SHOWN_MS);
     if (!this.announced) this.#sweepFromMs = this.#clock.nowMs() + SETTLE_MS;
     this.#try(this.#assigner.sweep(this.#clock.nowMs() >= this.#sweepFromMs));
+  }
+
+  #dueStatus(): string[] {
+    const { proxies } = this.#outboxes;
+    const turns = Math.ceil(proxies.length / DISTANT_PER_SURVEY);
+    const turn = this.#surveys++ % Math.max(1, turns);
+    return proxies.filter((proxy, index) => index % turns === turn || this.#pool.concerns(proxy));
   }
 
   #forMap(): Pick<ArbiterReport, 'servers' | 'calls' | 'duties'> {
@@ -190,8 +192,4 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
       duties: this.#given.map(({ from, to }) => [from, to]),
     };
   }
-}
-
-function emptyToProxy(): ArbiterToProxy {
-  return { status: undefined, news: [], answers: [], mail: [], list: undefined, lookups: [] };
 }
