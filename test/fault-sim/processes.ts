@@ -103,7 +103,7 @@ export class ProxyProcess extends Process {
         }),
       k: () => settings.k,
     });
-    keepAnnounced(redis.registryOf(this), 'proxy', () => ({ id, url: id, connections: 0, accepting: true }));
+    keepAnnounced(this.registry, 'proxy', () => ({ id, url: id, connections: 0, accepting: true }));
   }
 
   linkTo(other: Process) {

@@ -1,9 +1,10 @@
 import { type Limits, limitsOf } from '@kiwano/protocol';
-import { type Member, type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry/pure';
+import { type Member, type Registry, type ShardReport, type Watch, watchReports } from '@kiwano/registry/pure';
 import { FleetSecurity, grpcNetwork } from '@kiwano/rpc';
 import type { Network } from '@kiwano/rpc/messages';
 import { newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
 import type { ApiFeature } from './feature.ts';
+import { type LazyWatch, watchReportsLazily } from './lazy-reports.ts';
 import { ProxyLedger } from './proxy-ledger.ts';
 import { ShardCaller } from './shard-caller.ts';
 
@@ -29,23 +30,29 @@ export class Allocator implements Role {
   readonly network: Network;
   readonly features: ApiFeature[];
   readonly #ledger = new ProxyLedger();
-  readonly #watches: Watch[];
+  readonly #watches: Record<'proxy' | 'shard', Watch & Partial<LazyWatch>>;
   readonly #allocations = { ok: 0, unavailable: 0 };
-  #proxies = { list: [] as Member<'proxy'>[], at: Number.NEGATIVE_INFINITY };
-  #shards = { list: [] as Member<'shard'>[], at: Number.NEGATIVE_INFINITY };
+  #proxies: Member<'proxy'>[] = [];
+  #shards: Member<'shard'>[] = [];
 
-  constructor(context: RoleContext & { registry: Registry }, features: (allocator: Allocator) => ApiFeature[]) {
+  /** With `inProxy`, it reads the members' loads only when a request needs them, since every proxy may have one. */
+  constructor(
+    context: RoleContext & { registry: Registry; inProxy?: boolean },
+    features: (allocator: Allocator) => ApiFeature[],
+  ) {
     const { registry, meter, clock } = context;
     this.settings = context.settings;
     this.registry = registry;
     this.limits = limitsOf(context.settings);
     this.network = grpcNetwork(newNodeId(), new FleetSecurity(context));
-    this.shards = new ShardCaller(this.network.caller(), clock);
+    this.shards = new ShardCaller(this.network.caller(), clock, async (maxAgeMs) =>
+      this.#watches.shard.readLoads?.(maxAgeMs),
+    );
     this.features = features(this);
 
     const byStatus = (): Record<string, number> =>
       Object.fromEntries(
-        STATUSES.map((status) => [status, this.#shards.list.filter((shard) => shard.status === status).length]),
+        STATUSES.map((status) => [status, this.#shards.filter((shard) => shard.status === status).length]),
       );
     meter.counter(
       'kiwano_allocator_allocations_total',
@@ -56,33 +63,38 @@ export class Allocator implements Role {
     meter.gauge('kiwano_allocator_proxies', 'Proxies that accept clients', () => this.accepting);
     meter.gauge('kiwano_allocator_shards', 'Shards in the registry, by status', byStatus, 'status');
 
-    this.#watches = [
-      watchMembers(registry, 'proxy', (list) => {
-        this.#proxies = { list, at: performance.now() };
+    const watch: <Role extends 'proxy' | 'shard'>(
+      registry: Registry,
+      role: Role,
+      onList: (list: Member<Role>[]) => void,
+    ) => Watch = context.inProxy ? watchReportsLazily : watchReports;
+    this.#watches = {
+      proxy: watch(registry, 'proxy', (list) => {
+        this.#proxies = list;
         this.#ledger.update(list);
       }),
-      watchMembers(registry, 'shard', (list) => {
-        this.#shards = { list, at: performance.now() };
+      shard: watch(registry, 'shard', (list) => {
+        this.#shards = list;
         this.shards.update(list);
       }),
-    ];
+    };
   }
 
   /** How many proxies take new clients. */
   get accepting(): number {
-    return this.#proxies.list.filter(({ accepting }) => accepting).length;
+    return this.#proxies.filter(({ accepting }) => accepting).length;
   }
 
   get proxyIds(): string[] {
-    return this.#proxies.list.map(({ id }) => id);
+    return this.#proxies.map(({ id }) => id);
   }
 
   ready(): boolean {
-    return performance.now() - this.#proxies.at < CONNECT_MAX_AGE_MS;
+    return this.#watches.proxy.ageMs < CONNECT_MAX_AGE_MS;
   }
 
   pollNow(): void {
-    for (const watch of this.#watches) watch.pollNow();
+    for (const watch of Object.values(this.#watches)) watch.pollNow();
   }
 
   /** The URL of the proxy that the next client should use, if any has room. */
@@ -92,11 +104,16 @@ export class Allocator implements Role {
     return proxy?.url;
   }
 
+  /** Brings the figures of `fleet` up to date, where they are not polled. */
+  async readLoads(): Promise<void> {
+    await Promise.all(Object.values(this.#watches).map((watch) => watch.readLoads?.(FLEET_MAX_AGE_MS)));
+  }
+
   /** Undefined rather than out of date. */
   fleet(): Fleet | undefined {
-    if (performance.now() - Math.min(this.#proxies.at, this.#shards.at) > FLEET_MAX_AGE_MS) return undefined;
+    if (Math.max(this.#watches.proxy.ageMs, this.#watches.shard.ageMs) > FLEET_MAX_AGE_MS) return undefined;
     return {
-      shards: this.#shards.list.map(({ id, address, status, hosted, outBorder, transfers }) => ({
+      shards: this.#shards.map(({ id, address, status, hosted, outBorder, transfers }) => ({
         id,
         address,
         status,
@@ -104,12 +121,12 @@ export class Allocator implements Role {
         outBorder,
         transfers,
       })),
-      proxies: this.#proxies.list.map(({ id, url, connections }) => ({ id, url, connections })),
+      proxies: this.#proxies.map(({ id, url, connections }) => ({ id, url, connections })),
     };
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.#watches.map((watch) => watch.stop()));
+    await Promise.all(Object.values(this.#watches).map((watch) => watch.stop()));
     this.shards.update([]);
     for (const feature of this.features) feature.stop?.();
   }

@@ -63,6 +63,7 @@ function addFleetRoute(app: FastifyInstance, allocator: Allocator, urlForClient:
     response: { 200: FLEET_REPLY, ...API_REFUSALS },
   };
   app.get('/v1/fleet', { schema }, async (request, reply) => {
+    await allocator.readLoads();
     const fleet = allocator.fleet();
     if (!fleet) return refuse(reply, 'unavailable', 'the registry does not answer');
     return {

@@ -12,11 +12,14 @@ export const LATE_MS = 100;
 export class ShardCaller {
   #list: ShardReport[] = [];
   readonly clock: Clock;
+  /** Whoever goes by the loads in `list` calls this first: an allocator in a proxy does not poll them. */
+  readonly readLoads: (maxAgeMs: number) => Promise<void>;
   readonly #caller: CallSender;
   /** The ids of the shards that missed a search, and have answered nothing since. */
   readonly #late = new Set<string>();
 
-  constructor(caller: CallSender, clock: Clock) {
+  constructor(caller: CallSender, clock: Clock, readLoads: ShardCaller['readLoads'] = async () => {}) {
+    this.readLoads = readLoads;
     this.#caller = caller;
     this.clock = clock;
   }

@@ -1,3 +1,4 @@
+import type { Timer } from '@kiwano/runtime/pure';
 import {
   CLAIM_TTL_MS,
   type Claim,
@@ -9,12 +10,23 @@ import {
 } from './registry.ts';
 import { Routine } from './routine.ts';
 
-/** Several refreshes can fail before a claim lapses. */
-const REFRESH_MS = CLAIM_TTL_MS / 6;
-const RETRY_MS = 500;
+/** Several sweeps can fail before the others take this proxy for dead. */
+const SWEEP_MS = CLAIM_TTL_MS / 6;
+
+/** The time between heartbeats. A proxy hears that it has lost an id after one to two turns. */
+const TURN_MS = 300;
 
 /** Longer than an avatar takes to reach a shard. */
-const RECHECK_MS = 500;
+const CONFIRM_AFTER_TURNS = 3;
+
+/**
+ * A doubt comes ahead of the other's claim, which may take as long as a call can. The first look waits a turn, so that
+ * the shards can pass a resumed avatar on before this proxy drops it.
+ */
+const LOOK_AFTER_TURNS = [1, 2, 9];
+
+/** A note that nobody saves is looked at once in so many turns. */
+const TURNS_PER_NOTE_SCAN = 33;
 
 /** More than a proxy has connections. Past it, claims that could not be released are left to lapse. */
 const MAX_OWED = 100_000;
@@ -27,35 +39,53 @@ export interface ClaimKeeperOptions {
   proxy: string;
   /** A later connection has the id, and the shards have not said so yet. The claim is already forgotten. */
   onLost(claim: Claim): void;
-  /** Asked at each refresh. */
+  /** Asked at each write of a claim, and every ten seconds. Only a note that has changed is a reason to write. */
   noteOf?(id: string, connection: number): string | undefined;
-  refreshMs?: number;
+  sweepMs?: number;
 }
 
-/** One proxy's claims. It keeps them alive, and sees to it that an outage leaves no id locked. */
+/**
+ * One proxy's claims. Each is confirmed once, and one heartbeat then keeps them all. A claim is written again only if
+ * its note has changed, if another connection may have taken it, or if the registry may have lost it. An outage leaves
+ * no id locked.
+ */
 export class ClaimKeeper {
   readonly #registry: Registry;
   readonly #options: ClaimKeeperOptions;
-  readonly #held = new Map<string, Pick<Claim, 'connection' | 'resume'>>();
-  /** The ids claimed since the last recheck, and in the turn before it. */
-  #newest: string[] = [];
-  #newer: string[] = [];
+  /** Each `note` is the one that was last stored. */
+  readonly #held = new Map<string, Omit<Claim, 'id'>>();
+  /** The ids to write in each of the next turns. */
+  readonly #due: (Set<string> | undefined)[] = [];
+  /** The ids whose last write failed, or may have been lost. */
+  readonly #unsure = new Set<string>();
+  /** Whether the registry may have claims of this proxy whose release it has lost. */
+  #mayHaveStrays = false;
+  #hasClaimed = false;
+  /** A proxy without claims is `idle`, and has no heartbeat. */
+  #lastHeartbeat: 'idle' | 'answered' | 'failed' = 'idle';
+  #turns = 0;
+  /** The ids whose notes this scan has yet to look at. */
+  #unscanned: string[] = [];
   /** For each id, the releases that the registry has not confirmed. */
   readonly #owed = new Map<string, Set<() => Promise<unknown>>>();
   /** The ids for the next write of `refreshNow`, and its outcome. */
   #urgent: { ids: Set<string>; done: Promise<boolean> } | undefined;
-  readonly #refreshing: Routine;
-  readonly #rechecking: Routine;
+  readonly #timer: Timer;
+  readonly #unsubscribe: () => void;
+  readonly #beating: Routine;
+  readonly #repairing: Routine;
   readonly #retrying: Routine;
+  readonly #sweeping: Routine;
 
   constructor(registry: Registry, options: ClaimKeeperOptions) {
     this.#registry = registry;
     this.#options = options;
-    this.#retrying = new Routine(registry, RETRY_MS, () => this.#settleAll());
-    this.#refreshing = new Routine(registry, options.refreshMs ?? REFRESH_MS, () =>
-      this.#refreshInSlices([...this.#held.keys()]),
-    );
-    this.#rechecking = new Routine(registry, RECHECK_MS, () => this.#recheck());
+    this.#timer = registry.clock.every(TURN_MS, () => this.#turn());
+    this.#retrying = new Routine(registry, TURN_MS, () => this.#settleAll());
+    this.#beating = new Routine(registry, TURN_MS, () => this.#beat());
+    this.#repairing = new Routine(registry, TURN_MS, () => this.#repair());
+    this.#sweeping = new Routine(registry, options.sweepMs ?? SWEEP_MS, () => registry.sweepClaims(options.proxy));
+    this.#unsubscribe = registry.onConnect(() => this.#doubtAll());
   }
 
   /** Rejects with `RegistryUnavailableError` during an outage, and then the id is not claimed. */
@@ -68,6 +98,7 @@ export class ClaimKeeper {
     const result = await this.#registry.claim(request).catch((error: unknown) => {
       // The claim may have been made, and only its answer lost.
       this.#owe(id, () => this.#registry.abandon(request));
+      this.#doubt(id);
       throw error;
     });
     if (result.taken) return result;
@@ -75,7 +106,8 @@ export class ClaimKeeper {
     else {
       const resume = result.previous?.resumed ? terms.shownResume : terms.freshResume;
       this.#held.set(id, { connection: result.connection, resume });
-      this.#newest.push(id);
+      this.#hasClaimed = true;
+      this.#writeAfter(CONFIRM_AFTER_TURNS, id);
     }
     return result;
   }
@@ -85,7 +117,7 @@ export class ClaimKeeper {
     return this.#held.get(id)?.connection === connection;
   }
 
-  /** For a note that cannot wait for the next refresh. Calls of one moment share a write. False during an outage. */
+  /** For a note that cannot wait for the next scan. Calls of one moment share a write. False during an outage. */
   refreshNow(id: string): Promise<boolean> {
     if (!this.#urgent) {
       const ids = new Set<string>();
@@ -99,15 +131,21 @@ export class ClaimKeeper {
     return this.#urgent.done;
   }
 
-  /** False during an outage, after which all claims are refreshed anyway. */
+  /** False during an outage, after which they are written anyway. */
   async refreshSome(ids: string[]): Promise<boolean> {
-    return (await this.#refreshInSlices(ids).then(() => true, ignoreOutage)) ?? false;
+    for (let start = 0; start < ids.length; start += REFRESH_SLICE) {
+      if (await this.#refresh(ids.slice(start, start + REFRESH_SLICE)).then(() => true, ignoreOutage)) continue;
+      for (const id of ids.slice(start)) if (this.#held.has(id)) this.#unsure.add(id);
+      return false;
+    }
+    return true;
   }
 
   /** Frees the id now, or as soon as the registry is back. */
   release(id: string, connection: number): void {
     if (this.#held.get(id)?.connection !== connection) return;
     this.#held.delete(id);
+    this.#unsure.delete(id);
     this.#owe(id, () => this.#registry.release(id, connection));
     this.#settle(id).catch(ignoreOutage);
   }
@@ -117,8 +155,10 @@ export class ClaimKeeper {
    * stay instead for the grace period from now, to be resumed on other proxies.
    */
   async stop({ keep }: { keep: boolean } = { keep: false }): Promise<void> {
-    await Promise.all([this.#refreshing.stop(), this.#rechecking.stop(), this.#retrying.stop()]);
-    if (keep) await this.#refresh(this.#held.keys()).catch(ignoreOutage);
+    this.#timer.cancel();
+    this.#unsubscribe();
+    await Promise.all([this.#beating, this.#repairing, this.#retrying, this.#sweeping].map((one) => one.stop()));
+    if (keep) await this.#leaveBehind().catch(ignoreOutage);
     else for (const [id, { connection }] of this.#held) this.#owe(id, () => this.#registry.release(id, connection));
     this.#held.clear();
     await this.#settleAll().catch(ignoreOutage);
@@ -129,20 +169,69 @@ export class ClaimKeeper {
     const held = this.#held.get(id);
     if (shownResume === undefined || held?.resume !== shownResume || this.#owed.has(id))
       throw new RegistryUnavailableError('the registry is not connected');
-    return { taken: false, connection: ++held.connection, previous: { resumed: true } };
+    this.#unsure.add(id);
+    return { taken: false, connection: ++held.connection, previous: { proxy: this.#options.proxy, resumed: true } };
   }
 
-  /** Shards miss a login that overtakes one whose avatar is still on its way to them. The registry does not. */
-  async #recheck(): Promise<void> {
-    const due = this.#newer;
-    this.#newer = this.#newest;
-    this.#newest = [];
-    if (due.length > 0) await this.#refresh(new Set(due));
+  #turn(): void {
+    const ids = this.#due.shift() ?? new Set<string>();
+    const turnsLeft = TURNS_PER_NOTE_SCAN - (this.#turns++ % TURNS_PER_NOTE_SCAN);
+    if (turnsLeft === TURNS_PER_NOTE_SCAN) this.#unscanned = [...this.#held.keys()];
+    for (const id of this.#unscanned.splice(0, Math.ceil(this.#unscanned.length / turnsLeft))) {
+      const held = this.#held.get(id);
+      if (held && (this.#options.noteOf?.(id, held.connection) ?? held.note) !== held.note) ids.add(id);
+    }
+    if (ids.size > 0) void this.refreshSome([...ids]);
   }
 
-  async #refreshInSlices(ids: string[]): Promise<void> {
-    for (let start = 0; start < ids.length; start += REFRESH_SLICE)
-      await this.#refresh(ids.slice(start, start + REFRESH_SLICE));
+  async #beat(): Promise<void> {
+    const before = this.#lastHeartbeat;
+    if (this.#held.size === 0) {
+      this.#lastHeartbeat = 'idle';
+      return;
+    }
+    this.#lastHeartbeat = 'failed';
+    const { known, doubted } = await this.#registry.heartbeat(this.#options.proxy);
+    this.#lastHeartbeat = 'answered';
+    // The answer that was lost may have had doubts.
+    if (before === 'failed' || (before === 'answered' && !known)) this.#doubtAll();
+    for (const id of doubted) this.#doubt(id);
+  }
+
+  #doubt(id: string): void {
+    if (this.#held.has(id)) for (const turns of LOOK_AFTER_TURNS) this.#writeAfter(turns, id);
+  }
+
+  #doubtAll(): void {
+    for (const id of this.#held.keys()) this.#unsure.add(id);
+    this.#mayHaveStrays = this.#hasClaimed;
+    this.#repairing.run();
+  }
+
+  #writeAfter(turns: number, id: string): void {
+    this.#due[turns - 1] = (this.#due[turns - 1] ?? new Set<string>()).add(id);
+  }
+
+  async #repair(): Promise<void> {
+    const ids = [...this.#unsure];
+    this.#unsure.clear();
+    if (!(await this.refreshSome(ids)) || !this.#mayHaveStrays) return;
+    const { proxy } = this.#options;
+    this.#mayHaveStrays = false;
+    try {
+      const strays = (await this.#registry.claimsOf(proxy)).filter((id) => !this.#held.has(id));
+      if (strays.length > 0) await this.#registry.letLapse(proxy, strays);
+    } catch (error) {
+      this.#mayHaveStrays = true;
+      throw error;
+    }
+  }
+
+  /** Writing a claim starts its grace period anew. */
+  async #leaveBehind(): Promise<void> {
+    const ids = [...this.#held.keys()];
+    await this.#refresh(ids);
+    if (ids.length > 0) await this.#registry.letLapse(this.#options.proxy, ids);
   }
 
   async #refresh(ids: Iterable<string>): Promise<void> {
@@ -151,9 +240,13 @@ export class ClaimKeeper {
       const held = this.#held.get(id);
       return held ? [{ id, ...held, note: noteOf?.(id, held.connection) }] : [];
     });
+    if (claims.length === 0) return;
     const lost = new Set(await this.#registry.refreshClaims(proxy, claims));
-    for (const { id, connection } of claims) {
-      if (!lost.has(id) || this.#held.get(id)?.connection !== connection) continue;
+    for (const { id, connection, note } of claims) {
+      const held = this.#held.get(id);
+      if (held?.connection !== connection) continue;
+      held.note = note ?? held.note;
+      if (!lost.has(id)) continue;
       this.#held.delete(id);
       onLost({ id, connection });
     }

@@ -1,8 +1,16 @@
-import { byId, ignoreOutage, type Member, type MemberRole, type Registry, type Reports } from './registry.ts';
-import { Routine } from './routine.ts';
-
-/** One announcement and one poll together keep a list well under a second old. */
-const INTERVAL_MS = 300;
+import { participate } from './member-sync.ts';
+import {
+  byId,
+  ignoreOutage,
+  type Listing,
+  type ListingChanges,
+  type Member,
+  type MemberAnswer,
+  type MemberQuery,
+  type MemberRole,
+  type Registry,
+  type Reports,
+} from './registry.ts';
 
 export interface Announcement {
   /** Whether others can find this member now. */
@@ -14,6 +22,8 @@ export interface Announcement {
 }
 
 export interface Watch {
+  /** How long ago the registry last answered. */
+  readonly ageMs: number;
   /** Polls without waiting for the next turn. */
   pollNow(): void;
   stop(): Promise<void>;
@@ -27,61 +37,111 @@ export function keepAnnounced<Role extends MemberRole>(
 ): Announcement {
   let id: string | undefined;
   let announcedAt = Number.NEGATIVE_INFINITY;
-  const routine = new Routine(registry, INTERVAL_MS, async () => {
-    const current = report();
-    id = current.id;
-    await registry.announce(role, current);
-    announcedAt = registry.clock.nowMs();
+  let stopped = false;
+  const participation = participate(registry, {
+    ask(): MemberQuery {
+      const announce = report();
+      id = announce.id;
+      return { role, announce };
+    },
+    hear(answer): void {
+      if (answer) announcedAt = registry.clock.nowMs();
+    },
   });
   return {
     get announced(): boolean {
-      return !routine.stopped && registry.connected && registry.clock.nowMs() - announcedAt < registry.memberTtlMs;
+      return !stopped && registry.connected && registry.clock.nowMs() - announcedAt < registry.memberTtlMs;
     },
-    announceNow: () => routine.run(),
+    announceNow: participation.syncNow,
     async stop(): Promise<void> {
-      await routine.stop();
+      stopped = true;
+      await participation.leave();
       if (id !== undefined) await registry.withdraw(role, id).catch(ignoreOutage);
     },
   };
 }
 
 /**
- * Hands over the members of a role at every poll, and nothing while the registry is down or refuses. A
- * registry that is just back may be empty, so those who are missing from it stay on the list for one expiry.
+ * Hands over the listings of a role, in order of id: at the first answer, and then whenever they have changed. A poll
+ * that finds no change costs the same in a fleet of any size.
  */
 export function watchMembers<Role extends MemberRole>(
   registry: Registry,
   role: Role,
+  onList: (members: Listing<Role>[]) => void,
+): Watch {
+  const listings = new Map<string, Listing<Role>>();
+  let after = '';
+  const apply = (answer: MemberAnswer): Listing<Role>[] | undefined => {
+    const { cursor, complete, listed, gone } = answer.changes as ListingChanges;
+    if (cursor === after) return undefined;
+    after = cursor;
+    if (complete) listings.clear();
+    for (const id of gone) listings.delete(id);
+    for (const listing of listed) listings.set(listing.id, listing as Listing<Role>);
+    return [...listings.values()];
+  };
+  return watch(registry, () => ({ role, after }), apply, onList);
+}
+
+/** Hands over the whole reports of a role at every poll. That grows with the fleet, so only a few roles may do it. */
+export function watchReports<Role extends MemberRole>(
+  registry: Registry,
+  role: Role,
   onList: (members: Member<Role>[]) => void,
 ): Watch {
-  let known: Member<Role>[] = [];
-  let awaited: Member<Role>[] = [];
+  const reportsIn = ({ reports }: MemberAnswer): Member<Role>[] => reports as unknown as Member<Role>[];
+  return watch(registry, () => ({ role, reports: true }), reportsIn, onList);
+}
+
+/**
+ * Hands over nothing while the registry is down or refuses. A registry that is just back may be empty, so those who
+ * are missing from it stay on the list for one expiry. `read` gives no list if it is as before.
+ */
+function watch<Entry extends { id: string }>(
+  registry: Registry,
+  ask: () => MemberQuery,
+  read: (answer: MemberAnswer) => Entry[] | undefined,
+  onList: (members: Entry[]) => void,
+): Watch {
+  let listed: Entry[] = [];
+  let known: Entry[] = [];
+  let awaited: Entry[] = [];
   let awaitedUntil = 0;
   let interrupted = false;
+  let heardAt = Number.NEGATIVE_INFINITY;
   const unsubscribe = registry.onConnect(() => {
     interrupted = true;
   });
-  const routine: Routine = new Routine(registry, INTERVAL_MS, async () => {
-    const listed = await registry.members(role).catch(ignoreOutage);
-    if (!listed) {
+  const hear = (answer: MemberAnswer | undefined): void => {
+    if (!answer) {
       interrupted = true;
       return;
     }
+    heardAt = registry.clock.nowMs();
     if (interrupted) {
       awaited = known;
-      awaitedUntil = registry.clock.nowMs() + registry.memberTtlMs;
-      interrupted = false;
+      awaitedUntil = heardAt + registry.memberTtlMs;
     }
+    const news = read(answer);
+    const overdue = awaited.length > 0 && heardAt >= awaitedUntil;
+    if (!news && !overdue && !interrupted) return;
+    interrupted = false;
+    listed = news ?? listed;
     const ids = new Set(listed.map(({ id }) => id));
-    awaited = registry.clock.nowMs() < awaitedUntil ? awaited.filter(({ id }) => !ids.has(id)) : [];
+    awaited = overdue ? [] : awaited.filter(({ id }) => !ids.has(id));
     known = [...listed, ...awaited].sort(byId);
-    if (!routine.stopped) onList([...known]);
-  });
+    onList([...known]);
+  };
+  const participation = participate(registry, { ask, hear });
   return {
-    pollNow: () => routine.run(),
+    get ageMs(): number {
+      return registry.clock.nowMs() - heardAt;
+    },
+    pollNow: participation.syncNow,
     stop(): Promise<void> {
       unsubscribe();
-      return routine.stop();
+      return participation.leave();
     },
   };
 }

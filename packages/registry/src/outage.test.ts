@@ -77,7 +77,7 @@ describe.skipIf(lacksPrivateRedis())('when Redis is away', () => {
 
   test('a keeper rebuilds its claims in an empty Redis, and connections still grow', async () => {
     const { redis, registry } = await running();
-    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable, refreshMs: 600_000 }));
+    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable }));
     await keeper.claim('stays');
     const before = await keeper.claim('leaves');
     await redis.stop();
@@ -95,7 +95,7 @@ describe.skipIf(lacksPrivateRedis())('when Redis is away', () => {
   test('a keeper hears of a claim that another connection took meanwhile', async () => {
     const { registry } = await running();
     const onLost = vi.fn();
-    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost, refreshMs: 20 }));
+    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost }));
     const { connection } = await keeper.claim('ada');
     await registry.refreshClaims('p2', [{ id: 'ada', connection: connection + 1 }]);
     await expect.poll(() => onLost.mock.calls).toEqual([[{ id: 'ada', connection }]]);

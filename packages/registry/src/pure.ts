@@ -1,6 +1,6 @@
 export { ClaimKeeper } from './claim-keeper.ts';
 export { ExpiringMap } from './expiring-map.ts';
-export { type Announcement, keepAnnounced, type Watch, watchMembers } from './membership.ts';
+export { type Announcement, keepAnnounced, type Watch, watchMembers, watchReports } from './membership.ts';
 export { MemoryRegistry } from './memory-registry.ts';
 export { QuotaKeeper } from './quota-keeper.ts';
 export {
@@ -8,6 +8,7 @@ export {
   type ClaimTerms,
   type GrantedClaim,
   ignoreOutage,
+  type Listing,
   MAX_BANS,
   type Member,
   type ProxyReport,

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { SYSTEM_CLOCK } from '../../runtime/src/process/system-clock.ts';
 import { ClaimKeeper } from './claim-keeper.ts';
-import { keepAnnounced, watchMembers } from './membership.ts';
+import { CHANGES_KEPT } from './listing.ts';
+import { keepAnnounced, watchMembers, watchReports } from './membership.ts';
 import { MemoryRegistry } from './memory-registry.ts';
 import { RedisRegistry } from './redis-registry.ts';
-import { lacksRedis, startRedis } from './testing.ts';
+import { lacksPrivateRedis, lacksRedis, PrivateCluster, startRedis } from './testing.ts';
 
 /** For what a timer must renew before it lapses. */
 const OUTLASTS_A_STALL_MS = 4000;
@@ -24,7 +25,7 @@ afterAll(() => redis?.stop());
 async function openRedis(options) {
   const registry = new RedisRegistry({
     clock: SYSTEM_CLOCK,
-    url: redis.url,
+    url: redis?.url,
     world: randomUUID(),
     log: console,
     resumeGraceMs: 0,
@@ -63,6 +64,44 @@ function behavesAsARegistry(open) {
     await watch.stop();
     await announcement.stop();
     expect(await registry.members('dispatcher')).toEqual([]);
+  });
+
+  test('a poll has only the listings that changed, and a load is no change', async () => {
+    const registry = await open({ memberTtlMs: 600_000 });
+    const changes = async (after) => (await registry.syncMembers([{ role: 'proxy', after }]))[0].changes;
+    const listing = (id, accepting = true) => ({ id, url: `ws://${id}`, accepting });
+    for (const id of ['a', 'b', 'c']) await registry.announce('proxy', proxy(id));
+    const { cursor, ...first } = await changes('');
+    expect(first).toEqual({ complete: true, listed: ['a', 'b', 'c'].map((id) => listing(id)), gone: [] });
+
+    await registry.announce('proxy', { ...proxy('a'), connections: 9 });
+    expect(await changes(cursor)).toEqual({ cursor, complete: false, listed: [], gone: [] });
+    expect(await registry.report('proxy', 'a')).toMatchObject({ connections: 9, reportedAt: expect.any(Number) });
+
+    await registry.announce('proxy', { ...proxy('b'), accepting: false });
+    await registry.withdraw('proxy', 'c');
+    expect(await changes(cursor)).toMatchObject({ complete: false, listed: [listing('b', false)], gone: ['c'] });
+    expect(await registry.report('proxy', 'c')).toBeUndefined();
+
+    const flips = Array.from({ length: CHANGES_KEPT }, (_, i) => ({ ...proxy('b'), accepting: i % 2 === 0 }));
+    await registry.syncMembers(flips.map((announce) => ({ role: 'proxy', announce })));
+    expect(await changes(cursor)).toMatchObject({ complete: true, listed: [listing('a'), listing('b', false)] });
+  });
+
+  test('the announcements and watches of a process share a call, and only changes are handed over', async () => {
+    const registry = await open({ memberTtlMs: 600_000 });
+    const calls = vi.spyOn(registry, 'syncMembers');
+    const [onListings, onReports] = [vi.fn(), vi.fn()];
+    let connections = 0;
+    const parts = [
+      watchMembers(registry, 'proxy', onListings),
+      watchReports(registry, 'proxy', onReports),
+      keepAnnounced(registry, 'proxy', () => ({ ...proxy('a'), connections: ++connections })),
+    ];
+    await expect.poll(() => onReports.mock.lastCall?.[0][0].connections).toBeGreaterThan(2);
+    await Promise.all(parts.map((part) => part.stop()));
+    expect(onListings.mock.calls).toEqual([[[{ id: 'a', url: 'ws://a', accepting: true }]]]);
+    for (const [queries] of calls.mock.calls) expect(queries).toHaveLength(3);
   });
 
   test('a lease has one holder, who can renew and release it', async () => {
@@ -136,7 +175,7 @@ function behavesAsARegistry(open) {
     for (const proxy of ['p2', 'p3']) {
       const resume = { ...request('ada', proxy), shownResume: 'r1', freshResume: 'unused', mayTake: 'none' };
       const result = await registry.claim(resume);
-      expect(result.previous).toEqual({ resumed: true, note: 'here' });
+      expect(result.previous).toEqual({ proxy: proxy === 'p2' ? 'p1' : 'p2', resumed: true, note: 'here' });
       expect(result.connection).toBeGreaterThan(connection);
       expect(await registry.claim(resume)).toEqual(result);
       ({ connection } = result);
@@ -204,7 +243,7 @@ function behavesAsARegistry(open) {
     const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });
     const first = await registry.claim({ ...request('ada'), freshResume: 'r1' });
     const second = await registry.claim({ ...request('ada', 'p2'), freshResume: 'r2', mayTake: 'any' });
-    expect(second.previous).toEqual({ resumed: false });
+    expect(second.previous).toEqual({ proxy: 'p1', resumed: false });
     expect(await resume('r1')).toEqual({ taken: true });
     await registry.release('ada', second.connection);
     const stale = { id: 'ada', connection: first.connection, resume: 'r1' };
@@ -226,12 +265,68 @@ function behavesAsARegistry(open) {
   test('a keeper soon hears of a login that overtook a new claim', async () => {
     const registry = await open();
     const onLost = vi.fn();
-    const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost, refreshMs: 600_000 });
+    const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost });
     await keeper.claim('first');
     const { connection } = await keeper.claim('ada');
     await registry.claim({ ...request('ada', 'p2'), mayTake: 'any' });
     await expect.poll(() => onLost.mock.calls).toEqual([[{ id: 'ada', connection }]]);
     await keeper.stop();
+  });
+
+  test('a keeper writes a claim once, then only when asked or doubted, and hears who took it', async () => {
+    const registry = await open({ resumeGraceMs: 60_000 });
+    const [writes, beats] = [vi.spyOn(registry, 'refreshClaims'), vi.spyOn(registry, 'heartbeat')];
+    const onLost = vi.fn();
+    const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost });
+    const { connection } = await keeper.claim('ada', { freshResume: 'r1' });
+    await expect.poll(() => registry.claimsOf('p1')).toEqual(['ada']);
+    const beaten = beats.mock.calls.length;
+    await expect.poll(() => beats.mock.calls.length).toBeGreaterThan(beaten + 1);
+    expect(writes).toHaveBeenCalledOnce();
+
+    const { previous } = await registry.claim({ ...request('ada', 'p2'), shownResume: 'r1' });
+    expect(previous).toEqual({ proxy: 'p1', resumed: true });
+    await expect.poll(() => onLost.mock.calls).toEqual([[{ id: 'ada', connection }]]);
+    expect(await registry.claimsOf('p1')).toEqual([]);
+    await keeper.stop();
+  });
+
+  test('whoever is displaced by a refresh, or gets a claim back, is told to look at it', async () => {
+    const registry = await open({ resumeGraceMs: 60_000 });
+    await registry.refreshClaims('p1', [{ id: 'ada', connection: 1 }]);
+    await registry.refreshClaims('p2', [{ id: 'ada', connection: 2 }]);
+    expect(await registry.heartbeat('p1')).toEqual({ known: false, doubted: ['ada'] });
+    expect(await registry.heartbeat('p1')).toEqual({ known: true, doubted: [] });
+    const takeover = { ...request('ada', 'p3'), mayTake: 'any' };
+    await registry.claim(takeover);
+    expect((await registry.heartbeat('p2')).doubted).toEqual(['ada']);
+    await registry.abandon(takeover);
+    expect((await registry.heartbeat('p2')).doubted).toEqual(['ada']);
+  });
+
+  test("a dead proxy's claims are swept away, and a living one's stay though it does not sweep", async () => {
+    const registry = await open({ claimTtlMs: 100, resumeGraceMs: 600_000 });
+    const ids = Array.from({ length: 600 }, (_, i) => `a${i}`);
+    await registry.heartbeat('alive');
+    await registry.refreshClaims('alive', [{ id: 'ada', connection: 1 }]);
+    await registry.refreshClaims(
+      'dead',
+      ids.map((id) => ({ id, connection: 1 })),
+    );
+    expect((await registry.claimsOf('dead')).sort()).toEqual(ids.sort());
+    for (const proxy of ['alive', 'dead']) await registry.sweepClaims(proxy);
+    await expect.poll(() => registry.sweepClaims('p1').then(() => registry.claimsOf('dead'))).toEqual([]);
+    const holders = async () => new Set(await Promise.all(ids.map((id) => registry.holderOf(id))));
+    await expect.poll(holders).toEqual(new Set([undefined]));
+    expect(await registry.holderOf('ada')).toBe('alive');
+  });
+
+  test('a ban refuses every claim until it is lifted', async () => {
+    const registry = await open();
+    expect(await registry.ban('{ada}', 600_000, 'why')).toBe(true);
+    expect(await registry.claim({ ...request('{ada}'), mayTake: 'any' })).toEqual({ taken: true, banned: 'why' });
+    await registry.unban('{ada}');
+    expect((await registry.claim(request('{ada}'))).taken).toBe(false);
   });
 
   test('any text is an id of its own', async () => {
@@ -242,16 +337,18 @@ function behavesAsARegistry(open) {
     expect(await registry.refreshClaims('p2', stale)).toEqual(ids);
   });
 
-  test("a silent proxy's claims are free after the grace, and an announced one's are not", async () => {
+  test("a silent proxy's claims are free after the grace, and those of one with a heartbeat are not", async () => {
     const registry = await open({ memberTtlMs: 100, resumeGraceMs: OUTLASTS_A_STALL_MS });
-    const announcement = keepAnnounced(registry, 'proxy', () => proxy('alive'));
-    await registry.claim(request('bo', 'alive'));
+    const keeper = new ClaimKeeper(registry, { proxy: 'alive', onLost: expect.unreachable });
+    const { connection } = await keeper.claim('bo');
+    await vi.waitUntil(async () => (await registry.claimsOf('alive')).length > 0, 10_000);
     const claimedAt = performance.now();
     await registry.claim(request('ada', 'silent'));
     await expect.poll(() => registry.claim(request('ada'))).toMatchObject({ taken: false });
     expect(performance.now() - claimedAt).toBeGreaterThan(OUTLASTS_A_STALL_MS - 10);
     expect(await registry.claim(request('bo'))).toEqual({ taken: true });
-    await announcement.stop();
+    expect(keeper.holds('bo', connection)).toBe(true);
+    await keeper.stop();
   });
 
   test('a refresh recreates claims, over several batches, and the later connection wins', async () => {
@@ -266,7 +363,7 @@ function behavesAsARegistry(open) {
 
   test('a keeper keeps its claims from lapsing, and frees them when it stops', async () => {
     const registry = await open({ claimTtlMs: OUTLASTS_A_STALL_MS, resumeGraceMs: 60_000 });
-    const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable, refreshMs: 50 });
+    const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable });
     await keeper.claim('kept');
     await registry.claim(request('forgotten'));
     await expect.poll(() => registry.claim(request('forgotten', 'p2'))).toMatchObject({ taken: false });
@@ -299,4 +396,14 @@ describe.skipIf(noRedis)('in Redis', () => {
     expect(await other.members('proxy')).toEqual([]);
     expect((await other.claim(request('ada'))).taken).toBe(false);
   });
+});
+
+describe.skipIf(lacksPrivateRedis())('in Redis Cluster', () => {
+  let cluster;
+  beforeAll(async () => {
+    cluster = await PrivateCluster.start();
+  }, 90_000);
+  afterAll(() => cluster?.stop());
+
+  behavesAsARegistry((options) => openRedis({ ...cluster.access, world: `{${randomUUID()}}`, ...options }));
 });

@@ -42,6 +42,46 @@ export type MemberRole = keyof Reports;
 /** A member's last report, and when it arrived, in Unix milliseconds on the registry's clock. */
 export type Member<Role extends MemberRole> = Reports[Role] & { reportedAt: number };
 
+/** The parts of a report that change all the time. A feature's role keeps its own under `load`. */
+export const LOAD_FIELDS = [
+  'hosted',
+  'outBorder',
+  'transfers',
+  'barycenter',
+  'busy',
+  'late',
+  'connections',
+  'avatars',
+  'load',
+] as const;
+
+/** The rest of a report. Every change of it goes to everybody who follows the role, so it must change rarely. */
+export type Listing<Role extends MemberRole> = Omit<Reports[Role], (typeof LOAD_FIELDS)[number]> & { id: string };
+
+export interface ListingChanges {
+  /** For the next query's `after`. */
+  cursor: string;
+  /** Whether `listed` has every member, and not only those that are new or have changed. */
+  complete: boolean;
+  listed: Listing<MemberRole>[];
+  gone: string[];
+}
+
+/** One thing to tell or ask about the members of a role. */
+export interface MemberQuery {
+  role: MemberRole;
+  announce?: Reports[MemberRole];
+  /** Asks how the listings have changed since this cursor. An empty one, or one that is not kept, gets them all. */
+  after?: string;
+  /** Asks for every whole report. */
+  reports?: boolean;
+}
+
+export interface MemberAnswer {
+  changes?: ListingChanges;
+  reports?: Member<MemberRole>[];
+}
+
 /** What a join has to show for an id. Resumes appear here only as digests. */
 export interface ClaimTerms {
   /** The resume that the client shows. If it is the holder's, the claim passes on, and keeps its resume and note. */
@@ -73,7 +113,14 @@ export interface GrantedClaim {
   taken: false;
   connection: number;
   /** Present if another connection held the id, whose avatar may still be in the world. */
-  previous?: { resumed: boolean; note?: string };
+  previous?: { proxy: string; resumed: boolean; note?: string };
+}
+
+export interface Heartbeat {
+  /** False if the proxy had been silent for too long, or the registry has lost its data. Any claim may be gone then. */
+  known: boolean;
+  /** The ids that another connection has been about to take since the last heartbeat. */
+  doubted: string[];
 }
 
 export type ClaimResult = GrantedClaim | { taken: true /** The ban's reason, if there is one. */; banned?: string };
@@ -94,7 +141,7 @@ export interface RegistryOptions {
 /** Ten missed announcements: a long garbage collection does not drop a member. */
 export const MEMBER_TTL_MS = 3000;
 
-/** Clears away claims that nobody refreshes. They get the grace period on top. */
+/** Clears away claims that no proxy has confirmed, or that their proxy has left behind. They get the grace on top. */
 export const CLAIM_TTL_MS = 60_000;
 
 /** Of each id. A proxy that has missed more of them takes its connection for the last of its avatar. */
@@ -123,6 +170,10 @@ export interface Registry {
   withdraw(role: MemberRole, id: string): Promise<void>;
   /** Those announced within `memberTtlMs`, in order of id. */
   members<Role extends MemberRole>(role: Role): Promise<Member<Role>[]>;
+  /** One member's whole report. */
+  report<Role extends MemberRole>(role: Role, id: string): Promise<Member<Role> | undefined>;
+  /** Several announcements and polls in one call. */
+  syncMembers(queries: readonly MemberQuery[]): Promise<MemberAnswer[]>;
 
   /** Acquires or renews. A failover can grant a lease twice, so it must not be what keeps data safe. */
   holdLease(name: string, holder: string, ttlMs: number): Promise<boolean>;
@@ -132,6 +183,7 @@ export interface Registry {
   holdQuota(name: string, holder: string, terms: QuotaTerms): Promise<boolean>;
   releaseQuota(name: string, holder: string): Promise<void>;
 
+  /** The claim lapses unless `refreshClaims` confirms it. The holder that it may replace gets the id as `doubted`. */
   claim(request: ClaimRequest): Promise<ClaimResult>;
   /**
    * Frees the id and ends its resume, unless a later connection holds it by now. Earlier ones cannot bring it back.
@@ -142,9 +194,17 @@ export interface Registry {
   wasResumed(id: string, connection: number): Promise<boolean>;
   /** Undoes a `claim` whose answer never came: the id goes back to whoever held it. */
   abandon(request: ClaimRequest): Promise<void>;
-  /** Extends or recreates claims, and returns the ids that a later connection holds. */
+  /** Confirms or recreates claims, which then last. Returns the ids that a later connection holds. */
   refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]>;
 
+  /** Keeps all of a proxy's claims from becoming free. */
+  heartbeat(proxy: string): Promise<Heartbeat>;
+  /** The ids whose claims a proxy has confirmed. */
+  claimsOf(proxy: string): Promise<string[]>;
+  /** Takes back the proxy's confirmation of these claims. */
+  letLapse(proxy: string, ids: readonly string[]): Promise<void>;
+  /** Lets the claims of a proxy lapse that has long stopped calling this. `proxy` is the caller. */
+  sweepClaims(proxy: string): Promise<void>;
   /** The proxy that has claimed an id. */
   holderOf(id: string): Promise<string | undefined>;
 
@@ -153,6 +213,21 @@ export interface Registry {
   unban(id: string): Promise<void>;
 
   close(): Promise<void>;
+}
+
+/** How long things last in a registry with these options. */
+export interface Lifetimes {
+  memberTtlMs: number;
+  claimTtlMs: number;
+  silenceMs: number;
+}
+
+export function lifetimesOf({ resumeGraceMs, memberTtlMs = MEMBER_TTL_MS, claimTtlMs }: RegistryOptions): Lifetimes {
+  return {
+    memberTtlMs,
+    claimTtlMs: claimTtlMs ?? CLAIM_TTL_MS + resumeGraceMs,
+    silenceMs: Math.max(resumeGraceMs, memberTtlMs),
+  };
 }
 
 export function byId(a: { id: string }, b: { id: string }): number {

@@ -33,6 +33,11 @@ export class Routine {
       });
   }
 
+  /** Resolves once the run that is under way is over. */
+  async settled(): Promise<void> {
+    await this.#running;
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     this.#timer.cancel();

@@ -18,3 +18,12 @@ local function requireCommands(commands)
   end
 end
 `;
+
+/** Every deadline is on Redis's clock, so the roles' clocks need not agree. */
+export const CLOCK = `
+local time = redis.call('TIME')
+local nowUs = time[1] * 1000000 + time[2]
+local nowMs = math.floor(nowUs / 1000)
+-- Lua's own formatting keeps only 14 digits.
+local function digits(number) return string.format('%.0f', number) end
+`;

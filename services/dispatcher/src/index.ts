@@ -1,4 +1,4 @@
-import { ignoreOutage, keepAnnounced, type Registry, type ShardReport, watchMembers } from '@kiwano/registry/pure';
+import { ignoreOutage, keepAnnounced, type Registry, type ShardReport, watchReports } from '@kiwano/registry/pure';
 import { Caller, FleetSecurity, serveRole } from '@kiwano/rpc';
 import { handling, ORDER, ROUTE } from '@kiwano/rpc/messages';
 import { newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
@@ -77,7 +77,7 @@ export async function startDispatcher({
   let stopped = false;
   const { address } = server;
   const announcement = keepAnnounced(registry, 'dispatcher', () => ({ id, address }));
-  const watch = watchMembers(registry, 'shard', (listed) => void decide(listed));
+  const watch = watchReports(registry, 'shard', (listed) => void decide(listed));
   log.info({ id, address }, 'dispatcher listening');
   return {
     ready: () => announcement.announced && shards !== undefined,

@@ -1,11 +1,11 @@
 import type { FleetContext } from '@kiwano/features';
-import { type ShardReport, type Watch, watchMembers } from '@kiwano/registry/pure';
+import { type Listing, type Watch, watchMembers } from '@kiwano/registry/pure';
 import { Caller, type FleetSecurity, Links } from '@kiwano/rpc';
 import { type LinkEvents, logged, PROXY_LINK, type ProxyToShard, ROUTE, type ShardToProxy } from '@kiwano/rpc/messages';
 
 /** A proxy's links to the shards, and its calls to the dispatchers. */
 export class Uplink {
-  shards: ShardReport[] = [];
+  shards: Listing<'shard'>[] = [];
   #dispatchers: string[] = [];
   #calls = 0;
   readonly #links: Links<ShardToProxy, ProxyToShard>;
@@ -28,7 +28,7 @@ export class Uplink {
       outgoing: PROXY_LINK.fromDialer,
     });
 
-    let misfit: ShardReport | undefined;
+    let misfit: Listing<'shard'> | undefined;
     this.#watches = [
       watchMembers(registry, 'shard', (shards) => {
         const { geometry } = settings;

@@ -1,6 +1,7 @@
 import {
   type Announcement,
   keepAnnounced,
+  type Listing,
   type Registry,
   type ShardReport,
   type Watch,
@@ -18,7 +19,7 @@ export class Membership {
   #refusing = false;
 
   /** `onOlder` gets the shards that this one must dial. Younger ones dial it. */
-  constructor(registry: Registry, log: Log, report: () => ShardReport, onOlder: (shards: ShardReport[]) => void) {
+  constructor(registry: Registry, log: Log, report: () => ShardReport, onOlder: (shards: Listing<'shard'>[]) => void) {
     this.#registry = registry;
     this.#log = log;
     this.#report = report;
@@ -38,7 +39,7 @@ export class Membership {
     await this.#announcement?.stop();
   }
 
-  #admit(shards: ShardReport[]): ShardReport[] {
+  #admit(shards: Listing<'shard'>[]): Listing<'shard'>[] {
     const { id, geometry, k } = this.#report();
     const differing = shards.find(
       (other) => (other.id < id || !this.#announcement) && (other.geometry !== geometry || other.k !== k),

@@ -29,11 +29,14 @@ export const ARBITERS: Feature = {
         async handler({ query }): Promise<object[]> {
           const replicas = (await registry.members('arbiter').catch(ignoreOutage)) ?? [];
           const isThere = ({ space = DEFAULT_SPACE }: { space?: string }): boolean => space === query.space;
-          return replicas.map(({ servers, calls, duties }) => ({
-            servers: servers.filter(isThere),
-            calls: calls.filter(isThere),
-            duties: duties.filter(([requester]) => isThere(requester)),
-          }));
+          // A replica of the first release has no `load`.
+          return replicas
+            .flatMap(({ load }) => load ?? [])
+            .map(({ servers, calls, duties }) => ({
+              servers: servers.filter(isThere),
+              calls: calls.filter(isThere),
+              duties: duties.filter(([requester]) => isThere(requester)),
+            }));
         },
       });
     },

@@ -8,9 +8,11 @@ export interface ArbiterReport {
   address: string;
   geometry: string;
   /** For the live map, in world units: some roaming servers, calls for help, and duties just given. */
-  servers: (Spot & { id: string; free: number })[];
-  calls: Spot[];
-  duties: [requester: Spot, arbiter: Spot][];
+  load: {
+    servers: (Spot & { id: string; free: number })[];
+    calls: Spot[];
+    duties: [requester: Spot, arbiter: Spot][];
+  };
 }
 
 declare module '@kiwano/registry/reports' {

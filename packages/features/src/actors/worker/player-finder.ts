@@ -1,5 +1,5 @@
 import { fromSteps, toSteps } from '@kiwano/protocol';
-import { type Registry, type ShardReport, type Watch, watchMembers } from '@kiwano/registry/pure';
+import { type Listing, type Registry, type Watch, watchMembers } from '@kiwano/registry/pure';
 import { Caller, type FleetSecurity } from '@kiwano/rpc';
 import { LIST_PLAYERS } from '../methods.ts';
 import type { Player } from '../simulation/behavior.ts';
@@ -16,7 +16,7 @@ export class PlayerFinder {
   readonly #watch: Watch;
   readonly #space: string;
   readonly #reach: number;
-  #shards: ShardReport[] = [];
+  #shards: Listing<'shard'>[] = [];
   #players: Player[] = [];
   #askAtMs = 0;
 
@@ -26,7 +26,7 @@ export class PlayerFinder {
     this.#space = space;
     this.#reach = toSteps(reach);
     this.#watch = watchMembers(registry, 'shard', (shards) => {
-      this.#shards = shards.filter(({ hosted, geometry }) => hosted > 0 && geometry === 'plane');
+      this.#shards = shards.filter(({ status, geometry }) => status !== 'idle' && geometry === 'plane');
       this.#caller.keepOnly(this.#shards.map(({ address }) => address));
     });
   }
@@ -45,7 +45,7 @@ export class PlayerFinder {
   async #ask(): Promise<void> {
     this.#askAtMs = Infinity;
     const request = { space: this.#space, reach: this.#reach, skipPrefix: ACTOR_PREFIX, limit: MAX_PLAYERS };
-    const ask = ({ address }: ShardReport): Promise<Player[]> =>
+    const ask = ({ address }: Listing<'shard'>): Promise<Player[]> =>
       this.#caller.call(address, LIST_PLAYERS, request).then(
         ({ players }) => players,
         () => [],

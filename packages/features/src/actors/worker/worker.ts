@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Announcement, keepAnnounced, type Registry, type Watch, watchMembers } from '@kiwano/registry/pure';
+import { type Announcement, keepAnnounced, type Registry, type Watch, watchReports } from '@kiwano/registry/pure';
 import { FleetSecurity, type RpcServer, serveRole } from '@kiwano/rpc';
 import { newNodeId, type Role, type RoleContext } from '@kiwano/runtime';
 import { BehaviorError } from '../simulation/behavior.ts';
@@ -88,7 +88,7 @@ class SimulatorService implements Role {
     };
     this.#announcement = keepAnnounced(registry, 'simulator', () => ({ ...self, ...map, failure: this.#failure }));
     let warned = false;
-    this.#watch = watchMembers(registry, 'simulator', (workers) => {
+    this.#watch = watchReports(registry, 'simulator', (workers) => {
       const stranger = workers.find((other) => other.run !== run);
       if (stranger && !warned)
         log.warn(`not working with ${stranger.address}: it has another behavior, or other settings of the run`);

@@ -100,7 +100,7 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     this.#announcement = keepAnnounced(registry, 'arbiter', () => ({
       ...self,
       geometry: settings.geometry,
-      ...this.#forMap(),
+      load: this.#forMap(),
     }));
   }
 
@@ -184,7 +184,7 @@ export class Replica implements LinkEvents<ProxyToArbiter> {
     return proxies.filter((proxy, index) => index % turns === turn || this.#pool.concerns(proxy));
   }
 
-  #forMap(): Pick<ArbiterReport, 'servers' | 'calls' | 'duties'> {
+  #forMap(): ArbiterReport['load'] {
     const servers = [...this.#pool.entries.values()].filter(({ roaming, own }) => roaming && own).slice(0, MAX_SHOWN);
     return {
       servers: servers.map((server) => ({ ...inUnits(server), id: server.id, free: freeOf(server) })),

@@ -24,6 +24,9 @@ const DELETE_ALL_MS = 20_000;
 /** Until the coordinators' next poll has removed what has expired. */
 const EXPIRY_WAIT_MS = 100;
 
+/** An old barycenter mostly still names the coordinator. A write that it misled asks for a new one. */
+const LOADS_MAX_AGE_MS = { first: 30_000, again: 300 };
+
 const inSteps = ({ x, y }: Point): Point => ({ x: toSteps(x), y: toSteps(y) });
 
 function unavailable(error: unknown): never {
@@ -125,7 +128,10 @@ export class ObjectApi {
     const tiling = new Tiling(geometry, 1);
     const silent = new Set<string>();
     const problem = 'the write may or may not have happened: send it again with the same key';
+    let maxAgeMs = LOADS_MAX_AGE_MS.first;
     for (const patience = this.#shards.patience(); ; await patience.wait(problem)) {
+      await this.#shards.readLoads(maxAgeMs);
+      maxAgeMs = LOADS_MAX_AGE_MS.again;
       const regions = new Regions(tiling);
       for (const { id, status, barycenter } of this.#shards.list) {
         const leaving = status === 'draining' || silent.has(id);

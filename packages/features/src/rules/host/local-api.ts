@@ -43,7 +43,7 @@ export class LocalApi {
     const { settings, log, clock, apiFeatures } = this.#host;
     // Metrics of its own, which nobody reads: those of an allocator must not come from a proxy.
     const { metrics, meter } = createRoleContext(settings, { role: 'proxy' });
-    const allocator = new Allocator({ ...this.#host, metrics, meter }, apiFeatures);
+    const allocator = new Allocator({ ...this.#host, metrics, meter, inProxy: true }, apiFeatures);
     const app = createHttpServer(log);
     addAllocatorRoutes(app, allocator, { apiKey: this.#apiKey });
     const untilMs = clock.nowMs() + START_LIMIT_MS;
