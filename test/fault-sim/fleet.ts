@@ -74,6 +74,8 @@ export class Fleet {
       messageBurst: 1e6,
       placeReach: 1e9,
       maxObjectsPerAvatar: 2,
+      // Stores that a cluster splits are then split in memory too.
+      redisCluster: this.drawn.lingerMs === 300,
       ...this.drawn,
     };
     this.redis = new Redis(this);

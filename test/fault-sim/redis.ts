@@ -64,7 +64,8 @@ export class Redis {
         const writes = name === 'exchange' && args[0].writes.length > 0;
         return this.#request(process, () => store[name](...args), writes || name === 'write', writes);
       };
-    return { get: (kind) => new Proxy(this.store(kind), { get: remote }) };
+    const get = (store, name) => (typeof store[name] === 'function' ? remote(store, name) : store[name]);
+    return { get: (kind) => new Proxy(this.store(kind), { get }) };
   }
 
   #reaches(process: Process) {

@@ -8,11 +8,13 @@ import { OBJECT_SETTINGS } from './settings.ts';
 import { ShardObjects } from './shard/shard-objects.ts';
 import { MemoryObjectStore } from './store/memory-object-store.ts';
 import type { ObjectStore } from './store/object-store.ts';
+import { CLUSTER_PARTITIONS } from './store/partition.ts';
 import { RedisObjectStore } from './store/redis-object-store.ts';
 
 export const OBJECT_STORE: StoreKind<ObjectStore> = {
   lasting: true,
-  inMemory: ({ geometry }, clock) => new MemoryObjectStore(clock, geometry),
+  inMemory: ({ geometry, redisCluster }, clock) =>
+    new MemoryObjectStore(clock, geometry, redisCluster ? CLUSTER_PARTITIONS : 1),
   // An allocator learns the geometry from the shards.
   inRedis: (access, { geometry }, role) =>
     new RedisObjectStore({ ...access, geometry: role === 'allocator' ? undefined : geometry }),

@@ -11,7 +11,7 @@ export const Verdict = {
   readOnly: 3,
   tooManyOwned: 4,
   tileFull: 5,
-  /** stale - This try changed nothing, as the coordinator's term had ended. Try again at once. */
+  /** stale - This try changed nothing, as the coordinator's term had ended, or another write was ahead at a limit. Try again. */
   stale: 6,
   /** unavailable - It may or may not have been written. */
   unavailable: 7,
@@ -92,7 +92,11 @@ export interface WriteOutcome {
   key: string;
   verdict: Verdict;
   /** If written, the new version, which a delete has too. On a conflict within reach, the current one or 0. */
-  version?: number | undefined;
+  version?:
+    | number
+    | undefined;
+  /** The partition whose revisions that version compares with. The store leaves it out. */
+  partition?: number | undefined;
 }
 
 /** A write that the store holds, or an expiry. */
@@ -107,6 +111,8 @@ export interface ObjectChange {
   previous: TileRevision[];
   /** The shard that takes its next write, if that comes soon. The store leaves it empty. */
   coordinator: string;
+  /** The store leaves it out. */
+  partition?: number | undefined;
 }
 
 /** A tile's revision is the version of its last change, or a later number. */
@@ -119,6 +125,12 @@ export interface TileContents {
   tile: string;
   revision: number;
   objects: StoredObject[];
+}
+
+/** A proxy has a revision of a tile for each partition of the store, or none yet. */
+export interface TileRevisions {
+  tile: string;
+  revisions: number[];
 }
 
 /** What a shard's region is drawn around. */
@@ -135,8 +147,8 @@ export interface ObjectRequest {
   released: string[];
   /** Tiles to hold, in case that their server fails. */
   standby: string[];
-  /** Tiles to hold and keep the proxy up to date on, with the revision that it has, or 0. */
-  followed: TileRevision[];
+  /** Tiles to hold and keep the proxy up to date on, with the revisions that it has. */
+  followed: TileRevisions[];
   writes: ObjectWrite[];
 }
 
@@ -149,11 +161,14 @@ export interface ObjectNews {
   outcomes: WriteOutcome[];
 }
 
-/** The changes come after the contents. */
+/** Of a tile's objects in one partition of the store. The changes come after the contents. */
 export interface TileNews {
   tile: string;
   contents: TileContents | undefined;
   changes: ObjectChange[];
+  partition: number;
+  /** How many the store has. */
+  partitions: number;
 }
 
 function createBaseStoredObject(): StoredObject {
@@ -583,7 +598,7 @@ export const ObjectWriter: MessageFns<ObjectWriter> = {
 };
 
 function createBaseWriteOutcome(): WriteOutcome {
-  return { key: "", verdict: 0, version: undefined };
+  return { key: "", verdict: 0, version: undefined, partition: undefined };
 }
 
 export const WriteOutcome: MessageFns<WriteOutcome> = {
@@ -596,6 +611,9 @@ export const WriteOutcome: MessageFns<WriteOutcome> = {
     }
     if (message.version !== undefined) {
       writer.uint32(25).double(message.version);
+    }
+    if (message.partition !== undefined) {
+      writer.uint32(32).uint32(message.partition);
     }
     return writer;
   },
@@ -637,6 +655,14 @@ export const WriteOutcome: MessageFns<WriteOutcome> = {
             message.version = reader.double();
             continue;
           }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.partition = reader.uint32();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -651,7 +677,7 @@ export const WriteOutcome: MessageFns<WriteOutcome> = {
 };
 
 function createBaseObjectChange(): ObjectChange {
-  return { id: "", version: 0, object: undefined, previous: [], coordinator: "" };
+  return { id: "", version: 0, object: undefined, previous: [], coordinator: "", partition: undefined };
 }
 
 export const ObjectChange: MessageFns<ObjectChange> = {
@@ -670,6 +696,9 @@ export const ObjectChange: MessageFns<ObjectChange> = {
     }
     if (message.coordinator !== "") {
       writer.uint32(42).string(message.coordinator);
+    }
+    if (message.partition !== undefined) {
+      writer.uint32(48).uint32(message.partition);
     }
     return writer;
   },
@@ -725,6 +754,14 @@ export const ObjectChange: MessageFns<ObjectChange> = {
             }
 
             message.coordinator = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.partition = reader.uint32();
             continue;
           }
         }
@@ -865,6 +902,77 @@ export const TileContents: MessageFns<TileContents> = {
   },
 };
 
+function createBaseTileRevisions(): TileRevisions {
+  return { tile: "", revisions: [] };
+}
+
+export const TileRevisions: MessageFns<TileRevisions> = {
+  encode(message: TileRevisions, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.tile !== "") {
+      writer.uint32(10).string(message.tile);
+    }
+    if (message.revisions.length !== 0) {
+      writer.uint32(18).fork();
+      for (const v of message.revisions) {
+        writer.double(v);
+      }
+      writer.join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): TileRevisions {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTileRevisions();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.tile = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag === 17) {
+              message.revisions.push(reader.double());
+
+              continue;
+            }
+
+            if (tag === 18) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.revisions.push(reader.double());
+              }
+
+              continue;
+            }
+
+            break;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseSite(): Site {
   return { active: false, leaving: false, x: 0, y: 0 };
 }
@@ -957,7 +1065,7 @@ export const ObjectRequest: MessageFns<ObjectRequest> = {
       writer.uint32(18).string(v!);
     }
     for (const v of message.followed) {
-      TileRevision.encode(v!, writer.uint32(26).fork()).join();
+      TileRevisions.encode(v!, writer.uint32(26).fork()).join();
     }
     for (const v of message.writes) {
       ObjectWrite.encode(v!, writer.uint32(34).fork()).join();
@@ -999,7 +1107,7 @@ export const ObjectRequest: MessageFns<ObjectRequest> = {
               break;
             }
 
-            message.followed.push(TileRevision.decode(reader, reader.uint32()));
+            message.followed.push(TileRevisions.decode(reader, reader.uint32()));
             continue;
           }
           case 4: {
@@ -1103,7 +1211,7 @@ export const ObjectNews: MessageFns<ObjectNews> = {
 };
 
 function createBaseTileNews(): TileNews {
-  return { tile: "", contents: undefined, changes: [] };
+  return { tile: "", contents: undefined, changes: [], partition: 0, partitions: 0 };
 }
 
 export const TileNews: MessageFns<TileNews> = {
@@ -1116,6 +1224,12 @@ export const TileNews: MessageFns<TileNews> = {
     }
     for (const v of message.changes) {
       ObjectChange.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.partition !== 0) {
+      writer.uint32(32).uint32(message.partition);
+    }
+    if (message.partitions !== 0) {
+      writer.uint32(40).uint32(message.partitions);
     }
     return writer;
   },
@@ -1155,6 +1269,22 @@ export const TileNews: MessageFns<TileNews> = {
             }
 
             message.changes.push(ObjectChange.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.partition = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.partitions = reader.uint32();
             continue;
           }
         }

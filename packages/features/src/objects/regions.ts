@@ -1,4 +1,5 @@
 import type { Vector } from '@kiwano/geometry';
+import { hashOf, mix } from './hash.ts';
 import type { Site } from './messages.pb.ts';
 import { prefixIn } from './names.ts';
 import { squaredGap, type Tiling } from './tiling.ts';
@@ -12,19 +13,6 @@ const LEAVING = 2e30;
 
 /** In steps. A room or a dungeon fits in one cell, and a large space has many. */
 const CELL_SIDE = 100_000;
-
-/** MurmurHash3's finalizer. */
-function mix(value: number): number {
-  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return (twice ^ (twice >>> 16)) >>> 0;
-}
-
-function hashOf(text: string): number {
-  let hash = 0;
-  for (let index = 0; index < text.length; index++) hash = mix(hash + text.charCodeAt(index) + 1);
-  return hash;
-}
 
 type Holders = [owner: string | undefined, heir: string | undefined];
 

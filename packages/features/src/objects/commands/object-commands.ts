@@ -9,7 +9,9 @@ import { redisAccess } from '@kiwano/registry';
 import { addFlags, between, createRoleContext, type GivenFlags, readFlags } from '@kiwano/runtime';
 import { CORE_SETTINGS, MAX_NESTING, StartupError, UsageError } from '@kiwano/runtime/pure';
 import type { Command } from 'commander';
-import { type KeptObject, MAX_MERGED_OBJECTS, RedisObjectStore } from '../store/redis-object-store.ts';
+import type { KeptObject } from '../store/records.ts';
+import { MAX_MERGED_OBJECTS } from '../store/redis-imports.ts';
+import { RedisObjectStore } from '../store/redis-object-store.ts';
 import { headerLine, ObjectReader, objectLine } from './object-lines.ts';
 
 const CONNECT_LIMIT_MS = 5000;
@@ -110,6 +112,10 @@ async function importObjects(file: string, given: GivenFlags): Promise<void> {
   await withStore({ ...given, maxStateBytes: undefined }, geometry, async (store) => {
     const result = await store.import(batchesOf(objects), given.replace === true);
     if (result === 'lost') throw new Error('Redis lost a part of the import. Nothing was imported: try again');
+    if (result === 'overtaken')
+      throw new Error('another import came between. Nothing of this one was imported: try again');
+    if (result === 'partial')
+      throw new Error('a node of Redis lost its part of the import, and the others have theirs: import again');
     if (result === 'too many')
       throw new Error(
         `at most ${MAX_MERGED_OBJECTS} objects can join existing ones at a time: split the file, or use --replace. Nothing was imported`,

@@ -17,7 +17,7 @@ import {
 import { StartupError } from '@kiwano/runtime/pure';
 import { fullIdIn } from '../names.ts';
 import { shownObject } from '../shown-object.ts';
-import type { KeptObject } from '../store/redis-object-store.ts';
+import type { KeptObject } from '../store/records.ts';
 import { Tiling } from '../tiling.ts';
 
 const FORMAT = 'kiwano-objects';

@@ -8,6 +8,8 @@ export type Whereabouts = Readonly<Record<'x' | 'y' | 'z', number>>;
 /** A proxy's copy of an object. It is changed in place, so that views can hold on to it. */
 export class Copy {
   object: StoredObject;
+  /** Of the store. It never changes. */
+  readonly partition: number;
   /** Apart, and not in an array, for the loop that scans a tile. */
   x = Number.NaN;
   y = Number.NaN;
@@ -19,7 +21,8 @@ export class Copy {
   changedAtMs = -Infinity;
   #entry: Uint8Array | undefined;
 
-  constructor(object: StoredObject) {
+  constructor(object: StoredObject, partition: number) {
+    this.partition = partition;
     this.object = object;
   }
 
@@ -47,10 +50,18 @@ export interface TileViewer {
 
 export interface FollowedTile {
   readonly name: string;
-  /** 0 until it is loaded. */
-  revision: number;
+  /** By partition of the store, 0 until that part is loaded. It is empty until any is. */
+  readonly revisions: number[];
   readonly copies: Set<Copy>;
   readonly viewers: Set<TileViewer>;
   server?: string;
   standby?: string;
+}
+
+export function revisionIn({ revisions }: FollowedTile, partition: number): number {
+  return revisions[partition] ?? 0;
+}
+
+export function isLoaded({ revisions }: FollowedTile): boolean {
+  return revisions.length > 0 && !revisions.includes(0);
 }

@@ -1,7 +1,7 @@
 import type { ObjectChange, StoredObject, TileContents, TileNews } from '../messages.pb.ts';
 import { fullId, fullIdOf, isMarker, prefixIn, tileOf } from '../names.ts';
 import type { Tiling } from '../tiling.ts';
-import { Copy, type FollowedTile, type TileViewer } from './copy.ts';
+import { Copy, type FollowedTile, revisionIn, type TileViewer } from './copy.ts';
 import type { Sources } from './sources.ts';
 
 /** So that an avatar that paces along an edge does not load a tile again and again. */
@@ -25,7 +25,7 @@ export class FollowedTiles {
   follow(name: string, viewer: TileViewer): FollowedTile {
     let tile = this.byName.get(name);
     if (!tile) {
-      tile = { name, revision: 0, copies: new Set(), viewers: new Set() };
+      tile = { name, revisions: [], copies: new Set(), viewers: new Set() };
       this.byName.set(name, tile);
       this.#sources.assign(tile);
     }
@@ -49,25 +49,27 @@ export class FollowedTiles {
     }
   }
 
-  read(from: string, { tile: name, contents, changes }: TileNews, nowMs: number): void {
+  read(from: string, { tile: name, contents, changes, partition, partitions }: TileNews, nowMs: number): void {
     const tile = this.byName.get(name);
     if (tile?.server !== from) return;
-    if (contents && contents.revision > tile.revision) this.#load(tile, contents);
+    while (tile.revisions.length < partitions) tile.revisions.push(0);
+    if (contents && contents.revision > tile.revisions[partition]) this.#load(tile, partition, contents);
     for (const change of changes) {
       // Anything else is from before the tile was last asked for, and the answer to that is on its way.
-      if (change.previous.some((link) => link.tile === name && link.revision === tile.revision))
-        this.#apply(tile, change, nowMs);
+      if (change.previous.some((link) => link.tile === name && link.revision === tile.revisions[partition]))
+        this.#apply(tile, partition, change, nowMs);
     }
   }
 
-  #load(tile: FollowedTile, { revision, objects }: TileContents): void {
-    tile.revision = revision;
+  #load(tile: FollowedTile, partition: number, { revision, objects }: TileContents): void {
+    tile.revisions[partition] = revision;
     const present = new Set(objects.map(({ id }) => id));
     for (const copy of tile.copies)
-      if (copy.object.version <= revision && !present.has(copy.object.id)) this.#remove(copy);
+      if (copy.partition === partition && copy.object.version <= revision && !present.has(copy.object.id))
+        this.#remove(copy);
     for (const object of objects) {
       const known = this.copies.get(fullIdOf(object));
-      if (!known) this.#place(new Copy(object), object, tile);
+      if (!known) this.#place(new Copy(object, partition), object, tile);
       // Only a copy from after this revision is ahead. Any other that differs is old, or a write that the store has lost.
       else if (known.object.version !== object.version && known.object.version <= revision)
         this.#change(known, object, tile);
@@ -75,15 +77,20 @@ export class FollowedTiles {
     for (const viewer of tile.viewers) viewer.lookAgain();
   }
 
-  #apply(tile: FollowedTile, { id, version, object, coordinator }: ObjectChange, nowMs: number): void {
-    tile.revision = version;
+  #apply(
+    tile: FollowedTile,
+    partition: number,
+    { id, version, object, coordinator }: ObjectChange,
+    nowMs: number,
+  ): void {
+    tile.revisions[partition] = version;
     if (isMarker(tile.name)) return;
     const known = this.copies.get(fullId(prefixIn(tile.name), id));
     if (known && known.object.version >= version) return;
     // An object that has moved goes to its new tile ahead of that tile's own news, or it would blink.
     const home = object && this.byName.get(tileOf(object.spot, this.#tiling.depth));
-    if (object && home && (home === tile || home.revision < version)) {
-      const copy = known ?? new Copy(object);
+    if (object && home && (home === tile || revisionIn(home, partition) < version)) {
+      const copy = known ?? new Copy(object, partition);
       [copy.coordinator, copy.changedAtMs] = [coordinator, nowMs];
       this.#change(copy, object, home);
     } else if (known) this.#remove(known);

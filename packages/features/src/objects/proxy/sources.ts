@@ -61,8 +61,8 @@ export class Sources {
     for (const [shard, { tiles, writes }] of this.#unsent) {
       if (tiles.size + writes.length === 0) continue;
       const request: ObjectRequest = { released: [], standby: [], followed: [], writes: writes.splice(0) };
-      for (const { name, server, standby, revision } of tiles.values()) {
-        if (server === shard) request.followed.push({ tile: name, revision });
+      for (const { name, server, standby, revisions } of tiles.values()) {
+        if (server === shard) request.followed.push({ tile: name, revisions: [...revisions] });
         else (standby === shard ? request.standby : request.released).push(name);
       }
       tiles.clear();

@@ -6,6 +6,8 @@ import type { FollowedTiles } from './followed-tiles.ts';
 /** It only keeps a marker followed. */
 const KEEPER: TileViewer = { consider(): void {}, lookAgain(): void {}, isInRange: () => false };
 
+const tellsOfObjects = (revision: number): boolean => revision > NO_OBJECTS;
+
 /** Knows which spaces of a proxy's avatars have objects, so that the avatars in all others need no tiles and no views. */
 export class SpaceMarkers {
   readonly #tiles: FollowedTiles;
@@ -24,7 +26,7 @@ export class SpaceMarkers {
       this.#bySpace.set(space, entry);
     }
     entry.asked = true;
-    return entry.marker.revision > NO_OBJECTS;
+    return entry.marker.revisions.some(tellsOfObjects);
   }
 
   /** Lets go of the spaces that nobody has asked about since the last call. */

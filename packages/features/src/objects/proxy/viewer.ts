@@ -1,6 +1,6 @@
 import type { Point, Vector } from '@kiwano/geometry';
 import { squaredGap, type Tiling } from '../tiling.ts';
-import type { Copy, FollowedTile, TileViewer, Whereabouts } from './copy.ts';
+import { type Copy, type FollowedTile, isLoaded, type TileViewer, type Whereabouts } from './copy.ts';
 import type { FollowedTiles } from './followed-tiles.ts';
 import type { ObjectChannel } from './object-channel.ts';
 
@@ -52,7 +52,7 @@ export class Viewer implements TileViewer {
   }
 
   get loaded(): boolean {
-    return (this.#full || !this.#shared.due.has(this)) && this.#tiles.every(({ revision }) => revision > 0);
+    return (this.#full || !this.#shared.due.has(this)) && this.#tiles.every(isLoaded);
   }
 
   lookAgain(): void {

@@ -3,7 +3,7 @@ import { type ObjectWrite, Verdict, type WriteOutcome } from '../messages.pb.ts'
 import { fullIdIn, NO_OBJECTS, prefixOf, tileOf } from '../names.ts';
 import { HANDOVER_DELAY_MS } from '../regions.ts';
 import type { Tiling } from '../tiling.ts';
-import type { FollowedTile } from './copy.ts';
+import { type FollowedTile, revisionIn } from './copy.ts';
 import type { FollowedTiles } from './followed-tiles.ts';
 import type { Sources } from './sources.ts';
 
@@ -73,15 +73,15 @@ export class Writes {
   /** Whether there is an outcome, and the version that it names is in the views. */
   #isShown({ write, origin, outcome }: Pending): boolean {
     if (!outcome) return false;
-    const { version = 0, verdict } = outcome;
+    const { version = 0, verdict, partition = 0 } = outcome;
     const { byName, copies } = this.#tiles;
     const copy = copies.get(fullIdIn(write));
     if (copy) return copy.object.version >= version;
     if (verdict !== Verdict.written) return true;
     const marker = write.content && byName.get(prefixOf(write.space));
-    if (marker && marker.revision <= NO_OBJECTS) return false;
+    if (marker && revisionIn(marker, partition) <= NO_OBJECTS) return false;
     const tile = write.content && byName.get(tileOf(write.content.spot, this.#tiling.depth));
-    return [tile, origin].every((each) => !each || each.revision >= version);
+    return [tile, origin].every((each) => !each || revisionIn(each, partition) >= version);
   }
 
   #route(pending: Pending, nowMs: number): void {

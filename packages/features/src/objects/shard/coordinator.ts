@@ -4,9 +4,9 @@ import type { ObjectChange, ObjectNews, ObjectRequest, ObjectWrite } from '../me
 import { fullId, prefixIn } from '../names.ts';
 import { NO_SITE, Regions } from '../regions.ts';
 import type { Exchange, ExchangeReply } from '../store/exchange.ts';
+import { partitionOf } from '../store/partition.ts';
 import { Tiling } from '../tiling.ts';
 import type { HeldTile } from './held-tile.ts';
-import { Holdings } from './holdings.ts';
 import { SiteKeeper, type Zone } from './site-keeper.ts';
 import { type Answer, StoreQueue } from './store-queue.ts';
 import { Tenures } from './tenures.ts';
@@ -42,23 +42,33 @@ export class Coordinator {
   readonly #regions: Regions;
   readonly #siteKeeper: SiteKeeper;
   readonly #tenures: Tenures;
-  readonly #holdings = new Holdings();
-  readonly #queue: StoreQueue;
+  /** By partition. Each holds its own part of the same tiles. */
+  readonly #queues: StoreQueue[];
   readonly #peers: Outboxes = new Map();
   readonly #proxies: Outboxes = new Map();
 
-  constructor(id: string, settings: { geometry?: Geometry; objectRange: number }, output: CoordinatorOutput) {
+  constructor(
+    id: string,
+    settings: { geometry?: Geometry; objectRange: number },
+    output: CoordinatorOutput,
+    partitions: number = 1,
+  ) {
     this.#id = id;
     this.#output = output;
     this.#tiling = new Tiling(settings.geometry, toSteps(settings.objectRange));
     this.#regions = new Regions(this.#tiling);
     this.#siteKeeper = new SiteKeeper(this.#tiling);
     this.#tenures = new Tenures(id);
-    this.#queue = new StoreQueue(id, this.#tiling.depth, this.#holdings);
+    const { depth } = this.#tiling;
+    this.#queues = Array.from(
+      { length: partitions },
+      (_, partition) => new StoreQueue({ shard: id, partition, depth }, partitions),
+    );
   }
 
-  get tiles(): Iterable<Pick<HeldTile, 'name' | 'size' | 'revision'>> {
-    return this.#holdings.tiles;
+  /** Each comes once for each partition. */
+  get tiles(): Pick<HeldTile, 'name' | 'size' | 'revision'>[] {
+    return this.#queues.flatMap(({ holdings }) => [...holdings.tiles.values()]);
   }
 
   /** The digits of a tile, which follow from the range. */
@@ -82,34 +92,33 @@ export class Coordinator {
 
   proxyDown(id: string, nowMs: number): void {
     this.#proxies.delete(id);
-    this.#holdings.forget(id, nowMs);
+    for (const { holdings } of this.#queues) holdings.forget(id, nowMs);
   }
 
   fromPeer(id: string, { site, changes }: ObjectNews, nowMs: number): void {
     if (site) this.#regions.set(id, site);
-    for (const change of changes) this.#holdings.apply(change, nowMs);
+    for (const change of changes) this.#queues[change.partition ?? 0]?.holdings.apply(change, nowMs);
     this.#wake(nowMs);
     this.#output.due();
   }
 
   fromProxy(id: string, request: ObjectRequest, nowMs: number): void {
-    this.#holdings.request(id, request, nowMs);
+    for (const { holdings } of this.#queues) holdings.request(id, request, nowMs);
     const answer: Answer = (outcome) => outbox(this.#proxies, id).outcomes.push(outcome);
-    for (const write of request.writes) this.#queue.add(write, answer);
+    for (const write of request.writes) this.write(write, answer);
     this.#output.due();
   }
 
-  /** For the server API. */
   write(write: ObjectWrite, answer: Answer): void {
-    this.#queue.add(write, answer);
+    this.#queues[partitionOf(write, this.#queues.length)].add(write, answer);
     this.#output.due();
   }
 
   /** Without a reply, the exchange has failed. */
-  fromStore(reply: ExchangeReply | undefined, nowMs: number): void {
-    if (reply?.last) this.#wake(nowMs);
-    for (const change of reply?.changes ?? []) this.#publish(change, nowMs);
-    this.#queue.settle(reply, nowMs);
+  fromStore(reply: ExchangeReply | undefined, nowMs: number, partition: number = 0): void {
+    if (reply?.last || reply?.changes.length) this.#wake(nowMs);
+    for (const change of reply?.changes ?? []) this.#publish(change, partition, nowMs);
+    this.#queues[partition].settle(reply, nowMs);
     this.#output.due();
   }
 
@@ -117,16 +126,19 @@ export class Coordinator {
   tend(nowMs: number): void {
     if (this.#siteKeeper.site) {
       this.#followZone(nowMs);
-      this.#holdings.tend(nowMs, this.#queue.answers);
+      for (const { holdings, answers } of this.#queues) holdings.tend(nowMs, answers);
       this.#tenures.expire(nowMs);
     }
     this.flush(nowMs);
   }
 
   flush(nowMs: number): void {
-    const exchange = this.#queue.next(nowMs);
-    if (exchange) this.#output.toStore(exchange);
-    this.#holdings.tell((proxy, news) => outbox(this.#proxies, proxy).tiles.push(news));
+    const partitions = this.#queues.length;
+    for (const [partition, queue] of this.#queues.entries()) {
+      const exchange = queue.next(nowMs, !!this.#siteKeeper.site);
+      if (exchange) this.#output.toStore(exchange);
+      queue.holdings.tell((proxy, news) => outbox(this.#proxies, proxy).tiles.push({ ...news, partition, partitions }));
+    }
     this.#send(this.#peers, 'toPeer');
     this.#send(this.#proxies, 'toProxy');
   }
@@ -150,12 +162,12 @@ export class Coordinator {
       for (const id of outboxes.keys()) outbox(outboxes, id).site = site;
   }
 
-  #publish(committed: ObjectChange, nowMs: number): void {
+  #publish(committed: ObjectChange, partition: number, nowMs: number): void {
     const { id, object, previous } = committed;
     const prefix = prefixIn(previous[0].tile);
     const [owner = this.#id] = object ? this.#regions.at(this.#tiling.pointOf(object.x, object.y), prefix) : [];
-    const change = { ...committed, coordinator: this.#tenures.next(fullId(prefix, id), owner, nowMs) };
-    this.#holdings.apply(change, nowMs);
+    const change = { ...committed, partition, coordinator: this.#tenures.next(fullId(prefix, id), owner, nowMs) };
+    this.#queues[partition].holdings.apply(change, nowMs);
     for (const holder of new Set(previous.flatMap(({ tile }) => this.#regions.ofTile(tile))))
       if (holder && holder !== this.#id) outbox(this.#peers, holder).changes.push(change);
   }

@@ -4,7 +4,9 @@ import { isMarker, NO_OBJECTS } from '../names.ts';
 /** Past this many changes behind a missing one, a load is cheaper than keeping them. */
 const MAX_EARLY_CHANGES = 1024;
 
-/** A shard's copy of a tile. Changes come from several coordinators in any order, and are applied in the store's. */
+export type HeldNews = Omit<TileNews, 'partition' | 'partitions'>;
+
+/** A shard's copy of a tile in one partition. Changes come from several coordinators in any order, and are applied in the store's. */
 export class HeldTile {
   readonly name: string;
   /** 0 until it is loaded. */
@@ -58,7 +60,7 @@ export class HeldTile {
   }
 
   /** Brings the followers up to date. */
-  tell(send: (proxy: string, news: TileNews) => void): void {
+  tell(send: (proxy: string, news: HeldNews) => void): void {
     const { name: tile, revision } = this;
     let contents: TileContents | undefined;
     for (const [proxy, has] of this.followers) {

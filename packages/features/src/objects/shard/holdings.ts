@@ -1,7 +1,7 @@
-import type { ObjectChange, ObjectRequest, TileNews } from '../messages.pb.ts';
+import type { ObjectChange, ObjectRequest } from '../messages.pb.ts';
 import { depthOf, isMarker } from '../names.ts';
 import { EXCHANGE_LIMITS, type ExchangeReply } from '../store/exchange.ts';
-import { HeldTile } from './held-tile.ts';
+import { type HeldNews, HeldTile } from './held-tile.ts';
 
 /** A change that is known to exist is most likely on its way from its coordinator. */
 const GAP_PATIENCE_MS = 200;
@@ -9,8 +9,9 @@ const GAP_PATIENCE_MS = 200;
 /** Long enough for a proxy whose link broke to come back to a warm copy. */
 const KEEP_UNUSED_MS = 5000;
 
-/** The tiles that a shard holds because proxies asked for them. */
+/** One partition's part of the tiles that a shard holds because proxies asked for them. */
 export class Holdings {
+  readonly #partition: number;
   readonly #tiles = new Map<string, HeldTile>();
   /** Tiles that are behind, and tiles that nobody asks for, and since when. */
   readonly #behindSinceMs = new Map<HeldTile, number>();
@@ -20,20 +21,17 @@ export class Holdings {
   readonly #depths = new Set<number>();
   #floor = 0;
   #last = 0;
-  /** The version up to which the store has listed the tiles that changed. */
-  #listed = 0;
 
-  get tiles(): Iterable<HeldTile> {
-    return this.#tiles.values();
+  constructor(partition: number) {
+    this.#partition = partition;
+  }
+
+  get tiles(): ReadonlyMap<string, HeldTile> {
+    return this.#tiles;
   }
 
   get needsLoad(): boolean {
     return this.#toLoad.size > 0;
-  }
-
-  /** For the next poll. */
-  get since(): number {
-    return this.#tiles.size > 0 && this.#listed > 0 ? this.#listed : Number.MAX_SAFE_INTEGER;
   }
 
   nextLoads(): string[] {
@@ -45,7 +43,8 @@ export class Holdings {
   request(proxy: string, { released, standby, followed }: ObjectRequest, nowMs: number): void {
     for (const name of released) this.#release(this.#tiles.get(name), proxy, nowMs);
     for (const name of standby) this.#hold(name, proxy).standbys.add(proxy);
-    for (const { tile: name, revision } of followed) {
+    for (const { tile: name, revisions } of followed) {
+      const revision = revisions[this.#partition] ?? 0;
       const tile = this.#hold(name, proxy);
       tile.followers.set(proxy, revision);
       this.#expect(tile, revision, nowMs);
@@ -67,8 +66,7 @@ export class Holdings {
     }
   }
 
-  /** Returns true if the store has more tiles to list. */
-  read({ tiles, touched, last, floor, depth }: ExchangeReply, polled: boolean, nowMs: number): boolean {
+  read({ tiles, touched, last, floor, depth }: ExchangeReply, nowMs: number): void {
     for (const contents of tiles) {
       this.#toLoad.delete(contents.tile);
       const tile = this.#tiles.get(contents.tile);
@@ -85,12 +83,6 @@ export class Holdings {
       for (const tile of this.#tiles.values())
         this.#expect(tile, last === 0 ? Infinity : depthOf(tile.name) === depth ? floor : last, nowMs);
     [this.#floor, this.#last] = [floor, last];
-
-    const more = touched.length === EXCHANGE_LIMITS.touched;
-    // One change can give two tiles the same revision, and the list may end between them.
-    if (more) this.#listed = touched[touched.length - 1].revision - 1;
-    else if (polled || this.#listed === 0) this.#listed = last;
-    return more;
   }
 
   /** Without the store, a tile that is let go of could not be had again. */
@@ -106,7 +98,7 @@ export class Holdings {
     }
   }
 
-  tell(send: (proxy: string, news: TileNews) => void): void {
+  tell(send: (proxy: string, news: HeldNews) => void): void {
     for (const tile of this.#untold) tile.tell(send);
     this.#untold.clear();
   }

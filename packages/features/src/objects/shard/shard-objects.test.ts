@@ -18,7 +18,7 @@ test("a shard says once that a proxy's range gives tiles of another size", () =>
   onTestFinished(() => clock.stop());
 
   for (const [proxy, range] of Object.entries({ same: 100, wide: 1000, narrow: 10 })) {
-    const followed = [{ tile: '7'.repeat(new Tiling('plane', 100 * range).depth), revision: 0 }];
+    const followed = [{ tile: '7'.repeat(new Tiling('plane', 100 * range).depth), revisions: [] }];
     service.fromProxy(proxy, encode(ObjectRequest, { released: [], standby: [], followed, writes: [] }));
   }
   expect(error.mock.calls).toEqual([[expect.stringContaining('proxy wide has another --object-range')]]);

@@ -6,7 +6,7 @@ import { ObjectNews, ObjectRequest, type WriteOutcome } from '../messages.pb.ts'
 import { WRITE_OBJECT } from '../methods.ts';
 import { depthOf, isMarker } from '../names.ts';
 import { type ObjectStore, ObjectStoreMismatchError } from '../store/object-store.ts';
-import { Coordinator } from './coordinator.ts';
+import { Coordinator, type CoordinatorOutput } from './coordinator.ts';
 
 const TEND_MS = 100;
 
@@ -37,14 +37,14 @@ export class ShardObjects implements ShardFeature {
   ) {
     const { settings, clock } = host;
     this.#host = host;
-    this.#coordinator = new Coordinator(id, settings, {
+    const output: CoordinatorOutput = {
       toPeer: (peer, news) => toPeer(peer, ObjectNews, this.#counted(news)),
       toProxy: (proxy, news) => toProxy(proxy, ObjectNews, this.#counted(news)),
       toStore: async (exchange) => {
         const reply = await store.exchange(exchange).catch((error: unknown) => this.#noteFailure(error));
         if (reply) this.#mismatch = undefined;
         this.#changes += reply?.changes.length ?? 0;
-        this.#coordinator.fromStore(reply, clock.nowMs());
+        this.#coordinator.fromStore(reply, clock.nowMs(), exchange.partition);
       },
       due: () => {
         this.#flushing ??= clock.soon(() => {
@@ -53,7 +53,8 @@ export class ShardObjects implements ShardFeature {
         });
       },
       zone: summary,
-    });
+    };
+    this.#coordinator = new Coordinator(id, settings, output, store.partitions);
     clock.every(TEND_MS, () => this.#coordinator.tend(clock.nowMs()));
     this.#measure();
   }
@@ -113,7 +114,11 @@ export class ShardObjects implements ShardFeature {
 
   #measure(): void {
     const { meter } = this.#host;
-    const sizes = (): number[] => Array.from(this.#coordinator.tiles, ({ size }) => size);
+    const sizes = (): number[] => {
+      const byName = new Map<string, number>();
+      for (const { name, size } of this.#coordinator.tiles) byName.set(name, (byName.get(name) ?? 0) + size);
+      return [...byName.values()];
+    };
     const total = (): number => sizes().reduce((sum, size) => sum + size, 0);
     const fullest = (): number => sizes().reduce((most, size) => Math.max(most, size), 0);
     meter.gauge('kiwano_shard_object_tiles', 'Tiles held, to serve or as warm copies', () => sizes().length);

@@ -1,4 +1,11 @@
-import type { ObjectChange, ObjectWrite, TileContents, TileRevision, WriteOutcome } from '../messages.pb.ts';
+import {
+  type ObjectChange,
+  type ObjectWrite,
+  type TileContents,
+  type TileRevision,
+  Verdict,
+  type WriteOutcome,
+} from '../messages.pb.ts';
 
 /** A put into a tile that holds so many is refused, and no more are loaded. */
 export const MAX_TILE_OBJECTS = 20_000;
@@ -25,18 +32,33 @@ export const EXCHANGE_LIMITS = {
   touched: 2000,
 } as const;
 
-/** All that a coordinator asks of the store at one time. It happens at once, in the order of the reply's fields. */
+export function isOverLimit(verdict: Verdict): boolean {
+  return verdict === Verdict.tooManyOwned || verdict === Verdict.worldFull || verdict === Verdict.tileFull;
+}
+
+/** `maxInTile` takes the place of `MAX_TILE_OBJECTS`. */
+export type LimitedWrite = ObjectWrite & { maxInTile?: number };
+
+/** All that a coordinator asks of a partition at one time. It happens at once, in the order of the reply's fields. */
 export interface Exchange {
   shard: string;
+  /** The first, if absent. */
+  partition?: number;
   /** From the last reply, or 0. */
   term: number;
   /** The digits of a tile, for the revisions of the changes. */
   depth: number;
-  writes: ObjectWrite[];
+  writes: LimitedWrite[];
+  /** A write that is over a limit will come again with higher limits, so that refusal is not remembered. */
+  tentative?: boolean;
   /** Of any depth, and markers. */
   tiles: string[];
   /** With this, expired objects are removed, and the tiles that changed after this version are listed. */
   since?: number;
+  /** If more have changed, none is listed. */
+  maxTouched?: number;
+  /** Only these are listed. There are at most `EXCHANGE_LIMITS.touched`. */
+  among?: string[];
 }
 
 export interface ExchangeReply {
@@ -48,9 +70,11 @@ export interface ExchangeReply {
   changes: ObjectChange[];
   /** The first of those asked for. */
   tiles: TileContents[];
-  /** In order of revision. If there are `EXCHANGE_LIMITS.touched`, more may follow. */
+  /** At most `EXCHANGE_LIMITS.touched`, in the order of `among`, or else of revision. */
   touched: TileRevision[];
-  /** The highest version or revision. 0 in a world that has never had an object. */
+  /** How many tiles have changed after `since`, listed or not. */
+  changed: number;
+  /** The highest version or revision. 0 in a partition that has never had an object. */
   last: number;
   /** No tile's revision is lower. It rises when tiles may have changed unlisted: by an import, or a restart of Redis. */
   floor: number;

@@ -1,7 +1,6 @@
 import { type Geometry, shapeOf, type WorldShape } from '@kiwano/geometry';
 import {
   type ObjectChange,
-  type ObjectWrite,
   type StoredObject,
   type TileContents,
   type TileRevision,
@@ -14,18 +13,21 @@ import {
   EXCHANGE_LIMITS,
   type Exchange,
   type ExchangeReply,
+  isOverLimit,
+  type LimitedWrite,
   MAX_SPARE_REVISIONS,
   MAX_TILE_OBJECTS,
   OUTCOME_MEMORY_MS,
   TERM_MS,
 } from './exchange.ts';
+import type { Counter } from './partition.ts';
 
 interface Entry {
   object: StoredObject;
   creator: string | undefined;
 }
 
-/** The store's rules, in memory: for `kiwano dev` and the simulator. One test suite holds it and Redis to them. */
+/** A partition's rules, in memory: for `kiwano dev` and the simulator. One test suite holds it and Redis to them. */
 export class MemoryLedger {
   readonly #shape: WorldShape;
   /** By full id. */
@@ -54,6 +56,12 @@ export class MemoryLedger {
     return this.#index.list(tile, limit);
   }
 
+  count(counter: Counter): number {
+    if (counter === 'world') return this.#entries.size;
+    const name = counter.slice(counter.indexOf(' ') + 1);
+    return counter.startsWith('tile') ? this.#index.count(name) : (this.#owned.get(name) ?? 0);
+  }
+
   /** Makes every holder load its tiles again. */
   raiseFloor(unixMs: number): void {
     this.#floor = this.#nextVersion(unixMs);
@@ -76,7 +84,7 @@ export class MemoryLedger {
       return this.#last;
     };
     const outcomes = writes.map((write) =>
-      term === request.term ? this.#once(write, depth, unixMs, change) : { key: write.key, verdict: Verdict.stale },
+      term === request.term ? this.#once(write, request, unixMs, change) : { key: write.key, verdict: Verdict.stale },
     );
     if (since !== undefined) {
       const expired = [...this.#expiring].filter(({ expiresAt }) => expiresAt <= unixMs);
@@ -84,13 +92,21 @@ export class MemoryLedger {
       if (this.#revisions.size > this.#entries.size + MAX_SPARE_REVISIONS) this.raiseFloor(unixMs);
     }
     const tiles = this.#load(request.tiles, unixMs);
-    const touched = since === undefined ? [] : this.#touchedAfter(since);
-    return { term, outcomes, changes, tiles, touched, last: this.#last, floor: this.#floor, depth: this.#depth };
+    return {
+      term,
+      outcomes,
+      changes,
+      tiles,
+      ...this.#poll(request),
+      last: this.#last,
+      floor: this.#floor,
+      depth: this.#depth,
+    };
   }
 
   #once(
-    write: ObjectWrite,
-    depth: number,
+    write: LimitedWrite,
+    { depth, tentative }: Exchange,
     unixMs: number,
     change: (name: string, entry?: Entry) => number,
   ): WriteOutcome {
@@ -103,6 +119,7 @@ export class MemoryLedger {
 
     const old = this.#entries.get(name);
     let outcome = this.#refusal(write, depth);
+    if (outcome && tentative && isOverLimit(outcome.verdict)) return { key, ...outcome };
     if (!outcome && content) {
       const { x, y, spot, readOnly = old?.object.readOnly ?? false, ttlMs } = content;
       const state = content.state ?? old?.object.state ?? new Uint8Array(0);
@@ -118,7 +135,8 @@ export class MemoryLedger {
     return { key, ...outcome };
   }
 
-  #refusal({ id, space, version, content, writer }: ObjectWrite, depth: number): Omit<WriteOutcome, 'key'> | undefined {
+  #refusal(write: LimitedWrite, depth: number): Omit<WriteOutcome, 'key'> | undefined {
+    const { id, space, version, content, writer, maxInTile = MAX_TILE_OBJECTS } = write;
     const old = this.get(id, space);
     const beyond = (place: { x: number; y: number } | undefined): boolean =>
       !!writer && !!place && this.#shape.squaredDistance(writer.x, writer.y, place.x, place.y) > writer.reach ** 2;
@@ -131,7 +149,7 @@ export class MemoryLedger {
       return { verdict: Verdict.tooManyOwned };
     if (!old && this.#entries.size >= (writer?.maxWorldObjects ?? Infinity)) return { verdict: Verdict.worldFull };
     const tile = content && tileOf(content.spot, depth);
-    if (tile && !old?.spot.startsWith(tile) && this.#index.count(tile) >= MAX_TILE_OBJECTS)
+    if (tile && !old?.spot.startsWith(tile) && this.#index.count(tile) >= maxInTile)
       return { verdict: Verdict.tileFull };
     return undefined;
   }
@@ -203,11 +221,12 @@ export class MemoryLedger {
     return tiles;
   }
 
-  #touchedAfter(since: number): TileRevision[] {
-    const touched: TileRevision[] = [];
-    if (since >= this.#last) return touched;
-    for (const [tile, revision] of this.#revisions)
-      if (revision > since && touched.push({ tile, revision }) === EXCHANGE_LIMITS.touched) break;
-    return touched;
+  #poll({ since = Infinity, maxTouched = Infinity, among }: Exchange): Pick<ExchangeReply, 'touched' | 'changed'> {
+    const isNew = (tile: string): boolean => (this.#revisions.get(tile) ?? 0) > since;
+    const changed = since < this.#last ? [...this.#revisions.keys()].filter(isNew) : [];
+    const listed =
+      among?.filter(isNew) ?? (changed.length > maxTouched ? [] : changed.slice(0, EXCHANGE_LIMITS.touched));
+    const touched = listed.map((tile): TileRevision => ({ tile, revision: this.#revisions.get(tile) as number }));
+    return { touched, changed: changed.length };
   }
 }

@@ -1,30 +1,32 @@
 import type { Geometry } from '@kiwano/geometry';
 import type { Clock } from '@kiwano/runtime/pure';
-import type { StoredObject } from '../messages.pb.ts';
-import type { Exchange, ExchangeReply } from './exchange.ts';
+import { TERM_MS } from './exchange.ts';
 import { MemoryLedger } from './memory-ledger.ts';
-import { livesAt, type ObjectStore, type TileListing, tileListing } from './object-store.ts';
+import type { Intent, Partition } from './partition.ts';
+import { PartitionedStore } from './partitioned-store.ts';
+
+export function memoryPartition(clock: Clock, geometry: Geometry | undefined): Partition {
+  const ledger = new MemoryLedger(geometry);
+  const intents = new Map<string, { intent: Intent; untilMs: number }>();
+  return {
+    exchange: async (request) => ledger.exchange(request, clock.unixMs()),
+    get: async (id, space) => ({ objects: [ledger.get(id, space) ?? []].flat(), unixMs: clock.unixMs() }),
+    inTile: async (tile, limit) => ({ objects: ledger.inTile(tile, limit), unixMs: clock.unixMs() }),
+    count: async (counters) => counters.map((counter) => ledger.count(counter)),
+    async intend(holder: string, intent: Intent): Promise<Intent[]> {
+      for (const [other, { untilMs }] of intents)
+        if (other === holder || untilMs <= clock.unixMs()) intents.delete(other);
+      const others = Array.from(intents.values(), (other) => other.intent);
+      if (intent.length > 0) intents.set(holder, { intent, untilMs: clock.unixMs() + TERM_MS });
+      return others;
+    },
+  };
+}
 
 /** Objects that last as long as the process. */
-export class MemoryObjectStore implements ObjectStore {
-  readonly #clock: Clock;
-  readonly #ledger: MemoryLedger;
-
-  constructor(clock: Clock, geometry?: Geometry) {
-    this.#clock = clock;
-    this.#ledger = new MemoryLedger(geometry);
-  }
-
-  async exchange(request: Exchange): Promise<ExchangeReply> {
-    return this.#ledger.exchange(request, this.#clock.unixMs());
-  }
-
-  async get(id: string, space?: string): Promise<StoredObject | undefined> {
-    return [this.#ledger.get(id, space)].find((object) => object && livesAt(object, this.#clock.unixMs()));
-  }
-
-  async inTile(tile: string, limit: number): Promise<TileListing> {
-    return tileListing(this.#ledger.inTile(tile, limit), limit, this.#clock.unixMs());
+export class MemoryObjectStore extends PartitionedStore {
+  constructor(clock: Clock, geometry?: Geometry, partitions: number = 1) {
+    super(Array.from({ length: partitions }, () => memoryPartition(clock, geometry)));
   }
 
   async close(): Promise<void> {}

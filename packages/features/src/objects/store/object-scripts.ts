@@ -9,7 +9,7 @@ import { EXCHANGE_LIMITS, MAX_SPARE_REVISIONS, MAX_TILE_OBJECTS, OUTCOME_MEMORY_
  */
 export const OBJECT_FORMAT = 2;
 
-/** Every script's first keys, in this order. */
+/** Every script's first keys, in this order. Each partition has its own. */
 export const OBJECT_KEYS = ['meta', 'records', 'index', 'expiries', 'owned', 'revisions'] as const;
 
 /** In place of a state that stays as it is. No JSON reads so. */
@@ -20,7 +20,7 @@ const STAGING_SECONDS = 600;
 
 /**
  * Every reply begins with the stored format and geometry, and ends there if the caller cannot work with them.
- * After those two may come the error with which Redis refuses writes.
+ * After those two come the error with which Redis refuses writes, and the import that is under way. Either may be empty.
  */
 const PRELUDE = `${CHECKS}
 local meta, records, index, expiries, owned, revisions = unpack(KEYS, 1, 6)
@@ -30,8 +30,8 @@ local nowUs = time[1] * 1000000 + time[2]
 local nowMs = math.floor(nowUs / 1000)
 local function digits(number) return string.format('%.0f', number) end
 
-local stored = redis.call('HMGET', meta, 'format', 'geometry', 'last', 'floor', 'depth', 'base', 'run')
-local head = { stored[1] or '1', stored[2] or geometry }
+local stored = redis.call('HMGET', meta, 'format', 'geometry', 'last', 'floor', 'depth', 'base', 'run', 'import')
+local head = { stored[1] or '1', stored[2] or geometry, '', stored[8] or '' }
 if (head[1] ~= '1' and head[1] ~= '${OBJECT_FORMAT}') or (geometry ~= '' and head[2] ~= geometry) then return { head } end
 local last, floor, depth = tonumber(stored[3] or 0), tonumber(stored[4] or 0), tonumber(stored[5] or 0)
 
@@ -120,11 +120,12 @@ end
 /** The rules of `MemoryLedger`. Further keys: the term, and each write's outcome. */
 const EXCHANGE = `${PRELUDE}
 local shownTerm, tileDepth, since, writeCount = ARGV[2], tonumber(ARGV[3]), ARGV[4], #KEYS - 7
+local tentative, maxTouched, amongCount = ARGV[5] == '1', tonumber(ARGV[6]), tonumber(ARGV[7])
 local term = redis.call('GET', KEYS[7]) == shownTerm and shownTerm or digits(math.max(nowUs, shownTerm + 1))
 -- A full or read-only Redis refuses this, and can still be read.
 local function renewTerm() return redis.pcall('SET', KEYS[7], term, 'PX', ${TERM_MS}).err end
 local refused = renewTerm()
-head[3] = refused
+head[3] = refused or ''
 local full = refused and isFull(refused)
 if full then
   -- Redis lets a script that begins with a delete write on. That is used only to remove objects.
@@ -185,7 +186,8 @@ local function distance(ax, ay, bx, by)
   return 2 * 637100880 * math.asin(math.sqrt(math.min(math.max(h, 0), 1)))
 end
 
-local function decide(fullId, version, spot, x, y, state, readOnly, ttlMs, writer, writerX, writerY, reach, maxObjects, maxInWorld)
+local function decide(fullId, version, spot, x, y, state, readOnly, ttlMs, writer, writerX, writerY, reach, maxObjects,
+  maxInWorld, maxInTile)
   local field = fieldOf(fullId)
   local old, put, trusted = read(field), spot ~= '', writer == ''
   if old and old.expiresAt > 0 and old.expiresAt <= nowMs then
@@ -210,7 +212,7 @@ local function decide(fullId, version, spot, x, y, state, readOnly, ttlMs, write
   local path = string.sub(spot, 1, tileDepth)
   local tile = split(field) .. path
   if not (old and string.sub(old.spot, 1, tileDepth) == path)
-    and redis.call('ZLEXCOUNT', index, '[' .. tile, past(tile)) >= ${MAX_TILE_OBJECTS} then
+    and redis.call('ZLEXCOUNT', index, '[' .. tile, past(tile)) >= tonumber(maxInTile) then
     return '${Verdict.tileFull}'
   end
   if state == '${SAME_STATE}' then state = old and string.match(redis.call('HGET', records, field), '^.-\\n.-\\n(.*)') or '' end
@@ -220,22 +222,25 @@ local function decide(fullId, version, spot, x, y, state, readOnly, ttlMs, write
   return '${Verdict.written} ' .. change(field, old, spot, rest .. '\\n' .. state)
 end
 
+local overLimit = { ['${Verdict.tooManyOwned}'] = true, ['${Verdict.worldFull}'] = true, ['${Verdict.tileFull}'] = true }
+
 -- While Redis is full nothing may add to it, not even the memory of a refusal.
 local function settle(key, at)
   local put = ARGV[at + 2] ~= ''
   if full and put then return '${Verdict.unavailable}' end
-  local outcome = decide(unpack(ARGV, at, at + 13))
+  local outcome = decide(unpack(ARGV, at, at + 14))
+  if tentative and overLimit[outcome] then return outcome end
   if full and not string.find(outcome, '^${Verdict.written} ') then return '${Verdict.unavailable}' end
   redis.call('SET', key, outcome, 'PX', ${OUTCOME_MEMORY_MS})
   return outcome
 end
 
-local outcomes, at = {}, 5
+local outcomes, at = {}, 8 + (amongCount or 0)
 for i = 1, writeCount do
   if not writable then outcomes[i] = '${Verdict.unavailable}'
   elseif term ~= shownTerm then outcomes[i] = '${Verdict.stale}'
   else outcomes[i] = redis.call('GET', KEYS[7 + i]) or settle(KEYS[7 + i], at) end
-  at = at + 14
+  at = at + 15
 end
 
 if since ~= '' and writable then
@@ -252,10 +257,21 @@ while last > 0 and at <= #ARGV and loaded < ${EXCHANGE_LIMITS.objects} do
   loaded, at = loaded + #found / 2, at + 1
 end
 
-local touched = since == '' and {}
-  or redis.call('ZRANGEBYSCORE', revisions, '(' .. since, '+inf', 'WITHSCORES', 'LIMIT', 0, ${EXCHANGE_LIMITS.touched})
+local touched, changed = {}, 0
+if since ~= '' and tonumber(since) < last then changed = redis.call('ZCOUNT', revisions, '(' .. since, '+inf') end
+if changed > 0 and amongCount then
+  for i = 8, 7 + amongCount do
+    local revision = redis.call('ZSCORE', revisions, ARGV[i])
+    if revision and tonumber(revision) > tonumber(since) then
+      touched[#touched + 1] = ARGV[i]
+      touched[#touched + 1] = revision
+    end
+  end
+elseif changed > 0 and changed <= (maxTouched or changed) then
+  touched = redis.call('ZRANGEBYSCORE', revisions, '(' .. since, '+inf', 'WITHSCORES', 'LIMIT', 0, ${EXCHANGE_LIMITS.touched})
+end
 if last ~= lastBefore then saveMeta() end
-return { head, writable and term or shownTerm, outcomes, changes, tiles, touched, digits(last), digits(floor), depth }`;
+return { head, writable and term or shownTerm, outcomes, changes, tiles, touched, changed, digits(last), digits(floor), depth }`;
 
 export const OBJECT_SCRIPTS = {
   exchange: EXCHANGE,
@@ -268,23 +284,71 @@ return { head, whole(redis.call('HGET', records, fieldOf(ARGV[2]))) or '', nowMs
 head[3] = writeRefusal()
 return { head, inTile(ARGV[2], ARGV[3]), nowMs }`,
 
+  // Each counter is a kind and a name.
+  countObjects: `${PRELUDE}
+local counts = {}
+for i = 2, #ARGV, 2 do
+  local kind, name = ARGV[i], ARGV[i + 1]
+  counts[i / 2] = kind == 'world' and redis.call('HLEN', records)
+    or kind == 'tile' and redis.call('ZLEXCOUNT', index, '[' .. name, past(name))
+    or tonumber(redis.call('HGET', owned, name) or 0)
+end
+return { head, counts }`,
+
+  // A further key: by holder, the time at which its intent ends, and the intent.
+  intend: `${PRELUDE}
+local intents, holder, intent, others = KEYS[7], ARGV[2], ARGV[3], {}
+if intent == '[]' then redis.call('HDEL', intents, holder)
+else
+  redis.call('HSET', intents, holder, digits(nowMs + ${TERM_MS}) .. ' ' .. intent)
+  redis.call('PEXPIRE', intents, ${TERM_MS})
+end
+local found = redis.call('HGETALL', intents)
+for i = 1, #found, 2 do
+  local untilMs, other = string.match(found[i + 1], '^(%d+) (.*)')
+  if tonumber(untilMs) < nowMs then redis.call('HDEL', intents, found[i])
+  elseif found[i] ~= holder then others[#others + 1] = other end
+end
+return { head, others }`,
+
+  // Replaces the record of the import under way, if it is still the one expected. Returns the one that it found.
+  recordImport: `${PRELUDE}
+if head[4] == ARGV[2] then
+  if ARGV[3] == '' then redis.call('HDEL', meta, 'import') else redis.call('HSET', meta, 'import', ARGV[3]) end
+end
+return { head, head[4] }`,
+
   scanObjects: `${PRELUDE}
 local cursor, found = unpack(redis.call('HSCAN', records, ARGV[2], 'COUNT', 1000))
 for i = 2, #found, 2 do found[i - 1], found[i] = fullIdOf(found[i - 1]), whole(found[i]) end
 return { head, cursor, found }`,
 
-  // Further keys, here and below: an import's own records, index, expiries and owned.
+  // Further keys, here and below: an import's own records, index, expiries and owned, and the mark that it is prepared.
   stageObjects: `${PRELUDE}
 local staged = { unpack(KEYS, 7, 10) }
 for i = 2, #ARGV, 2 do file(staged, fieldOf(ARGV[i]), ARGV[i + 1]) end
 for _, key in ipairs(staged) do redis.call('EXPIRE', key, ${STAGING_SECONDS}) end
 return { head }`,
 
+  // Makes sure that nothing but a loss of data can fail the commit.
+  prepareObjects: `${PRELUDE}
+if redis.call('HLEN', KEYS[7]) ~= tonumber(ARGV[2]) then return { head, 'lost' } end
+requireWrites()
+requireCommands({ PERSIST = {}, RENAME = { meta }, HGETALL = {} })
+redis.call('SET', KEYS[11], '')
+for i = 7, 10 do redis.call('PERSIST', KEYS[i]) end
+return { head, redis.call('EXISTS', records) == 0 and 'empty' or 'used' }`,
+
+  // With the name of an import, it commits what was prepared, and may be repeated.
   commitObjects: `${PRELUDE}
+local name = ARGV[7]
+if name and redis.call('EXISTS', KEYS[11]) == 0 then
+  return { head, redis.call('HGET', meta, 'imported') == name and 'done' or 'lost' }
+end
 local staged, count, replace, mergeLimit = { unpack(KEYS, 7, 10) }, tonumber(ARGV[2]), ARGV[3] == '1', tonumber(ARGV[4])
-if redis.call('HLEN', staged[1]) ~= count then return { head, 'lost' } end
+if not name and redis.call('HLEN', staged[1]) ~= count then return { head, 'lost' } end
 local swap = replace or redis.call('EXISTS', records) == 0
-if not swap and count > mergeLimit then return { head, 'too many' } end
+if not (name or swap) and count > mergeLimit then return { head, 'too many' } end
 requireWrites()
 requireCommands(swap and { PERSIST = {}, RENAME = { meta } } or { HGETALL = {}, HGET = { '' } })
 local version = digits(nextVersion())
@@ -296,7 +360,8 @@ if swap then
   redis.call('HSET', meta, 'base', version)
   redis.call('UNLINK', unpack(live))
   for i, key in ipairs(staged) do
-    if redis.call('PERSIST', key) == 1 then redis.call('RENAME', key, live[i]) end
+    redis.call('PERSIST', key)
+    if redis.call('EXISTS', key) == 1 then redis.call('RENAME', key, live[i]) end
   end
 else
   local found = redis.call('HGETALL', staged[1])
@@ -306,7 +371,9 @@ else
     file(live, found[i], version .. string.sub(found[i + 1], 2))
   end
 end
+redis.call('UNLINK', unpack(KEYS, 7, 11))
+if name then redis.call('HSET', meta, 'imported', name) end
 return { head, 'done' }`,
 
-  dropStaged: `redis.call('UNLINK', unpack(KEYS, 7, 10))`,
+  dropStaged: `redis.call('UNLINK', unpack(KEYS, 7, 11))`,
 } as const;

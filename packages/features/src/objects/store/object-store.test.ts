@@ -1,62 +1,36 @@
 import { randomUUID } from 'node:crypto';
-import { lacksPrivateRedis, PrivateRedis } from '@kiwano/registry/testing';
+import { lacksPrivateRedis, PrivateCluster, PrivateRedis } from '@kiwano/registry/testing';
 import fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { SYSTEM_CLOCK } from '../../../../runtime/src/process/system-clock.ts';
 import { Verdict } from '../messages.pb.ts';
-import { prefixOf, tileOf } from '../names.ts';
-import { Tiling } from '../tiling.ts';
+import { prefixOf } from '../names.ts';
+import { bytes, coordinator, openStore } from '../test/coordinator.ts';
 import { MAX_SPARE_REVISIONS, MAX_TILE_OBJECTS } from './exchange.ts';
 import { MemoryObjectStore } from './memory-object-store.ts';
-import { RedisObjectStore } from './redis-object-store.ts';
+import { CLUSTER_PARTITIONS, partitionOf } from './partition.ts';
 
 const skip = lacksPrivateRedis();
 const redis = skip ? undefined : await (await PrivateRedis.create()).start();
+const cluster = skip ? undefined : await PrivateCluster.start();
 const raw = redis && new Redis(redis.url);
 afterAll(() => {
   raw?.disconnect();
-  return redis?.stop();
+  return Promise.all([redis?.stop(), cluster?.stop()]);
 });
 
-const bytes = (text) => new TextEncoder().encode(text);
+const inRedis = (geometry?, world?) => openStore({ url: redis.url }, geometry, world);
 
-async function inRedis(geometry = 'plane', world = randomUUID()) {
-  const store = new RedisObjectStore({ url: redis.url, world, geometry, log: { info() {}, warn() {} } });
-  onTestFinished(() => store.close());
-  await vi.waitFor(() => expect(store.link.connected).toBe(true), { timeout: 20_000, interval: 2 });
-  return store;
-}
+const STORES = {
+  memory: (geometry) => new MemoryObjectStore(SYSTEM_CLOCK, geometry),
+  Redis: inRedis,
+  'partitions in memory': (geometry) => new MemoryObjectStore(SYSTEM_CLOCK, geometry, CLUSTER_PARTITIONS),
+  'a cluster': (geometry, world?) => openStore(cluster.access, geometry, world),
+};
 
-/** A coordinator with a term. */
-async function coordinator(store, geometry = 'plane') {
-  const tiling = new Tiling(geometry, 10_000);
-  const base = { shard: 's', term: 0, depth: tiling.depth, writes: [], tiles: [] };
-  const ask = async (request) => {
-    const reply = await store.exchange({ ...base, ...request });
-    base.term = reply.term;
-    return reply;
-  };
-  await ask({});
-  const content = (x, more?, space?) => ({
-    x,
-    y: 7,
-    spot: tiling.spotOf(x, 7, space),
-    state: bytes('{"é":"\\n"}'),
-    ...more,
-  });
-  const put = (id, x, more = {}) => ({
-    key: randomUUID(),
-    id,
-    version: 0,
-    content: content(x, {}, more.space),
-    ...more,
-  });
-  return { ask, put, content, tileAt: (x, space?) => tileOf(tiling.spotOf(x, 7, space), tiling.depth) };
-}
-
-describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
-  const open = async () => (kind === 'memory' ? new MemoryObjectStore(SYSTEM_CLOCK, 'plane') : inRedis());
+describe.skipIf(skip).each(Object.keys(STORES))('objects in %s', (kind) => {
+  const open = async (world?) => STORES[kind]('plane', world);
 
   test('a write under another term changes nothing, and one with a known key applies once', async () => {
     const { ask, put } = await coordinator(await open());
@@ -99,12 +73,26 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
 
   test('the revisions of tiles that are empty again do not pile up', async () => {
     const world = randomUUID();
-    const { ask, put } = await coordinator(kind === 'memory' ? await open() : await inRedis('plane', world));
+    const store = await open(world);
+    const { ask, put } = await coordinator(store);
     const places = Array.from({ length: MAX_SPARE_REVISIONS + 1 }, (_, index) => 20_000 * (index + 1));
-    let { last } = await ask({ writes: [put('ball', 0)] });
+    let { last, depth } = await ask({ writes: [put('ball', 0)] });
     // So many moves would take Redis seconds.
     if (kind === 'Redis') await raw.zadd(`kiwano:"${world}":objects:revisions`, ...places.flatMap((x) => [last, x]));
-    else for (const x of places) ({ last } = await ask({ writes: [put('ball', x, { version: last })] }));
+    else if (kind === 'a cluster') {
+      const keys = await cluster.keys(`*${world}*:revisions`);
+      const node = cluster.primaries[keys.findIndex(({ length }) => length > 0)];
+      await cluster.client(node).zadd(keys.flat()[0], ...places.flatMap((x) => [last, x]));
+    } else {
+      const request = { shard: 'fast', partition: partitionOf({ id: 'ball' }, store.partitions), depth, tiles: [] };
+      const { term } = await store.exchange({ ...request, term: 0, writes: [] });
+      for (const x of places)
+        ({ last } = await store.exchange({
+          ...request,
+          term,
+          writes: [put('ball', x, { key: `${x}`, version: last })],
+        }));
+    }
     expect(await ask({ since: 0 })).toMatchObject({ touched: [], floor: expect.toSatisfy((floor) => floor > last) });
   });
 
@@ -130,12 +118,48 @@ describe.skipIf(skip).each(['memory', 'Redis'])('objects in %s', (kind) => {
   });
 
   test('a full tile takes no more, but its objects can still change', async () => {
-    const { ask, put } = await coordinator(await open());
+    const store = await open();
+    const { ask, put } = await coordinator(store);
     for (let at = 0; at < MAX_TILE_OBJECTS; at += 250)
       await ask({ writes: Array.from({ length: 250 }, (_, index) => put(`${at + index}`, 1)) });
-    const { last } = await ask({});
-    const writes = [put('more', 2), put(`${MAX_TILE_OBJECTS - 1}`, 2, { version: last }), put('elsewhere', 1e6)];
-    expect((await ask({ writes })).outcomes.map(({ verdict }) => verdict)).toEqual([Verdict.tileFull, 0, 0]);
+    const { version } = await store.get(`${MAX_TILE_OBJECTS - 1}`);
+    const writes = [put('more', 2), put(`${MAX_TILE_OBJECTS - 1}`, 2, { version }), put('elsewhere', 1e6)];
+    const { outcomes } = await ask({ writes });
+    expect(outcomes.map(({ verdict }) => verdict)).toEqual([Verdict.tileFull, 0, 0]);
+    const moved = await ask({ writes: [put('elsewhere', 2, { version: outcomes[2].version })] });
+    expect(moved.outcomes).toMatchObject([{ verdict: Verdict.tileFull }]);
+  });
+
+  test.for([
+    ['an avatar', Verdict.tooManyOwned, () => ({ id: 'ann', maxObjects: 20 })],
+    ['the world', Verdict.worldFull, (index) => ({ id: `${index}`, maxObjects: 1, maxWorldObjects: 20 })],
+  ])('coordinators that race fill the limit of %s exactly', async ([, refusal, limits]) => {
+    const store = await open();
+    const racers = await Promise.all(['a', 'b', 'c'].map((shard) => coordinator(store, 'plane', shard)));
+    const verdicts = [];
+    const race = async ({ ask, put }, racer) => {
+      const ids = Array.from({ length: 15 }, (_, index) => 15 * racer + index);
+      let writes = ids.map((id) => put(`${id}`, 1, { writer: { x: 0, y: 0, reach: 1e4, ...limits(id) } }));
+      while (writes.length > 0) {
+        const { outcomes } = await ask({ writes });
+        verdicts.push(...outcomes.map(({ verdict }) => verdict).filter((verdict) => verdict !== Verdict.stale));
+        writes = writes.filter((_, index) => outcomes[index].verdict === Verdict.stale);
+      }
+    };
+    await Promise.all(racers.map(race));
+    expect(verdicts.sort()).toEqual([...Array(20).fill(Verdict.written), ...Array(25).fill(refusal)]);
+    expect((await store.inTile('', 99)).objects).toHaveLength(20);
+  });
+
+  test('a poll lists no more tiles than it allows, or only those that it names', async () => {
+    const { ask, put, tileAt } = await coordinator(await open());
+    const writes = Array.from({ length: 80 }, (_, index) => put(`${index}`, 20_000 * index));
+    const { outcomes } = await ask({ writes });
+    expect(await ask({ since: 0, maxTouched: 1 })).toMatchObject({ changed: 80, touched: [] });
+    expect((await ask({ since: 0, maxTouched: 80 })).touched).toHaveLength(80);
+    const among = [tileAt(20_000), tileAt(-50_000)];
+    expect((await ask({ since: 0, among })).touched).toEqual([{ tile: among[0], revision: outcomes[1].version }]);
+    expect((await ask({ since: outcomes[1].version, among })).touched).toEqual([]);
   });
 });
 
@@ -153,31 +177,36 @@ describe.skipIf(skip)('objects in Redis', () => {
     depth: fc.constantFrom(21, 21, 21, 21, 20),
   });
 
-  test.for(['plane', 'sphere'])('on the %s, it answers any series of writes as memory does', async (geometry) => {
+  test.for([
+    ['plane', 'Redis', 'memory', 20],
+    ['sphere', 'Redis', 'memory', 20],
+    ['plane', 'a cluster', 'partitions in memory', 6],
+  ])('on the %s, %s answers any series of writes as %s does', async ([geometry, real, model, numRuns]) => {
     /** Versions follow the clock, so they are compared by their order. */
     const play = async (store, steps) => {
       const { ask, put, content, tileAt } = await coordinator(store, geometry);
-      const replies = [];
+      const replies = Array.from({ length: store.partitions }, () => []);
       for (const { id, space, x, current, remove, readOnly, state, writer, key, depth } of steps) {
         const version = current > 0 ? ((await store.get(id, space))?.version ?? 0) : 1;
         const who = writer && { id: writer, x: 0, y: 0, reach: 25_000, maxObjects: 1, maxWorldObjects: 2 };
         const body = remove === 0 ? undefined : content(x, { readOnly, state }, space);
         const writes = [put(id, x, { key: `${key}`, space, version, content: body, writer: who })];
-        const { term: _, ...reply } = await ask({ writes, depth, tiles: [tileAt(x, space), '"a"'], since: 0 });
+        const reply = await ask({ writes, depth, tiles: [tileAt(x, space), '"a"'], since: 0 });
         for (const { objects } of reply.tiles) objects.sort((a, b) => a.version - b.version);
         reply.touched.sort((a, b) => a.revision - b.revision || a.tile.localeCompare(b.tile));
-        replies.push(reply);
+        replies[partitionOf({ id, space }, store.partitions)].push(reply);
       }
+      return replies.map(inOrder);
+    };
+    const inOrder = (replies) => {
       const text = JSON.stringify(replies, (name, value) => (name === 'creator' ? undefined : value));
       const versions = [...new Set(text.match(/(?<=:)\d{16}/g))].sort();
       return JSON.parse(text.replace(/(?<=:)\d{16}/g, (version) => `"v${versions.indexOf(version)}"`));
     };
     const same = async (steps) => {
-      expect(await play(await inRedis(geometry), steps)).toEqual(
-        await play(new MemoryObjectStore(SYSTEM_CLOCK, geometry), steps),
-      );
+      expect(await play(await STORES[real](geometry), steps)).toEqual(await play(STORES[model](geometry), steps));
     };
-    await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 45, maxLength: 45 }), same), { seed: 8, numRuns: 20 });
+    await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 45, maxLength: 45 }), same), { seed: 8, numRuns });
   });
 
   test('stored format 1 opens whole, and a newer format or another geometry is refused', async () => {

@@ -16,6 +16,8 @@ export interface TileListing {
 
 /** Where a world's objects last. Calls fail fast, with `RegistryUnavailableError` or `ObjectStoreMismatchError`. */
 export interface ObjectStore {
+  /** How many parts it has. An exchange is with one of them, and `partitionOf` says which takes a write. */
+  readonly partitions: number;
   exchange(request: Exchange): Promise<ExchangeReply>;
   get(id: string, space?: string): Promise<StoredObject | undefined>;
   /** With only a prefix, it lists the whole space. */
@@ -30,12 +32,4 @@ export function keyOfWrite(given: string, { id, space, version, content, writer 
     .update(prefixOf(space) + JSON.stringify(facts))
     .update(content?.state ?? 'as it was');
   return digest.digest('base64url').slice(0, 24);
-}
-
-export function livesAt({ expiresAt }: StoredObject, unixMs: number): boolean {
-  return expiresAt === 0 || expiresAt > unixMs;
-}
-
-export function tileListing(found: StoredObject[], limit: number, unixMs: number): TileListing {
-  return { objects: found.filter((object) => livesAt(object, unixMs)), truncated: found.length >= limit };
 }

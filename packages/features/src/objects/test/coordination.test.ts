@@ -6,14 +6,18 @@ import { HANDOVER_DELAY_MS } from '../regions.ts';
 import { Coordinator } from '../shard/coordinator.ts';
 import { EXCHANGE_LIMITS, TERM_MS } from '../store/exchange.ts';
 import { MemoryLedger } from '../store/memory-ledger.ts';
+import { CLUSTER_PARTITIONS, partitionOf } from '../store/partition.ts';
 
 const SETTINGS = { objectRange: 100, maxObjectsInView: 500 };
 
 /** Shards with the given barycenters on the x axis, in units, or with none, and a proxy with one avatar at the origin, or a gateway's avatars. */
-function world(centers, carried?) {
+function world(centers, carried?, partitions = 1) {
   const queue = [];
   const state = { nowMs: 1e6, storeUp: true, held: undefined, committers: [], sent: 0, loads: 0, view: new Map() };
   state.ledger = new MemoryLedger();
+  const otherLedgers = Array.from({ length: partitions - 1 }, () => new MemoryLedger());
+  state.ledgerAt = (partition) => otherLedgers[partition - 1] ?? state.ledger;
+  state.polls = 0;
   const decoder = new ServerDecoder();
   const show = (record) => {
     const [{ objects, space }] = decoder.decode(record);
@@ -32,19 +36,28 @@ function world(centers, carried?) {
   );
   for (const id of Object.keys(centers)) {
     const exchange = (request) => {
-      const reply = state.storeUp ? state.ledger.exchange(request, state.nowMs) : undefined;
+      const reply = state.storeUp ? state.ledgerAt(request.partition).exchange(request, state.nowMs) : undefined;
+      state.polls += Number(request.since !== undefined);
       state.committers.push(...(reply?.changes.map(() => id) ?? []));
       state.loads += reply?.tiles.length ?? 0;
-      shards.get(id)?.fromStore(reply, state.nowMs);
+      shards.get(id)?.fromStore(reply, state.nowMs, request.partition);
     };
-    const shard = new Coordinator(id, SETTINGS, {
-      toPeer: (to, news) => post(() => shards.get(to)?.fromPeer(id, news, state.nowMs)),
-      toProxy: (_, news) => post(() => shards.has(id) && proxy.fromShard(id, news, state.nowMs)),
-      toStore: (request) =>
-        (request.writes.length > 0 && state.held ? state.held : queue).push(() => exchange(request)),
-      due: () => queue.push(() => shards.get(id)?.flush(state.nowMs)),
-      zone: () => ({ status: 'active', barycenter: centers[id] === null ? undefined : { x: 100 * centers[id], y: 0 } }),
-    });
+    const shard = new Coordinator(
+      id,
+      SETTINGS,
+      {
+        toPeer: (to, news) => post(() => shards.get(to)?.fromPeer(id, news, state.nowMs)),
+        toProxy: (_, news) => post(() => shards.has(id) && proxy.fromShard(id, news, state.nowMs)),
+        toStore: (request) =>
+          (request.writes.length > 0 && state.held ? state.held : queue).push(() => exchange(request)),
+        due: () => queue.push(() => shards.get(id)?.flush(state.nowMs)),
+        zone: () => ({
+          status: 'active',
+          barycenter: centers[id] === null ? undefined : { x: 100 * centers[id], y: 0 },
+        }),
+      },
+      partitions,
+    );
     shards.set(id, shard);
     proxy.shardUp(id);
     shard.proxyUp('proxy', 0);
@@ -62,7 +75,8 @@ function world(centers, carried?) {
   const put = (id, x, space?) => {
     const content = { x: 100 * x, y: 0, state: new Uint8Array(0), spot: proxy.tiling.spotOf(100 * x, 0, space) };
     let outcome;
-    const write = { key: `${++writes}`, id, space, version: state.ledger.get(id, space)?.version ?? 0, content };
+    const { version = 0 } = state.ledgerAt(partitionOf({ id, space }, partitions)).get(id, space) ?? {};
+    const write = { key: `${++writes}`, id, space, version, content };
     proxy.write(write, (answer) => (outcome = answer), state.nowMs);
     while (!outcome) run(50);
     return outcome.verdict;
@@ -80,6 +94,39 @@ test('a world without objects sends nothing between its roles', () => {
   const quiet = world({ a: -20, b: 20 });
   quiet.run(5000);
   expect([quiet.sent, quiet.loads]).toEqual([0, 0]);
+});
+
+test('a world without objects polls no more for having partitions, and still finds an object in any', () => {
+  const [whole, split] = [1, CLUSTER_PARTITIONS].map((partitions) => world({ a: 0 }, undefined, partitions));
+  for (const fleet of [whole, split]) {
+    fleet.polls = 0;
+    fleet.run(8000);
+  }
+  expect(split.polls).toBeLessThanOrEqual(whole.polls + 1);
+  const ledger = split.ledgerAt(partitionOf({ id: 'door' }, CLUSTER_PARTITIONS));
+  const request = { shard: 'lost', term: 0, depth: split.proxy.tiling.depth, writes: [], tiles: [] };
+  const writes = [{ key: 'k', id: 'door', version: 0, content: { x: 0, y: 0, spot: split.proxy.tiling.spotOf(0, 0) } }];
+  ledger.exchange({ ...request, term: ledger.exchange(request, split.nowMs).term, writes }, split.nowMs);
+  split.run(5000);
+  expect([...split.view.keys()]).toEqual(['door']);
+});
+
+test('a tile whose objects lie in all partitions is seen whole, and outlasts its server without the store', () => {
+  const fleet = world({ a: -20, b: 20, c: 70 }, undefined, CLUSTER_PARTITIONS);
+  for (const x of [5, -5]) {
+    for (let index = 0; index < 30; index++) {
+      fleet.put(`${index}`, x);
+      expect(fleet.view.get(`${index}`)).toMatchObject({ x });
+    }
+  }
+  const seen = new Map(fleet.view);
+  fleet.storeUp = false;
+  fleet.crash('a');
+  for (const x of [12_000, 0]) {
+    fleet.eye.x = x;
+    fleet.run(1000);
+    expect(fleet.view).toEqual(x === 0 ? seen : new Map());
+  }
 });
 
 test('the shard whose cell holds an object commits its writes, also inside one tile', () => {

@@ -1,21 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
 import { lacksPrivateRedis, PrivateRedis } from '@kiwano/registry/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Client, devFleet, player } from '../../../../../test/support/client.ts';
 import { PATIENTLY, ProcessFleet } from '../../../../../test/support/processes.ts';
-import { kiwanoCommand } from '../../../../../test/support/role-fleet.ts';
+import { objectsCommand } from './support.ts';
 
 const ROLES = ['shard', 'proxy', 'dispatcher', 'allocator'];
-
-async function objectsCommand(redis, args, input = '') {
-  const { argv, env } = kiwanoCommand(['objects', ...args], { KIWANO_REDIS: redis.url });
-  const child = spawn(process.execPath, argv, { env });
-  child.stdin.on('error', () => {}).end(input);
-  const [out, error, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  return { out, error, code };
-}
 
 describe.skipIf(lacksPrivateRedis())('stored objects', { timeout: 150_000 }, () => {
   test('they stay visible without Redis, and every acknowledged write outlives all processes', async () => {
