@@ -1,4 +1,5 @@
-import type { EventEmitter } from 'node:events';
+import { Metadata } from '@grpc/grpc-js';
+import { type ChunkCall, carryChunks, type WriteChunk } from './chunk-stream.ts';
 import type { Chunk } from './generated/kiwano/v2/services.pb.ts';
 import { SILENCE_MS } from './timing.ts';
 
@@ -13,7 +14,12 @@ const HEARTBEAT_MS = 1000;
 
 const HEARTBEAT: Chunk = { data: new Uint8Array(0), more: false };
 
-type Stream = EventEmitter & { write(chunk: Chunk, written: () => void): boolean };
+/** Only the end that accepts has `sendMetadata`. */
+type Stream = ChunkCall & { sendMetadata?(headers: Metadata): void };
+
+/** The loops that read a packet would slow down if they also met Buffers. */
+const plain = (bytes: Uint8Array): Uint8Array =>
+  bytes instanceof Buffer ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length) : bytes;
 
 export interface StreamEvents {
   /** The other end has answered. */
@@ -23,12 +29,19 @@ export interface StreamEvents {
   down(reason: string, wasUp: boolean): void;
 }
 
-/** Packets of any size, in order, over one gRPC stream. It has a bounded queue, and notices silence. */
+/**
+ * Packets of any size, in order, over one gRPC stream. It has a bounded queue, and notices silence. The end that
+ * accepts sends its headers, the dialer then a heartbeat, and the answer to that is the first chunk the other way.
+ */
 export class Link {
-  readonly #stream: Stream;
+  /** All links share one timer, so their heartbeats wake the process once. */
+  static readonly #open = new Set<Link>();
+  static #timer: NodeJS.Timeout | undefined;
+
+  readonly #accepted: boolean;
   readonly #abort: () => void;
   readonly #events: StreamEvents;
-  readonly #timer: NodeJS.Timeout;
+  #writeChunk: WriteChunk | undefined;
   #parts: Uint8Array[] = [];
   #partBytes = 0;
   #queuedBytes = 0;
@@ -39,14 +52,26 @@ export class Link {
   #state: 'opening' | 'up' | 'down' = 'opening';
 
   constructor(stream: Stream, abort: () => void, events: StreamEvents) {
-    this.#stream = stream;
+    this.#accepted = stream.sendMetadata !== undefined;
     this.#abort = abort;
     this.#events = events;
-    stream.on('data', (chunk: Chunk) => this.#receive(chunk));
+
     stream.on('error', (error: Error & { details?: string }) => this.close(error.details ?? error.message));
     for (const event of ['end', 'close', 'cancelled']) stream.on(event, () => this.close('the stream ended'));
-    this.#timer = setInterval(() => this.#check(), CHECK_MS);
-    this.#write(HEARTBEAT);
+    Link.#open.add(this);
+    Link.#timer ??= setInterval(() => {
+      for (const link of Link.#open) link.#check();
+    }, CHECK_MS);
+    const carry = (): void => {
+      this.#writeChunk = carryChunks(stream, {
+        chunk: (chunk) => this.#receive(chunk),
+        broken: (reason) => this.close(reason),
+      });
+      if (!this.#accepted) this.#write(HEARTBEAT);
+    };
+    stream.sendMetadata?.(new Metadata());
+    if (this.#accepted) carry();
+    else stream.once('metadata', carry);
   }
 
   get queuedBytes(): number {
@@ -66,7 +91,11 @@ export class Link {
     if (this.#state === 'down') return;
     const wasUp = this.#state === 'up';
     this.#state = 'down';
-    clearInterval(this.#timer);
+    Link.#open.delete(this);
+    if (Link.#open.size === 0) {
+      clearInterval(Link.#timer);
+      Link.#timer = undefined;
+    }
     this.#abort();
     this.#events.down(reason, wasUp);
   }
@@ -74,7 +103,7 @@ export class Link {
   #write(chunk: Chunk): void {
     this.#idleMs = 0;
     this.#queuedBytes += chunk.data.length;
-    this.#stream.write(chunk, () => {
+    this.#writeChunk?.(chunk, () => {
       this.#queuedBytes -= chunk.data.length;
     });
   }
@@ -84,9 +113,14 @@ export class Link {
     this.#silentMs = 0;
     if (this.#state === 'opening') {
       this.#state = 'up';
+      if (this.#accepted) this.#write(HEARTBEAT);
       this.#events.up(this);
     }
     if (data.length === 0 || this.#state !== 'up') return;
+    if (!more && this.#parts.length === 0) {
+      this.#events.packet(plain(data));
+      return;
+    }
     this.#parts.push(data);
     this.#partBytes += data.length;
     if (this.#partBytes > MAX_LINK_BYTES) this.close('a packet is too large');
@@ -97,9 +131,7 @@ export class Link {
     const parts = this.#parts;
     this.#parts = [];
     this.#partBytes = 0;
-    const { buffer, byteOffset, length } = parts.length === 1 ? parts[0] : Buffer.concat(parts);
-    // A plain array, since the loops that read it would slow down if they also met Buffers.
-    return new Uint8Array(buffer, byteOffset, length);
+    return plain(Buffer.concat(parts));
   }
 
   #check(): void {
@@ -107,6 +139,6 @@ export class Link {
     this.#idleMs += CHECK_MS;
     if (this.#overflowed) this.close('the send queue is full');
     else if (this.#silentMs >= SILENCE_MS) this.close('the other end fell silent');
-    else if (this.#idleMs >= HEARTBEAT_MS) this.#write(HEARTBEAT);
+    else if (this.#idleMs >= HEARTBEAT_MS && this.#state === 'up') this.#write(HEARTBEAT);
   }
 }
