@@ -1,5 +1,6 @@
-import { Counter, Gauge, Histogram, type Registry as Metrics } from 'prom-client';
+import { Counter, Gauge, type Metric, type Registry as Metrics } from 'prom-client';
 import type { Meter, Reading } from '../pure/meter.ts';
+import { Histogram } from './histogram.ts';
 
 export class PrometheusMeter implements Meter {
   readonly #metrics: Metrics;
@@ -27,10 +28,11 @@ export class PrometheusMeter implements Meter {
   }
 
   histogram(name: string, help: string, buckets: number[], label?: string): ReturnType<Meter['histogram']> {
-    const known = this.#metrics.getSingleMetric(name) as Histogram | undefined;
-    const histogram = known ?? new Histogram({ ...this.#options(name, help, label), buckets });
-    return (value, labelValue) =>
-      label ? histogram.observe({ [label]: labelValue }, value) : histogram.observe(value);
+    const known: unknown = this.#metrics.getSingleMetric(name);
+    if (known instanceof Histogram) return known.observe;
+    const histogram = new Histogram(name, help, buckets, label);
+    this.#metrics.registerMetric(histogram as unknown as Metric);
+    return histogram.observe;
   }
 
   #isNew(name: string, read: Reading): boolean {
