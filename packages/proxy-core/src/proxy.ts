@@ -29,6 +29,8 @@ export interface ProxyOptions
   toShard(id: string, message: ProxyToShard): void;
   /** Asks a dispatcher for a shard for each x and y. It gives no shards if none answers, and never rejects. */
   route(coordinates: number[]): Promise<string[]>;
+  /** Runs work that writes to many clients, whose writes may wait until it ends. */
+  gatherWrites?(work: () => void): void;
   /** As the shards have it. */
   k(): number;
 }
@@ -44,6 +46,8 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
   readonly #features: ProxyFeature[] = [];
   readonly #featuresByName = new Map<string, ProxyFeature>();
   readonly #connectionParts: ConstructorParameters<typeof ClientConnection>[0];
+  readonly #connections = new Set<ClientConnection>();
+  readonly #wake: () => void;
   /** What one turn of the event loop has read, which gRPC's flow control bounds. */
   #arrived: { shard: string; batch: FrameBatch }[] = [];
 
@@ -81,11 +85,17 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
       features.push(feature);
       this.#featuresByName.set(name, feature);
     }
-    scheduleFlushes(settings, clock, () => this.#flush());
+    const isIdle = (): boolean => sessions.size === 0 && this.#connections.size === 0;
+    this.#wake = scheduleFlushes(settings, clock, () => this.#flush(), isIdle);
   }
 
   connect(transport: Transport): ClientConnection {
-    return new ClientConnection(this.#connectionParts, transport);
+    this.#wake();
+    const connection: ClientConnection = new ClientConnection(this.#connectionParts, transport, () =>
+      this.#connections.delete(connection),
+    );
+    this.#connections.add(connection);
+    return connection;
   }
 
   readonly up = (shard: string): void => {
@@ -95,7 +105,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
 
   readonly packet = (shard: string, { body }: ShardToProxy): void => {
     if (body?.$case === 'feature') this.#featuresByName.get(body.value.feature)?.fromShard?.(shard, body.value.payload);
-    else if (body && this.#arrived.push({ shard, batch: body.value }) === 1) this.#clock.soon(() => this.#deliver());
+    else if (body && this.#arrived.push({ shard, batch: body.value }) === 1) this.#clock.soon(this.#deliverGathered);
   };
 
   readonly down = (shard: string): void => {
@@ -150,6 +160,9 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     this.players.flush(clock.nowMs());
     for (const feature of this.#features) feature.flush?.(clock.nowMs(), clock.unixMs());
   }
+
+  readonly #deliverGathered = (): void =>
+    this.#options.gatherWrites ? this.#options.gatherWrites(() => this.#deliver()) : this.#deliver();
 
   #deliver(): void {
     const arrived = this.#arrived;

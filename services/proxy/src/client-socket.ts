@@ -2,9 +2,11 @@ import type { Duplex } from 'node:stream';
 import { BINARY_PROTOCOL } from '@kiwano/protocol';
 import type { ClientConnection, ProxyCore, Transport } from '@kiwano/proxy-core';
 import type { Settings } from '@kiwano/runtime/pure';
-import type { WebSocket } from 'ws';
+import { WebSocket } from 'ws';
+import { readDirectly } from './direct-reads.ts';
 import type { ProxyMetrics } from './metrics.ts';
 import { SocketOutlet } from './socket-outlet.ts';
+import type { WriteBatch } from './write-batch.ts';
 
 /** Closes that say that the avatar is done: normal, and no code at all. */
 const FINAL_CLOSES = [1000, 1005];
@@ -15,6 +17,7 @@ export interface SocketParts {
   settings: Settings;
   core: ProxyCore;
   metrics: ProxyMetrics;
+  batch: WriteBatch;
 }
 
 /** Joins one client's WebSocket to its connection in the proxy's logic. */
@@ -22,33 +25,38 @@ export class ClientSocket implements Transport {
   readonly outlet: SocketOutlet;
   readonly binary: boolean;
   readonly #webSocket: WebSocket;
+  readonly #batch: WriteBatch;
   readonly #connection: ClientConnection;
   /** Whether anything has come since the last ping. */
   #heard = true;
   #pause: { timer: NodeJS.Timeout; untilMs: number } | undefined;
 
   constructor(
-    { settings, core, metrics }: SocketParts,
+    { settings, core, metrics, batch }: SocketParts,
     webSocket: WebSocket,
     socket: Duplex,
     resumesAfterGoingAway: boolean,
   ) {
     this.#webSocket = webSocket;
+    this.#batch = batch;
     this.binary = webSocket.protocol === BINARY_PROTOCOL;
-    this.outlet = new SocketOutlet(webSocket, socket, this.binary, metrics.traffic, (code, reason) =>
+    this.outlet = new SocketOutlet(webSocket, socket, this.binary, batch, metrics.traffic, (code, reason) =>
       this.close(code, reason),
     );
     this.outlet.probe = metrics.watch(socket);
     const connection = core.connect(this);
     this.#connection = connection;
 
-    webSocket.on('message', (data: Buffer, isBinary) => {
-      if (webSocket.readyState !== webSocket.OPEN) return;
+    const receive = (data: Uint8Array, isBinary: boolean): void => {
       this.#hear(data);
       metrics.traffic.receivedMessages++;
       connection.receive(data, isBinary);
       // On any other connection, a probe would decode thousands of moves a tick to time one.
       if (this.outlet.probe && !connection.isPlayer) this.outlet.probe = undefined;
+    };
+    readDirectly(webSocket, socket, settings.maxFrameBytes, receive);
+    webSocket.on('message', (data: Buffer, isBinary) => {
+      if (webSocket.readyState === WebSocket.OPEN) receive(data, isBinary);
     });
     webSocket.on('pong', (data) => this.#hear(data));
     webSocket.on('ping', (data) => {
@@ -68,6 +76,7 @@ export class ClientSocket implements Transport {
   /** The avatar stays for the grace period. */
   close(code: number, reason: string): void {
     this.#connection.end(false);
+    this.#batch.flush();
     this.#webSocket.close(code, reason);
   }
 
@@ -79,6 +88,7 @@ export class ClientSocket implements Transport {
   }
 
   terminate(): void {
+    this.#batch.flush();
     this.#webSocket.terminate();
   }
 
@@ -95,7 +105,7 @@ export class ClientSocket implements Transport {
     this.#pause = { timer: setTimeout(resume, pauseMs), untilMs };
   }
 
-  #hear(data: Buffer): void {
+  #hear(data: Uint8Array): void {
     this.#heard = true;
     this.#connection.count(data.length);
   }

@@ -10,9 +10,10 @@ import { drain } from './drain.ts';
 import { ProxyMetrics } from './metrics.ts';
 import { Uplink } from './uplink.ts';
 import { WebSocketListener } from './websocket-listener.ts';
+import { WriteBatch } from './write-batch.ts';
 
-/** Allocators hear this soon that a proxy has filled up or has room, ahead of its regular report. */
-const CHANGE_WATCH_MS = 50;
+/** Allocators hear this soon that a proxy has found a shard, or has lost its last, ahead of its regular report. */
+const [STARTING_WATCH_MS, WORKING_WATCH_MS] = [20, 400];
 
 /** By then every allocator has polled. Ready any sooner, it would miss its share of a crowd that waits for the fleet. */
 const KNOWN_AFTER_MS = 450;
@@ -33,6 +34,7 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
   const id = newNodeId();
   const security = new FleetSecurity(context);
   const network = grpcNetwork(id, security);
+  const batch = new WriteBatch();
   const core: ProxyCore = new ProxyCore({
     ...context,
     id,
@@ -40,12 +42,16 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
     tokens: new Tokens(settings, log),
     features,
     toShard: (shard, message) => uplink.send(shard, message),
+    gatherWrites: (work) => batch.gather(work),
     route: (coordinates) => uplink.route(coordinates),
     k: () => uplink.shards[0]?.k ?? settings.k,
   });
   const uplink = new Uplink(id, context, security, core);
   const { sessions } = core;
-  const listener = new WebSocketListener({ settings, core, metrics: new ProxyMetrics(context, core, uplink) });
+  const listener = new WebSocketListener(
+    { settings, core, batch, metrics: new ProxyMetrics(context, core, uplink) },
+    () => announceChange(),
+  );
   app?.server.on('upgrade', (request, socket, head) => listener.upgrade(request, socket, head));
 
   const working = (): boolean => listener.open && sessions.hasShard;
@@ -59,18 +65,24 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
   }));
   let wasAccepting = false;
   let knownAtMs = mounted ? 0 : Infinity;
-  const changeWatch = setInterval(() => {
-    if (accepting() !== wasAccepting) announcement.announceNow();
-    wasAccepting = accepting();
-    if (announcement.announced && working()) knownAtMs = Math.min(knownAtMs, performance.now() + KNOWN_AFTER_MS);
-  }, CHANGE_WATCH_MS);
+  function announceChange(): void {
+    if (accepting() === wasAccepting) return;
+    wasAccepting = !wasAccepting;
+    if (listener.open) announcement.announceNow();
+  }
+  let changeWatch = setTimeout(function watch(): void {
+    announceChange();
+    const known = announcement.announced && working();
+    if (known) knownAtMs = Math.min(knownAtMs, performance.now() + KNOWN_AFTER_MS);
+    changeWatch = setTimeout(watch, known ? WORKING_WATCH_MS : STARTING_WATCH_MS);
+  }, STARTING_WATCH_MS);
   log.info({ id, url }, 'proxy listening');
   return {
     ready: () => announcement.announced && working() && performance.now() >= knownAtMs,
     upgrade: (request, socket, head) => listener.upgrade(request, socket, head),
     async stop(options: { drain: boolean }): Promise<void> {
       listener.open = false;
-      clearInterval(changeWatch);
+      clearTimeout(changeWatch);
       announcement.announceNow();
       await drain(listener, sessions, options.drain ? settings.drainTimeoutMs : 0);
       await Promise.all([core.stop({ keepClaims: options.drain }), announcement.stop(), uplink.stop(), app?.close()]);

@@ -1,8 +1,8 @@
-import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { ServerDecoder } from '@kiwano/protocol';
 import type { Outlet } from '@kiwano/proxy-core';
-import type { WebSocket } from 'ws';
+import { WebSocket } from 'ws';
+import { descriptorOf, type WriteBatch } from './write-batch.ts';
 
 /** The first byte of a whole, unfragmented WebSocket frame. */
 const TEXT_FRAME = 0x81;
@@ -22,23 +22,16 @@ function writeHeader(target: Buffer, offset: number, opcode: number, length: num
   return offset + size;
 }
 
-/** Shared by all sockets, for frames that the kernel takes at once. */
-const scratch = Buffer.allocUnsafe(64 * 1024);
-
-/** The descriptor of a plain TCP socket, or -1 where Node has none to give, as on Windows. */
-function descriptorOf(socket: Duplex): number {
-  return 'encrypted' in socket ? -1 : ((socket as { _handle?: { fd?: number } })._handle?.fd ?? -1);
+function layRecords(target: Buffer, offset: number, records: Uint8Array): void {
+  target.set(records, writeHeader(target, offset, BINARY_FRAME, records.length));
 }
 
-function textFrames(texts: string[]): Buffer {
-  const lengths = texts.map((text) => Buffer.byteLength(text));
-  const frames = Buffer.allocUnsafe(lengths.reduce((sum, length) => sum + headerSize(length) + length, 0));
-  let offset = 0;
-  for (const [index, text] of texts.entries()) {
-    offset = writeHeader(frames, offset, TEXT_FRAME, lengths[index]);
-    offset += frames.write(text, offset);
+function layTexts(target: Buffer, start: number, texts: { text: string; length: number }[]): void {
+  let offset = start;
+  for (const { text, length } of texts) {
+    offset = writeHeader(target, offset, TEXT_FRAME, length);
+    offset += target.write(text, offset, length);
   }
-  return frames;
 }
 
 export interface Traffic {
@@ -54,16 +47,25 @@ export class SocketOutlet implements Outlet {
   readonly #webSocket: WebSocket;
   readonly #socket: Duplex;
   readonly #descriptor: number;
+  readonly #batch: WriteBatch;
   readonly #traffic: Traffic;
   readonly #decoder: ServerDecoder | undefined;
   unixMs = 0;
   probe: { read(records: Uint8Array): void } | undefined;
   readonly close: Outlet['close'];
 
-  constructor(webSocket: WebSocket, socket: Duplex, binary: boolean, traffic: Traffic, close: Outlet['close']) {
+  constructor(
+    webSocket: WebSocket,
+    socket: Duplex,
+    binary: boolean,
+    batch: WriteBatch,
+    traffic: Traffic,
+    close: Outlet['close'],
+  ) {
     this.#webSocket = webSocket;
     this.#socket = socket;
     this.#descriptor = descriptorOf(socket);
+    this.#batch = batch;
     this.#traffic = traffic;
     this.#decoder = binary ? undefined : new ServerDecoder();
     this.close = close;
@@ -74,33 +76,18 @@ export class SocketOutlet implements Outlet {
   }
 
   write(records: Uint8Array): void {
-    if (this.#webSocket.readyState !== this.#webSocket.OPEN) return;
+    if (this.#webSocket.readyState !== WebSocket.OPEN) return;
+    let size = headerSize(records.length) + records.length;
     if (this.#decoder) {
-      const frames = textFrames(this.#decoder.decode(records).map((message) => JSON.stringify(message)));
-      this.#send(frames, frames.length);
-    } else {
-      const size = headerSize(records.length) + records.length;
-      const frame = size <= scratch.length ? scratch : Buffer.allocUnsafe(size);
-      frame.set(records, writeHeader(frame, 0, BINARY_FRAME, records.length));
-      this.#send(frame, size);
-    }
-    this.probe?.read(records);
-  }
-
-  /** With nothing queued, it goes past the stream too, whose bookkeeping adds a third to the system call. */
-  #send(frames: Buffer, size: number): void {
-    const socket = this.#socket;
+      const texts = this.#decoder.decode(records).map((message) => {
+        const text = JSON.stringify(message);
+        return { text, length: Buffer.byteLength(text) };
+      });
+      size = texts.reduce((sum, { length }) => sum + headerSize(length) + length, 0);
+      this.#batch.write(this.#socket, this.#descriptor, size, texts, layTexts);
+    } else this.#batch.write(this.#socket, this.#descriptor, size, records, layRecords);
     this.#traffic.writes++;
     this.#traffic.sentBytes += size;
-    let written = 0;
-    // `writable` turns false before the descriptor is closed, and so before another socket can have it.
-    if (this.#descriptor >= 0 && socket.writableLength === 0 && socket.writable) {
-      try {
-        written = writeSync(this.#descriptor, frames, 0, size);
-      } catch {
-        // The stream waits if the socket is full, and reports any other error.
-      }
-    }
-    if (written < size) socket.write(Buffer.from(frames.subarray(written, size)));
+    this.probe?.read(records);
   }
 }

@@ -28,9 +28,12 @@ export class WebSocketListener {
   readonly #addressLimit: AddressLimit | undefined;
   readonly #pinger: Pinger;
 
-  constructor(parts: SocketParts) {
+  readonly #onFullOrFree: () => void;
+
+  constructor(parts: SocketParts, onFullOrFree: () => void) {
     const { allowedOrigins, maxConnectionsPerAddress, trustedIngress, maxFrameBytes, pingIntervalMs } = parts.settings;
     this.#parts = parts;
+    this.#onFullOrFree = onFullOrFree;
     this.#allowsOrigin = originCheck(allowedOrigins);
     if (maxConnectionsPerAddress) this.#addressLimit = new AddressLimit(maxConnectionsPerAddress, trustedIngress);
     this.#server = new WebSocketServer({
@@ -66,9 +69,12 @@ export class WebSocketListener {
     this.#server.handleUpgrade(request, socket, head, (webSocket) => {
       const connection = new ClientSocket(this.#parts, webSocket, socket, resumesAfterGoingAway(request));
       this.connections.add(connection);
+      if (this.full) this.#onFullOrFree();
       const forget = this.#pinger.add(connection);
       webSocket.on('close', () => {
+        const wasFull = this.full;
         this.connections.delete(connection);
+        if (wasFull) this.#onFullOrFree();
         forget();
       });
     });

@@ -19,11 +19,13 @@ type Parts = PlayerConnectionParts & { limits: Limits; features: readonly ProxyF
 export class ClientConnection {
   readonly #parts: Parts;
   readonly #transport: Transport;
+  readonly #ended: () => void;
   #pace: RateLimiter;
   #conversation: Conversation;
 
-  constructor(parts: Parts, transport: Transport) {
+  constructor(parts: Parts, transport: Transport, ended: () => void) {
     this.#parts = parts;
+    this.#ended = ended;
     this.#transport = transport;
     this.#pace = new RateLimiter(parts.settings, parts.clock);
     this.#conversation = new PlayerConnection(parts, transport.outlet, this.#pace);
@@ -60,6 +62,7 @@ export class ClientConnection {
   end(final: boolean): void {
     for (const feature of this.#parts.features) feature.disconnected?.(this.#conversation);
     this.#conversation.end(final);
+    this.#ended();
   }
 
   /** Returns whether a feature has taken the connection over. */
