@@ -35,6 +35,8 @@ export class Fleet {
   rules: GameRules | undefined;
   arbiters: ArbiterProcess[] = [];
   shards: ShardProcess[] = [];
+  /** By id, with those that have ended. */
+  readonly everyShard = new Map<string, ShardProcess>();
   proxies: ProxyProcess[] = [];
   /** What the dispatcher last read. */
   listings: ShardListing[] = [];
@@ -45,6 +47,8 @@ export class Fleet {
   registryFailed = false;
   readonly #planner: Planner;
   readonly #gridSteps: number;
+  /** The registry lists a shard that has crashed for a while. */
+  readonly #listedUntilMs = new Map<ShardProcess, number>();
   #started = 0;
   #lastNumber = 0;
 
@@ -66,6 +70,7 @@ export class Fleet {
       densityCell: dice.pick([1, 10]),
       objectRange: dice.pick([3, 20, 100, 1e6]),
       maxObjectsInView: dice.pick([2, 500, 500]),
+      linkAllUpTo: dice.pick([0, 0, 3, 8]),
       ...fixedSettings,
     };
     this.settings = {
@@ -113,14 +118,29 @@ export class Fleet {
 
   addShard() {
     const shard = new ShardProcess(`shard${String(this.#started++).padStart(3, '0')}`, this);
-    for (const other of [...this.shards, ...this.proxies]) this.#dialSoon(shard, other);
+    for (const other of this.shards) this.#dialSoon(shard, other);
+    this.everyShard.set(shard.id, shard);
     this.shards.push(shard);
   }
 
   addProxy() {
     const proxy = new ProxyProcess(`proxy${this.#started++}`, this);
-    for (const shard of this.shards) this.#dialSoon(proxy, shard);
+    const poll = () => {
+      proxy.readShards(this);
+      if (proxy.alive) this.time.after(POLL_MS, poll);
+    };
+    this.time.after(this.dice.between(0, POLL_MS), poll);
     this.proxies.push(proxy);
+  }
+
+  listedShards() {
+    return [...this.everyShard.values()]
+      .filter((shard) => shard.alive || this.time.nowMs < this.#listedUntilMs.get(shard))
+      .map(({ id }) => ({
+        id,
+        address: id,
+        status: this.listings.find((listed) => listed.id === id)?.status ?? 'idle',
+      }));
   }
 
   addArbiter() {
@@ -172,6 +192,8 @@ export class Fleet {
   /** A crash or an exit. If its machine is gone too, the others notice only the silence. */
   kill(process: Process, silently = false) {
     process.alive = false;
+    if (process instanceof ShardProcess && !process.shard.drained)
+      this.#listedUntilMs.set(process, this.time.nowMs + this.redis.registry.memberTtlMs);
     this.shards = this.shards.filter(({ alive }) => alive);
     this.proxies = this.proxies.filter(({ alive }) => alive);
     this.arbiters = this.arbiters.filter(({ alive }) => alive);

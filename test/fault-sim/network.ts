@@ -28,6 +28,9 @@ export class Network {
   readonly #time: VirtualTime;
   readonly #dice: Dice;
   readonly #streams = new Map<string, Stream>();
+  /** The pairs of which one dials the other only while it wants to, and whom to tell of a failed dial. */
+  readonly #onDemand = new Map<string, { wanted(): boolean; failed(): void }>();
+  readonly #redialing = new Set<string>();
   readonly #blockedUntilMs = new Map<string, number>();
 
   constructor(time: VirtualTime, dice: Dice, maxDelayMs: number) {
@@ -38,12 +41,23 @@ export class Network {
 
   /** Keeps a stream up between two processes for as long as both live. */
   connect(a: Process, b: Process) {
-    if (!a.alive || !b.alive) return;
     const key = keyOf(a.id, b.id);
+    const demand = this.#onDemand.get(key);
+    if (demand && !demand.wanted()) return;
+    if (!a.alive || !b.alive) return demand?.failed();
     const old = this.#streams.get(key);
+    if (old && !old.cut) return;
     const blocked = this.#time.nowMs < (this.#blockedUntilMs.get(key) ?? 0);
+    // A shard drops its old stream when the same proxy dials again.
+    const [dialer, acceptor] = old?.ends ?? [];
+    if (demand && dialer?.state === 'down' && !blocked && a.running && b.running)
+      acceptor.process.step(() => this.#close(old, acceptor));
     if (blocked || !a.running || !b.running || old?.ends.some(({ state }) => state !== 'down')) {
-      this.#time.after(REDIAL_MS, () => this.connect(a, b));
+      if (blocked && this.#dice.chance(0.3)) demand?.failed();
+      if (this.#redialing.has(key)) return;
+      this.#redialing.add(key);
+      // The old stream's end is only waiting for its process to finish a tick.
+      this.#time.after(demand && !blocked ? 10 : REDIAL_MS, () => this.#redialing.delete(key) && this.connect(a, b));
       return;
     }
     const stream = new Stream(a, b);
@@ -55,6 +69,19 @@ export class Network {
         end.process.linkTo(other).events.up(other.id);
       });
     }
+  }
+
+  dial(from: Process, to: Process, demand: { wanted(): boolean; failed(): void }) {
+    this.#onDemand.set(keyOf(from.id, to.id), demand);
+    this.connect(from, to);
+  }
+
+  /** The dialer ends a stream, and reports nothing. What is on its way is lost. */
+  close(from: Process, to: string) {
+    const stream = this.#streams.get(keyOf(from.id, to));
+    const [own, other] = stream.ends;
+    own.state = 'down';
+    this.cut(from, other.process);
   }
 
   send(from: Process, to: string, bytes: Uint8Array) {

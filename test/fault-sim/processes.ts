@@ -69,6 +69,7 @@ export class ProxyProcess extends Process {
   readonly registry: Registry;
   /** The links that features have dialed, by the other end's id. */
   readonly #dialed = new Map();
+  #targets = new Set<string>();
 
   constructor(id: string, fleet: Fleet) {
     super(id, fleet.time, fleet.dice);
@@ -95,7 +96,16 @@ export class ProxyProcess extends Process {
       network: { links, caller: () => fleet.callerOf(this) },
       tokens: TOKENS,
       features: proxyFeatures(redis.storesOf(this)),
-      toShard: (to, message) => network.send(this, to, encode(ProxyToShard, message)),
+      uplink: {
+        dial: (targets) => {
+          const before = this.#targets;
+          this.#targets = new Set(targets.map(({ id }) => id));
+          for (const id of this.#targets) if (!before.has(id)) this.#dial(fleet, fleet.everyShard.get(id));
+        },
+        close: (to) => network.close(this, to),
+        send: (to, message) => network.send(this, to, encode(ProxyToShard, message)),
+        findShards: () => time.after(dice.between(0, 20), () => this.readShards(fleet)),
+      },
       route: (coordinates) =>
         this.await((resolve) => {
           const shards = fleet.dispatcherUp ? routeInserts(fleet.listings, coordinates, settings.geometry) : [];
@@ -104,6 +114,17 @@ export class ProxyProcess extends Process {
       k: () => settings.k,
     });
     keepAnnounced(this.registry, 'proxy', () => ({ id, url: id, connections: 0, accepting: true }));
+  }
+
+  readShards(fleet: Fleet) {
+    this.step(() => this.core.listShards(fleet.listedShards()));
+  }
+
+  #dial({ network, time }: Fleet, shard: ShardProcess) {
+    const { links } = this.core.sessions;
+    const fail = () => links.get(shard.id)?.unsent && this.core.down(shard.id);
+    const failed = () => time.after(1, () => this.step(fail));
+    time.after(0, () => network.dial(this, shard, { wanted: () => this.#targets.has(shard.id), failed }));
   }
 
   linkTo(other: Process) {

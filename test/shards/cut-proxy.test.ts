@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { asNote } from '../support/envelopes.ts';
 import { Lockstep } from '../support/lockstep.ts';
 import { crowdOf, expectExact } from './staging.ts';
 
@@ -7,7 +8,11 @@ const isCutOff = (index: number) => index % 10 === 0;
 /** Every tenth avatar is on a proxy that does not reach shard 1, and starts on shard 0. */
 function withCutProxy(loads: number[]) {
   const lockstep = new Lockstep({ shards: loads.length, proxyOf: (index) => (isCutOff(index) ? 'cut' : undefined) });
-  for (const [index, shard] of lockstep.shards.entries()) if (index !== 1) shard.proxyUp('cut', 0);
+  for (const [index, shard] of lockstep.shards.entries()) {
+    if (index === 1) continue;
+    shard.proxyUp('cut', 0);
+    shard.fromProxy('cut', asNote(['1']), 0);
+  }
   const hosts = loads.flatMap((load, shard) => Array(load).fill(shard));
   for (const [index, avatar] of crowdOf('uniform', hosts.length).entries())
     lockstep.insert(avatar, isCutOff(index) ? 0 : hosts[index]);

@@ -39,7 +39,7 @@ function resumeFarAway(meanwhile) {
     shard.peerUp(`${1 - index}`, 0);
     for (const [proxy, sessions] of proxies.entries()) {
       shard.proxyUp(`${proxy}`, 0);
-      sessions.shardUp(`${index}`);
+      sessions.links.up(`${index}`);
     }
   }
   const admit = (proxy, admission) => {

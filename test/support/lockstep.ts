@@ -18,7 +18,7 @@ import type { AvatarTable } from '@kiwano/shard-core';
 import type { Feature } from '../../packages/features/src/feature.ts';
 import type { ShardSettings } from '../../packages/shard-core/src/settings.ts';
 import { Shard } from '../../packages/shard-core/src/shard.ts';
-import { asBatch, tableSpy } from './envelopes.ts';
+import { asBatch, asNote, tableSpy } from './envelopes.ts';
 
 export const DEFAULT_SETTINGS = { k: 3, tickHz: 10, lingerMs: 1000, resumeGraceMs: 10_000, outlineResolution: 64 };
 
@@ -94,13 +94,15 @@ export class Lockstep {
               this.#inFlight.push([from, Number(to), bytes]);
               if (message.body.$case === 'packet') this.#packets.push([message.body.value, bytes.length]);
             },
-            toProxy: (_proxy, { body }) => this.#batches.push(body.value),
+            toProxy: (_proxy, { body }) => body.$case === 'batch' && this.#batches.push(body.value),
           },
           [tableSpy(this.tables), ...(options.features ?? []).map(({ name, shard }) => ({ name, create: shard }))],
         ),
     );
     for (const [index, shard] of this.shards.entries()) {
       shard.proxyUp(this.#proxyOf(index), 0);
+      const others = [...this.shards.keys()].filter((other) => other !== index).map(String);
+      shard.fromProxy(this.#proxyOf(index), asNote(options.pinned ? others : []), 0);
       for (let other = 0; other < options.shards; other++) if (other !== index) shard.peerUp(String(other), 0);
     }
     this.tick();

@@ -3,7 +3,7 @@ import { ServerDecoder } from '@kiwano/protocol';
 import type { Sessions } from '@kiwano/proxy-core';
 import { featureEnvelope } from '@kiwano/rpc/messages';
 import { Shard } from '../../packages/shard-core/src/shard.ts';
-import { asBatch, bareSessions } from './envelopes.ts';
+import { asBatch, asNote, bareSessions } from './envelopes.ts';
 import { NO_METER } from './virtual-time.ts';
 
 const NO_STATE = new Uint8Array(0);
@@ -66,7 +66,13 @@ export class Rig {
       this.requests.push({ shard: id, ...codec.decode(envelope.body.value.payload) });
       this.#shards.get(id).fromProxy('proxy', envelope, this.#nowMs);
     };
-    this.part = feature.proxy({ settings, clock: { nowMs: () => this.#nowMs }, meter: NO_METER, toShard });
+    this.part = feature.proxy({
+      settings,
+      clock: { nowMs: () => this.#nowMs },
+      meter: NO_METER,
+      toShard,
+      links: this.sessions.links,
+    });
 
     for (const id of shards) {
       const toProxy = (_, { body }) => {
@@ -79,7 +85,9 @@ export class Rig {
         new Shard(id, settings, { toPeer() {}, toProxy }, [{ name: feature.name, create: feature.shard }]),
       );
       this.#shards.get(id).proxyUp('proxy', 0);
-      for (const machine of [this.sessions, this.part]) machine.shardUp(id);
+      this.#shards.get(id).fromProxy('proxy', asNote(), 0);
+      this.sessions.links.up(id);
+      this.part.shardUp(id);
     }
     this.run(100);
   }
@@ -94,7 +102,8 @@ export class Rig {
 
   crash(id) {
     this.#shards.delete(id);
-    for (const machine of [this.sessions, this.part]) machine.shardDown(id);
+    this.sessions.links.lose(id);
+    this.part.shardDown(id);
   }
 
   run(forMs) {

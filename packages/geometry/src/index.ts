@@ -8,6 +8,7 @@ export { fromVector, HALF_TURN, RADIUS, toVector, type Vector } from './globe.ts
 export { HopSearch } from './hop-search.ts';
 export type { Axis } from './long-axis.ts';
 export type { Adjacency } from './long-edges.ts';
+export { hashOfName } from './name-hash.ts';
 export { leastBy, memberFor, walkToNearest } from './nearest.ts';
 export { Outline } from './outline.ts';
 export { atLeast, type Point, type Points } from './points.ts';

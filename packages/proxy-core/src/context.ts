@@ -13,6 +13,7 @@ import type { ServerFields } from './player/server-fields.ts';
 import type { Teleports } from './player/teleports.ts';
 import type { Travels } from './player/travels.ts';
 import type { Sessions } from './session/sessions.ts';
+import type { ShardLinks } from './session/shard-links.ts';
 
 /** What a proxy offers to its features. Each takes the members that it uses. */
 export interface ProxyContext {
@@ -37,7 +38,9 @@ export interface ProxyContext {
   readonly requests: Requests;
   /** For a `welcome`. */
   world(): WorldSettings;
-  /** To the same feature on a shard. */
+  /** The open links, and the shards to which one can be opened. A link closes unless it is used or `needsShard` keeps it. */
+  readonly links: ShardLinks;
+  /** To the same feature on a shard. It opens the link if need be. */
   toShard<Message>(id: string, codec: Codec<Message>, message: Message): void;
 }
 

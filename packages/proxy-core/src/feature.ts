@@ -80,8 +80,12 @@ export interface ProxyFeature {
   /** Takes a frame of the kind `sink`, which is valid only during the call. */
   sinkFrame?(shard: string, frame: PackedReader, unixMs: number): void;
 
+  /** A link has been opened, by anybody. It takes messages at once, though the shard may not have answered yet. */
   shardUp?(id: string): void;
+  /** It has broken, its dial has failed, or it was closed as nobody needed it. */
   shardDown?(id: string): void;
+  /** Whether a link that is otherwise unused must stay, as for a subscription. Asked every few seconds. */
+  needsShard?(id: string): boolean;
   /** What the same feature on a shard has sent with `toProxy`. */
   fromShard?(id: string, payload: Uint8Array): void;
   /** A few times in each tick, after the avatars' inputs have been sent. */

@@ -1,11 +1,5 @@
 import { limitsOf, type WorldSettings } from '@kiwano/protocol';
-import {
-  type FrameBatch,
-  featureEnvelope,
-  type LinkEvents,
-  type ProxyToShard,
-  type ShardToProxy,
-} from '@kiwano/rpc/messages';
+import { type FrameBatch, featureEnvelope, type LinkEvents, type ShardToProxy } from '@kiwano/rpc/messages';
 import { ScopedClock } from '@kiwano/runtime/pure';
 import { Admission } from './admission/admission.ts';
 import { ClientConnection, type Transport } from './connection/client-connection.ts';
@@ -22,11 +16,13 @@ import { ServerFields } from './player/server-fields.ts';
 import { Teleports } from './player/teleports.ts';
 import { Travels } from './player/travels.ts';
 import { type SessionEvents, Sessions } from './session/sessions.ts';
+import type { ShardLink } from './session/shard-link.ts';
+import type { ListedShard, Uplink } from './session/shard-links.ts';
 
 export interface ProxyOptions
   extends Pick<ProxyContext, 'id' | 'settings' | 'clock' | 'meter' | 'log' | 'registry' | 'network' | 'tokens'> {
   features: readonly ProxyFeatureFactory[];
-  toShard(id: string, message: ProxyToShard): void;
+  uplink: Uplink;
   /** Asks a dispatcher for a shard for each x and y. It gives no shards if none answers, and never rejects. */
   route(coordinates: number[]): Promise<string[]>;
   /** Runs work that writes to many clients, whose writes may wait until it ends. */
@@ -76,11 +72,11 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     this.players = players;
     this.#connectionParts = { settings, limits, clock, counts, players, admission, requests, world, features };
 
-    const offered = { ...options, ...playing, limits, counts, admission, requests, world };
+    const offered = { ...options, ...playing, limits, counts, admission, requests, world, links: sessions.links };
     for (const { name, create } of options.features) {
       const feature = create({
         ...offered,
-        toShard: (shard, codec, message) => options.toShard(shard, featureEnvelope(name, codec, message)),
+        toShard: (shard, codec, message) => sessions.links.send(shard, featureEnvelope(name, codec, message)),
       });
       features.push(feature);
       this.#featuresByName.set(name, feature);
@@ -98,20 +94,39 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     return connection;
   }
 
-  readonly up = (shard: string): void => {
-    this.sessions.shardUp(shard);
-    for (const feature of this.#features) feature.shardUp?.(shard);
-  };
+  /** The shards in the registry. */
+  listShards(shards: readonly ListedShard[]): void {
+    this.sessions.links.list(shards);
+    this.sessions.keepLinks(this.#clock.nowMs());
+  }
+
+  readonly up = (shard: string): void => this.sessions.links.up(shard);
 
   readonly packet = (shard: string, { body }: ShardToProxy): void => {
-    if (body?.$case === 'feature') this.#featuresByName.get(body.value.feature)?.fromShard?.(shard, body.value.payload);
-    else if (body && this.#arrived.push({ shard, batch: body.value }) === 1) this.#clock.soon(this.#deliverGathered);
+    const { links, keeper } = this.sessions;
+    switch (body?.$case) {
+      case 'batch':
+        if (this.#arrived.push({ shard, batch: body.value }) === 1) this.#clock.soon(this.#deliverGathered);
+        break;
+      case 'feature':
+        this.#featuresByName.get(body.value.feature)?.fromShard?.(shard, body.value.payload);
+        break;
+      case 'unused':
+        this.#deliver();
+        keeper.hearUnused(links.get(shard) as ShardLink);
+        break;
+      case 'dial':
+        links.open(body.value);
+        break;
+    }
   };
 
+  /** Also for a dial that has failed. */
   readonly down = (shard: string): void => {
     this.#deliver();
-    this.sessions.shardDown(shard);
-    for (const feature of this.#features) feature.shardDown?.(shard);
+    this.sessions.links.lose(shard);
+    // An idle proxy flushes seldom, but must always have a home.
+    this.#clock.soon(() => this.sessions.keepLinks(this.#clock.nowMs()));
   };
 
   /** With `keepClaims`, the registry keeps the avatars' resumes for the grace period, as the shards keep the avatars. */
@@ -128,7 +143,14 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
   #sessionEvents(): SessionEvents {
     const features = this.#features;
     return {
-      toShard: (shard, batch) => this.#options.toShard(shard, { body: { $case: 'batch', value: batch } }),
+      uplink: this.#options.uplink,
+      shardUp: (id) => {
+        for (const feature of features) feature.shardUp?.(id);
+      },
+      shardDown: (id) => {
+        for (const feature of features) feature.shardDown?.(id);
+      },
+      needsShard: (id) => features.some((feature) => feature.needsShard?.(id)),
       route: async (ticket, coordinates) => {
         const shards = await this.#options.route(coordinates);
         this.sessions.routed(ticket, shards);

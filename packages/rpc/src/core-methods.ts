@@ -1,4 +1,5 @@
-import { type FeatureMessage, ProxyToShard, ShardToProxy, ShardToShard } from './generated/kiwano/v2/envelope.pb.ts';
+import { ProxyToShard, ShardToProxy, ShardToShard } from './generated/kiwano/v2/envelope.pb.ts';
+import type { FeatureMessage } from './generated/kiwano/v2/relay.pb.ts';
 import { OrderReply, OrderRequest, RouteReply, RouteRequest } from './generated/kiwano/v2/services.pb.ts';
 import { type Call, type Codec, encode, type LinkKind } from './methods.ts';
 

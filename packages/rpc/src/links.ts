@@ -9,6 +9,7 @@ import { Link, type StreamEvents } from './link.ts';
 import { type Codec, encode, type LinkEvents, type LinkSet } from './methods.ts';
 
 const REDIAL_MS = 250;
+const CLOSED = 'the link is unused';
 
 export interface LinksOptions<In, Out> extends LinkEvents<In> {
   /** This member's id. */
@@ -73,6 +74,11 @@ export class Links<In, Out> implements LinkSet<Out> {
     link.send(bytes);
   }
 
+  /** Ends a link without reporting it down. */
+  close(id: string): void {
+    this.#open.get(id)?.close(CLOSED);
+  }
+
   /** Breaks every link. Targets are dialed again. */
   breakAll(reason: string): void {
     for (const link of [...this.#open.values()]) link.close(reason);
@@ -121,6 +127,7 @@ export class Links<In, Out> implements LinkSet<Out> {
       down: (reason, wasUp) => {
         this.#open.delete(id);
         this.#up.delete(id);
+        if (reason === CLOSED) return;
         if (wasUp) options.down(id, reason);
         else if (dialed && !this.#failing.has(id)) {
           this.#failing.add(id);

@@ -11,7 +11,8 @@ export {
   Want,
   ZoneOutline,
 } from './generated/kiwano/v2/peer.pb.ts';
-export { Drop, Fence, FrameBatch, InputBatch, Insert, Mail } from './generated/kiwano/v2/proxy.pb.ts';
+export { Drop, Fence, FrameBatch, InputBatch, Insert, LinkNote, Mail } from './generated/kiwano/v2/proxy.pb.ts';
+export { FeatureMessage, HomedProxies, Relayed } from './generated/kiwano/v2/relay.pb.ts';
 export {
   type Call,
   type CallHandler,

@@ -88,6 +88,9 @@ export function logged<In>(events: LinkEvents<In>, log: Log, member: string, fie
       log.info({ [field]: id, reason }, `link to ${member} is down`);
       events.down(id, reason);
     },
-    unreachable: (id, address, reason) => log.info({ [field]: id, address, reason }, `cannot reach ${member}`),
+    unreachable: (id, address, reason) => {
+      log.info({ [field]: id, address, reason }, `cannot reach ${member}`);
+      events.unreachable?.(id, address, reason);
+    },
   };
 }

@@ -19,7 +19,7 @@ export const InputKind = {
   view: 7,
   /** For a sink, whose number stands in place of the session. Not numbered. */
   sink: 8,
-  /** As `send`, with a topic for the receiver. An empty one is everybody. */
+  /** As `send`, with a topic for the receiver, of which the empty one is everybody, and the proxies as a list of `Receivers`. An empty list is all. */
   broadcast: 9,
   /** As `send`, with a space's name and what `writeReceivers` lays out for the receiver. */
   sendToListed: 10,

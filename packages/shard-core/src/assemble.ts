@@ -13,6 +13,7 @@ import { HostedAvatars } from './hosting/hosted-avatars.ts';
 import { Inputs } from './hosting/inputs.ts';
 import { Inserts } from './hosting/inserts.ts';
 import { ProxyRoutes } from './hosting/proxy-routes.ts';
+import { Relay } from './hosting/relay.ts';
 import { ViewRequests } from './hosting/view-requests.ts';
 import { NearRule } from './near/near-rule.ts';
 import type { ShardOutput } from './output.ts';
@@ -50,12 +51,25 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
   const peers = new Peers();
 
   const routes = new ProxyRoutes({ settings, time, table, output });
-  const hosted = new HostedAvatars({ id, time, table, routes });
+  const relay = new Relay({ id, time, peers, routes, output });
+  const hosted = new HostedAvatars({ id, time, table, routes, relay });
   const outBorder = new OutBorder({ time, table, shape, peers, hosted });
   const inserts = new Inserts({ table, peers, hosted, outBorder });
   const viewRequests = new ViewRequests({ views, rounder, routes });
-  const fences = new Fences({ id, time, table, peers, routes });
-  const inputs = new Inputs({ settings, time, table, views, routes, fences, hosted, outBorder, viewRequests, hooks });
+  const fences = new Fences({ id, time, table, peers, relay });
+  const inputs = new Inputs({
+    settings,
+    time,
+    table,
+    views,
+    routes,
+    relay,
+    fences,
+    hosted,
+    outBorder,
+    viewRequests,
+    hooks,
+  });
 
   const renumber = (newSlots: Int32Array): void => {
     for (const holder of [views, ...peers.values(), hooks]) holder.renumber(newSlots);
@@ -75,6 +89,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
     hosted,
     outBorder,
     inputs,
+    inserts,
   });
   const teleports = new Teleports({ table, shape, graph, triangulator, views, peers, routes, departures });
   const discovery = new Discovery({ settings, time, table, shape, graph, search, peers, near });
@@ -86,7 +101,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
   const announcer = new Announcer({
     table,
     peers,
-    routes,
+    relay,
     outBorder,
     borders,
     departures,
@@ -108,6 +123,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
       views,
       peers,
       routes,
+      relay,
       fences,
       hosted,
       outBorder,

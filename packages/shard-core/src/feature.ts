@@ -3,6 +3,7 @@ import type { CallHandler, Codec } from '@kiwano/rpc/messages';
 import type { Peer } from './border/peer.ts';
 import type { Peers } from './border/peers.ts';
 import type { ProxyRoutes } from './hosting/proxy-routes.ts';
+import type { Relay } from './hosting/relay.ts';
 import type { ShardSettings } from './settings.ts';
 import type { SpaceGraphs } from './spaces/space-graphs.ts';
 import type { ShardSummary } from './summary.ts';
@@ -29,6 +30,7 @@ export interface ShardContext {
   readonly viewRules: readonly ViewRule[];
   readonly rounder: PositionRounder;
   readonly routes: ProxyRoutes;
+  readonly relay: Pick<Relay, 'send' | 'everyProxy'>;
   readonly peers: Peers;
   readonly departures: Pick<Departures, 'send'>;
   summary(): ShardSummary;
@@ -37,6 +39,8 @@ export interface ShardContext {
   /** To the same feature on another shard, or on a proxy. */
   toPeer<Message>(id: string, codec: Codec<Message>, message: Message): void;
   toProxy<Message>(id: string, codec: Codec<Message>, message: Message): void;
+  /** Also to a proxy that has no link to this shard, which takes it for another shard's. False if no way is known. */
+  toAnyProxy<Message>(id: string, codec: Codec<Message>, message: Message): boolean;
 }
 
 /** A feature's part on a shard. While nobody uses the feature, each of these must return at once. */

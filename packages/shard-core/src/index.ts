@@ -2,7 +2,7 @@ export { Peer } from './border/peer.ts';
 export { type Order, Planner } from './dispatch/planner.ts';
 export { routeInserts } from './dispatch/route-inserts.ts';
 export type { ShardContext, ShardFeature, ShardFeatureFactory } from './feature.ts';
-export { ProxyRoute } from './hosting/proxy-routes.ts';
+export { ProxyRoute } from './hosting/proxy-route.ts';
 export { Scheduler } from './scheduler.ts';
 export { SpaceGraphs } from './spaces/space-graphs.ts';
 export type { ShardSummary } from './summary.ts';

@@ -16,6 +16,7 @@ export interface ShardSettings {
   /** In world units. */
   nearRadius?: number;
   splitAt?: number;
+  maxHosted?: number;
   /** Positions a second for hop 1, hop 2 and so on. The last holds for all further hops. */
   hopHz?: readonly number[];
 }

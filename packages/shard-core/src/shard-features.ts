@@ -9,14 +9,19 @@ export class ShardFeatures {
 
   constructor(
     factories: readonly ShardFeatureFactory[],
-    core: Omit<ShardContext, 'toPeer' | 'toProxy'>,
+    core: Omit<ShardContext, 'toPeer' | 'toProxy' | 'toAnyProxy'>,
     output: ShardOutput,
   ) {
     for (const { name, create } of factories) {
       const feature = create({
         ...core,
         toPeer: (id, codec, message) => output.toPeer(id, featureEnvelope(name, codec, message)),
-        toProxy: (id, codec, message) => output.toProxy(id, featureEnvelope(name, codec, message)),
+        toProxy(id, codec, message): void {
+          const route = core.routes.find(id);
+          if (route) core.routes.send(route, featureEnvelope(name, codec, message));
+        },
+        toAnyProxy: (id, codec, message) =>
+          core.relay.send(id, { feature: featureEnvelope(name, codec, message).body.value }),
       });
       this.all.push(feature);
       this.#byName.set(name, feature);

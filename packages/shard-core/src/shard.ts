@@ -79,9 +79,9 @@ export class Shard {
   }
 
   peerUp(id: string, nowMs: number): void {
-    const { peers, routes, outBorder, discovery } = this.#at(nowMs);
+    const { peers, relay, outBorder, discovery } = this.#at(nowMs);
     const peer = peers.add(id);
-    peer.outbox.linkedProxies = { proxies: routes.linkedIds() };
+    relay.tell(peer);
     peer.tell(this.#status());
     outBorder.link(peer);
     discovery.link(peer);
@@ -89,40 +89,44 @@ export class Shard {
   }
 
   peerDown(id: string, nowMs: number): void {
-    const { peers, outBorder, discovery } = this.#at(nowMs);
+    const { peers, outBorder, discovery, fences } = this.#at(nowMs);
     const peer = peers.get(id) as Peer;
     peer.linked = false;
     peers.delete(id);
     outBorder.unlink(peer);
     discovery.noteLoss();
+    fences.forget(id);
     for (const feature of this.#features.all) feature.peerDown?.(id);
   }
 
   proxyUp(id: string, nowMs: number): void {
-    const { routes, announcer } = this.#at(nowMs);
-    routes.link(id);
+    this.#at(nowMs).routes.link(id);
     for (const feature of this.#features.all) feature.proxyUp?.(id);
-    announcer.tellLinkedProxies();
   }
 
   proxyDown(id: string, nowMs: number): void {
-    const { routes, announcer } = this.#at(nowMs);
+    const { routes, relay } = this.#at(nowMs);
     this.#applyHeldBatches();
     routes.unlink(id);
+    relay.setHome(id, false, false);
     for (const feature of this.#features.all) feature.proxyDown?.(id);
-    announcer.tellLinkedProxies();
   }
 
   fromPeer(id: string, { body }: ShardToShard, nowMs: number): void {
     const peer = this.#at(nowMs).peers.get(id) as Peer;
     if (body?.$case === 'packet') this.#takePacket(peer, body.value);
+    else if (body?.$case === 'relayed') this.#parts.relay.receive(body.value);
     else if (body) this.#features.named(body.value.feature)?.fromPeer?.(peer, body.value.payload);
   }
 
   fromProxy(id: string, { body }: ProxyToShard, nowMs: number): void {
-    this.#at(nowMs);
+    const { routes, relay } = this.#at(nowMs);
+    routes.use(id);
     if (body?.$case === 'batch') this.#takeBatch(id, body.value);
-    else if (body) this.#features.named(body.value.feature)?.fromProxy?.(id, body.value.payload);
+    else if (body?.$case === 'note') {
+      routes.note(id, body.value);
+      relay.setHome(id, body.value.home, true);
+    } else if (body) this.#features.named(body.value.feature)?.fromProxy?.(id, body.value.payload);
     if (this.#parts.inputs.travelers.length > 0) this.#passOnTravelers();
   }
 
@@ -136,7 +140,7 @@ export class Shard {
     this.#findTeleports();
     const anyMail = !forBeat && fences.set();
     announcer.flush(dueMs);
-    routes.flush(0);
+    routes.flushMail();
     if (anyMail || [...peers.values()].some(({ bordering }) => bordering)) this.#heldBatches = [];
   }
 
@@ -293,9 +297,9 @@ export class Shard {
   }
 
   #takePacket(peer: Peer, packet: PeerPacket): void {
-    const { discovery, outBorder, inputs, inserts, routes, fences } = this.#parts;
+    const { discovery, outBorder, inputs, inserts, routes, relay, fences } = this.#parts;
     if (packet.status) [peer.status, peer.transfersConfirmed] = [packet.status, packet.transfersTaken];
-    if (packet.linkedProxies) peer.linkedProxies = new Set(packet.linkedProxies.proxies);
+    if (packet.homed) peer.homed = packet.homed;
     if (packet.publication) peer.publication = packet.publication;
     if (packet.spaces) discovery.receiveSpaces(peer, packet.spaces);
     for (const outline of packet.outlines) discovery.receiveOutline(peer, outline);
@@ -305,6 +309,9 @@ export class Shard {
     if (packet.fence) fences.hear(peer.id, packet.fence);
     for (const want of packet.wants) outBorder.answer(peer, want);
     for (const forwarded of packet.forwarded) inputs.receive(routes.ensure(forwarded.proxy), forwarded.inputs);
+    for (const relayed of packet.relayed) relay.receive(relayed);
+    // Just ahead of a tick, the mail can go with its frames.
+    if (packet.relayed.length > 0 && !this.#heldBatches) routes.flushMail();
     if (packet.transfer && inserts.newcomers.some(({ space }) => !space.isDefault)) this.#passOnTravelers();
   }
 
@@ -335,6 +342,7 @@ export class Shard {
   #findTeleports(): void {
     const { teleports, inputs, inserts } = this.#parts;
     teleports.find(inputs.movers, inserts.newcomers, inputs.travelers);
+    inserts.searchUnmatched();
     inputs.movers.length = inputs.travelers.length = inserts.newcomers.length = 0;
   }
 

@@ -5,10 +5,11 @@ import { type FleetContext, loadProxyFeatures } from '@kiwano/features';
 import { ProxyCore } from '@kiwano/proxy-core';
 import { keepAnnounced } from '@kiwano/registry/pure';
 import { FleetSecurity, grpcNetwork } from '@kiwano/rpc';
+import type { LinkEvents, ShardToProxy } from '@kiwano/rpc/messages';
 import { advertisedUrl, createHttpServer, listen, newNodeId, type Role } from '@kiwano/runtime';
 import { drain } from './drain.ts';
 import { ProxyMetrics } from './metrics.ts';
-import { Uplink } from './uplink.ts';
+import { GrpcUplink } from './uplink.ts';
 import { WebSocketListener } from './websocket-listener.ts';
 import { WriteBatch } from './write-batch.ts';
 
@@ -35,18 +36,24 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
   const security = new FleetSecurity(context);
   const network = grpcNetwork(id, security);
   const batch = new WriteBatch();
+  const linkEvents: LinkEvents<ShardToProxy> = {
+    up: (shard) => core.up(shard),
+    packet: (shard, message) => core.packet(shard, message),
+    down: (shard) => core.down(shard),
+    unreachable: (shard) => core.down(shard),
+  };
+  const uplink = new GrpcUplink(id, context, security, linkEvents, (shards) => core.listShards(shards));
   const core: ProxyCore = new ProxyCore({
     ...context,
     id,
     network,
     tokens: new Tokens(settings, log),
     features,
-    toShard: (shard, message) => uplink.send(shard, message),
     gatherWrites: (work) => batch.gather(work),
+    uplink,
     route: (coordinates) => uplink.route(coordinates),
     k: () => uplink.shards[0]?.k ?? settings.k,
   });
-  const uplink = new Uplink(id, context, security, core);
   const { sessions } = core;
   const listener = new WebSocketListener(
     { settings, core, batch, metrics: new ProxyMetrics(context, core, uplink) },

@@ -4,7 +4,7 @@ import type { ProxyCore } from '@kiwano/proxy-core';
 import type { RoleContext } from '@kiwano/runtime';
 import { zeroCounts } from '@kiwano/runtime/pure';
 import { LatencyProbe, type LatencyProbeOptions } from './latency-probe.ts';
-import type { Uplink } from './uplink.ts';
+import type { GrpcUplink } from './uplink.ts';
 
 /** A client can close with any of thousands of codes, and label values never expire. */
 const NAMED_CLOSES: number[] = [1000, 1001, 1002, 1005, 1006, 1007, 1009, ...Object.values(CloseCode)];
@@ -25,13 +25,14 @@ export class ProxyMetrics {
   #probes = 0;
   #opened = 0;
 
-  constructor({ meter, settings }: RoleContext, { counts, sessions, players }: ProxyCore, uplink: Uplink) {
+  constructor({ meter, settings }: RoleContext, { counts, sessions, players }: ProxyCore, uplink: GrpcUplink) {
     const { traffic } = this;
     meter.counter('kiwano_proxy_refusals_total', 'Errors sent to clients', () => counts.refusals, 'code');
     meter.counter('kiwano_proxy_refused_upgrades_total', 'WebSockets not opened', () => this.refusedUpgrades, 'cause');
     meter.counter('kiwano_proxy_joins_total', 'Joins that were welcomed', () => counts.joins, 'resumed');
     meter.counter('kiwano_proxy_closes_total', 'Connections closed', () => this.#closes, 'code');
     meter.gauge('kiwano_proxy_connections', 'Open WebSockets', () => this.#sockets.size);
+    meter.gauge('kiwano_proxy_shard_links', 'Links to shards', () => sessions.links.size);
     meter.gauge('kiwano_proxy_max_connections', 'The setting --max-connections', () => settings.maxConnections);
     meter.gauge('kiwano_proxy_avatars', 'Avatars, with those in their grace period', () => sessions.size);
     const queued = (): Record<string, number> => ({

@@ -1,10 +1,11 @@
 import type { FleetContext } from '@kiwano/features';
+import type { ListedShard, Uplink } from '@kiwano/proxy-core';
 import { type Listing, type Watch, watchMembers } from '@kiwano/registry/pure';
 import { Caller, type FleetSecurity, Links } from '@kiwano/rpc';
 import { type LinkEvents, logged, PROXY_LINK, type ProxyToShard, ROUTE, type ShardToProxy } from '@kiwano/rpc/messages';
 
 /** A proxy's links to the shards, and its calls to the dispatchers. */
-export class Uplink {
+export class GrpcUplink implements Uplink {
   shards: Listing<'shard'>[] = [];
   #dispatchers: string[] = [];
   #calls = 0;
@@ -17,6 +18,7 @@ export class Uplink {
     { settings, log, registry }: FleetContext,
     security: FleetSecurity,
     events: LinkEvents<ShardToProxy>,
+    onShards: (shards: ListedShard[]) => void,
   ) {
     this.#caller = new Caller(security);
     this.#links = new Links({
@@ -40,7 +42,7 @@ export class Uplink {
         misfit = other;
         // Any other would take degrees for units, or units for degrees.
         this.shards = shards.filter((shard) => shard.geometry === geometry);
-        this.#links.dial(this.shards);
+        onShards(this.shards);
       }),
       watchMembers(registry, 'dispatcher', (dispatchers) => {
         this.#dispatchers = dispatchers.map(({ address }) => address);
@@ -51,6 +53,18 @@ export class Uplink {
 
   get queuedBytes(): number {
     return this.#links.queuedBytes;
+  }
+
+  dial(targets: ListedShard[]): void {
+    this.#links.dial(targets);
+  }
+
+  close(shard: string): void {
+    this.#links.close(shard);
+  }
+
+  findShards(): void {
+    this.#watches[0].pollNow();
   }
 
   send(shard: string, message: ProxyToShard): void {

@@ -117,7 +117,11 @@ export interface Command {
     { $case: "patch"; value: string }
     | undefined;
   /** A teleport or a patch is for this connection of the avatar alone, so an attempt that comes late reaches no later one. */
-  connection?: number | undefined;
+  connection?:
+    | number
+    | undefined;
+  /** The shard that waits for the receipt. */
+  origin?: string | undefined;
 }
 
 export interface Announce {
@@ -155,7 +159,12 @@ export interface Receipt {
     | string
     | undefined;
   /** For a patch, all the avatar's `Fields` as JSON text. */
-  fields?: string | undefined;
+  fields?:
+    | string
+    | undefined;
+  /** As in the command, and the proxy that has carried it out. */
+  origin?: string | undefined;
+  proxy?: string | undefined;
 }
 
 export interface FromProxy {
@@ -1006,7 +1015,7 @@ export const IdentifyReply: MessageFns<IdentifyReply> = {
 };
 
 function createBaseCommand(): Command {
-  return { ticket: "", proxy: "", avatar: "", action: undefined, connection: undefined };
+  return { ticket: "", proxy: "", avatar: "", action: undefined, connection: undefined, origin: undefined };
 }
 
 export const Command: MessageFns<Command> = {
@@ -1039,6 +1048,9 @@ export const Command: MessageFns<Command> = {
     }
     if (message.connection !== undefined) {
       writer.uint32(73).double(message.connection);
+    }
+    if (message.origin !== undefined) {
+      writer.uint32(82).string(message.origin);
     }
     return writer;
   },
@@ -1126,6 +1138,14 @@ export const Command: MessageFns<Command> = {
             }
 
             message.connection = reader.double();
+            continue;
+          }
+          case 10: {
+            if (tag !== 82) {
+              break;
+            }
+
+            message.origin = reader.string();
             continue;
           }
         }
@@ -1390,7 +1410,7 @@ export const Destination: MessageFns<Destination> = {
 };
 
 function createBaseReceipt(): Receipt {
-  return { ticket: "", avatars: 0, refusal: undefined, fields: undefined };
+  return { ticket: "", avatars: 0, refusal: undefined, fields: undefined, origin: undefined, proxy: undefined };
 }
 
 export const Receipt: MessageFns<Receipt> = {
@@ -1406,6 +1426,12 @@ export const Receipt: MessageFns<Receipt> = {
     }
     if (message.fields !== undefined) {
       writer.uint32(34).string(message.fields);
+    }
+    if (message.origin !== undefined) {
+      writer.uint32(82).string(message.origin);
+    }
+    if (message.proxy !== undefined) {
+      writer.uint32(90).string(message.proxy);
     }
     return writer;
   },
@@ -1453,6 +1479,22 @@ export const Receipt: MessageFns<Receipt> = {
             }
 
             message.fields = reader.string();
+            continue;
+          }
+          case 10: {
+            if (tag !== 82) {
+              break;
+            }
+
+            message.origin = reader.string();
+            continue;
+          }
+          case 11: {
+            if (tag !== 90) {
+              break;
+            }
+
+            message.proxy = reader.string();
             continue;
           }
         }

@@ -10,6 +10,8 @@ export interface MessagingNews {
     | { $case: "presence"; value: PresenceNews }
     | { $case: "question"; value: PlaceQuestion }
     | { $case: "answer"; value: PlaceAnswer }
+    | { $case: "groupQuestion"; value: GroupQuestion }
+    | { $case: "groupAnswer"; value: GroupAnswer }
     | undefined;
 }
 
@@ -23,7 +25,22 @@ export interface GroupChange {
   joined: string[];
   left: string[];
   /** Starts or ends the news of the group to this proxy. */
-  watch?: boolean | undefined;
+  watch?:
+    | boolean
+    | undefined;
+  /** Whether this proxy has any member from now on. */
+  present?: boolean | undefined;
+}
+
+/** Asks a group's keeper which proxies have a member. */
+export interface GroupQuestion {
+  ticket: number;
+  group: string;
+}
+
+export interface GroupAnswer {
+  ticket: number;
+  proxies: string[];
 }
 
 export interface PresenceNews {
@@ -78,6 +95,12 @@ export const MessagingNews: MessageFns<MessagingNews> = {
       case "answer":
         PlaceAnswer.encode(message.body.value, writer.uint32(34).fork()).join();
         break;
+      case "groupQuestion":
+        GroupQuestion.encode(message.body.value, writer.uint32(42).fork()).join();
+        break;
+      case "groupAnswer":
+        GroupAnswer.encode(message.body.value, writer.uint32(50).fork()).join();
+        break;
     }
     return writer;
   },
@@ -125,6 +148,22 @@ export const MessagingNews: MessageFns<MessagingNews> = {
             }
 
             message.body = { $case: "answer", value: PlaceAnswer.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.body = { $case: "groupQuestion", value: GroupQuestion.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.body = { $case: "groupAnswer", value: GroupAnswer.decode(reader, reader.uint32()) };
             continue;
           }
         }
@@ -187,7 +226,7 @@ export const GroupChanges: MessageFns<GroupChanges> = {
 };
 
 function createBaseGroupChange(): GroupChange {
-  return { group: "", joined: [], left: [], watch: undefined };
+  return { group: "", joined: [], left: [], watch: undefined, present: undefined };
 }
 
 export const GroupChange: MessageFns<GroupChange> = {
@@ -203,6 +242,9 @@ export const GroupChange: MessageFns<GroupChange> = {
     }
     if (message.watch !== undefined) {
       writer.uint32(32).bool(message.watch);
+    }
+    if (message.present !== undefined) {
+      writer.uint32(40).bool(message.present);
     }
     return writer;
   },
@@ -250,6 +292,128 @@ export const GroupChange: MessageFns<GroupChange> = {
             }
 
             message.watch = reader.bool();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.present = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGroupQuestion(): GroupQuestion {
+  return { ticket: 0, group: "" };
+}
+
+export const GroupQuestion: MessageFns<GroupQuestion> = {
+  encode(message: GroupQuestion, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.ticket !== 0) {
+      writer.uint32(9).double(message.ticket);
+    }
+    if (message.group !== "") {
+      writer.uint32(18).string(message.group);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GroupQuestion {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGroupQuestion();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.ticket = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.group = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGroupAnswer(): GroupAnswer {
+  return { ticket: 0, proxies: [] };
+}
+
+export const GroupAnswer: MessageFns<GroupAnswer> = {
+  encode(message: GroupAnswer, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.ticket !== 0) {
+      writer.uint32(9).double(message.ticket);
+    }
+    for (const v of message.proxies) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GroupAnswer {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGroupAnswer();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.ticket = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.proxies.push(reader.string());
             continue;
           }
         }

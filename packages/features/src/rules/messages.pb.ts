@@ -47,7 +47,7 @@ export interface Neighbor {
 }
 
 /**
- * A shard passes an ask or an answer on once. In both, `proxy` is the receiver on the way to the shard, and the
+ * A shard passes an ask or an answer on. In both, `proxy` is the receiver on the way to the shard, and the
  * sender on the way from it.
  */
 export interface Ask {

@@ -3,7 +3,7 @@ import { InputKind, type PackedReader } from '@kiwano/rpc/messages';
 import type { ProxyCounts } from '../counts.ts';
 import type { Session } from '../session/session.ts';
 import type { ProxyTime, SessionSettings } from '../session/settings.ts';
-import type { ShardLink } from '../session/shard-links.ts';
+import type { ShardLink } from '../session/shard-link.ts';
 import type { Delivery } from './delivery.ts';
 import type { ViewChannel } from './outlet.ts';
 
@@ -103,11 +103,12 @@ export class Deliveries {
     this.#withMail.clear();
   }
 
-  /** No update will come to carry these if the host is slow, or there is none. */
+  /** No update will come to carry these if the host is quiet or slow, or there is none. */
   flushOverdue(): void {
     const { time, settings } = this.#parts;
     const overdueMs = time.nowMs - 2000 / settings.tickHz;
-    for (const session of this.#waiting) if ((session.delivery?.waitingSinceMs ?? 0) <= overdueMs) this.#flush(session);
+    for (const session of this.#waiting)
+      if (session.host?.quiet || (session.delivery?.waitingSinceMs ?? 0) <= overdueMs) this.#flush(session);
   }
 
   #flush(session: Session): void {

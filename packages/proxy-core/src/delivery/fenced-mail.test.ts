@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ProxyTime } from '../session/settings.ts';
-import { ShardLink } from '../session/shard-links.ts';
+import { ShardLink } from '../session/shard-link.ts';
 import { FencedMail } from './fenced-mail.ts';
 
 function setUp() {

@@ -1,7 +1,7 @@
 import type { Mail } from '@kiwano/rpc/messages';
 import type { Session } from '../session/session.ts';
 import type { ProxyTime } from '../session/settings.ts';
-import type { ShardLink } from '../session/shard-links.ts';
+import type { ShardLink } from '../session/shard-link.ts';
 
 interface Parts {
   time: ProxyTime;

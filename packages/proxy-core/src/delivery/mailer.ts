@@ -36,6 +36,13 @@ function mailInput(ref: Ref | undefined, data: Uint8Array, address: (out: ByteWr
   return payload.view();
 }
 
+function listedInput(ref: Ref | undefined, data: Uint8Array, name: string, receivers: Receivers[]): Uint8Array {
+  return mailInput(ref, data, (out) => {
+    out.text(name);
+    writeReceivers(out, receivers);
+  });
+}
+
 /**
  * Avatars' messages. Whoever they are for, they go through the sender's host, which keeps them in one order.
  * Each way to send fails if too many of the avatar's requests wait already.
@@ -61,11 +68,21 @@ export class Mailer {
     );
   }
 
+  /** To every proxy, each of which knows its own followers of the topic. */
   sendToTopic(session: Session, data: Uint8Array, topic: string, ref?: Ref): boolean {
-    return session.sendInput(
-      InputKind.broadcast,
-      mailInput(ref, data, (out) => out.text(topic)),
-    );
+    return session.sendInput(InputKind.broadcast, listedInput(ref, data, topic, []));
+  }
+
+  /** Returns how to name the proxies, as `sendToListed` does. To name none is to name all. */
+  sendToTopicAt(
+    session: Session,
+    data: Uint8Array,
+    topic: string,
+    ref?: Ref,
+  ): ((proxies: string[]) => void) | undefined {
+    const fill = session.reserveInput(InputKind.broadcast);
+    const asReceivers = (proxy: string): Receivers => ({ proxy, sessions: [] });
+    return fill && ((proxies) => fill(listedInput(ref, data, topic, proxies.map(asReceivers))));
   }
 
   /** Returns how to name the receivers. The sender's later messages wait until then. */
@@ -76,11 +93,7 @@ export class Mailer {
     ref?: Ref,
   ): ((receivers: Receivers[]) => void) | undefined {
     const fill = session.reserveInput(InputKind.sendToListed);
-    const address = (out: ByteWriter, receivers: Receivers[]): void => {
-      out.text(space);
-      writeReceivers(out, receivers);
-    };
-    return fill && ((receivers) => fill(mailInput(ref, data, (out) => address(out, receivers))));
+    return fill && ((receivers) => fill(listedInput(ref, data, space, receivers)));
   }
 
   receive(mail: Mail[]): void {

@@ -1,54 +1,70 @@
-import { type Geometry, leastBy, memberFor, shapeOf } from '@kiwano/geometry';
+import { type Geometry, hashOfName, leastBy, shapeOf } from '@kiwano/geometry';
 import { byId } from '@kiwano/registry/pure';
-import { hostedInDefault, OVERWORKED_BUSY, type ShardStatus } from '@kiwano/rpc/messages';
-import type { ShardLink } from '../session/shard-links.ts';
+import { hostedInDefault, OVERWORKED_BUSY } from '@kiwano/rpc/messages';
+import type { UsableShard } from '../session/shard-links.ts';
 
 /** Late ticks for less than this are a hiccup, or a split that is still to come. */
 const OVERLOADED_AFTER_MS = 5000;
 
-/** The shard for a point in steps, by the barycenters last seen: what the dispatcher would say. */
-export function nearestShard(
-  links: Iterable<ShardLink>,
+const ACTIVE = 1;
+const RANKS = { active: ACTIVE, idle: 2, draining: 3 };
+
+/** Active shards first, then idle ones, and a draining one only if nothing else is left. */
+function rankOf({ status, listed }: UsableShard): number {
+  if (!status) return listed ? RANKS[listed] : Infinity;
+  return RANKS[status.leaving ? 'draining' : status.hosted === 0 ? 'idle' : 'active'];
+}
+
+export const isStaying = (shard: UsableShard): boolean => rankOf(shard) < RANKS.draining;
+
+/** The shard for a point in steps, by the barycenters of those that are linked. It passes on what is not its own. */
+export function nearestShard<Shard extends UsableShard>(
+  shards: Iterable<Shard>,
   x: number,
   y: number,
   geometry?: Geometry,
-): ShardLink | undefined {
+): Shard | undefined {
   const shape = shapeOf(geometry);
   // In order of id, so that all proxies break a tie alike.
-  return leastBy([...links].sort(byId), ({ status }) => {
-    if (!status) return Infinity;
-    return hostedInDefault(status) > 0 && !status.leaving
+  return leastBy([...shards].sort(byId), (shard) => {
+    const { status } = shard;
+    return status && hostedInDefault(status) > 0 && !status.leaving
       ? shape.squaredDistance(x, y, status.x, status.y)
-      : 1e30 * rankOf(status);
+      : 1e30 * rankOf(shard);
   });
 }
 
-/** Active shards first, then idle ones, and a draining one only if nothing else is left. */
-const rankOf = ({ leaving, hosted }: ShardStatus): number => (leaving ? 3 : hosted === 0 ? 2 : 1);
-
-/** All proxies send a space's avatars to the same shard, which passes them on if the space lives elsewhere. */
-export function shardForSpace(links: Iterable<ShardLink>, space: string): ShardLink | undefined {
-  const ranked = [...links].flatMap((link) => (link.status ? { link, rank: rankOf(link.status) } : []));
-  const best = Math.min(...ranked.map(({ rank }) => rank));
-  const candidates = ranked.flatMap(({ link, rank }) => (rank === best ? link : []));
+/**
+ * All proxies send a space's avatars to the same shard, which passes them on if the space lives elsewhere. Each shard
+ * gets one run of the hashes, as each proxy does. `shards` are in order of id.
+ */
+export function shardForSpace(shards: UsableShard[], space: string): UsableShard | undefined {
+  const active = shards.filter((shard) => rankOf(shard) === ACTIVE);
   // An empty world begins on one shard.
-  return best === 1 ? memberFor(space, candidates) : candidates.sort(byId)[0];
+  return active[Math.floor((hashOfName(space) / 2 ** 32) * active.length)] ?? leastBy(shards, rankOf);
+}
+
+/** The avatars that the linked shards can still take. */
+export function knownRoom(shards: UsableShard[], maxHosted: number): number {
+  return shards.reduce(
+    (sum, { status }) => sum + (status?.leaving === false ? Math.max(0, maxHosted - status.hosted) : 0),
+    0,
+  );
 }
 
 /** Why the fleet cannot take one more avatar at a point, if it cannot. `unreported` are admitted, but in no status yet. */
 export function overloadReason(
-  links: ShardLink[],
+  shards: UsableShard[],
   point: { x: number; y: number },
   unreported: number,
   maxHosted: number = Infinity,
   geometry?: Geometry,
 ): string | undefined {
-  const staying = links.flatMap(({ status }) => (status && !status.leaving ? [status] : []));
+  const staying = shards.filter(isStaying);
   if (staying.length === 0) return 'no shard is available';
-  const room = staying.reduce((sum, { hosted }) => sum + Math.max(0, maxHosted - hosted), 0);
-  if (room <= unreported) return 'every shard is full';
-  const { lateForMs = 0, busy = 0 } = nearestShard(links, point.x, point.y, geometry)?.status ?? {};
+  if (staying.every(({ status }) => status) && knownRoom(staying, maxHosted) <= unreported)
+    return 'every shard is full';
+  const { lateForMs = 0, busy = 0 } = nearestShard(shards, point.x, point.y, geometry)?.status ?? {};
   const overworked = lateForMs >= OVERLOADED_AFTER_MS && busy >= OVERWORKED_BUSY;
-  if (overworked && staying.every(({ hosted }) => hosted > 0)) return 'the shards cannot keep up';
-  return undefined;
+  return overworked && staying.every((shard) => rankOf(shard) === ACTIVE) ? 'the shards cannot keep up' : undefined;
 }

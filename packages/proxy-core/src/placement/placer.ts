@@ -2,8 +2,11 @@ import { DEFAULT_SPACE, fromSteps, type Pose, toSteps } from '@kiwano/protocol';
 import type { Session } from '../session/session.ts';
 import type { SessionTable } from '../session/session-table.ts';
 import type { SessionSettings } from '../session/settings.ts';
-import type { ShardLinks } from '../session/shard-links.ts';
-import { nearestShard, overloadReason, shardForSpace } from './placement.ts';
+import type { ShardLinks, UsableShard } from '../session/shard-links.ts';
+import { isStaying, knownRoom, nearestShard, overloadReason, shardForSpace } from './placement.ts';
+
+/** With less room than this on its linked shards, a proxy links to all, so that it knows when the last is full. */
+const LITTLE_ROOM = 1000;
 
 interface Parts {
   proxy: string;
@@ -29,12 +32,18 @@ export class Placer {
   overload({ x, y }: Pose): string | undefined {
     const { links, settings } = this.#parts;
     return overloadReason(
-      [...links.values()],
+      links.usable(),
       { x: toSteps(x), y: toSteps(y) },
       settings.maxHosted === undefined ? 0 : this.#countUnreported(),
       settings.maxHosted,
       settings.geometry,
     );
+  }
+
+  get needsAllShards(): boolean {
+    const { links, settings } = this.#parts;
+    const { maxHosted } = settings;
+    return maxHosted !== undefined && knownRoom([...links.values()], maxHosted) < LITTLE_ROOM;
   }
 
   add(session: Session): void {
@@ -44,18 +53,18 @@ export class Placer {
 
   /** Asks the dispatcher about all who wait in `default`, and places the others at once. */
   flush(): void {
-    const { proxy, table, links, route } = this.#parts;
+    const { table, links, route } = this.#parts;
     const { unplaced } = table;
     for (const session of this.#unreported)
       if (session.lastFrame > 0 || session.leaving) this.#unreported.delete(session);
-    if (unplaced.size === 0 || links.size === 0) return;
+    if (this.needsAllShards) links.openAll();
+    const usable = unplaced.size === 0 ? [] : links.usable();
+    if (usable.length === 0) return;
     const sessions: Session[] = [];
-    for (const session of unplaced) {
-      const host = session.spaceName === DEFAULT_SPACE ? undefined : shardForSpace(links.values(), session.spaceName);
-      if (host) session.insertAt(host, proxy);
-      else if (session.spaceName === DEFAULT_SPACE) sessions.push(session);
-      else continue;
+    for (const session of [...unplaced]) {
       unplaced.delete(session);
+      if (session.spaceName === DEFAULT_SPACE) sessions.push(session);
+      else this.#insert(session, shardForSpace(usable, session.spaceName));
     }
     if (sessions.length === 0) return;
     this.#routing.set(++this.#lastTicket, sessions);
@@ -67,18 +76,21 @@ export class Placer {
 
   /** The dispatcher's answer. Where it names no usable shard, the barycenters last seen decide. */
   routed(ticket: number, shards: string[]): void {
-    const { proxy, links, table, settings } = this.#parts;
+    const { links, table, settings } = this.#parts;
+    const usable = links.usable();
     for (const [index, session] of (this.#routing.get(ticket) ?? []).entries()) {
       if (!table.byKey.has(session.key)) continue;
-      const named = links.get(shards[index]);
-      const host =
-        named?.status && !named.status.leaving
-          ? named
-          : nearestShard(links.values(), session.x, session.y, settings.geometry);
-      if (host) session.insertAt(host, proxy);
-      else table.unplaced.add(session);
+      const named = usable.find((shard) => shard.id === shards[index] && isStaying(shard));
+      this.#insert(session, named ?? nearestShard(usable, session.x, session.y, settings.geometry));
     }
     this.#routing.delete(ticket);
+  }
+
+  #insert(session: Session, shard: UsableShard | undefined): void {
+    const { proxy, links, table } = this.#parts;
+    const host = shard && links.open(shard.id);
+    if (host) session.insertAt(host, proxy);
+    else table.unplaced.add(session);
   }
 
   /** One that has had a frame is in its host's status already. */

@@ -5,7 +5,8 @@ import type { Deliveries } from '../delivery/deliveries.ts';
 import type { Session } from './session.ts';
 import type { SessionTable } from './session-table.ts';
 import type { ProxyTime } from './settings.ts';
-import type { ShardLink, ShardLinks } from './shard-links.ts';
+import type { ShardLink } from './shard-link.ts';
+import type { ShardLinks } from './shard-links.ts';
 
 /** Past this many frames behind a missing one, it counts as lost without more waiting. */
 const MAX_EARLY_FRAMES = 256;
@@ -33,10 +34,12 @@ export class FrameReceiver {
   }
 
   receive(from: ShardLink, frames: Uint8Array, unixMs: number, behind: boolean): void {
-    const { table, sinkFrame } = this.#parts;
+    const { table, links, sinkFrame } = this.#parts;
     this.#behind = behind;
     for (const frame = new PackedReader(frames); frame.next(); ) {
       const session = table.byKey.get(frame.session);
+      // Also for an avatar that has left or been inserted again, as its next host must be told to let go.
+      if (frame.kind === FrameKind.handover) links.open(decoder.decode(frame.payload()));
       if (frame.kind === FrameKind.sink) sinkFrame(from, frame, unixMs);
       else if (frame.kind === FrameKind.kept) session?.inheritFromFrame(frame);
       else if (!session) {
@@ -69,7 +72,7 @@ export class FrameReceiver {
     const { placement } = session;
     if (placement.kind === 'unplaced') return;
     const handedOver = placement.kind === 'handedOver';
-    if (handedOver ? links.wasJustLost(placement.next) : !placement.host.linked) table.reinsert(session, 'shard_lost');
+    if (handedOver ? links.isLost(placement.next) : !placement.host.linked) table.reinsert(session, 'shard_lost');
     else if (handedOver || session.earlyFrames) table.waitingSinceMs.set(session, time.nowMs);
     else if (wasWaiting && !session.leaving) table.waitingSinceMs.delete(session);
   }

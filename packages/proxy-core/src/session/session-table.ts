@@ -1,7 +1,8 @@
 import { CloseCode } from '@kiwano/protocol';
 import type { ProxyCounts } from '../counts.ts';
 import type { Session } from './session.ts';
-import type { ShardLink, ShardLinks } from './shard-links.ts';
+import type { ShardLink } from './shard-link.ts';
+import type { ShardLinks } from './shard-links.ts';
 
 /** `lost` is the end of the grace period. After `replaced`, a newer connection has the avatar. */
 export type LeaveReason = 'left' | 'lost' | 'kicked' | 'banned' | 'replaced';
@@ -70,7 +71,7 @@ export class SessionTable {
   }
 
   end(session: Session): void {
-    for (const link of this.#possibleHosts(session)) this.dropGone(link, session.key);
+    for (const link of this.possibleHosts(session)) this.dropGone(link, session.key);
     session.enter({ kind: 'ended' });
     session.unplace();
     this.byKey.delete(session.key);
@@ -79,13 +80,13 @@ export class SessionTable {
   }
 
   #fence(session: Session): void {
-    const oldHosts = this.#possibleHosts(session);
+    const oldHosts = this.possibleHosts(session);
     session.unplace();
     for (const link of oldHosts) this.dropStale(link, session);
   }
 
   /** A shard whose frames came early counts too: the handover to it may never arrive. */
-  #possibleHosts({ host, nextHost, earlyFrames }: Session): ShardLink[] {
+  possibleHosts({ host, nextHost, earlyFrames }: Session): ShardLink[] {
     const early = Array.from(earlyFrames?.values() ?? [], ({ from }) => from.id);
     return [...new Set([host?.id, nextHost, ...early])].flatMap((id) => this.#parts.links.get(id ?? '') ?? []);
   }

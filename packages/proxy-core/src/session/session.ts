@@ -15,7 +15,7 @@ import {
 import { invariant } from '@kiwano/runtime/pure';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { SinkMember } from '../delivery/outlet.ts';
-import type { ShardLink } from './shard-links.ts';
+import type { ShardLink } from './shard-link.ts';
 
 /** Requests that can wait while an avatar has no host, or behind a message whose receivers are being looked for. */
 const MAX_BACKLOG = 128;

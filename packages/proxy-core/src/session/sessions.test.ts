@@ -14,7 +14,7 @@ test('an avatar that a shard hands over just before it is lost is inserted again
   );
   const status = { hosted: 1, leaving: false, x: 0, y: 0, busy: 0, lateForMs: 0, adjacentZones: 0 };
   for (const shard of ['old', 'new']) {
-    sessions.shardUp(shard);
+    sessions.links.up(shard);
     sessions.fromShard(shard, { ...FrameBatch.decode(new Uint8Array(0)), status }, 0);
   }
   const outlet = { write() {}, close() {}, queuedBytes: 0, unixMs: 0 };
@@ -26,7 +26,7 @@ test('an avatar that a shard hands over just before it is lost is inserted again
   frames.raw(new TextEncoder().encode('new'));
   sessions.fromShard('old', { ...FrameBatch.decode(new Uint8Array(0)), status, frames: frames.take() }, 100);
   sessions.move(session, { x: 5, y: 0 });
-  sessions.shardDown('old');
+  sessions.links.lose('old');
   sessions.flush(110);
   expect(inserts).toEqual([
     ['old', 0, 0],

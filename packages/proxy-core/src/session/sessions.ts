@@ -1,12 +1,5 @@
 import { ByteWriter, Field, type Pose, type Ref } from '@kiwano/protocol';
-import {
-  type FrameBatch,
-  type InputBatch,
-  InputKind,
-  type Mail,
-  type PackedReader,
-  type SpaceRecord,
-} from '@kiwano/rpc/messages';
+import { type FrameBatch, InputKind, type Mail, type PackedReader, type SpaceRecord } from '@kiwano/rpc/messages';
 import type { ProxyCounts } from '../counts.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
 import { Delivery } from '../delivery/delivery.ts';
@@ -14,10 +7,12 @@ import { Mailer, refText } from '../delivery/mailer.ts';
 import type { Outlet, ViewChannel } from '../delivery/outlet.ts';
 import { Placer } from '../placement/placer.ts';
 import { FrameReceiver } from './frame-receiver.ts';
+import { LinkKeeper } from './link-keeper.ts';
 import { Session } from './session.ts';
 import { type LeaveReason, SessionTable } from './session-table.ts';
 import { ProxyTime, type SessionSettings } from './settings.ts';
-import { type ShardLink, ShardLinks } from './shard-links.ts';
+import type { ShardLink } from './shard-link.ts';
+import { ShardLinks, type Uplink } from './shard-links.ts';
 
 export interface NewSession {
   id: string;
@@ -37,7 +32,11 @@ export interface NewSession {
 }
 
 export interface SessionEvents {
-  toShard(id: string, batch: InputBatch): void;
+  uplink: Uplink;
+  /** A link is being dialed, and takes messages from now on. */
+  shardUp(id: string): void;
+  shardDown(id: string): void;
+  needsShard(id: string): boolean;
   /** Asks the dispatcher for a shard for each x and y, in world units. Every ticket must get its `routed` call. */
   route(ticket: number, coordinates: number[]): void;
   released(session: Session, reason: LeaveReason): void;
@@ -55,9 +54,9 @@ export interface SessionEvents {
 export class Sessions {
   readonly time: ProxyTime;
   readonly links: ShardLinks;
+  readonly keeper: LinkKeeper;
   readonly mailer: Mailer;
   readonly #settings: SessionSettings;
-  readonly #events: SessionEvents;
   readonly #table: SessionTable;
   readonly #deliveries: Deliveries;
   readonly #placer: Placer;
@@ -68,14 +67,26 @@ export class Sessions {
   constructor(proxy: string, settings: SessionSettings, counts: ProxyCounts, events: SessionEvents) {
     const { route, released, caughtUp, followersOf, audienceOf, delivered, sinkFrame } = events;
     const time = new ProxyTime(settings.tickHz);
-    const links = new ShardLinks(time);
+    const links = new ShardLinks({
+      time,
+      uplink: events.uplink,
+      opened: ({ id }) => {
+        this.keeper.noteOpened();
+        events.shardUp(id);
+      },
+      ended: (link) => {
+        this.#reinsertFrom(link);
+        events.shardDown(link.id);
+      },
+    });
     const table = new SessionTable({ links, counts, released });
     const deliveries = new Deliveries({ settings, time, counts, caughtUp });
     this.time = time;
     this.links = links;
+    const needsShard = (id: string): boolean => this.#placer.needsAllShards || events.needsShard(id);
+    this.keeper = new LinkKeeper({ proxy, settings, time, links, table, needsShard });
     this.mailer = new Mailer({ time, table, deliveries, followersOf, audienceOf, delivered });
     this.#settings = settings;
-    this.#events = events;
     this.#table = table;
     this.#deliveries = deliveries;
     this.#placer = new Placer({ proxy, settings, links, table, route });
@@ -189,17 +200,6 @@ export class Sessions {
     this.#table.replace(session);
   }
 
-  shardUp(id: string): void {
-    this.links.up(id);
-  }
-
-  shardDown(id: string): void {
-    const link = this.links.down(id);
-    // One that was just handed over may have arrived, but its latest inputs have not, and waiting for them takes seconds.
-    for (const session of this.#table.byKey.values())
-      if (session.host === link || session.nextHost === id) this.#table.reinsert(session, 'shard_lost');
-  }
-
   /** With `behind`, the shard's next tick is here already. The two then share one write, so a late proxy catches up. */
   fromShard(
     id: string,
@@ -212,11 +212,17 @@ export class Sessions {
     this.mailer.receive(mail);
     if (!status) return;
     link.status = status;
+    link.quiet = frames.length === 0;
     for (const { shard, number } of fences) link.fences.set(shard, number);
     this.mailer.expectMail();
     this.#frames.receive(link, frames, unixMs, behind);
     this.mailer.release();
     if (!behind) this.#deliveries.flushFor(link);
+  }
+
+  keepLinks(nowMs: number): void {
+    this.time.nowMs = nowMs;
+    this.keeper.flush();
   }
 
   routed(ticket: number, shards: string[]): void {
@@ -230,10 +236,11 @@ export class Sessions {
     for (const [session, sinceMs] of table.waitingSinceMs)
       if (nowMs - sinceMs >= this.time.patienceMs) table.reinsert(session, 'gap');
     for (const session of this.#deliveries.lapsed()) this.leave(session, 'lost');
+    this.mailer.expire();
     this.#deliveries.flushOverdue();
+    this.keeper.flush();
     this.#placer.flush();
     this.sendInputs();
-    this.mailer.expire();
   }
 
   sendInputs(): void {
@@ -241,7 +248,13 @@ export class Sessions {
     this.#moved.length = 0;
     for (const link of this.links.values()) {
       const batch = link.takeBatch();
-      if (batch) this.#events.toShard(link.id, batch);
+      if (batch) this.links.send(link.id, { body: { $case: 'batch', value: batch } });
     }
+  }
+
+  #reinsertFrom(link: ShardLink): void {
+    // One that was just handed over may have arrived, but its latest inputs have not, and waiting for them takes seconds.
+    for (const session of this.#table.byKey.values())
+      if (session.host === link || session.nextHost === link.id) this.#table.reinsert(session, 'shard_lost');
   }
 }

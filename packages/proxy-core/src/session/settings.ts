@@ -2,7 +2,7 @@ import type { Settings } from '@kiwano/runtime/pure';
 
 export type SessionSettings = Pick<
   Settings,
-  'geometry' | 'tickHz' | 'resumeGraceMs' | 'maxHosted' | 'maxQueuedBytes' | 'maxStallMs'
+  'geometry' | 'tickHz' | 'resumeGraceMs' | 'maxHosted' | 'linkAllUpTo' | 'maxQueuedBytes' | 'maxStallMs'
 >;
 
 /** The time of the batch or the flush in hand, so that no frame needs to read a clock. */

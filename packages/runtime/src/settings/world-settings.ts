@@ -84,6 +84,12 @@ export const WORLD_SETTINGS = {
     roles: ['dev', 'proxy', 'dispatcher', 'shard'],
     help: 'With this many avatars on every shard, a join gets the error overloaded',
   },
+  linkAllUpTo: {
+    kind: integer(0, 10_000),
+    default: 8,
+    roles: ['dev', 'proxy'],
+    help: 'With at most this many shards, a proxy keeps a link to each. With more, it opens links as it needs them',
+  },
   outlineResolution: {
     kind: integer(8, 256),
     default: 64,

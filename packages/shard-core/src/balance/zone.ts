@@ -1,4 +1,4 @@
-import type { ProxyRoute } from '../hosting/proxy-routes.ts';
+import type { ProxyRoute } from '../hosting/proxy-route.ts';
 import { HOSTED } from '../table/avatar-table.ts';
 import type { Balancer } from './balancer.ts';
 import { evacuate, type ResizingParts, Split } from './resizing.ts';

@@ -2,7 +2,7 @@ import type { ShardStatus } from '@kiwano/rpc/messages';
 import type { Balancer } from '../balance/balancer.ts';
 import type { SpaceBalancer } from '../balance/space-balancer.ts';
 import type { Discovery } from '../discovery/discovery.ts';
-import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
+import type { Relay } from '../hosting/relay.ts';
 import type { ShardOutput } from '../output.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import type { Departures } from '../transfer/departures.ts';
@@ -13,7 +13,7 @@ import type { Peers } from './peers.ts';
 interface Parts {
   table: AvatarTable;
   peers: Peers;
-  routes: ProxyRoutes;
+  relay: Relay;
   outBorder: OutBorder;
   borders: Borders;
   departures: Departures;
@@ -52,14 +52,10 @@ export class Announcer {
       this.flush();
   }
 
-  tellLinkedProxies(): void {
-    const proxies = this.#parts.routes.linkedIds();
-    for (const peer of this.#parts.peers.values()) peer.outbox.linkedProxies = { proxies };
-  }
-
   /** A transfer and the border around it share a packet. With `dueMs`, these are the last positions for that tick. */
   flush(dueMs?: number): void {
-    const { table, peers, outBorder, borders, departures, discovery, output } = this.#parts;
+    const { table, peers, outBorder, borders, departures, discovery, relay, output } = this.#parts;
+    relay.announce();
     discovery.announceSpaces();
     outBorder.answerEarlyWants();
     departures.seal();

@@ -1,6 +1,6 @@
 import type { Outline } from '@kiwano/geometry';
 import type { Point } from '@kiwano/protocol';
-import type { PeerPacket, Publication, ShardStatus } from '@kiwano/rpc/messages';
+import type { HomedProxies, PeerPacket, Publication, ShardStatus } from '@kiwano/rpc/messages';
 import { hostedInDefault } from '@kiwano/rpc/messages';
 import type { Space } from '../spaces/space.ts';
 import { Handles } from './handles.ts';
@@ -19,7 +19,7 @@ function emptyPacket(): PeerPacket {
   return {
     status: undefined,
     transfersTaken: 0,
-    linkedProxies: undefined,
+    homed: undefined,
     outlines: [],
     news: [],
     drops: [],
@@ -30,6 +30,7 @@ function emptyPacket(): PeerPacket {
     wants: [],
     forwarded: [],
     publication: undefined,
+    relayed: [],
   };
 }
 
@@ -50,8 +51,7 @@ export class Peer {
   readonly spaces = new Set<string>();
   /** By the space's name. */
   readonly zones = new Map<string, PeerZone>();
-  /** The proxies that it has links to. */
-  linkedProxies = new Set<string>();
+  homed: HomedProxies = { proxies: [], cutOff: [] };
 
   /** Our avatars that it holds. */
   readonly inBorder: InBorder = new InBorder(this);
@@ -110,8 +110,8 @@ export class Peer {
   }
 
   /** Whether a proxy's avatars would be served there no worse than here. */
-  canHost(route: { id: string; linked: boolean }): boolean {
-    return !route.linked || this.linkedProxies.has(route.id);
+  canHost(route: { away: boolean; unreachable: readonly string[] }): boolean {
+    return route.away || !route.unreachable.includes(this.id);
   }
 
   /** Sends this shard's status, with the count of the peer's transfers that it includes. */

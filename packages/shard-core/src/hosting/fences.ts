@@ -3,14 +3,15 @@ import type { Peers } from '../border/peers.ts';
 import type { Avatar } from '../table/avatar.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
-import type { ProxyRoutes } from './proxy-routes.ts';
+import type { FenceReport } from './proxy-routes.ts';
+import type { Relay } from './relay.ts';
 
 interface Parts {
   id: string;
   time: ShardTime;
   table: AvatarTable;
   peers: Peers;
-  routes: ProxyRoutes;
+  relay: Relay;
 }
 
 /**
@@ -19,24 +20,26 @@ interface Parts {
  */
 export class Fences {
   readonly #parts: Parts;
-  #waiting: { sender: Avatar; proxy: string; mail: Mail }[] = [];
+  #waiting: { sender: Avatar; proxy: string; mail: Mail; via: string | undefined }[] = [];
   readonly #heard = new Map<string, number>();
   /** By shard: a fence that was heard while these avatars of that shard were unconfirmed, and so perhaps out of date. */
   readonly #withheld = new Map<string, { number: number; avatars: Avatar[] }>();
+  readonly #reported = new Map<string, number>();
   #last = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  add(sender: Avatar, proxy: string, mail: Mail): void {
-    this.#waiting.push({ sender, proxy, mail: { ...mail, attributes: sender.attributesText } });
+  /** `via` is the host of a receiver. */
+  add(sender: Avatar, proxy: string, mail: Mail, via?: string): void {
+    this.#waiting.push({ sender, proxy, via, mail: { ...mail, attributes: sender.attributesText } });
   }
 
   /** Hands the waiting mail to the routes. Returns whether there was any: peers must then be sent the changes so far. */
   set(): boolean {
     if (this.#waiting.length === 0) return false;
-    const { id, time, table, peers, routes } = this.#parts;
+    const { id, time, table, peers, relay } = this.#parts;
     // By the clock, so that it also grows when the shard starts over.
     this.#last = Math.max(this.#last + 1, time.nowMs);
     const fence = { shard: id, number: this.#last };
@@ -46,11 +49,11 @@ export class Fences {
     for (const peer of viewing) peer.outbox.fence = fence.number;
     this.hear(id, fence.number);
     const fencedShards = [id, ...viewing.map((peer) => peer.id)];
-    for (const { sender, proxy, mail } of this.#waiting) {
+    for (const { sender, proxy, mail, via } of this.#waiting) {
       // As of this tick, so that no message follows the update in which a new filter hides its sender.
       // A new login may have taken the sender's place, and its filters say nothing of this message.
       const filtered = sender.connection === mail.connection ? { ...mail, attributes: sender.attributesText } : mail;
-      routes.find(proxy)?.mail.push(sender.host === '' ? filtered : { ...filtered, fence, fencedShards });
+      relay.send(proxy, { mail: sender.host === '' ? filtered : { ...filtered, fence, fencedShards } }, via);
     }
     this.#waiting = [];
     return true;
@@ -60,8 +63,12 @@ export class Fences {
     this.#heard.set(shard, number);
   }
 
+  forget(shard: string): void {
+    this.#reported.delete(shard);
+  }
+
   /** For the batches of a tick. */
-  takeHeard(): Fence[] {
+  takeHeard(): FenceReport {
     const { id, table } = this.#parts;
     const fences: Fence[] = [];
     for (const [shard, { number, avatars }] of this.#withheld) {
@@ -76,6 +83,7 @@ export class Fences {
       if (avatars.length > 0) this.#withheld.set(shard, { number, avatars });
       else fences.push({ shard, number });
     }
-    return fences;
+    for (const { shard, number } of fences) this.#reported.set(shard, number);
+    return { latest: fences, all: () => Array.from(this.#reported, ([shard, number]) => ({ shard, number })) };
   }
 }

@@ -6,12 +6,14 @@ import { type AvatarTable, HOSTED, NOBODY } from '../table/avatar-table.ts';
 import { compareEpochs } from '../table/epoch.ts';
 import type { ShardTime } from '../time.ts';
 import type { ProxyRoutes } from './proxy-routes.ts';
+import type { Relay } from './relay.ts';
 
 interface Parts {
   id: string;
   time: ShardTime;
   table: AvatarTable;
   routes: ProxyRoutes;
+  relay: Relay;
 }
 
 /** Starts and ends the hosting of avatars. Of two claims to an avatar, the higher epoch wins. */
@@ -103,12 +105,11 @@ export class HostedAvatars {
    * proxy must know all of it, to insert it again if that host is lost.
    */
   sendResumeState(old: AvatarRecord | Avatar, newer: AvatarRecord | Avatar): void {
-    const frames = this.#parts.routes.find(newer.proxy)?.frames;
-    if (!frames) return;
-    const payload = new ByteWriter();
+    const [frames, payload] = [new ByteWriter(), new ByteWriter()];
     writePose(payload, poseFields(old.z, old.heading), old);
     payload.raw(old.state);
     writeHeader(frames, newer.session, 0, 0, FrameKind.kept, payload.length);
     frames.raw(payload.view());
+    this.#parts.relay.send(newer.proxy, { frames: frames.view() }, newer.host);
   }
 }

@@ -11,7 +11,9 @@ import type { Views } from '../views/views.ts';
 import type { Fences } from './fences.ts';
 import type { HostedAvatars } from './hosted-avatars.ts';
 import { sendMail } from './mail.ts';
-import type { ProxyRoute, ProxyRoutes } from './proxy-routes.ts';
+import type { ProxyRoute } from './proxy-route.ts';
+import type { ProxyRoutes } from './proxy-routes.ts';
+import type { Relay } from './relay.ts';
 import type { ViewRequests } from './view-requests.ts';
 
 /** Past this, an avatar's inputs count as lost without more waiting. */
@@ -25,6 +27,7 @@ interface Parts {
   table: AvatarTable;
   views: Views;
   routes: ProxyRoutes;
+  relay: Relay;
   fences: Fences;
   hosted: HostedAvatars;
   outBorder: OutBorder;

@@ -1,11 +1,12 @@
 import { Field } from '@kiwano/protocol';
 import type { AvatarRecord, Drop, Insert } from '@kiwano/rpc/messages';
 import type { OutBorder } from '../border/out-border.ts';
+import type { Peer } from '../border/peer.ts';
 import type { Peers } from '../border/peers.ts';
 import type { Avatar } from '../table/avatar.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import type { HostedAvatars } from './hosted-avatars.ts';
-import type { ProxyRoute } from './proxy-routes.ts';
+import type { ProxyRoute } from './proxy-route.ts';
 
 interface Parts {
   table: AvatarTable;
@@ -24,6 +25,8 @@ export class Inserts {
   count = 0;
   /** Those inserted since teleports were last looked for. */
   readonly newcomers: Avatar[] = [];
+  /** Those that supersede an avatar which this shard does not know. */
+  readonly unmatched = new Set<Avatar>();
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
@@ -32,18 +35,27 @@ export class Inserts {
 
   insert({ record, lastInput, supersedes, keep = 0 }: Insert): void {
     if (!record) return;
-    const { table, peers, hosted } = this.#parts;
-    const known = keep === 0 ? undefined : table.get(record.id);
-    const avatar = hosted.start(known ? keeping(record, known, keep) : record, lastInput);
+    const { table, hosted } = this.#parts;
+    const known = table.get(record.id);
+    const oldHost = known?.host;
+    const avatar = hosted.start(known && keep ? keeping(record, known, keep) : record, lastInput);
     if (!avatar) return;
     this.count++;
     this.newcomers.push(avatar);
-    if (known) hosted.sendResumeState(avatar, avatar);
-    if (!supersedes) return;
+    if (known && keep) hosted.sendResumeState(avatar, avatar);
+    if (supersedes) this.supersede(avatar, oldHost);
+  }
 
-    // The old host, wherever it is, yields to the higher epoch and tells the old proxy.
-    const news = avatar.asRecord();
-    for (const peer of peers.values()) peer.outbox.news.push(news);
+  /** The old host yields to the higher epoch, and tells the old proxy. It may just have given the avatar to a neighbor. */
+  supersede(avatar: Avatar, oldHost: string | undefined): void {
+    if (oldHost === undefined) this.unmatched.add(avatar);
+    else this.#announce(avatar, ({ id, bordering }) => bordering || id === oldHost);
+  }
+
+  /** Call once newcomers have been sent to their zones. Where the older avatar is not known either, it may be anywhere. */
+  searchUnmatched(): void {
+    for (const avatar of this.unmatched) this.#announce(avatar, () => true);
+    this.unmatched.clear();
   }
 
   drop(route: ProxyRoute, { session, successor, successorInsertion }: Drop): void {
@@ -52,5 +64,10 @@ export class Inserts {
     if (!avatar) return;
     if (successor === '') outBorder.markLeft(avatar);
     else outBorder.hear({ ...avatar.asRecord(), host: successor, insertion: successorInsertion, transfer: 0 });
+  }
+
+  #announce(avatar: Avatar, concerns: (peer: Peer) => boolean): void {
+    const news = avatar.asRecord();
+    for (const peer of this.#parts.peers.values()) if (concerns(peer)) peer.outbox.news.push(news);
   }
 }

@@ -8,12 +8,13 @@ import type { ShardTime } from '../time.ts';
 import type { Views } from '../views/views.ts';
 import type { Fences } from './fences.ts';
 import type { ProxyRoutes } from './proxy-routes.ts';
+import type { Relay } from './relay.ts';
 
 /** A message older than this has arrived or never will, so the next need not wait for it. Proxies remember longer. */
 export const MAIL_MARK_MS = 10_000;
 
-/** Whom each proxy is to give its copy. */
-type Addresses = Map<string, Pick<Mail, 'sessions' | 'topic'>>;
+/** Whom each proxy is to give its copy, and the host of one of them. */
+type Addresses = Map<string, Pick<Mail, 'sessions' | 'topic'> & { via?: string }>;
 
 interface Parts {
   time: ShardTime;
@@ -21,6 +22,7 @@ interface Parts {
   table: AvatarTable;
   views: Views;
   routes: ProxyRoutes;
+  relay: Relay;
   fences: Fences;
 }
 
@@ -29,23 +31,27 @@ export function parseRef(json: string): Ref | undefined {
 }
 
 /** Reads the addresses of an input of one of the three kinds that send. It gives the id of one who is not in the view instead. */
-function readAddresses({ routes, views }: Parts, sender: Avatar, input: PackedReader): Addresses | string {
+function readAddresses({ relay, views }: Parts, sender: Avatar, input: PackedReader): Addresses | string {
   if (input.kind === InputKind.sendToListed)
     return new Map(readReceivers(input).map(({ proxy, sessions }) => [proxy, { sessions }]));
   const name = input.text();
-  if (input.kind === InputKind.broadcast)
-    return new Map(routes.linkedIds().map((proxy) => [proxy, { sessions: [], topic: name }]));
+  if (input.kind === InputKind.broadcast) {
+    const named = readReceivers(input).map(({ proxy }) => proxy);
+    // A proxy that is cut off from a shard may be missing from a list which that shard keeps.
+    const proxies = named.length > 0 ? [...named, ...relay.cutOffProxies()] : [...relay.everyProxy()];
+    return new Map(proxies.map((proxy) => [proxy, { sessions: [], topic: name }]));
+  }
   const addresses: Addresses = new Map();
-  for (const { id, proxy, session } of views.of(sender)) {
+  for (const { id, proxy, session, host } of views.of(sender)) {
     if (name !== '' && id !== name) continue;
     if (addresses.has(proxy)) addresses.get(proxy)?.sessions.push(session);
-    else addresses.set(proxy, { sessions: [session] });
+    else addresses.set(proxy, { sessions: [session], via: host });
   }
   return name !== '' && addresses.size === 0 ? name : addresses;
 }
 
 /**
- * Sends a message straight to its receivers' proxies, one copy each, so their transfers cannot lose it.
+ * Sends a message to its receivers' proxies, one copy each, so their transfers cannot lose it.
  * It names the sender's last message to that proxy, so the sender's own transfers cannot reorder it.
  */
 export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): void {
@@ -72,8 +78,8 @@ export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): voi
   const hosting = sender.hosting as Hosting;
   hosting.mailMarks ??= new Map();
   for (const [proxy, { atMs }] of hosting.mailMarks) if (nowMs - atMs > MAIL_MARK_MS) hosting.mailMarks.delete(proxy);
-  for (const [proxy, address] of addresses) {
-    fences.add(sender, proxy, { ...mail, ...address, previous: hosting.mailMarks.get(proxy)?.number ?? 0 });
+  for (const [proxy, { via, ...address }] of addresses) {
+    fences.add(sender, proxy, { ...mail, ...address, previous: hosting.mailMarks.get(proxy)?.number ?? 0 }, via);
     hosting.mailMarks.set(proxy, { number: mail.number, atMs: nowMs });
   }
   if (ref !== undefined) routes.sendFrame(sender, FrameKind.reply, replyRecord({ type: 'ack', ref }));

@@ -4,6 +4,7 @@ import type { OutBorder } from '../border/out-border.ts';
 import type { Peer } from '../border/peer.ts';
 import type { HostedAvatars } from '../hosting/hosted-avatars.ts';
 import type { Inserts } from '../hosting/inserts.ts';
+import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { ViewRequests } from '../hosting/view-requests.ts';
 import type { InheritedView } from '../table/avatar.ts';
 import { type AvatarTable, NO_FEED } from '../table/avatar-table.ts';
@@ -15,7 +16,8 @@ interface Parts {
   hosted: HostedAvatars;
   outBorder: OutBorder;
   viewRequests: ViewRequests;
-  inserts: Pick<Inserts, 'newcomers'>;
+  inserts: Pick<Inserts, 'newcomers' | 'supersede'>;
+  routes: ProxyRoutes;
 }
 
 function unpackView(packed: Uint8Array, sightings: Sighting[]): InheritedView {
@@ -29,7 +31,7 @@ function unpackView(packed: Uint8Array, sightings: Sighting[]): InheritedView {
 
 /** Hosts the avatars of a transfer, each with the view that its client has. */
 export function adopt(
-  { time, table, hosted, outBorder, viewRequests, inserts }: Parts,
+  { time, table, hosted, outBorder, viewRequests, inserts, routes }: Parts,
   from: Peer,
   transfer: Transfer,
 ): void {
@@ -42,6 +44,7 @@ export function adopt(
   }
 
   for (const sent of transfer.avatars) {
+    const oldHost = sent.supersedes && sent.record ? table.get(sent.record.id)?.host : undefined;
     const avatar = sent.record && hosted.start(sent.record, sent.lastInput);
     if (!avatar?.hosting) continue;
     const { hosting } = avatar;
@@ -50,6 +53,8 @@ export function adopt(
     hosting.reset = sent.reset;
     hosting.cameFrom = from;
     hosting.corrections = sent.corrections;
+    if (sent.supersedes) inserts.supersede(avatar, oldHost);
+    if (sent.proxyAwayMs !== undefined) routes.noteAway(routes.of(avatar.slot), sent.proxyAwayMs);
     for (const { proxy, number, ageMs } of sent.mailMarks) {
       hosting.mailMarks ??= new Map();
       hosting.mailMarks.set(proxy, { number, atMs: time.nowMs - ageMs });

@@ -6,6 +6,7 @@ import type { OutBorder } from '../border/out-border.ts';
 import type { Peer } from '../border/peer.ts';
 import type { HostedAvatars } from '../hosting/hosted-avatars.ts';
 import type { Inputs } from '../hosting/inputs.ts';
+import type { Inserts } from '../hosting/inserts.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
@@ -39,6 +40,7 @@ interface Parts {
   hosted: HostedAvatars;
   outBorder: OutBorder;
   inputs: Inputs;
+  inserts: Pick<Inserts, 'unmatched'>;
 }
 
 /** What clients hold of the avatar in a slot: how it was at the last tick. */
@@ -67,6 +69,7 @@ class TransferBuilder {
   add(parts: Parts, avatar: Avatar, hosting: Hosting): void {
     const { table } = parts;
     const { nowMs } = parts.time;
+    const route = parts.routes.of(avatar.slot);
     this.avatars.push({
       record: avatar.asHostedRecord(),
       lastInput: hosting.lastInput,
@@ -80,6 +83,8 @@ class TransferBuilder {
         ageMs: nowMs - atMs,
       })),
       corrections: hosting.corrections,
+      supersedes: parts.inserts.unmatched.delete(avatar) || undefined,
+      proxyAwayMs: route.away ? nowMs - route.sinceMs : undefined,
     });
   }
 

@@ -1,5 +1,5 @@
 import type { PackedReader } from '@kiwano/rpc/messages';
-import type { ProxyRoute } from '../hosting/proxy-routes.ts';
+import type { ProxyRoute } from '../hosting/proxy-route.ts';
 import type { HopRates } from './hop-rates.ts';
 import type { OwnWriter } from './own-writer.ts';
 

@@ -8,7 +8,7 @@ import { PASS_COMMAND } from '../methods.ts';
 import { type Located, locateOrRefuse } from './locate.ts';
 import type { AnnounceBody, TeleportBody } from './schemas.ts';
 
-/** Every shard has a link to every proxy, so a proxy that three cannot reach is gone. */
+/** Every shard has a way to every proxy, so a proxy that three cannot reach is gone. */
 const ANNOUNCE_ATTEMPTS = 3;
 
 function refusalOf({ code, message }: Refusal): HttpError {

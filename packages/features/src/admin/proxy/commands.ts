@@ -1,4 +1,3 @@
-import { memberFor } from '@kiwano/geometry';
 import {
   checkFields,
   DEFAULT_SPACE,
@@ -18,7 +17,7 @@ const decoder = new TextDecoder();
 
 type Parts = Pick<
   ProxyContext,
-  'id' | 'settings' | 'limits' | 'clock' | 'sessions' | 'players' | 'teleports' | 'travels' | 'serverFields' | 'toShard'
+  'settings' | 'limits' | 'clock' | 'sessions' | 'players' | 'teleports' | 'travels' | 'serverFields' | 'toShard'
 >;
 
 type Outcome = Omit<Receipt, 'ticket'>;
@@ -27,9 +26,9 @@ type Outcome = Omit<Receipt, 'ticket'>;
 export class ProxyCommands implements ProxyFeature {
   readonly requests: ProxyFeature['requests'] = {
     announce: ({ ref, data, to, group, space }, gateway) => {
-      const { id, sessions, toShard } = this.#parts;
-      // Always the same shard, which keeps one gateway's announcements in order.
-      const shard = memberFor(id, sessions.links.values());
+      const { sessions, toShard } = this.#parts;
+      // One shard keeps a gateway's announcements in order.
+      const shard = sessions.keeper.home;
       if (!shard) return { code: 'unavailable', message: 'no shard is available' };
       toShard(shard.id, FromProxy, {
         body: { $case: 'announce', value: { data: encodeJson(data), to, group, space } },
@@ -48,12 +47,12 @@ export class ProxyCommands implements ProxyFeature {
   async fromShard(shard: string, payload: Uint8Array): Promise<void> {
     const { sessions, clock, toShard } = this.#parts;
     const command = Command.decode(payload);
-    const { ticket, action } = command;
+    const { ticket, action, origin } = command;
     if (ticket === '' && action?.$case === 'announce') return void this.#announce(action.value);
     const outcome = await this.#run(command);
     // The command's effect goes first, so that the shard has it when the allocator answers.
     sessions.flush(clock.nowMs());
-    toShard(shard, FromProxy, { body: { $case: 'receipt', value: { ticket, ...outcome } } });
+    toShard(shard, FromProxy, { body: { $case: 'receipt', value: { ticket, origin, ...outcome } } });
   }
 
   async #run({ ticket, avatar, connection, action }: Command): Promise<Outcome> {

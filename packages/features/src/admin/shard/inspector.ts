@@ -21,7 +21,7 @@ export class Inspector {
     const ticked = triangulator.usable && !table.needsCatchUp[avatar.slot];
     return {
       record: { ...avatar.asHostedRecord(), space: avatar.space.name },
-      proxyLinked: routes.of(avatar.slot).linked,
+      proxyLinked: !routes.of(avatar.slot).away,
       surroundings: withView && ticked ? this.#surroundings(avatar, table.get(target)) : undefined,
     };
   }

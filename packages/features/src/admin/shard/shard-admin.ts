@@ -1,8 +1,8 @@
 import { DOT_RANGE, dotOf, writeZone } from '@kiwano/console/feed';
 import { type CallHandler, handling } from '@kiwano/rpc/messages';
 import type { Clock, Timer } from '@kiwano/runtime/pure';
-import type { ShardContext, ShardFeature } from '@kiwano/shard-core';
-import { Command, FromProxy, type Receipt, type SurveyReply, type SurveyRequest } from '../messages.pb.ts';
+import type { Peer, ShardContext, ShardFeature } from '@kiwano/shard-core';
+import { Command, FromProxy, Receipt, type SurveyReply, type SurveyRequest } from '../messages.pb.ts';
 import { FIND, IDENTIFY, PASS_COMMAND, SURVEY } from '../methods.ts';
 import { Inspector } from './inspector.ts';
 
@@ -32,11 +32,22 @@ export class ShardAdmin implements ShardFeature {
   }
 
   fromProxy(proxy: string, payload: Uint8Array): void {
-    const { routes, toProxy } = this.#core;
+    const { relay, toAnyProxy } = this.#core;
     const { body } = FromProxy.decode(payload);
-    if (body?.$case === 'receipt') this.#waiting.get(`${proxy} ${body.value.ticket}`)?.(body.value);
+    if (body?.$case === 'receipt') this.#takeReceipt({ ...body.value, proxy });
     else if (body)
-      for (const id of routes.linkedIds()) toProxy(id, Command, { ticket: '', proxy: id, avatar: '', action: body });
+      for (const id of relay.everyProxy()) toAnyProxy(id, Command, { ticket: '', proxy: id, avatar: '', action: body });
+  }
+
+  fromPeer(_peer: Peer, payload: Uint8Array): void {
+    this.#takeReceipt(Receipt.decode(payload));
+  }
+
+  #takeReceipt(receipt: Receipt): void {
+    const { id, toPeer } = this.#core;
+    const { origin = id, proxy, ticket } = receipt;
+    if (origin === id) this.#waiting.get(`${proxy} ${ticket}`)?.(receipt);
+    else toPeer(origin, Receipt, receipt);
   }
 
   #survey({ share, withLinks, space: name }: SurveyRequest): SurveyReply {
@@ -57,7 +68,7 @@ export class ShardAdmin implements ShardFeature {
   #kickOrphan({ action, avatar: id }: Command): boolean {
     const { table, routes } = this.#core;
     const avatar = table.get(id);
-    if ((action?.$case !== 'kick' && action?.$case !== 'ban') || !avatar?.hosting || routes.of(avatar.slot).linked)
+    if ((action?.$case !== 'kick' && action?.$case !== 'ban') || !avatar?.hosting || !routes.of(avatar.slot).away)
       return false;
     this.#core.drop(avatar);
     return true;
@@ -69,7 +80,7 @@ export class ShardAdmin implements ShardFeature {
     return new Promise<Receipt>((resolve, reject) => {
       timer = this.#clock.after(RECEIPT_TIMEOUT_MS, () => reject(new Error('the proxy does not answer')));
       this.#waiting.set(key, resolve);
-      this.#core.toProxy(command.proxy, Command, command);
+      this.#core.toAnyProxy(command.proxy, Command, { ...command, origin: this.#core.id });
     }).finally(() => {
       timer.cancel();
       this.#waiting.delete(key);

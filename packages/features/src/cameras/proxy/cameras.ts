@@ -5,7 +5,7 @@ import { Camera, type CameraTerms } from './camera.ts';
 import { CameraConnection, type CameraConnectionParts } from './camera-connection.ts';
 import { SpaceCameras } from './space-cameras.ts';
 
-type Parts = CameraConnectionParts & Pick<ProxyContext, 'clock' | 'meter' | 'toShard'>;
+type Parts = CameraConnectionParts & Pick<ProxyContext, 'clock' | 'meter' | 'links' | 'toShard'>;
 
 /** A proxy's cameras, by space. */
 export class Cameras implements ProxyFeature {
@@ -45,6 +45,7 @@ export class Cameras implements ProxyFeature {
   /** Nothing is written to `outlet` before this returns. */
   add(outlet: Outlet, area: Area, terms: CameraTerms = { space: DEFAULT_SPACE }): Camera {
     const { settings, clock } = this.#parts;
+    this.#parts.links.openAll();
     const group = this.#bySpace.get(terms.space) ?? new SpaceCameras(this.#shards);
     this.#bySpace.set(terms.space, group);
     const parts = { settings, clock, links: group.links, newKey: (): number => this.#newKey() };
@@ -56,6 +57,11 @@ export class Cameras implements ProxyFeature {
 
   remove(camera: Camera): void {
     if (this.#cameras.delete(camera)) this.#bySpace.get(camera.space)?.remove(camera);
+  }
+
+  /** Any shard may come to host somebody in a camera's area. */
+  needsShard(): boolean {
+    return this.size > 0;
   }
 
   shardUp(id: string): void {
@@ -74,6 +80,7 @@ export class Cameras implements ProxyFeature {
   }
 
   flush(_nowMs: number, unixMs: number): void {
+    if (this.size > 0) this.#parts.links.openAll();
     for (const camera of this.#cameras) camera.flush(unixMs);
     for (const [name, { cameras, links }] of this.#bySpace) {
       const space = name === DEFAULT_SPACE ? undefined : name;

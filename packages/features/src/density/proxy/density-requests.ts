@@ -19,7 +19,7 @@ const EVERY_MS = 1000;
 /** A grid waits no longer for a shard that has yet to count it. */
 const PATIENCE_MS = 3000;
 
-type Parts = Pick<ProxyContext, 'settings' | 'meter' | 'toShard'>;
+type Parts = Pick<ProxyContext, 'settings' | 'meter' | 'links' | 'toShard'>;
 
 /** A gateway may name any space, and a camera's connection has checked its own token. */
 const mayCount = (requester: Requester, space: string): boolean =>
@@ -77,6 +77,10 @@ export class DensityRequests implements ProxyFeature {
     meter.counter('kiwano_proxy_density_grids_total', 'Grids made for clients', () => this.#sent);
   }
 
+  needsShard(): boolean {
+    return this.#requests.size > 0;
+  }
+
   shardUp(id: string): void {
     this.#tiles.shardUp(id);
   }
@@ -117,6 +121,7 @@ export class DensityRequests implements ProxyFeature {
   }
 
   #sendGrids(nowMs: number, unixMs: number): void {
+    this.#parts.links.openAll();
     for (const requester of this.#moved) this.#plan(requester, nowMs);
     this.#moved.clear();
     for (const requester of this.#resting) {

@@ -2,6 +2,7 @@ import { ProxyCore, RateLimiter } from '@kiwano/proxy-core';
 import { MemoryRegistry, RegistryUnavailableError } from '@kiwano/registry/pure';
 import { delay } from '@kiwano/runtime/pure';
 import { expect, test } from 'vitest';
+import { NO_UPLINK } from '../../../../../test/support/envelopes.ts';
 import { NO_METER, SILENT_LOG, VirtualTime } from '../../../../../test/support/virtual-time.ts';
 import { SETTINGS } from '../../parts.ts';
 import { EVENTS } from '../index.ts';
@@ -29,7 +30,7 @@ function world() {
     const metrics = {};
     let admission;
     const core = new ProxyCore({
-      ...{ id, settings, clock, registry, log: SILENT_LOG, toShard() {}, route: async () => [], k: () => 3 },
+      ...{ id, settings, clock, registry, log: SILENT_LOG, uplink: NO_UPLINK, route: async () => [], k: () => 3 },
       meter: { ...NO_METER, counter: (name, _help, read) => (metrics[name] = read) },
       features: [
         { name: 'events', create: (context) => EVENTS.proxy(context, { get: () => ({ write }) }) },

@@ -14,7 +14,7 @@ interface Group {
   presence: Presence | undefined;
 }
 
-type Parts = Pick<ProxyContext, 'sessions' | 'toShard'>;
+type Parts = Pick<ProxyContext, 'clock' | 'sessions' | 'links' | 'toShard'>;
 
 /** The groups that have a member on this proxy. Each has one shard that keeps its presence for all proxies. */
 export class Groups {
@@ -23,7 +23,7 @@ export class Groups {
   readonly #unsent = new Map<ShardLink, GroupChange[]>();
   /** Those with a member that has gone, and is not yet said to be offline. */
   readonly #withMissing = new Set<Presence>();
-  #linksChanged = false;
+  #linksVersion = -1;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -58,7 +58,7 @@ export class Groups {
       group?.presence?.watchers.delete(player);
       if (group?.members.get(player.id) !== player) continue;
       group.members.delete(player.id);
-      this.#tell(group, { left: [player.id], watch: group.members.size === 0 ? false : undefined });
+      this.#tell(group, { left: [player.id], ...(group.members.size === 0 && { watch: false, present: false }) });
       if (group.members.size === 0) this.#groups.delete(name);
     }
   }
@@ -82,8 +82,14 @@ export class Groups {
     }
   }
 
-  noteLinks(): void {
-    this.#linksChanged = true;
+  /** The keeper has heard of this proxy's members by the time that it gets anything that is sent to it next. */
+  keeperOf(name: string): ShardLink | undefined {
+    this.#send();
+    return this.#groups.get(name)?.keeper;
+  }
+
+  hasKeeperOn(shard: string): boolean {
+    return [...this.#groups.values()].some(({ keeper }) => keeper?.id === shard);
   }
 
   receive(from: string, { groups }: PresenceNews): void {
@@ -96,10 +102,15 @@ export class Groups {
   }
 
   flush(): void {
-    if (this.#linksChanged) for (const group of this.#groups.values()) this.#chooseKeeper(group);
-    this.#linksChanged = false;
+    const { version } = this.#parts.links;
+    if (this.#linksVersion !== version) for (const group of this.#groups.values()) this.#chooseKeeper(group);
+    this.#linksVersion = version;
     for (const presence of this.#withMissing)
       if (!presence.expire(this.#parts.sessions.time.nowMs)) this.#withMissing.delete(presence);
+    this.#send();
+  }
+
+  #send(): void {
     for (const [link, changes] of this.#unsent)
       if (link.linked) this.#parts.toShard(link.id, MessagingNews, { body: { $case: 'changes', value: { changes } } });
     this.#unsent.clear();
@@ -109,20 +120,29 @@ export class Groups {
     const group = {
       name,
       members: new Map(),
-      keeper: memberFor(name, this.#parts.sessions.links.values()),
+      keeper: this.#keeperFor(name),
       presence: undefined,
     };
     this.#groups.set(name, group);
+    this.#tell(group, { present: true });
+    // Until the keeper knows, the group's messages may pass this proxy by.
+    if (!this.#parts.sessions.keeper.linksAll) this.#parts.clock.soon(() => this.#send());
     return group;
   }
 
+  #keeperFor(name: string): ShardLink | undefined {
+    const { links } = this.#parts;
+    const shard = memberFor(name, links.usable());
+    return shard && links.open(shard.id);
+  }
+
   #chooseKeeper(group: Group): void {
-    const keeper = memberFor(group.name, this.#parts.sessions.links.values());
+    const keeper = this.#keeperFor(group.name);
     if (keeper === group.keeper) return;
     const ids = [...group.members.keys()];
-    this.#tell(group, { left: ids, watch: false });
+    this.#tell(group, { left: ids, watch: false, present: false });
     group.keeper = keeper;
-    this.#tell(group, { joined: ids, watch: group.presence !== undefined });
+    this.#tell(group, { joined: ids, watch: group.presence !== undefined, present: true });
   }
 
   #tell({ name, keeper }: Group, change: Partial<GroupChange>): void {

@@ -10,6 +10,7 @@ import {
   stepsTo,
 } from '@kiwano/proxy-core';
 import { MessagingNews } from '../messages.pb.ts';
+import { GroupMail } from './group-mail.ts';
 import { Groups } from './groups.ts';
 import { Places } from './places.ts';
 
@@ -17,7 +18,7 @@ function refuseStranger({ groups }: Player, group: string): Refusal | undefined 
   return groups.includes(group) ? undefined : forbidden(`you are not in the group ${JSON.stringify(group)}`);
 }
 
-type Parts = Pick<ProxyContext, 'settings' | 'sessions' | 'toShard'>;
+type Parts = Pick<ProxyContext, 'settings' | 'clock' | 'sessions' | 'links' | 'toShard'>;
 
 export class ProxyMessaging implements ProxyFeature {
   readonly requests: ProxyFeature['requests'] = {
@@ -30,11 +31,13 @@ export class ProxyMessaging implements ProxyFeature {
   };
   readonly #parts: Parts;
   readonly #groups: Groups;
+  readonly #groupMail: GroupMail;
   readonly #places: Places;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#groups = new Groups(parts);
+    this.#groupMail = new GroupMail(parts);
     this.#places = new Places(parts);
   }
 
@@ -57,7 +60,10 @@ export class ProxyMessaging implements ProxyFeature {
   route(player: Player, { group, place, space = player.space, ref }: Send): MailRoute | Refusal | undefined {
     const { mailer } = this.#parts.sessions;
     if (group !== undefined)
-      return refuseStranger(player, group) ?? ((data) => mailer.sendToTopic(player.session, data, group, ref));
+      return (
+        refuseStranger(player, group) ??
+        ((data) => this.#groupMail.send(player.session, data, group, this.#groups.keeperOf(group), ref))
+      );
     if (!place) return undefined;
     return (
       this.#refuseFarPlace(player, place, space) ??
@@ -73,23 +79,21 @@ export class ProxyMessaging implements ProxyFeature {
     return this.#groups.sessionsIn(group);
   }
 
-  shardUp(): void {
-    this.#groups.noteLinks();
-  }
-
-  shardDown(): void {
-    this.#groups.noteLinks();
+  needsShard(id: string): boolean {
+    return this.#groups.hasKeeperOn(id);
   }
 
   fromShard(shard: string, payload: Uint8Array): void {
     const { body } = MessagingNews.decode(payload);
     if (body?.$case === 'presence') this.#groups.receive(shard, body.value);
+    else if (body?.$case === 'groupAnswer') this.#groupMail.receive(body.value);
     else if (body?.$case === 'answer') this.#places.receive(body.value);
   }
 
   flush(): void {
     this.#places.flush();
     this.#groups.flush();
+    this.#groupMail.flush();
   }
 
   #refuseFarPlace({ session }: Player, place: Place, space: string): Refusal | undefined {

@@ -18,7 +18,7 @@ interface Search {
   untilMs: number;
 }
 
-type Parts = Pick<ShardContext, 'time' | 'table' | 'shape' | 'peers' | 'routes' | 'toPeer' | 'toProxy'>;
+type Parts = Pick<ShardContext, 'time' | 'table' | 'shape' | 'peers' | 'toPeer' | 'toProxy'>;
 
 function add(found: Found, proxy: string, session: number): void {
   found.set(proxy, (found.get(proxy) ?? new Set()).add(session));
@@ -124,7 +124,6 @@ export class PlaceFinder {
   #answer(key: number): void {
     const { proxy, ticket, found } = this.#searches.get(key) as Search;
     this.#searches.delete(key);
-    if (!this.#parts.routes.find(proxy)?.linked) return;
     this.#parts.toProxy(proxy, MessagingNews, {
       body: { $case: 'answer', value: { ticket, receivers: listed(found) } },
     });

@@ -67,6 +67,10 @@ export class ObjectViews<Eye extends Placed = Placed> {
     return { copies: this.#tiles.copies.size, tiles: this.#tiles.byName.size, writes: this.#writes.size };
   }
 
+  get inUse(): boolean {
+    return this.#worldHasObjects || this.#writes.size > 0;
+  }
+
   /** 0 for an object that no avatar here is near. */
   stateBytesOf(write: ObjectWrite): number {
     return this.#tiles.copies.get(fullIdIn(write))?.object.state.length ?? 0;

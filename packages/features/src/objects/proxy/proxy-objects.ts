@@ -9,9 +9,11 @@ export class ProxyObjects implements ProxyFeature {
   readonly world: Partial<WorldSettings>;
   readonly requests: ProxyFeature['requests'];
   readonly #clock: Clock;
+  readonly #links: ProxyContext['links'];
   readonly #views: ObjectViews<Session>;
 
-  constructor({ settings, clock, meter, sessions, toShard }: ProxyContext) {
+  constructor({ settings, clock, meter, sessions, links, toShard }: ProxyContext) {
+    this.#links = links;
     const { objectRange, maxObjectsInView, maxObjectsPerAvatar } = settings;
     this.world = { objectRange, maxObjectsInView, maxObjectsPerAvatar };
     this.#clock = clock;
@@ -20,6 +22,10 @@ export class ProxyObjects implements ProxyFeature {
     const writes = new WriteRequests({ settings, clock, meter }, this.#views);
     const write: RequestHandler<ObjectMessage> = (message, requester) => writes.write(message, requester);
     this.requests = { 'object.put': write, 'object.delete': write };
+  }
+
+  needsShard(): boolean {
+    return this.#views.inUse;
   }
 
   shardUp(id: string): void {
@@ -35,6 +41,7 @@ export class ProxyObjects implements ProxyFeature {
   }
 
   flush(nowMs: number, unixMs: number): void {
+    if (this.#views.inUse) this.#links.openAll();
     this.#views.flush(nowMs, unixMs);
   }
 }

@@ -1,4 +1,3 @@
-import { memberFor } from '@kiwano/geometry';
 import { about, checkData, checkId, type ErrorCode } from '@kiwano/protocol';
 import type { ProxyContext } from '@kiwano/proxy-core';
 import { ignoreOutage } from '@kiwano/registry/pure';
@@ -18,7 +17,7 @@ type Reply = Pick<Answer, 'outcome' | 'text'>;
 type RunAsk = (id: string, name: string, data: unknown) => Promise<Outcome>;
 
 /**
- * `world.ask`. The registry knows an avatar's proxy, and any shard carries the ask there. It is sent again only after
+ * `world.ask`. The registry knows an avatar's proxy, and this proxy's home carries the ask there. It is sent again only after
  * word that it has not run, so it runs at most once.
  */
 export class Asks {
@@ -54,7 +53,7 @@ export class Asks {
   async receive(shard: string, { ticket, proxy, ...question }: Ask): Promise<void> {
     const reply = await this.#answer(question);
     const link = this.#parts.sessions.links.get(shard);
-    const carrier = link && !link.status?.leaving ? shard : this.#carrierTo(proxy);
+    const carrier = link && !link.status?.leaving ? shard : this.#parts.sessions.keeper.home?.id;
     if (carrier)
       this.#parts.toShard(carrier, FromProxy, { body: { $case: 'answer', value: { ticket, proxy, ...reply } } });
   }
@@ -76,20 +75,14 @@ export class Asks {
     if (!holder) return undefined;
     const { proxy } = holder;
     if (proxy === undefined) return { outcome: 'not_found', text: 'no avatar has this id' };
-    const shard = proxy === id ? undefined : this.#carrierTo(proxy);
+    // One shard keeps the asks to a proxy in order.
+    const shard = proxy === id ? undefined : this.#parts.sessions.keeper.home?.id;
     if (!shard) return undefined;
     const reply = await this.tickets.wait(shard, untilMs, (ticket) =>
       toShard(shard, FromProxy, { body: { $case: 'ask', value: { ticket, proxy, ...question } } }),
     );
     if (!reply) throw this.#attempts.unavailable('no answer came, and the hook may or may not have run');
     return reply;
-  }
-
-  /** Always the same shard, which keeps the asks to one proxy in order. One that drains would exit with some on their way. */
-  #carrierTo(proxy: string): string | undefined {
-    const links = [...this.#parts.sessions.links.values()];
-    const staying = links.filter(({ status }) => !status?.leaving);
-    return memberFor(proxy, staying.length > 0 ? staying : links)?.id;
   }
 
   async #answer({ avatar, name, data }: Question): Promise<Reply> {

@@ -2,7 +2,7 @@ import type { ShardContext, ShardFeature } from '@kiwano/shard-core';
 import { type Ask, FromProxy, FromShard, type View, type ViewRequest } from '../messages.pb.ts';
 import { PositionHistory } from './position-history.ts';
 
-type Parts = Pick<ShardContext, 'settings' | 'time' | 'table' | 'views' | 'routes' | 'toProxy'>;
+type Parts = Pick<ShardContext, 'settings' | 'time' | 'table' | 'views' | 'routes' | 'toAnyProxy'>;
 
 /** Serves the rules on the proxies: it answers `neighbors`, and carries asks. No game code runs on a shard. */
 export class ShardRules implements ShardFeature {
@@ -49,8 +49,9 @@ export class ShardRules implements ShardFeature {
 
   #pass(from: string, ask: Ask): void {
     const { ticket, proxy } = ask;
-    if (this.#proxiesWithRules.has(proxy)) this.#send(proxy, { $case: 'ask', value: { ...ask, proxy: from } });
-    else this.#send(from, { $case: 'answer', value: { ticket, proxy, outcome: 'elsewhere', text: '' } });
+    const lacksRules = this.#parts.routes.find(proxy)?.state === 'up' && !this.#proxiesWithRules.has(proxy);
+    if (lacksRules || !this.#send(proxy, { $case: 'ask', value: { ...ask, proxy: from } }))
+      this.#send(from, { $case: 'answer', value: { ticket, proxy, outcome: 'elsewhere', text: '' } });
   }
 
   #viewFor({ ticket, avatar: id, space, agoMs }: ViewRequest): View {
@@ -67,7 +68,7 @@ export class ShardRules implements ShardFeature {
     return { ticket, found: true, neighbors };
   }
 
-  #send(proxy: string, body: FromShard['body']): void {
-    if (this.#parts.routes.find(proxy)?.linked) this.#parts.toProxy(proxy, FromShard, { body });
+  #send(proxy: string, body: FromShard['body']): boolean {
+    return this.#parts.toAnyProxy(proxy, FromShard, { body });
   }
 }

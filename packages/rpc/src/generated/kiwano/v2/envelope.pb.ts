@@ -4,82 +4,31 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { PeerPacket } from "./peer.pb.ts";
-import { FrameBatch, InputBatch } from "./proxy.pb.ts";
-
-/** From a feature's part on one member to its part on another. */
-export interface FeatureMessage {
-  feature: string;
-  payload: Uint8Array;
-}
+import { FrameBatch, InputBatch, LinkNote } from "./proxy.pb.ts";
+import { FeatureMessage, Relayed } from "./relay.pb.ts";
+import { Empty } from "./services.pb.ts";
 
 export interface ShardToShard {
-  body: { $case: "packet"; value: PeerPacket } | { $case: "feature"; value: FeatureMessage } | undefined;
+  body: { $case: "packet"; value: PeerPacket } | { $case: "feature"; value: FeatureMessage } | {
+    $case: "relayed";
+    value: Relayed;
+  } | undefined;
 }
 
 export interface ProxyToShard {
-  body: { $case: "batch"; value: InputBatch } | { $case: "feature"; value: FeatureMessage } | undefined;
+  body: { $case: "batch"; value: InputBatch } | { $case: "feature"; value: FeatureMessage } | {
+    $case: "note";
+    value: LinkNote;
+  } | undefined;
 }
 
 export interface ShardToProxy {
-  body: { $case: "batch"; value: FrameBatch } | { $case: "feature"; value: FeatureMessage } | undefined;
+  body: { $case: "batch"; value: FrameBatch } | { $case: "feature"; value: FeatureMessage } | //
+  /** The shard has no use for the link. It sends nothing more until it gets a `LinkNote`. */
+  { $case: "unused"; value: Empty } | //
+  /** As in `Relayed`. */
+  { $case: "dial"; value: string } | undefined;
 }
-
-function createBaseFeatureMessage(): FeatureMessage {
-  return { feature: "", payload: new Uint8Array(0) };
-}
-
-export const FeatureMessage: MessageFns<FeatureMessage> = {
-  encode(message: FeatureMessage, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.feature !== "") {
-      writer.uint32(10).string(message.feature);
-    }
-    if (message.payload.length !== 0) {
-      writer.uint32(18).bytes(message.payload);
-    }
-    return writer;
-  },
-
-  decode(input: BinaryReader | Uint8Array, length?: number): FeatureMessage {
-    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
-    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
-    if (previousRecursionDepth >= 100) {
-      throw new globalThis.Error("protobuf decode recursion limit exceeded");
-    }
-    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
-    try {
-      const end = length === undefined ? reader.len : reader.pos + length;
-      const message = createBaseFeatureMessage();
-      while (reader.pos < end) {
-        const tag = reader.uint32();
-        switch (tag >>> 3) {
-          case 1: {
-            if (tag !== 10) {
-              break;
-            }
-
-            message.feature = reader.string();
-            continue;
-          }
-          case 2: {
-            if (tag !== 18) {
-              break;
-            }
-
-            message.payload = reader.bytes();
-            continue;
-          }
-        }
-        if ((tag & 7) === 4 || tag === 0) {
-          break;
-        }
-        reader.skip(tag & 7);
-      }
-      return message;
-    } finally {
-      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
-    }
-  },
-};
 
 function createBaseShardToShard(): ShardToShard {
   return { body: undefined };
@@ -93,6 +42,9 @@ export const ShardToShard: MessageFns<ShardToShard> = {
         break;
       case "feature":
         FeatureMessage.encode(message.body.value, writer.uint32(18).fork()).join();
+        break;
+      case "relayed":
+        Relayed.encode(message.body.value, writer.uint32(26).fork()).join();
         break;
     }
     return writer;
@@ -127,6 +79,14 @@ export const ShardToShard: MessageFns<ShardToShard> = {
             message.body = { $case: "feature", value: FeatureMessage.decode(reader, reader.uint32()) };
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.body = { $case: "relayed", value: Relayed.decode(reader, reader.uint32()) };
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -152,6 +112,9 @@ export const ProxyToShard: MessageFns<ProxyToShard> = {
         break;
       case "feature":
         FeatureMessage.encode(message.body.value, writer.uint32(18).fork()).join();
+        break;
+      case "note":
+        LinkNote.encode(message.body.value, writer.uint32(26).fork()).join();
         break;
     }
     return writer;
@@ -186,6 +149,14 @@ export const ProxyToShard: MessageFns<ProxyToShard> = {
             message.body = { $case: "feature", value: FeatureMessage.decode(reader, reader.uint32()) };
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.body = { $case: "note", value: LinkNote.decode(reader, reader.uint32()) };
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -211,6 +182,12 @@ export const ShardToProxy: MessageFns<ShardToProxy> = {
         break;
       case "feature":
         FeatureMessage.encode(message.body.value, writer.uint32(18).fork()).join();
+        break;
+      case "unused":
+        Empty.encode(message.body.value, writer.uint32(26).fork()).join();
+        break;
+      case "dial":
+        writer.uint32(34).string(message.body.value);
         break;
     }
     return writer;
@@ -243,6 +220,22 @@ export const ShardToProxy: MessageFns<ShardToProxy> = {
             }
 
             message.body = { $case: "feature", value: FeatureMessage.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.body = { $case: "unused", value: Empty.decode(reader, reader.uint32()) };
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.body = { $case: "dial", value: reader.string() };
             continue;
           }
         }

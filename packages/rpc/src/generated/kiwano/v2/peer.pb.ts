@@ -4,6 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.pb.ts";
+import { HomedProxies, Relayed } from "./relay.pb.ts";
 
 /** From shard to shard. The receiver applies the fields in this order. */
 export interface PeerPacket {
@@ -12,7 +13,7 @@ export interface PeerPacket {
     | undefined;
   /** Transfers that the sender has taken from the receiver on this link. Valid with `status`. */
   transfersTaken: number;
-  linkedProxies: LinkedProxies | undefined;
+  homed: HomedProxies | undefined;
   spaces?: HostedSpaces | undefined;
   outlines: ZoneOutline[];
   /** Avatars that the receiver knows and the sender does not host: they have another host, or have left. */
@@ -34,6 +35,7 @@ export interface PeerPacket {
     | undefined;
   /** The number of the sender's `Fence`, which lies behind the changes in this packet. */
   fence?: number | undefined;
+  relayed: Relayed[];
 }
 
 /** Lets the receiver's tick wait for a lively border. */
@@ -42,11 +44,6 @@ export interface Publication {
   dueMs: number;
   /** The next tick will have a publication too. */
   lively: boolean;
-}
-
-/** The proxies that a shard has a link to. */
-export interface LinkedProxies {
-  proxies: string[];
 }
 
 /** Changes to the spaces, other than `default`, in which the sender hosts somebody. */
@@ -102,6 +99,12 @@ export interface TransferredAvatar {
   mailMarks: MailMark[];
   /** Transfers made to tidy a border since the avatar last moved. */
   corrections: number;
+  /** As in `Insert`, if the sender has not found the older avatar. */
+  supersedes?:
+    | boolean
+    | undefined;
+  /** How long its proxy has been away, if it is. */
+  proxyAwayMs?: number | undefined;
 }
 
 /** The last message of an avatar that went to a proxy. */
@@ -120,7 +123,7 @@ function createBasePeerPacket(): PeerPacket {
   return {
     status: undefined,
     transfersTaken: 0,
-    linkedProxies: undefined,
+    homed: undefined,
     spaces: undefined,
     outlines: [],
     news: [],
@@ -134,6 +137,7 @@ function createBasePeerPacket(): PeerPacket {
     forwarded: [],
     publication: undefined,
     fence: undefined,
+    relayed: [],
   };
 }
 
@@ -145,8 +149,8 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     if (message.transfersTaken !== 0) {
       writer.uint32(16).uint32(message.transfersTaken);
     }
-    if (message.linkedProxies !== undefined) {
-      LinkedProxies.encode(message.linkedProxies, writer.uint32(26).fork()).join();
+    if (message.homed !== undefined) {
+      HomedProxies.encode(message.homed, writer.uint32(26).fork()).join();
     }
     if (message.spaces !== undefined) {
       HostedSpaces.encode(message.spaces, writer.uint32(130).fork()).join();
@@ -191,6 +195,9 @@ export const PeerPacket: MessageFns<PeerPacket> = {
     if (message.fence !== undefined) {
       writer.uint32(145).double(message.fence);
     }
+    for (const v of message.relayed) {
+      Relayed.encode(v!, writer.uint32(154).fork()).join();
+    }
     return writer;
   },
 
@@ -228,7 +235,7 @@ export const PeerPacket: MessageFns<PeerPacket> = {
               break;
             }
 
-            message.linkedProxies = LinkedProxies.decode(reader, reader.uint32());
+            message.homed = HomedProxies.decode(reader, reader.uint32());
             continue;
           }
           case 16: {
@@ -345,6 +352,14 @@ export const PeerPacket: MessageFns<PeerPacket> = {
             message.fence = reader.double();
             continue;
           }
+          case 19: {
+            if (tag !== 154) {
+              break;
+            }
+
+            message.relayed.push(Relayed.decode(reader, reader.uint32()));
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -400,52 +415,6 @@ export const Publication: MessageFns<Publication> = {
             }
 
             message.lively = reader.bool();
-            continue;
-          }
-        }
-        if ((tag & 7) === 4 || tag === 0) {
-          break;
-        }
-        reader.skip(tag & 7);
-      }
-      return message;
-    } finally {
-      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
-    }
-  },
-};
-
-function createBaseLinkedProxies(): LinkedProxies {
-  return { proxies: [] };
-}
-
-export const LinkedProxies: MessageFns<LinkedProxies> = {
-  encode(message: LinkedProxies, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    for (const v of message.proxies) {
-      writer.uint32(10).string(v!);
-    }
-    return writer;
-  },
-
-  decode(input: BinaryReader | Uint8Array, length?: number): LinkedProxies {
-    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
-    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
-    if (previousRecursionDepth >= 100) {
-      throw new globalThis.Error("protobuf decode recursion limit exceeded");
-    }
-    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
-    try {
-      const end = length === undefined ? reader.len : reader.pos + length;
-      const message = createBaseLinkedProxies();
-      while (reader.pos < end) {
-        const tag = reader.uint32();
-        switch (tag >>> 3) {
-          case 1: {
-            if (tag !== 10) {
-              break;
-            }
-
-            message.proxies.push(reader.string());
             continue;
           }
         }
@@ -847,6 +816,8 @@ function createBaseTransferredAvatar(): TransferredAvatar {
     asks: [],
     mailMarks: [],
     corrections: 0,
+    supersedes: undefined,
+    proxyAwayMs: undefined,
   };
 }
 
@@ -875,6 +846,12 @@ export const TransferredAvatar: MessageFns<TransferredAvatar> = {
     }
     if (message.corrections !== 0) {
       writer.uint32(72).uint32(message.corrections);
+    }
+    if (message.supersedes !== undefined) {
+      writer.uint32(80).bool(message.supersedes);
+    }
+    if (message.proxyAwayMs !== undefined) {
+      writer.uint32(89).double(message.proxyAwayMs);
     }
     return writer;
   },
@@ -954,6 +931,22 @@ export const TransferredAvatar: MessageFns<TransferredAvatar> = {
             }
 
             message.corrections = reader.uint32();
+            continue;
+          }
+          case 10: {
+            if (tag !== 80) {
+              break;
+            }
+
+            message.supersedes = reader.bool();
+            continue;
+          }
+          case 11: {
+            if (tag !== 89) {
+              break;
+            }
+
+            message.proxyAwayMs = reader.double();
             continue;
           }
         }

@@ -16,7 +16,7 @@ export interface InputBatch {
 export interface Insert {
   record: AvatarRecord | undefined;
   lastInput: number;
-  /** An older connection's avatar may be on any shard, so all must hear of this one. */
+  /** An older connection's avatar may still be in the world, and its host must hear of this one. */
   supersedes?:
     | boolean
     | undefined;
@@ -32,7 +32,17 @@ export interface Drop {
   successorInsertion: number;
 }
 
-/** From shard to proxy, once a tick. Mail alone may also come ahead of the tick. */
+/** What a proxy says of a link, whenever that changes and in answer to `unused`. */
+export interface LinkNote {
+  /** Shards that have no link to the proxy reach it through this one. */
+  home: boolean;
+  /** The proxy keeps the link, used or not. */
+  lasting: boolean;
+  /** The shards that must not be given the proxy's avatars. */
+  unreachable: string[];
+}
+
+/** From shard to proxy, in each tick that has news for it, and in the next. Mail alone may also come between ticks. */
 export interface FrameBatch {
   /** Present on a tick. */
   status: ShardStatus | undefined;
@@ -280,6 +290,74 @@ export const Drop: MessageFns<Drop> = {
             }
 
             message.successorInsertion = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseLinkNote(): LinkNote {
+  return { home: false, lasting: false, unreachable: [] };
+}
+
+export const LinkNote: MessageFns<LinkNote> = {
+  encode(message: LinkNote, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.home !== false) {
+      writer.uint32(8).bool(message.home);
+    }
+    if (message.lasting !== false) {
+      writer.uint32(16).bool(message.lasting);
+    }
+    for (const v of message.unreachable) {
+      writer.uint32(26).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): LinkNote {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLinkNote();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.home = reader.bool();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.lasting = reader.bool();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.unreachable.push(reader.string());
             continue;
           }
         }
