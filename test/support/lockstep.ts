@@ -58,6 +58,8 @@ interface Options {
   /** Names an avatar's proxy, if that is not the one which reaches every shard. It never sends inputs. */
   proxyOf?(index: number): string | undefined;
   onPacket?(packet: PeerPacket, bytes: number): void;
+  /** Packets and the features' messages. */
+  onMessage?(message: ShardToShard, from: number, to: number): void;
   onBatch?(batch: FrameBatch, shard: number): void;
 }
 
@@ -92,6 +94,7 @@ export class Lockstep {
             toPeer: (to, message) => {
               const bytes = encode(ShardToShard, message);
               this.#inFlight.push([from, Number(to), bytes]);
+              options.onMessage?.(message, from, Number(to));
               if (message.body.$case === 'packet') this.#packets.push([message.body.value, bytes.length]);
             },
             toProxy: (_proxy, { body }) => body.$case === 'batch' && this.#batches.push(body.value),

@@ -8,6 +8,8 @@ import { OutBorder } from './border/out-border.ts';
 import type { Peer } from './border/peer.ts';
 import { Peers } from './border/peers.ts';
 import { Discovery } from './discovery/discovery.ts';
+import { HashRanges } from './discovery/hash-ranges.ts';
+import { HostDirectory } from './discovery/host-directory.ts';
 import { Fences } from './hosting/fences.ts';
 import { HostedAvatars } from './hosting/hosted-avatars.ts';
 import { Inputs } from './hosting/inputs.ts';
@@ -91,10 +93,12 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
     inputs,
     inserts,
   });
-  const teleports = new Teleports({ table, shape, graph, triangulator, views, peers, routes, departures });
-  const discovery = new Discovery({ settings, time, table, shape, graph, search, peers, near });
+  const ranges = new HashRanges(id, peers);
+  const directory = new HostDirectory({ time, table, peers, ranges });
+  const teleports = new Teleports({ directory, table, shape, graph, triangulator, views, peers, routes, departures });
+  const discovery = new Discovery({ settings, time, table, shape, graph, search, peers, near, directory });
   const balancer = new Balancer({ settings, time, table, shape, graph, views, peers, routes, discovery, departures });
-  const moving = { settings, time, table, shape, peers, routes, discovery, departures };
+  const moving = { settings, time, table, shape, peers, ranges, routes, discovery, departures };
   const spaceBalancer = new SpaceBalancer({ id, ...moving });
   const zone = new Zone({ ...moving, graph, balancer, spaceBalancer });
   const borders = new Borders({ settings, time, table, graph, search, peers, hooks });
@@ -124,6 +128,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
       peers,
       routes,
       relay,
+      directory,
       fences,
       hosted,
       outBorder,

@@ -2,6 +2,7 @@ import type { WorldShape } from '@kiwano/geometry';
 import type { CallHandler, Codec } from '@kiwano/rpc/messages';
 import type { Peer } from './border/peer.ts';
 import type { Peers } from './border/peers.ts';
+import type { HostDirectory } from './discovery/host-directory.ts';
 import type { ProxyRoutes } from './hosting/proxy-routes.ts';
 import type { Relay } from './hosting/relay.ts';
 import type { ShardSettings } from './settings.ts';
@@ -32,6 +33,7 @@ export interface ShardContext {
   readonly routes: ProxyRoutes;
   readonly relay: Pick<Relay, 'send' | 'everyProxy'>;
   readonly peers: Peers;
+  readonly directory: Pick<HostDirectory, 'betterInformed' | 'holdersOf'>;
   readonly departures: Pick<Departures, 'send'>;
   summary(): ShardSummary;
   /** Takes a hosted avatar out of the world, as its proxy would. */

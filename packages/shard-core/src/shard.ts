@@ -94,9 +94,10 @@ export class Shard {
     peer.linked = false;
     peers.delete(id);
     outBorder.unlink(peer);
-    discovery.noteLoss();
+    discovery.noteLoss(peer);
     fences.forget(id);
     for (const feature of this.#features.all) feature.peerDown?.(id);
+    this.#announceSpaces();
   }
 
   proxyUp(id: string, nowMs: number): void {
@@ -282,8 +283,9 @@ export class Shard {
       if (table.hostedCount > 0) borders.refresh(zoneChanged || scouted || viewsWereStale);
     },
     send: ({ unixMs }) => {
-      const { routes, announcer, table, fences } = this.#parts;
+      const { id, routes, announcer, table, fences, directory } = this.#parts;
       const status = this.#status();
+      directory.noteStatus(id, status);
       routes.flush(unixMs, status, fences.takeHeard());
       announcer.endTick(status);
       table.freeRemovedSlots();
@@ -297,8 +299,9 @@ export class Shard {
   }
 
   #takePacket(peer: Peer, packet: PeerPacket): void {
-    const { discovery, outBorder, inputs, inserts, routes, relay, fences } = this.#parts;
+    const { discovery, directory, outBorder, inputs, inserts, routes, relay, fences } = this.#parts;
     if (packet.status) [peer.status, peer.transfersConfirmed] = [packet.status, packet.transfersTaken];
+    if (packet.status) directory.noteStatus(peer.id, packet.status);
     if (packet.homed) peer.homed = packet.homed;
     if (packet.publication) peer.publication = packet.publication;
     if (packet.spaces) discovery.receiveSpaces(peer, packet.spaces);
@@ -306,13 +309,15 @@ export class Shard {
     if (packet.outlines.length > 0) for (const feature of this.#features.all) feature.outlineChanged?.(peer);
     outBorder.applyBorder(peer, packet);
     if (packet.transfer) adopt(this.#parts, peer, packet.transfer);
+    if (packet.transfer) directory.noteTransfer(peer, packet.transfer);
     if (packet.fence) fences.hear(peer.id, packet.fence);
     for (const want of packet.wants) outBorder.answer(peer, want);
     for (const forwarded of packet.forwarded) inputs.receive(routes.ensure(forwarded.proxy), forwarded.inputs);
     for (const relayed of packet.relayed) relay.receive(relayed);
     // Just ahead of a tick, the mail can go with its frames.
     if (packet.relayed.length > 0 && !this.#heldBatches) routes.flushMail();
-    if (packet.transfer && inserts.newcomers.some(({ space }) => !space.isDefault)) this.#passOnTravelers();
+    const anyTraveler = packet.transfer && inserts.newcomers.some(({ space }) => !space.isDefault);
+    if (anyTraveler || directory.isUrgent) this.#announceSpaces();
   }
 
   #takeBatch(proxy: string, batch: InputBatch): void {
@@ -333,10 +338,17 @@ export class Shard {
     for (const [proxy, batch] of held) this.#takeBatch(proxy, batch);
   }
 
-  /** A traveler may need two transfers to reach its host, and each would otherwise wait for a tick. */
+  /** A traveler may need three transfers to reach its host, and each would otherwise wait for a tick. */
   #passOnTravelers(): void {
     this.#findTeleports();
     if (this.#parts.departures.pending) this.#parts.announcer.flush();
+  }
+
+  /** Does not wait for a tick, or a keeper would take a space for new meanwhile. Those who only pass through go first. */
+  #announceSpaces(): void {
+    const { departures, discovery, announcer } = this.#parts;
+    this.#findTeleports();
+    if (departures.pending || discovery.announceSpaces()) announcer.flush();
   }
 
   #findTeleports(): void {

@@ -64,6 +64,8 @@ export interface PlaceQuestion {
   /** In hundredths of a unit or a meter. */
   radius: number;
   space: string;
+  /** To the space's keeper, which is to ask the space's hosts. */
+  toKeeper?: boolean | undefined;
 }
 
 export interface PlaceAnswer {
@@ -555,7 +557,7 @@ export const GroupNews: MessageFns<GroupNews> = {
 };
 
 function createBasePlaceQuestion(): PlaceQuestion {
-  return { ticket: 0, x: 0, y: 0, radius: 0, space: "" };
+  return { ticket: 0, x: 0, y: 0, radius: 0, space: "", toKeeper: undefined };
 }
 
 export const PlaceQuestion: MessageFns<PlaceQuestion> = {
@@ -574,6 +576,9 @@ export const PlaceQuestion: MessageFns<PlaceQuestion> = {
     }
     if (message.space !== "") {
       writer.uint32(42).string(message.space);
+    }
+    if (message.toKeeper !== undefined) {
+      writer.uint32(240).bool(message.toKeeper);
     }
     return writer;
   },
@@ -629,6 +634,14 @@ export const PlaceQuestion: MessageFns<PlaceQuestion> = {
             }
 
             message.space = reader.string();
+            continue;
+          }
+          case 30: {
+            if (tag !== 240) {
+              break;
+            }
+
+            message.toKeeper = reader.bool();
             continue;
           }
         }

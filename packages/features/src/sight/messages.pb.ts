@@ -4,7 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 
-/** From a shard to every peer: changes to the ids that its avatars have pinned. */
+/** From a shard to a peer: changes to the pinned ids that the peer is to send if it hosts them. */
 export interface PinnedIds {
   added: string[];
   removed: string[];

@@ -3,6 +3,7 @@ import FlatQueue from 'flatqueue';
 import type { Peer } from '../border/peer.ts';
 import type { Peers } from '../border/peers.ts';
 import type { Discovery } from '../discovery/discovery.ts';
+import { type HashRanges, placeOf } from '../discovery/hash-ranges.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { ShardSettings } from '../settings.ts';
 import type { Space } from '../spaces/space.ts';
@@ -23,6 +24,7 @@ export interface MovingParts {
   table: AvatarTable;
   routes: ProxyRoutes;
   discovery: Pick<Discovery, 'isShared'>;
+  ranges: HashRanges;
   departures: Departures;
 }
 
@@ -45,21 +47,32 @@ export function isGathering({ settings, peers }: { settings: ShardSettings; peer
   return shares.reduce((sum, hosted) => sum + hosted, space.hostedCount) <= maxWhole(settings) / 2;
 }
 
-const isWhole = ({ settings, discovery }: MovingParts, space: Space): boolean =>
+export const isWhole = ({ settings, discovery }: MovingParts, space: Space): boolean =>
   !space.isDefault && space.hostedCount <= maxWhole(settings) && !discovery.isShared(space);
 
-/** Hands over small spaces of at most `most` avatars in all, and stops at `enough`. Returns how many avatars went. */
+export function sortedByPlace(spaces: Iterable<Space>, key: (place: number) => number): Space[] {
+  return Array.from(spaces, (space) => ({ space, key: key(placeOf(space.name)) }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ space }) => space);
+}
+
+/**
+ * Hands over small spaces of at most `most` avatars in all, and stops at `enough`. Returns how many avatars went.
+ * Those nearest to the receiver's range go first, since adjacent hashes share a proxy.
+ */
 export function sendWholeSpaces(
   parts: MovingParts,
   to: Peer,
   { most, enough }: { most: number; enough: number },
   reason: 'balance' | 'split',
+  among: Iterable<Space> = parts.table.spaces.all(),
 ): number {
-  const { table, routes, departures } = parts;
+  const { table, routes, ranges, departures } = parts;
+  const middle = ranges.middleOf(to.id);
   const mayGo = (slot: number): boolean =>
     reason === 'split' ? to.canHost(routes.of(slot)) : maySend(parts, slot, to);
   const avatars: Avatar[] = [];
-  for (const space of table.spaces.all()) {
+  for (const space of sortedByPlace(among, (place) => Math.abs(place - middle))) {
     if (avatars.length >= enough) break;
     if (avatars.length + space.hostedCount > most || !isWhole(parts, space)) continue;
     const slots = table.hostedSlotsIn(space);

@@ -5,7 +5,7 @@ import type { Space } from '../spaces/space.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar } from '../table/avatar.ts';
 import { HOSTED } from '../table/avatar-table.ts';
-import { largestToCut, linkedSlotsIn, type MovingParts, sendWholeSpaces, sliceOff } from './movable.ts';
+import { largestToCut, linkedSlotsIn, type MovingParts, sendWholeSpaces, sliceOff, sortedByPlace } from './movable.ts';
 import { findFrontiers, shareOut } from './zone-shape.ts';
 
 export interface ResizingParts extends MovingParts {
@@ -61,6 +61,31 @@ export class Split {
   }
 }
 
+/** Cuts the spaces that live here alone into one run of hashes for each taker, so that their `loads` come out level. */
+function dealRuns({ table, discovery }: ResizingParts, takers: Peer[], loads: Map<Peer, number>): Map<Space, Peer> {
+  const alone = [...table.spaces.all()].filter((space) => !space.isDefault && !discovery.isShared(space));
+  const loadOf = (peer: Peer): number => loads.get(peer) as number;
+  let total = alone.reduce((sum, { hostedCount }) => sum + hostedCount, 0);
+  let level = Infinity;
+  for (const [index, load] of takers
+    .map(loadOf)
+    .sort((a, b) => a - b)
+    .entries()) {
+    total += load;
+    level = Math.min(level, total / (index + 1));
+  }
+  const dealt = new Map<Space, Peer>();
+  let [next, room] = [0, 0];
+  for (const space of takers.length > 0 ? sortedByPlace(alone, (place) => place) : []) {
+    while (next < takers.length && room <= space.hostedCount / 2) room += Math.max(0, level - loadOf(takers[next++]));
+    const taker = takers[Math.max(0, next - 1)];
+    room -= space.hostedCount;
+    loads.set(taker, loadOf(taker) + space.hostedCount);
+    dealt.set(space, taker);
+  }
+  return dealt;
+}
+
 /** Gives every avatar away, if any shard will have it. A drain prefers an idle shard, to keep the fleet's capacity. */
 export function evacuate(parts: ResizingParts, mode: 'drain' | 'merge'): void {
   const { table, routes, departures } = parts;
@@ -73,9 +98,10 @@ export function evacuate(parts: ResizingParts, mode: 'drain' | 'merge'): void {
   const [lightest] = lightestFirst;
   if (!lightest) return;
   const shares = new Map<Peer, Avatar[]>(lightestFirst.map((peer) => [peer, []]));
-  // A space that touches no other zone goes whole, to whichever shard is the lightest by then.
-  const takers = new Map<Space, Peer>();
   const loads = new Map(lightestFirst.map((peer) => [peer, load(peer)]));
+  const partners = parts.ranges.partners().filter((peer) => loads.has(peer));
+  const takers = dealRuns(parts, partners, loads);
+  // Any other space that touches no zone goes whole, to whichever shard is the lightest by then.
   const takerOf = (space: Space): Peer => {
     if (load(lightest) === 0) return lightest;
     if (!takers.has(space)) {

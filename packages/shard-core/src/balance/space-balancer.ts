@@ -4,9 +4,10 @@ import type { Peers } from '../border/peers.ts';
 import type { Discovery } from '../discovery/discovery.ts';
 import type { Space } from '../spaces/space.ts';
 import { ROUND_MS } from './balancer.ts';
-import { LoadModel, TIMINGS_MATTER_FROM } from './load.ts';
+import { LoadModel, type Measured, TIMINGS_MATTER_FROM } from './load.ts';
 import {
   isGathering,
+  isWhole,
   largestToCut,
   linkedSlotsIn,
   type MovingParts,
@@ -20,6 +21,9 @@ import { handoverLimit } from './resizing.ts';
 /** A thinner slice of a space would be all border. */
 const MIN_SLICE = 8;
 
+/** Shards other than partners hear of a new load in turn, so many after each round. */
+const OTHERS_PER_ROUND = 2;
+
 interface Parts extends MovingParts {
   shape: WorldShape;
   peers: Peers;
@@ -27,15 +31,21 @@ interface Parts extends MovingParts {
   id: string;
 }
 
+/** Of a shard that has a range. */
+const statusOf = ({ status }: Peer): Measured => status as Measured;
+
 /**
  * Balances shards whose zones do not touch, as they host different spaces. It moves small spaces whole, gathers one
  * that has come apart, and gives a light shard its first slice of a large one. The `Balancer` goes on from there.
+ * It also returns small spaces to their keepers once the ranges have moved far from them.
  */
 export class SpaceBalancer {
   readonly #parts: Parts;
   #lastRoundMs = -Infinity;
-  #lastHosted = 0;
-  #loadChanged = false;
+  /** The count of avatars that each peer was last told of here, and when. */
+  readonly #told = new WeakMap<Peer, { hosted: number; atMs: number }>();
+  /** Those that get the status after this round. */
+  #due = new Set<Peer>();
   /** Those that were lighter at the last round too. */
   #lighter = new Set<Peer>();
 
@@ -43,25 +53,44 @@ export class SpaceBalancer {
     this.#parts = parts;
   }
 
-  /** Where there are spaces, any shard may give to any other, so all need each other's status. */
+  /** Whether the peer needs this shard's status now: it is due after a round, or waits to hear that a transfer arrived. */
   hasNews(peer: Peer): boolean {
     const roundRan = this.#lastRoundMs === this.#parts.time.nowMs;
-    return (roundRan && this.#loadChanged) || (this.#inUse && peer.transfersTaken !== peer.transfersAcknowledged);
+    return (roundRan && this.#due.has(peer)) || (peer.transfersTaken !== peer.transfersAcknowledged && this.#inUse);
   }
 
   run(): void {
-    const { time, table, discovery } = this.#parts;
+    const { time, table, ranges, discovery } = this.#parts;
     if (time.nowMs - this.#lastRoundMs < ROUND_MS - 1 || !this.#inUse) return;
     this.#lastRoundMs = time.nowMs;
     for (const space of discovery.sharedSpaces) this.#gather(space);
-    if (table.hostedCount > 0) this.#level();
-    this.#loadChanged = table.hostedCount !== this.#lastHosted || time.pace.busy >= TIMINGS_MATTER_FROM;
-    this.#lastHosted = table.hostedCount;
+    const partners = ranges.partners();
+    const { hostedCount } = table;
+    if (hostedCount > 0) {
+      const own = { hosted: hostedCount, busy: time.pace.busy };
+      const model = new LoadModel([own, ...partners.map(statusOf)]);
+      this.#level(partners, model, own);
+      if (table.hostedCount === hostedCount) this.#returnStrays(model, own);
+    }
+    this.#chooseDue(partners);
   }
 
   get #inUse(): boolean {
     const { table, peers } = this.#parts;
-    return table.spaces.size > 1 || [...peers.values()].some(({ spaces }) => spaces.size > 0);
+    return table.spaces.size > 1 || [...peers.values()].some(({ status }) => status?.elsewhere);
+  }
+
+  #chooseDue(partners: Peer[]): void {
+    const { time, table, peers } = this.#parts;
+    const isBehind = (peer: Peer): boolean => this.#told.get(peer)?.hosted !== table.hostedCount;
+    const others = [...peers.values()]
+      .filter((peer) => isBehind(peer) && !partners.includes(peer))
+      .sort((a, b) => (this.#told.get(a)?.atMs ?? 0) - (this.#told.get(b)?.atMs ?? 0));
+    this.#due = new Set([
+      ...(time.pace.busy >= TIMINGS_MATTER_FROM ? partners : partners.filter(isBehind)),
+      ...others.slice(0, OTHERS_PER_ROUND),
+    ]);
+    for (const peer of this.#due) this.#told.set(peer, { hosted: table.hostedCount, atMs: time.nowMs });
   }
 
   /** The shard with the most of a small space gets the rest. */
@@ -83,16 +112,9 @@ export class SpaceBalancer {
     );
   }
 
-  #level(): void {
+  #level(partners: Peer[], model: LoadModel, own: Measured): void {
     const parts = this.#parts;
-    const own = { hosted: parts.table.hostedCount, busy: parts.time.pace.busy };
-    const active = parts.peers
-      .receivers()
-      .flatMap((peer) => (peer.status?.hosted ? { peer, status: peer.status } : []));
-    const model = new LoadModel([own, ...active.map(({ status }) => status)]);
-    const loads = active
-      .map(({ peer, status }) => ({ peer, load: model.load(status) }))
-      .sort((a, b) => a.load - b.load);
+    const loads = partners.map((peer) => ({ peer, load: model.load(statusOf(peer)) })).sort((a, b) => a.load - b.load);
     const { meanLoad } = model;
     const weight = model.weight(own);
     const givers = 1 + loads.filter(({ load }) => load > meanLoad).length;
@@ -107,6 +129,30 @@ export class SpaceBalancer {
       const most = Math.floor(Math.min(ownLoad - meanLoad, (meanLoad - load) / givers) / weight);
       const enough = Math.min(most, handoverLimit(own.hosted));
       if (most > 0 && sendWholeSpaces(parts, peer, { most, enough }, 'balance') === 0) this.#seed(peer, enough);
+    }
+  }
+
+  /**
+   * To one keeper per round, and only so many that no load strays far enough from the mean to be leveled again.
+   * A keeper's status may be old, but a new one confirms each transfer.
+   */
+  #returnStrays(model: LoadModel, own: Measured): void {
+    const parts = this.#parts;
+    const slack = model.tolerance(model.meanLoad) / 2;
+    const spare = model.load(own) - (model.meanLoad - slack);
+    const byKeeper = new Map<Peer, Space[]>();
+    for (const space of spare >= 1 ? parts.ranges.strays(parts.table.spaces.all()) : []) {
+      if (space.hostedCount === 0 || !isWhole(parts, space)) continue;
+      const keeper = parts.ranges.keeperOf(space.name) as Peer;
+      if (!byKeeper.get(keeper)?.push(space)) byKeeper.set(keeper, [space]);
+    }
+    for (const [keeper, spaces] of byKeeper) {
+      // Half, as another shard may be doing the same.
+      const room = (model.meanLoad + slack - model.load(statusOf(keeper))) / 2;
+      const most = Math.floor(Math.min(spare, room) / model.weight(own));
+      if (most <= 0 || keeper.transfersConfirmed !== keeper.transfersSent) continue;
+      const enough = Math.min(most, handoverLimit(own.hosted));
+      if (sendWholeSpaces(parts, keeper, { most, enough }, 'balance', spaces) > 0) return;
     }
   }
 

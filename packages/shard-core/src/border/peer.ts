@@ -47,7 +47,7 @@ export class Peer {
   readonly index: number;
   linked = true;
   status: ShardStatus | undefined;
-  /** The spaces, other than `default`, in which it hosts somebody. */
+  /** The spaces, other than `default`, in which it has told this shard that it hosts somebody. */
   readonly spaces = new Set<string>();
   /** By the space's name. */
   readonly zones = new Map<string, PeerZone>();

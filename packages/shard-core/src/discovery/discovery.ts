@@ -4,6 +4,7 @@ import type { HostedSpaces, ZoneOutline } from '@kiwano/rpc/messages';
 import { invariant } from '@kiwano/runtime/pure';
 import type { Peer } from '../border/peer.ts';
 import type { Space } from '../spaces/space.ts';
+import type { HostDirectory } from './host-directory.ts';
 import { Scouting } from './scouting.ts';
 import { SURVEY_MS, Survey, type SurveyParts } from './survey.ts';
 
@@ -11,20 +12,21 @@ import { SURVEY_MS, Survey, type SurveyParts } from './survey.ts';
 const ALERT_MS = 5000;
 const ALERT_SURVEY_MS = 300;
 
+type Parts = SurveyParts & { directory: HostDirectory };
+
 /**
- * Finds the shards that this one must exchange avatars with. Shards tell each other in which spaces they host anybody.
- * Only `default` and the spaces that two shards share are surveyed, so a space that lives on one shard costs no messages.
+ * Finds the shards that this one must exchange avatars with. Only `default` is surveyed, and the spaces that the
+ * directory says are shared.
  */
 export class Discovery {
   readonly ofDefault: Survey;
-  readonly #parts: SurveyParts;
+  readonly #parts: Parts;
   readonly #scouting: Scouting;
   readonly #shared = new Map<Space, Survey>();
-  /** The spaces that peers have been told of. */
-  readonly #announced = new Set<string>();
+  readonly #newPeers = new WeakSet<Peer>();
   #alertUntilMs = -Infinity;
 
-  constructor(parts: SurveyParts) {
+  constructor(parts: Parts) {
     this.#parts = parts;
     this.#scouting = new Scouting(parts.shape.createRegion());
     this.ofDefault = new Survey(parts, parts.table.spaces.default, this.#scouting);
@@ -40,10 +42,11 @@ export class Discovery {
   }
 
   link(peer: Peer): void {
-    if (this.#announced.size > 0) peer.outbox.spaces = { added: [...this.#announced], removed: [] };
+    this.#newPeers.add(peer);
   }
 
-  noteLoss(): void {
+  noteLoss({ id }: Peer): void {
+    this.#parts.directory.noteStatus(id, undefined);
     this.#alertUntilMs = this.#parts.time.nowMs + ALERT_MS;
     for (const space of this.#shared.keys()) this.#review(space);
   }
@@ -52,12 +55,10 @@ export class Discovery {
     for (const survey of this.#surveys()) survey.zoneChanged = true;
   }
 
-  receiveSpaces(peer: Peer, { added, removed }: HostedSpaces): void {
-    for (const name of added) peer.spaces.add(name);
-    for (const name of removed) {
-      peer.spaces.delete(name);
-      peer.zones.delete(name);
-    }
+  receiveSpaces(peer: Peer, news: HostedSpaces): void {
+    const { added, removed } = news;
+    this.#parts.directory.receive(peer, news);
+    for (const name of removed) peer.zones.delete(name);
     for (const name of [...added, ...removed]) {
       const space = this.#parts.table.spaces.get(name);
       if (!space) continue;
@@ -76,20 +77,14 @@ export class Discovery {
     if (space) (space.isDefault ? this.ofDefault : this.#shared.get(space))?.noteOutline(outline, old);
   }
 
-  /** Tells every peer which spaces this shard has entered or left. Call right before their packets are sent. */
-  announceSpaces(): void {
-    const { table, peers } = this.#parts;
-    const [added, removed]: string[][] = [[], []];
-    for (const space of table.spaces.hostingChanged) {
-      this.#review(space);
-      if (space.hostedCount > 0 === this.#announced.has(space.name)) continue;
-      (space.hostedCount > 0 ? added : removed).push(space.name);
-      if (!this.#announced.delete(space.name)) this.#announced.add(space.name);
-    }
-    table.spaces.hostingChanged.clear();
-    if (added.length + removed.length === 0) return;
-    for (const { outbox } of peers.values())
-      outbox.spaces = { added: added.concat(outbox.spaces?.added ?? []), removed };
+  /** Writes which spaces this shard has entered or left. If it returns true, the peers' packets must be sent next. */
+  announceSpaces(): boolean {
+    const { table, directory } = this.#parts;
+    const { hostingChanged } = table.spaces;
+    for (const space of hostingChanged) this.#review(space);
+    const written = directory.announce(hostingChanged);
+    hostingChanged.clear();
+    return written;
   }
 
   /** Returns whether any scouts were chosen anew. */
@@ -102,9 +97,11 @@ export class Discovery {
       .includes(true);
   }
 
-  /** Puts the outlines that are due in the peer's outbox, and returns whether there were any. */
+  /** Puts the outlines that are due in the peer's outbox, and returns whether a status must go with them. */
   offer(peer: Peer): boolean {
     let offered = this.ofDefault.offer(peer);
+    // Its first status came from between two ticks, and all must agree on which shards are active.
+    if (this.#newPeers.delete(peer)) offered = true;
     for (const [space, survey] of this.#shared) if (peer.hostsIn(space) && survey.offer(peer)) offered = true;
     return offered;
   }

@@ -59,8 +59,8 @@ export function adopt(
       hosting.mailMarks ??= new Map();
       hosting.mailMarks.set(proxy, { number, atMs: time.nowMs - ageMs });
     }
-    // Its sender may have had no outlines of the space. It is passed on once at most.
-    if (sent.reset && sent.corrections === 0 && !avatar.space.isDefault && avatar.space.hostedCount > 1) {
+    // Its sender may have had no outlines of the space. A host of the space passes it on once at most.
+    if (sent.reset && sent.corrections === 0 && !avatar.space.isDefault) {
       hosting.corrections = 1;
       inserts.newcomers.push(avatar);
     }

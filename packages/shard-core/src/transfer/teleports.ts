@@ -1,5 +1,6 @@
 import { leastBy, memberFor, type WorldShape, walkToNearest } from '@kiwano/geometry';
 import type { Peers } from '../border/peers.ts';
+import type { HostDirectory } from '../discovery/host-directory.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
@@ -21,6 +22,7 @@ interface Parts {
   peers: Peers;
   routes: ProxyRoutes;
   departures: Departures;
+  directory: HostDirectory;
 }
 
 /**
@@ -92,7 +94,7 @@ export class Teleports {
   }
 
   #route(avatar: Avatar): void {
-    const { table, shape, peers, routes, departures } = this.#parts;
+    const { table, shape, peers, routes, departures, directory } = this.#parts;
     const { slot, space } = avatar;
     const landing = { x: table.x[slot], y: table.y[slot] };
     const able = peers.receivers().filter((peer) => peer.canHost(routes.of(slot)));
@@ -102,15 +104,16 @@ export class Teleports {
       return outline ? shape.distanceToOutline(outline, landing) || -1 / (1 + outline.area()) : Infinity;
     });
     const hosting = avatar.hosting as Hosting;
-    if (nearest) departures.send([avatar], nearest, 'teleport');
-    else if (!space.isDefault && hosting.corrections === 0) {
-      // Only those who share a space have its outlines, so one of them chooses.
-      const peer = memberFor(
-        avatar.id,
-        able.filter((peer) => peer.hostsIn(space)),
-      );
-      if (peer) departures.send([avatar], peer, 'teleport');
-    }
+    const passesThrough = !space.isDefault && !directory.isListed(space);
+    const mayGuess = passesThrough || (!space.isDefault && hosting.corrections === 0);
+    // Only those who share a space have its outlines, so one of them chooses.
+    const hosts = mayGuess ? able.filter((peer) => peer.hostsIn(space)) : [];
+    const host = nearest ?? memberFor(avatar.id, hosts);
+    if (host && passesThrough) hosting.corrections = 0;
+    // The keeper knows the hosts, or else begins the space. It is tried once, as shards may disagree on who it is.
+    const keeper = passesThrough && hosting.corrections === 0 ? directory.betterInformed(space.name) : undefined;
+    const to = host ?? able.find((peer) => peer === keeper);
+    if (to) departures.send([avatar], to, 'teleport');
   }
 
   /**

@@ -11,14 +11,13 @@ const OLD_OUTLINE_MS = 1500;
 type Found = Map<string, Set<number>>;
 
 interface Search {
-  proxy: string;
-  ticket: number;
+  reply(receivers: Receivers[]): void;
   found: Found;
   awaited: Set<Peer>;
   untilMs: number;
 }
 
-type Parts = Pick<ShardContext, 'time' | 'table' | 'shape' | 'peers' | 'toPeer' | 'toProxy'>;
+type Parts = Pick<ShardContext, 'time' | 'table' | 'shape' | 'peers' | 'directory' | 'toPeer' | 'toProxy'>;
 
 function add(found: Found, proxy: string, session: number): void {
   found.set(proxy, (found.get(proxy) ?? new Set()).add(session));
@@ -26,6 +25,10 @@ function add(found: Found, proxy: string, session: number): void {
 
 const listed = (found: Found): Receivers[] =>
   Array.from(found, ([proxy, sessions]) => ({ proxy, sessions: [...sessions] }));
+
+const answerTo = ({ ticket }: PlaceQuestion, receivers: Receivers[]): MessagingNews => ({
+  body: { $case: 'answer', value: { ticket, receivers } },
+});
 
 /**
  * Tells a proxy who is in a place. It asks the shards whose outlines meet that, and each names all whom it knows there,
@@ -43,25 +46,21 @@ export class PlaceFinder {
   }
 
   search(proxy: string, place: PlaceQuestion): void {
-    const { toPeer } = this.#parts;
-    const { nowMs, patienceMs } = this.#parts.time;
-    const ticket = ++this.#lastTicket;
-    const awaited = this.#peersAt(place);
-    this.#searches.set(ticket, {
-      proxy,
-      ticket: place.ticket,
-      found: this.#find(place),
-      awaited,
-      untilMs: nowMs + patienceMs,
-    });
-    for (const { id } of awaited)
-      toPeer(id, MessagingNews, { body: { $case: 'question', value: { ...place, ticket } } });
-    if (awaited.size === 0) this.#answer(ticket);
+    const { time, directory, toProxy } = this.#parts;
+    const keeper = place.space === DEFAULT_SPACE ? undefined : directory.betterInformed(place.space);
+    const awaited = keeper ? new Set([keeper]) : this.#peersAt(place);
+    this.#begin({ ...place, toKeeper: keeper && true }, awaited, time.patienceMs, (receivers) =>
+      toProxy(proxy, MessagingNews, answerTo(place, receivers)),
+    );
   }
 
-  answerPeer({ id }: Peer, question: PlaceQuestion): void {
-    const value = { ticket: question.ticket, receivers: listed(this.#find(question)) };
-    this.#parts.toPeer(id, MessagingNews, { body: { $case: 'answer', value } });
+  answerPeer({ id }: Peer, place: PlaceQuestion): void {
+    const { time, peers, toPeer } = this.#parts;
+    const awaited = place.toKeeper ? this.#peersAt(place) : new Set<Peer>();
+    // In time for the asker, who waits twice as long.
+    this.#begin({ ...place, toKeeper: undefined }, awaited, time.patienceMs / 2, (receivers) => {
+      if (peers.has(id)) toPeer(id, MessagingNews, answerTo(place, receivers));
+    });
   }
 
   hearPeer(peer: Peer, placeAnswer: PlaceAnswer): void {
@@ -86,6 +85,15 @@ export class PlaceFinder {
       if (this.#parts.time.nowMs >= untilMs || [...awaited].every(({ linked }) => !linked)) this.#answer(ticket);
   }
 
+  #begin(place: PlaceQuestion, awaited: Set<Peer>, waitMs: number, reply: Search['reply']): void {
+    const { time, toPeer } = this.#parts;
+    const ticket = ++this.#lastTicket;
+    this.#searches.set(ticket, { reply, found: this.#find(place), awaited, untilMs: time.nowMs + waitMs });
+    for (const { id } of awaited)
+      toPeer(id, MessagingNews, { body: { $case: 'question', value: { ...place, ticket } } });
+    if (awaited.size === 0) this.#answer(ticket);
+  }
+
   #find({ x, y, radius, space }: PlaceQuestion): Found {
     const { table, shape } = this.#parts;
     const found: Found = new Map();
@@ -105,12 +113,8 @@ export class PlaceFinder {
 
   /** In `default` the nearest is always among them, since its avatars may have walked out of its outline. */
   #peersAt(place: PlaceQuestion): Set<Peer> {
-    const { table, peers, shape } = this.#parts;
-    if (place.space !== DEFAULT_SPACE) {
-      // A space that is not here may be on its way between two others.
-      const space = table.spaces.get(place.space);
-      return new Set(space?.hostedCount ? peers.hostingIn(space) : peers.values());
-    }
+    const { peers, shape, directory } = this.#parts;
+    if (place.space !== DEFAULT_SPACE) return new Set(directory.holdersOf(place.space));
     const { nowMs } = this.#parts.time;
     const distances = [...peers.values()].flatMap((peer) =>
       (this.#outlines.get(peer) ?? []).flatMap(({ outline, untilMs }) =>
@@ -122,10 +126,8 @@ export class PlaceFinder {
   }
 
   #answer(key: number): void {
-    const { proxy, ticket, found } = this.#searches.get(key) as Search;
+    const { reply, found } = this.#searches.get(key) as Search;
     this.#searches.delete(key);
-    this.#parts.toProxy(proxy, MessagingNews, {
-      body: { $case: 'answer', value: { ticket, receivers: listed(found) } },
-    });
+    reply(listed(found));
   }
 }

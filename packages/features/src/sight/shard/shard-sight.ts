@@ -1,23 +1,26 @@
 import type { Avatar, AvatarTable, Peer, ShardContext, ShardFeature, ViewGroup, ViewRule } from '@kiwano/shard-core';
 import { PinnedIds } from '../messages.pb.ts';
 import { Filters } from './filters.ts';
-import { PinExchange } from './pin-exchange.ts';
+import { PinRequests } from './pin-requests.ts';
+import { PinSupply } from './pin-supply.ts';
 
-type Parts = Pick<ShardContext, 'table' | 'peers' | 'toPeer'>;
+type Parts = Pick<ShardContext, 'time' | 'table' | 'peers' | 'toPeer'>;
 
 /** The last two steps of a view: pins add to it, and filters take from it. */
 export class ShardSight implements ShardFeature, ViewRule {
   readonly viewRule: ViewRule = this;
   readonly #table: AvatarTable;
   readonly #filters: Filters;
-  readonly #exchange: PinExchange;
+  readonly #requests: PinRequests;
+  readonly #supply: PinSupply;
   /** By a hosted avatar's slot, as of this tick. */
   readonly #pinned = new Map<number, string[]>();
 
   constructor(parts: Parts) {
     this.#table = parts.table;
     this.#filters = new Filters(parts.table);
-    this.#exchange = new PinExchange(parts);
+    this.#requests = new PinRequests(parts);
+    this.#supply = new PinSupply(parts);
   }
 
   get active(): boolean {
@@ -53,23 +56,20 @@ export class ShardSight implements ShardFeature, ViewRule {
     return viewer.hosting?.attributes?.pinned?.includes(other.id) ?? false;
   }
 
-  peerUp(id: string): void {
-    this.#exchange.peerUp(id);
-  }
-
   peerDown(id: string): void {
-    this.#exchange.peerDown(id);
+    this.#supply.peerDown(id);
   }
 
   fromPeer({ id }: Peer, payload: Uint8Array): void {
-    this.#exchange.receive(id, PinnedIds.decode(payload));
+    this.#supply.receive(id, PinnedIds.decode(payload));
   }
 
   borderSlots({ id }: Peer): number[] {
-    return this.#exchange.slotsFor(id);
+    return this.#supply.slotsFor(id);
   }
 
   tick(): void {
-    this.#exchange.tick();
+    this.#supply.tick();
+    this.#requests.tick();
   }
 }

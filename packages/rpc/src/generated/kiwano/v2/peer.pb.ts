@@ -46,10 +46,18 @@ export interface Publication {
   lively: boolean;
 }
 
-/** Changes to the spaces, other than `default`, in which the sender hosts somebody. */
+/** Changes to the spaces, other than `default`, in which the sender hosts somebody. See `HostDirectory`. */
 export interface HostedSpaces {
   added: string[];
   removed: string[];
+  /** Spaces whose other hosts the receiver is to name, as their keeper. */
+  asked: string[];
+  introductions: Introduction[];
+}
+
+export interface Introduction {
+  space: string;
+  shards: string[];
 }
 
 /** The sender's avatars in one space. Every peer gets that of `default`, and others only if it shares the space. */
@@ -431,7 +439,7 @@ export const Publication: MessageFns<Publication> = {
 };
 
 function createBaseHostedSpaces(): HostedSpaces {
-  return { added: [], removed: [] };
+  return { added: [], removed: [], asked: [], introductions: [] };
 }
 
 export const HostedSpaces: MessageFns<HostedSpaces> = {
@@ -441,6 +449,12 @@ export const HostedSpaces: MessageFns<HostedSpaces> = {
     }
     for (const v of message.removed) {
       writer.uint32(18).string(v!);
+    }
+    for (const v of message.asked) {
+      writer.uint32(242).string(v!);
+    }
+    for (const v of message.introductions) {
+      Introduction.encode(v!, writer.uint32(250).fork()).join();
     }
     return writer;
   },
@@ -472,6 +486,79 @@ export const HostedSpaces: MessageFns<HostedSpaces> = {
             }
 
             message.removed.push(reader.string());
+            continue;
+          }
+          case 30: {
+            if (tag !== 242) {
+              break;
+            }
+
+            message.asked.push(reader.string());
+            continue;
+          }
+          case 31: {
+            if (tag !== 250) {
+              break;
+            }
+
+            message.introductions.push(Introduction.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseIntroduction(): Introduction {
+  return { space: "", shards: [] };
+}
+
+export const Introduction: MessageFns<Introduction> = {
+  encode(message: Introduction, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.space !== "") {
+      writer.uint32(10).string(message.space);
+    }
+    for (const v of message.shards) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Introduction {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseIntroduction();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.space = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.shards.push(reader.string());
             continue;
           }
         }

@@ -1,12 +1,11 @@
 import { type Avatar, Change, HOSTED, type ShardContext } from '@kiwano/shard-core';
-import { PinnedIds } from '../messages.pb.ts';
+import type { PinnedIds } from '../messages.pb.ts';
 
-type Parts = Pick<ShardContext, 'table' | 'peers' | 'toPeer'>;
+type Parts = Pick<ShardContext, 'table'>;
 
-/** Gets pinned avatars to the shards that need them. Each tells all others which ids it wants, and their hosts send them. */
-export class PinExchange {
+/** Sends each peer the hosted avatars that it has asked for, also those that arrive here later. */
+export class PinSupply {
   readonly #parts: Parts;
-  #wanted = new Set<string>();
   /** By id, the ids of the peers that want it. */
   readonly #wantedBy = new Map<string, Set<string>>();
   /** By a peer's id: avatars that it wants, and that are or were lately hosted here. */
@@ -14,10 +13,6 @@ export class PinExchange {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-  }
-
-  peerUp(peer: string): void {
-    if (this.#wanted.size > 0) this.#parts.toPeer(peer, PinnedIds, { added: [...this.#wanted], removed: [] });
   }
 
   peerDown(peer: string): void {
@@ -39,20 +34,11 @@ export class PinExchange {
 
   /** Call in each tick, while the table's `changed` holds. */
   tick(): void {
-    const { table, peers, toPeer } = this.#parts;
-    if (table.changed.length === 0) return;
+    const { table } = this.#parts;
     for (const slot of this.#wantedBy.size > 0 ? table.changed : []) {
       if (!(table.changes[slot] & Change.epoch) || table.owner[slot] !== HOSTED) continue;
       for (const peer of this.#wantedBy.get(table.bySlot[slot].id) ?? []) this.#owe(peer, table.bySlot[slot]);
     }
-    const before = this.#wanted;
-    const wanted = new Set<string>();
-    for (const { hosting } of table.withHostAttributes)
-      for (const id of hosting?.attributes?.pinned ?? []) wanted.add(id);
-    this.#wanted = wanted;
-    const added = [...wanted].filter((id) => !before.has(id));
-    const removed = [...before].filter((id) => !wanted.has(id));
-    if (added.length + removed.length > 0) for (const id of peers.keys()) toPeer(id, PinnedIds, { added, removed });
   }
 
   slotsFor(peer: string): number[] {
