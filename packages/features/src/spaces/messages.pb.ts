@@ -14,6 +14,9 @@ export interface CountRequest {
 export interface CountReply {
   /** In order of name. Only those in which the shard knows anybody. */
   spaces: SpaceCount[];
+  /** The shards that know more about `names`, and how many shards this one has a link to. */
+  others: string[];
+  peers: number;
 }
 
 export interface SpaceCount {
@@ -90,13 +93,19 @@ export const CountRequest: MessageFns<CountRequest> = {
 };
 
 function createBaseCountReply(): CountReply {
-  return { spaces: [] };
+  return { spaces: [], others: [], peers: 0 };
 }
 
 export const CountReply: MessageFns<CountReply> = {
   encode(message: CountReply, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     for (const v of message.spaces) {
       SpaceCount.encode(v!, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.others) {
+      writer.uint32(242).string(v!);
+    }
+    if (message.peers !== 0) {
+      writer.uint32(248).uint32(message.peers);
     }
     return writer;
   },
@@ -120,6 +129,22 @@ export const CountReply: MessageFns<CountReply> = {
             }
 
             message.spaces.push(SpaceCount.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 30: {
+            if (tag !== 242) {
+              break;
+            }
+
+            message.others.push(reader.string());
+            continue;
+          }
+          case 31: {
+            if (tag !== 248) {
+              break;
+            }
+
+            message.peers = reader.uint32();
             continue;
           }
         }

@@ -3,8 +3,8 @@ import { DEFAULT_SPACE } from '@kiwano/protocol';
 import { ignoreOutage } from '@kiwano/registry/pure';
 import { delay } from '@kiwano/runtime/pure';
 import type { CountRequest } from '../messages.pb.ts';
-import { COUNT_SPACES } from '../methods.ts';
 import { MAX_STORED_SPACES, POLL_MS, type SpaceSettings, type SpaceStore } from '../store/space-store.ts';
+import { askHosts } from './ask-hosts.ts';
 
 /** Longer than a leave takes to reach a shard and its peers. */
 const LEAVING_MS = 400;
@@ -105,10 +105,10 @@ export class SpaceDirectory {
   async #count({ names = [], after = '', limit = 1 }: Partial<CountRequest>): Promise<Map<string, number>> {
     const { shards } = this.#parts;
     for (const patience = shards.patience(); ; await patience.wait('a shard does not answer')) {
-      const answers = await shards.askAll(COUNT_SPACES, { names, after, limit });
-      if (answers.length === 0 || answers.some(({ reply }) => !reply)) continue;
+      const replies = await askHosts(shards, { names, after, limit });
+      if (replies.length === 0 || replies.includes(undefined)) continue;
       const counts = new Map<string, number>();
-      for (const { name, hosted } of answers.flatMap(({ reply }) => reply?.spaces ?? []))
+      for (const { name, hosted } of replies.flatMap((reply) => reply?.spaces ?? []))
         counts.set(name, (counts.get(name) ?? 0) + hosted);
       return counts;
     }

@@ -4,8 +4,10 @@ import type { ShardContext, ShardFeature } from '@kiwano/shard-core';
 import type { CountReply, CountRequest } from '../messages.pb.ts';
 import { COUNT_SPACES } from '../methods.ts';
 
+type Parts = Pick<ShardContext, 'table' | 'peers' | 'directory' | 'summary'>;
+
 /** Tells allocators and Prometheus which spaces a shard has. */
-export function countSpaces({ table, summary }: Pick<ShardContext, 'table' | 'summary'>, meter: Meter): ShardFeature {
+export function countSpaces({ table, peers, directory, summary }: Parts, meter: Meter): ShardFeature {
   meter.gauge(
     'kiwano_shard_spaces',
     'Spaces in which this shard hosts avatars: whole here, or shared with other shards',
@@ -23,7 +25,11 @@ export function countSpaces({ table, summary }: Pick<ShardContext, 'table' | 'su
     // One whose avatars have just been handed over still counts, as their new host may have answered before they came.
     const known = asked.filter(({ name, slots }) => slots.length > 0 && name > after);
     known.sort((a, b) => (a.name < b.name ? -1 : 1));
-    return { spaces: known.slice(0, limit).map(({ name, hostedCount }) => ({ name, hosted: hostedCount })) };
+    return {
+      spaces: known.slice(0, limit).map(({ name, hostedCount }) => ({ name, hosted: hostedCount })),
+      others: names.flatMap((name) => directory.betterInformed(name) ?? directory.holdersOf(name)).map(({ id }) => id),
+      peers: peers.size,
+    };
   };
   return { calls: [handling(COUNT_SPACES, count)] };
 }
