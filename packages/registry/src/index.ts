@@ -1,5 +1,6 @@
 export type { RedisAccess } from './redis-access.ts';
-export { keyIn, partOf, RedisKeys } from './redis-keys.ts';
+export { partOf } from './parts.ts';
+export { keyIn, RedisKeys } from './redis-keys.ts';
 export { RedisLink } from './redis-link.ts';
 export { type OutageLog, RedisRefusals } from './redis-refusals.ts';
 export { RedisRegistry } from './redis-registry.ts';

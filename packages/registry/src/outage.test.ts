@@ -1,7 +1,9 @@
+import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { SYSTEM_CLOCK } from '../../runtime/src/process/system-clock.ts';
 import { ClaimKeeper } from './claim-keeper.ts';
 import { keepAnnounced, watchMembers } from './membership.ts';
+import { keyIn } from './redis-keys.ts';
 import { RedisRegistry } from './redis-registry.ts';
 import { RegistryUnavailableError } from './registry.ts';
 import { lacksPrivateRedis, PrivateRedis } from './testing.ts';
@@ -100,6 +102,23 @@ describe.skipIf(lacksPrivateRedis())('when Redis is away', () => {
     await registry.refreshClaims('p2', [{ id: 'ada', connection: connection + 1 }]);
     await expect.poll(() => onLost.mock.calls).toEqual([[{ id: 'ada', connection }]]);
     expect(await keeper.claim('ada')).toEqual({ taken: true });
+  });
+
+  test('a keeper rebuilds claims that are gone while it stays connected, and lets go of those it has released', async () => {
+    const { redis, registry } = await running();
+    const raw = new Redis(redis.url);
+    onTestFinished(() => raw.disconnect());
+    const beats = vi.spyOn(registry, 'heartbeat');
+    const keeper = kept(new ClaimKeeper(registry, { proxy: 'p1', onLost: expect.unreachable }));
+    await keeper.claim('stays');
+    await expect.poll(() => registry.claimsOf('p1')).toEqual(['stays']);
+    await vi.waitUntil(() => beats.mock.settledResults.some(({ value }) => value?.known), 10_000);
+    // As a failover would leave it: without the heartbeat and one claim, and with one whose release was lost.
+    await registry.refreshClaims('p1', [{ id: 'released', connection: 1 }]);
+    await raw.del(keyIn('test', 'pulse', 'p1'), keyIn('test', 'online', 'stays'));
+    await expect.poll(() => registry.holderOf('stays')).toBe('p1');
+    await expect.poll(() => raw.pttl(keyIn('test', 'online', 'released'))).toBeGreaterThan(0);
+    expect(await raw.pttl(keyIn('test', 'online', 'stays'))).toBe(-1);
   });
 
   test('a frozen Redis fails calls in time, and leaves no id locked once it wakes', async () => {

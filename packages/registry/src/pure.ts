@@ -2,6 +2,7 @@ export { ClaimKeeper } from './claim-keeper.ts';
 export { ExpiringMap } from './expiring-map.ts';
 export { type Announcement, keepAnnounced, type Watch, watchMembers, watchReports } from './membership.ts';
 export { MemoryRegistry } from './memory-registry.ts';
+export { partOf } from './parts.ts';
 export { QuotaKeeper } from './quota-keeper.ts';
 export {
   byId,

@@ -1,5 +1,6 @@
 import type { CLAIM_SCRIPTS } from './claim-scripts.ts';
-import { partOf, type RedisKeys } from './redis-keys.ts';
+import { partOf } from './parts.ts';
+import type { RedisKeys } from './redis-keys.ts';
 import type { RedisLink } from './redis-link.ts';
 import {
   type Claim,

@@ -1,5 +1,3 @@
-import { crc32 } from 'node:zlib';
-
 /** Names are quoted as JSON, so that no text, however odd, can pass for a separator or for another name. */
 export function keyIn(world: string, kind: string, name?: string): string {
   const prefix = `kiwano:${JSON.stringify(world)}:${kind}`;
@@ -32,9 +30,4 @@ export class RedisKeys {
   parts(onCluster: number): number {
     return this.#cluster ? onCluster : 1;
   }
-}
-
-/** Which of so many parts a name belongs to. Stored data depends on it. */
-export function partOf(name: string, parts: number): number {
-  return parts === 1 ? 0 : crc32(name) % parts;
 }

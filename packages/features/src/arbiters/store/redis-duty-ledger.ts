@@ -1,4 +1,4 @@
-import { keyIn, type OutageLog, type RedisAccess, RedisLink } from '@kiwano/registry';
+import { type OutageLog, type RedisAccess, RedisKeys, RedisLink } from '@kiwano/registry';
 import { CLEARING_MS, type DutyLedger, type DutySwap, MAX_DUE, OUTCOME_MS, UNCONFIRMED_MS } from './duty-ledger.ts';
 
 const PRELUDE = `
@@ -48,13 +48,16 @@ end
 return due`,
 } as const;
 
+/** A duty binds any avatars in one step, so on a cluster all duties lie on one node. */
+const TAG = 'duties';
+
 export class RedisDutyLedger implements DutyLedger {
   readonly #link: RedisLink<keyof typeof SCRIPTS>;
-  readonly #world: string;
+  readonly #names: RedisKeys;
 
   constructor(options: RedisAccess & { world: string; log: OutageLog }) {
     this.#link = new RedisLink(options, options.log, SCRIPTS);
-    this.#world = options.world;
+    this.#names = new RedisKeys(options);
   }
 
   async swap(swap: DutySwap): ReturnType<DutyLedger['swap']> {
@@ -98,11 +101,11 @@ export class RedisDutyLedger implements DutyLedger {
   }
 
   #outcomeKey(id: string): string {
-    return keyIn(this.#world, 'duties:outcome', id);
+    return this.#names.key(TAG, 'duties:outcome', id);
   }
 
   #keys(lists: string[]): string[] {
-    const fixed = ['records', 'expiries', 'leases'].map((kind) => keyIn(this.#world, `duties:${kind}`));
-    return [...fixed, ...lists.map((list) => keyIn(this.#world, 'duties:list', list))];
+    const fixed = ['records', 'expiries', 'leases'].map((kind) => this.#names.key(TAG, `duties:${kind}`));
+    return [...fixed, ...lists.map((list) => this.#names.key(TAG, 'duties:list', list))];
   }
 }

@@ -6,6 +6,9 @@ import type { EventStore, Page } from '../store/event-store.ts';
 /** A waiting reader hears of an event at most this late. */
 const POLL_MS = 25;
 
+/** A poll of a cluster is a call for each stream. */
+const CLUSTER_POLL_MS = 100;
+
 export const MAX_READERS = 256;
 
 export interface Query {
@@ -20,10 +23,12 @@ export class EventReader {
   readonly #clock: Clock;
   /** How to wake each reader that waits, and the cursor at which it waits. */
   readonly #waiting = new Map<() => void, string>();
+  readonly #pollMs: number;
   #readers = 0;
   #polling = false;
 
-  constructor(store: EventStore, clock: Clock) {
+  constructor(store: EventStore, clock: Clock, onCluster: boolean = false) {
+    this.#pollMs = onCluster ? CLUSTER_POLL_MS : POLL_MS;
     this.#store = store;
     this.#clock = clock;
   }
@@ -68,7 +73,7 @@ export class EventReader {
 
   async #poll(): Promise<void> {
     this.#polling = true;
-    for (await delay(this.#clock, POLL_MS); this.#waiting.size > 0; await delay(this.#clock, POLL_MS)) {
+    for (await delay(this.#clock, this.#pollMs); this.#waiting.size > 0; await delay(this.#clock, this.#pollMs)) {
       // One that comes meanwhile may have a newer cursor than this head.
       const waiting = [...this.#waiting];
       const head = await this.#store.head().catch(ignoreOutage);

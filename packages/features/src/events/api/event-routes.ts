@@ -12,7 +12,7 @@ const MAX_WAIT_MS = 30_000;
 const QUERY = z.strictObject({
   after: z
     .string()
-    .regex(/^\d{1,16}-\d{1,16}$/, "must be an earlier reply's next")
+    .regex(/^\d{1,16}-\d{1,16}$|^(_?\d{1,16}-\d{1,16}\.){15}_?\d{1,16}-\d{1,16}$/, "must be an earlier reply's next")
     .optional()
     .describe("An earlier reply's next. Without it, the page starts at the oldest event that is kept"),
   waitMs: z.coerce.number().int().min(0).max(MAX_WAIT_MS).default(0).describe('How long to wait if there is no event'),

@@ -3,9 +3,6 @@ import { ignoreOutage, Routine } from '@kiwano/registry/pure';
 import { type Change, type EventStore, HEARTBEAT_MS } from '../store/event-store.ts';
 import type { EventCounts } from './event-counts.ts';
 
-export const MAX_QUEUED_CHANGES = 100_000;
-const MAX_QUEUED_CHARACTERS = 33_554_432;
-
 /** Keeps one write within a few milliseconds, since Redis serves nobody else meanwhile. */
 const BATCH_CHANGES = 250;
 const BATCH_CHARACTERS = 262_144;
@@ -16,21 +13,22 @@ const SWEEP_MARGIN_MS = 2000;
 /** `unknown` is a failed write. The change stays in the queue. */
 export type Outcome = 'done' | 'ended' | 'waiting' | 'unknown';
 
-interface Listener {
+export interface Listener {
   /** The store says that the change's visit was over. */
   ended(change: Change): void;
   /** The store may no longer know that this proxy holds its visits. */
   holderChanged(): void;
 }
 
-type Parts = Pick<ProxyContext, 'id' | 'settings' | 'clock' | 'registry'>;
+export type QueueParts = Pick<ProxyContext, 'id' | 'settings' | 'clock' | 'registry'>;
 
 const sizeOf = (change: Change): number => (change.kind === 'event' ? change.details.length : 0);
 
-/** Writes a proxy's changes in order, one batch at a time, and repeats a batch until the store has confirmed it. */
+/** Writes a proxy's changes to one stream in order, one batch at a time, and repeats a batch until the store has confirmed it. */
 export class ChangeQueue {
-  readonly #parts: Parts;
+  readonly #parts: QueueParts;
   readonly #store: EventStore;
+  readonly #stream: number;
   readonly #counts: EventCounts;
   readonly #listener: Listener;
   readonly #writing: Routine;
@@ -42,10 +40,11 @@ export class ChangeQueue {
   #failing = false;
   #scheduled = false;
 
-  constructor(parts: Parts, store: EventStore, counts: EventCounts, listener: Listener) {
+  constructor(parts: QueueParts, store: EventStore, stream: number, counts: EventCounts, listener: Listener) {
     this.#counts = counts;
     this.#parts = parts;
     this.#store = store;
+    this.#stream = stream;
     this.#listener = listener;
     this.#writing = new Routine(parts.registry, HEARTBEAT_MS, () => this.#writeAll());
   }
@@ -54,18 +53,17 @@ export class ChangeQueue {
     return this.#changes.length;
   }
 
-  /** Callers must then add only the ends of visits, of which there are no more than avatars. */
-  get full(): boolean {
-    return this.length >= MAX_QUEUED_CHANGES || this.#characters >= MAX_QUEUED_CHARACTERS;
+  get characters(): number {
+    return this.#characters;
   }
 
-  /** Whether what can wait should wait. */
-  get behind(): boolean {
-    return this.#failing || this.length >= MAX_QUEUED_CHANGES / 10;
+  get failing(): boolean {
+    return this.#failing;
   }
 
   add(change: Change): void {
-    this.#counts.queued = this.#changes.push(change);
+    this.#changes.push(change);
+    this.#counts.queued++;
     this.#characters += sizeOf(change);
     if (!this.#failing) this.#schedule();
   }
@@ -103,7 +101,7 @@ export class ChangeQueue {
     const changes = this.#nextBatch();
     const silenceMs = Math.max(settings.resumeGraceMs, registry.memberTtlMs) + SWEEP_MARGIN_MS;
     const receipt = await this.#store
-      .write({ proxy: id, first: this.#first, changes, silenceMs, retentionBytes: settings.eventRetentionBytes })
+      .write({ proxy: id, stream: this.#stream, first: this.#first, changes, silenceMs, retentionBytes: settings.eventRetentionBytes })
       .catch(ignoreOutage);
     this.#failing = !receipt;
     if (!receipt) {
@@ -112,7 +110,7 @@ export class ChangeQueue {
     }
     this.#changes.splice(0, changes.length);
     this.#first += changes.length;
-    this.#counts.queued = this.length;
+    this.#counts.queued -= changes.length;
     this.#counts.written += receipt.written;
     for (const index of receipt.waiting) this.#answer(changes[index], 'waiting');
     for (const index of receipt.ended) {

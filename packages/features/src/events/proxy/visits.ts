@@ -3,7 +3,7 @@ import type { Entry, LeaveReason, Player, ProxyContext } from '@kiwano/proxy-cor
 import { ignoreOutage } from '@kiwano/registry/pure';
 import { delay } from '@kiwano/runtime/pure';
 import type { Action, Change, EventStore } from '../store/event-store.ts';
-import { ChangeQueue } from './change-queue.ts';
+import { ChangeQueues } from './change-queues.ts';
 import type { EventCounts } from './event-counts.ts';
 import { Visit } from './visit.ts';
 
@@ -19,7 +19,7 @@ export type VisitParts = Pick<ProxyContext, 'id' | 'settings' | 'clock' | 'regis
 
 /** The visits that this proxy holds. It tells the store of their starts, places and ends. */
 export class Visits {
-  readonly #queue: ChangeQueue;
+  readonly #queue: ChangeQueues;
   readonly #parts: VisitParts;
   readonly #counts: EventCounts;
   readonly #byId = new Map<string, Visit>();
@@ -31,7 +31,7 @@ export class Visits {
   constructor(parts: VisitParts, store: EventStore, counts: EventCounts) {
     this.#parts = parts;
     this.#counts = counts;
-    this.#queue = new ChangeQueue(parts, store, counts, {
+    this.#queue = new ChangeQueues(parts, store, counts, {
       ended: (change) => this.#ended(change),
       holderChanged: () => {
         for (const visit of this.#byId.values()) visit.saved = undefined;
@@ -182,6 +182,6 @@ export class Visits {
       if (visit.stage === 'open') this.#queue.add(this.#change(visit, { kind: 'release' }));
     } else if (visit.stage === 'ended') void this.#renew(visit);
     else if (visit.stage !== 'open') this.#open(visit);
-    else if (visit.moved) this.record(visit.player, { kind: 'save' });
+    else if (visit.moved && !this.#queue.failsFor(visit.avatar)) this.record(visit.player, { kind: 'save' });
   }
 }

@@ -1,5 +1,5 @@
 import { CHECKS } from '@kiwano/registry';
-import { BREAK_MS, MAX_ENDED_VISITS, PAGE_BYTES, REMEMBER_MS, SWEEP_BATCH } from './event-store.ts';
+import { BREAK_MS, MAX_ENDED_VISITS, REMEMBER_MS, SWEEP_BATCH } from './event-store.ts';
 
 const PRELUDE = `
 local stream = KEYS[1]
@@ -146,18 +146,21 @@ redis.call('ZREMRANGEBYRANK', ended, 0, -${MAX_ENDED_VISITS + 1})
 if offset then redis.call('XTRIM', stream, 'MINID', digits(math.max(0, offset - batch.retentionBytes))) end
 return { holder, outcomes.ended, outcomes.waiting, written, sweeping and 1 or 0 }`,
 
+  // Gives a cursor before the entries, the entries, and whether the stream has more.
   readEvents: `${PRELUDE}
-local after, limit = ARGV[1], ARGV[2]
-local start = redis.call('XRANGE', stream, after == '' and '-' or after, '+', 'COUNT', 1)[1]
-if after ~= '' and (not start or start[1] ~= after) then return false end
+local after, limit, bytes = unpack(ARGV)
+local before, at = string.match(after, '^(_?)(.*)$')
+local start = redis.call('XRANGE', stream, at == '' and '-' or at, '+', 'COUNT', 1)[1]
+if at ~= '' and (not start or start[1] ~= at) then return false end
 -- An entry with no event gives the first reader a cursor, which a later stream will not have.
-if not start then return { redis.call('XADD', stream, '0-' .. digits(nowMs), 'event', ''), {} } end
-local from = (after == '' and start[2][2] ~= '') and start[1] or '(' .. start[1]
-local next, events = start[1], {}
-for i, entry in ipairs(redis.call('XRANGE', stream, from, digits(offsetOf(next) + ${PAGE_BYTES}), 'COUNT', limit)) do
-  next, events[i] = entry[1], entry[2][2]
-end
-return { next, events }`,
+if not start then return { redis.call('XADD', stream, '0-' .. digits(nowMs), 'event', ''), {}, 0 } end
+local with = (at == '' or before ~= '') and start[2][2] ~= ''
+local from = (with and '' or '(') .. start[1]
+local entries = redis.call('XRANGE', stream, from, digits(offsetOf(start[1]) + bytes), 'COUNT', limit)
+if #entries == 0 then entries = redis.call('XRANGE', stream, from, '+', 'COUNT', 1) end
+for i, entry in ipairs(entries) do entries[i] = { entry[1], entry[2][2] } end
+local more = #entries > 0 and entries[#entries][1] ~= head()
+return { (with and '_' or '') .. start[1], entries, more and 1 or 0 }`,
 
   eventHead: `${PRELUDE}
 return head()`,

@@ -14,6 +14,9 @@ export const MAX_ENDED_VISITS = 250_000;
 /** Above the largest event that any settings allow. */
 export const PAGE_BYTES = 2_097_152;
 
+/** On Redis Cluster, events and visits lie in so many streams, by avatar. Stored data and cursors depend on it. */
+export const CLUSTER_STREAMS = 16;
+
 /**
  * What a proxy says of a visit. A change to a visit that the store does not know opens it again without a `join`,
  * because Redis must have lost it. The exceptions are `join` and `resume`.
@@ -44,7 +47,9 @@ export type Change = Action & {
 
 export interface Batch {
   proxy: string;
-  /** The number of the first change. A proxy numbers its changes from 1, and none takes effect twice. */
+  /** Where the store has several streams, the one to which the ids of all changes belong. */
+  stream?: number;
+  /** The number of the first change. A proxy numbers its changes to a stream from 1, and none takes effect twice. */
   first: number;
   changes: Change[];
   /** After so long a silence, a holder's visits are lost. */
@@ -65,7 +70,10 @@ export interface Receipt {
   sweeping: boolean;
 }
 
-/** A cursor is `OFFSET-TIME`: the bytes written up to an event's end, and when. A new stream repeats only the first. */
+/**
+ * A cursor is `OFFSET-TIME`: the bytes written up to an event's end, and when. A new stream repeats only the first.
+ * That of several streams has one for each, with dots between. One that begins with `_` is just before its event.
+ */
 export interface Page {
   /** As JSON. */
   events: string[];

@@ -31,7 +31,7 @@ export class MemoryEventStore implements EventStore {
   readonly #stream: MemoryStream;
   readonly #open = new Map<string, OpenVisit>();
   readonly #ended = new Set<string>();
-  /** When each holder was last heard from. */
+  /** When each holder was last heard from, the earliest first. */
   readonly #holders = new Map<string, number>();
   readonly #writers = new Map<string, Writer>();
   #holdersMade = 0;
@@ -78,8 +78,13 @@ export class MemoryEventStore implements EventStore {
       writer.steadySinceMs = nowMs;
     }
     this.#writers.set(proxy, writer);
-    this.#holders.set(writer.holder, nowMs);
+    this.#noteHolder(writer.holder);
     return writer;
+  }
+
+  #noteHolder(holder: string): void {
+    this.#holders.delete(holder);
+    this.#holders.set(holder, this.#clock.unixMs());
   }
 
   #silentMs(holder: string): number {
@@ -104,7 +109,7 @@ export class MemoryEventStore implements EventStore {
     if (change.kind === 'leave') this.#end(open, change.reason, time);
     if (change.kind === 'release') {
       open.holder = `${RELEASED}${this.#clock.unixMs()}`;
-      this.#holders.set(open.holder, this.#clock.unixMs());
+      this.#noteHolder(open.holder);
     }
     return undefined;
   }
@@ -139,7 +144,11 @@ export class MemoryEventStore implements EventStore {
   }
 
   #sweep(silenceMs: number): boolean {
-    const silent = new Map([...this.#holders].filter(([holder]) => this.#silentMs(holder) >= silenceMs));
+    const silent = new Map<string, number>();
+    for (const [holder, heardMs] of this.#holders) {
+      if (this.#silentMs(holder) < silenceMs) break;
+      silent.set(holder, heardMs);
+    }
     if (silent.size === 0) return false;
     const lost = [...this.#open.values()].filter(({ holder }) => silent.has(holder));
     for (const open of lost.slice(0, SWEEP_BATCH))

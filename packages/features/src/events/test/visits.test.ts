@@ -6,7 +6,7 @@ import { NO_UPLINK } from '../../../../../test/support/envelopes.ts';
 import { NO_METER, SILENT_LOG, VirtualTime } from '../../../../../test/support/virtual-time.ts';
 import { SETTINGS } from '../../parts.ts';
 import { EVENTS } from '../index.ts';
-import { MAX_QUEUED_CHANGES } from '../proxy/change-queue.ts';
+import { MAX_QUEUED_CHANGES } from '../proxy/change-queues.ts';
 import { MAX_EMITS_PER_SECOND } from '../proxy/proxy-events.ts';
 import { MemoryEventStore } from '../store/memory-event-store.ts';
 import { stories } from './support.ts';
@@ -44,7 +44,6 @@ function world() {
       ],
     });
     core.sessions.overload = () => undefined;
-    clock.every(500, () => registry.announce('proxy', { id }));
     const admit = (fields, pass?) =>
       admission.admit({ type: 'join', x: 0, y: 0, ...fields }, pass, {
         outlet: { queuedBytes: 0, write() {}, close() {} },

@@ -1,4 +1,4 @@
-import { keyIn, RedisLink } from '@kiwano/registry';
+import { RedisKeys, RedisLink } from '@kiwano/registry';
 import type { StoreAccess } from '../../stores.ts';
 import { MAX_STORED_SPACES, type Reading, type SpaceSettings, type SpaceStore } from './space-store.ts';
 
@@ -38,15 +38,11 @@ return 'done'`,
   listSpaces: `return redis.call('ZRANGEBYLEX', KEYS[1], '(' .. ARGV[1], '+', 'LIMIT', 0, ARGV[2])`,
 
   enterSpace: `${PRELUDE}
-local spaces, places = unpack(KEYS)
-local name, id, ttlMs, limited = unpack(ARGV)
-local revision, settings = unpack(redis.call('HMGET', spaces, '', name))
-local most = settings and cjson.decode(settings).maxAvatars
-if not most then return { 1, revision, settings } end
+local places, id, ttlMs, most = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
 redis.call('ZREMRANGEBYSCORE', places, '-inf', digits(nowMs))
-local admitted = limited == '0' or redis.call('ZSCORE', places, id) or redis.call('ZCARD', places) < most
-if admitted then hold(places, id, ttlMs) end
-return { admitted and 1 or 0, revision, settings }`,
+if most and not redis.call('ZSCORE', places, id) and redis.call('ZCARD', places) >= most then return 0 end
+hold(places, id, ttlMs)
+return 1`,
 
   keepPlaces: `${PRELUDE}
 for i = 2, #ARGV do hold(KEYS[1], ARGV[i], ARGV[1]) end`,
@@ -68,11 +64,11 @@ function inBatches<Item>(items: Item[]): Item[][] {
 
 export class RedisSpaceStore implements SpaceStore {
   readonly #link: RedisLink<keyof typeof SCRIPTS>;
-  readonly #world: string;
+  readonly #keys: RedisKeys;
 
   constructor(access: StoreAccess) {
     this.#link = new RedisLink(access, access.log, SCRIPTS);
-    this.#world = access.world;
+    this.#keys = new RedisKeys(access);
   }
 
   /** Of several batches, the oldest revision counts. */
@@ -104,30 +100,32 @@ export class RedisSpaceStore implements SpaceStore {
     id: string,
     { ttlMs, limited }: { ttlMs: number; limited: boolean },
   ): ReturnType<SpaceStore['enter']> {
-    const keys = [this.#key('spaces'), this.#key('space-places', name)];
-    const [admitted, ...read] = await this.#link.run<[number, ...(string | null)[]]>('enterSpace', keys, [
-      name,
-      id,
-      ttlMs,
-      +limited,
-    ]);
-    return { ...toReading(read), admitted: admitted === 1 };
+    const reading = await this.read([name]);
+    const most = reading.settings[0]?.maxAvatars;
+    if (most === undefined) return { ...reading, admitted: true };
+    const admitted = await this.#link.run('enterSpace', [this.#placesKey(name)], [id, ttlMs, limited ? most : '']);
+    return { ...reading, admitted: admitted === 1 };
   }
 
   async keep(name: string, ids: string[], ttlMs: number): Promise<void> {
-    const key = this.#key('space-places', name);
+    const key = this.#placesKey(name);
     await Promise.all(inBatches(ids).map((batch) => this.#link.run('keepPlaces', [key], [ttlMs, ...batch])));
   }
 
   async leave(name: string, id: string): Promise<void> {
-    await this.#link.run('leaveSpace', [this.#key('space-places', name)], [id]);
+    await this.#link.run('leaveSpace', [this.#placesKey(name)], [id]);
   }
 
   async close(): Promise<void> {
     this.#link.close();
   }
 
-  #key(kind: string, name?: string): string {
-    return keyIn(this.#world, kind, name);
+  #key(kind: string): string {
+    return this.#keys.key('spaces', kind);
+  }
+
+  /** On a cluster, the places of different spaces lie on different nodes. */
+  #placesKey(name: string): string {
+    return this.#keys.key(name, 'space-places', name);
   }
 }
