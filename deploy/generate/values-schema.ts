@@ -67,7 +67,7 @@ const backend = group({
 
 const redis = group({
   url: emptyOr('rediss?://([^:@/]+@)?[^@]+').describe(
-    'Your Redis or one of its Sentinels, as `redis://` or `rediss://`, without a password. Empty, the chart runs one',
+    'Your Redis, one of its Sentinels or a node of its cluster, as `redis://` or `rediss://`, without a password. Empty, the chart runs one',
   ),
   existingSecret: text.describe(
     'In place of both passwords: a Secret with `redis-password`, and maybe `redis-sentinel-password`',
@@ -82,6 +82,10 @@ const redis = group({
     name: text.describe('The name under which Sentinel watches the primary'),
     addresses: texts.describe('More Sentinels, as `host:port`'),
     password: text.describe("The Sentinels' password"),
+  }),
+  cluster: group({
+    enabled: toggle.describe('The host in `redis.url` is a node of a Redis Cluster'),
+    addresses: texts.describe('More of its nodes, as `host:port`'),
   }),
   bundled: group({
     image: text.describe('The image of the bundled Redis'),

@@ -56,6 +56,9 @@ redis:
     name: ""
     addresses: []
     password: ""
+  cluster:
+    enabled: false
+    addresses: []
   bundled:
     image: redis:7-alpine
     maxMemory: 512mb

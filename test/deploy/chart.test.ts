@@ -34,6 +34,8 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
     ['twice settings.pingIntervalMs', { ...ROUTED, ingress: { enabled: true, idleTimeoutSeconds: 20 } }],
     ['url', { redis: { url: 'redis://user:password@redis' } }],
     ['starts with rediss://', { redis: { url: 'redis://redis', tls: { existingSecret: 'ca' } } }],
+    ['Redis Cluster needs', { redis: { cluster: { enabled: true } } }],
+    ['cannot go with', { redis: { url: 'redis://a', cluster: { enabled: true }, sentinel: { name: 'main' } } }],
     ['Remove one of the two', { secrets: { existingSecret: 'keys', apiKey: 'key' } }],
     ['Set rules.file', { rules: { image: 'rules:1' } }],
     ['needs exactly one of', { rules: { file: 'rules.js' } }],
@@ -129,6 +131,16 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
     );
     const template = (manifests, role) => JSON.stringify(manifests.workload(role).spec.template);
     expect(ROLES.filter((role) => template(before, role) !== template(after, role))).toEqual(['proxy']);
+  });
+
+  test('every role is told of a Redis Cluster', async () => {
+    const redis = { url: 'redis://a:6379', cluster: { enabled: true, addresses: ['b:6379', 'c:6379'] } };
+    const manifests = await render({ ...ANONYMOUS, redis });
+    for (const role of ROLES)
+      expect(manifests.named('ConfigMap', `kiwano-${role}`).data).toMatchObject({
+        KIWANO_REDIS_CLUSTER: 'true',
+        KIWANO_REDIS_CLUSTER_NODES: 'b:6379,c:6379',
+      });
   });
 
   test("rules from an image are copied to where the proxy reads them, and the backend's secret is its alone", async () => {

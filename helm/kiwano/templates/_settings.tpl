@@ -28,6 +28,12 @@ KIWANO_REDIS_SENTINEL_NAME: {{ quote . }}
 {{- with $redis.sentinel.addresses }}
 KIWANO_REDIS_SENTINELS: {{ join "," . | quote }}
 {{- end }}
+{{- if $redis.cluster.enabled }}
+KIWANO_REDIS_CLUSTER: "true"
+{{- end }}
+{{- with $redis.cluster.addresses }}
+KIWANO_REDIS_CLUSTER_NODES: {{ join "," . | quote }}
+{{- end }}
 {{- with $redis.tls.serverName }}
 KIWANO_REDIS_TLS_NAME: {{ quote . }}
 {{- end }}

@@ -49,6 +49,12 @@
 {{- if and (or $redis.sentinel.name $redis.sentinel.addresses $redis.sentinel.password) (not (and $redis.sentinel.name $redis.url)) }}
 {{- fail "Sentinel needs redis.sentinel.name, and one Sentinel in redis.url." }}
 {{- end }}
+{{- if and (or $redis.cluster.enabled $redis.cluster.addresses) (not (and $redis.cluster.enabled $redis.url)) }}
+{{- fail "Redis Cluster needs redis.cluster.enabled, and one of its nodes in redis.url." }}
+{{- end }}
+{{- if and $redis.cluster.enabled $redis.sentinel.name }}
+{{- fail "redis.cluster cannot go with redis.sentinel: a cluster replaces its own primaries." }}
+{{- end }}
 
 {{- $routed := or .Values.ingress.enabled .Values.httpRoute.enabled }}
 {{- if and $routed (not .Values.publicUrl) }}

@@ -1,7 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { SETTINGS } from '@kiwano/features';
 import { RedisRegistry, redisAccess } from '@kiwano/registry';
-import { lacksPrivateRedis, PrivateRedis } from '@kiwano/registry/testing';
+import { lacksPrivateRedis, PrivateCluster, PrivateRedis } from '@kiwano/registry/testing';
 import { freePort } from '@kiwano/runtime/testing';
 import { lacksOpenssl, TestAuthority } from '@kiwano/runtime/testing/certificates';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -89,6 +89,22 @@ describe.skipIf(lacksPrivateRedis() || lacksOpenssl())('a guarded Redis', { time
     await expect.poll(() => warnings).toHaveLength(1);
     copyFileSync(tls.ca, stale.ca);
     await writes();
+  });
+
+  test('a cluster is reached over TLS and with a password, through a second node', async () => {
+    const tls = issue();
+    const cluster = await PrivateCluster.start({ tls, config: [`user game on >${PASSWORD} ~* +@all`] });
+    onTestFinished(() => cluster.stop());
+    const flags = {
+      ...trusting(tls),
+      redis: `rediss://game@127.0.0.1:${await freePort()}`,
+      redisPassword: PASSWORD,
+      redisCluster: 'true',
+      redisClusterNodes: cluster.access.cluster.others[0],
+    };
+    await open(flags).writes();
+    const { warnings } = open({ ...flags, redisTlsCa: undefined });
+    await expect.poll(() => warnings).toContainEqual(expect.stringContaining('set --redis-tls-ca'));
   });
 
   test('Sentinel leads to the primary, over TLS and with passwords, and then to its successor', async () => {

@@ -10,7 +10,7 @@ async function keeping(count) {
   const [notes, onLost] = [new Map(), vi.fn()];
   const keeper = new ClaimKeeper(registry, { proxy: 'p1', onLost, noteOf: (id) => notes.get(id) ?? 'first' });
   for (let i = 0; i < count; i++) await keeper.claim(`a${i}`, { freshResume: 'r' });
-  const pass = (ms) => time.runUntil(time.nowMs + ms);
+  const pass = (ms) => time.run(ms);
   await pass(2000);
   const resume = (id) => registry.claim({ id, proxy: 'p2', nonce: id, shownResume: 'r', mayTake: 'none' });
   return { registry, keeper, notes, onLost, pass, resume, writes: vi.spyOn(registry, 'refreshClaims') };

@@ -80,12 +80,13 @@ export class ClaimKeeper {
   constructor(registry: Registry, options: ClaimKeeperOptions) {
     this.#registry = registry;
     this.#options = options;
+    // Ahead of the routines, so that the claims are the first thing that an empty registry hears of.
+    this.#unsubscribe = registry.onConnect(() => this.#doubtAll());
     this.#timer = registry.clock.every(TURN_MS, () => this.#turn());
     this.#retrying = new Routine(registry, TURN_MS, () => this.#settleAll());
     this.#beating = new Routine(registry, TURN_MS, () => this.#beat());
     this.#repairing = new Routine(registry, TURN_MS, () => this.#repair());
     this.#sweeping = new Routine(registry, options.sweepMs ?? SWEEP_MS, () => registry.sweepClaims(options.proxy));
-    this.#unsubscribe = registry.onConnect(() => this.#doubtAll());
   }
 
   /** Rejects with `RegistryUnavailableError` during an outage, and then the id is not claimed. */

@@ -43,7 +43,11 @@ export class ClusterConnection implements RedisConnection {
       maxRedirections: MAX_REDIRECTIONS,
     });
     const review = (): void => this.#review();
-    this.client.on('+node', (node: Redis) => node.on('ready', review).on('close', review));
+    this.client.on('+node', (node: Redis) => {
+      node.on('ready', review).on('close', review);
+      // The client asks a seed for the slots on a connection whose errors it drops. This one tells why that fails.
+      if (this.client.status === 'connecting') node.connect().catch(() => {});
+    });
     this.client.on('ready', review).on('refresh', review).on('close', review);
     this.client.on('error', events.error).on('node error', (error: Error, address: string) => {
       // A replica that is away fails no call.

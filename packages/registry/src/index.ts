@@ -1,5 +1,5 @@
-export type { RedisAccess } from './redis-access.ts';
 export { partOf } from './parts.ts';
+export type { RedisAccess } from './redis-access.ts';
 export { keyIn, RedisKeys } from './redis-keys.ts';
 export { RedisLink } from './redis-link.ts';
 export { type OutageLog, RedisRefusals } from './redis-refusals.ts';

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { RedisKeys } from './redis-keys.ts';
 import { RedisLink } from './redis-link.ts';
@@ -42,6 +43,20 @@ describe.skipIf(lacksPrivateRedis())('Redis Cluster', () => {
   test('a wrong password is named', async () => {
     const { log } = open({ ...cluster.access, url: cluster.url.replace('//', '//game:wrong@') });
     await expect.poll(() => log.warn.mock.calls.join(), PATIENTLY).toContain('check the user and password');
+  });
+
+  test('a cluster that is not up yet, or has been down as a whole, is reached when it is back', async () => {
+    const own = await PrivateCluster.start();
+    onTestFinished(() => own.stop());
+    const early = open(own.access);
+    await vi.waitUntil(() => early.link.connected, PATIENTLY);
+    await Promise.all(own.primaries.map((node) => node.kill()));
+    const late = open(own.access);
+    await vi.waitUntil(() => !early.link.connected && late.log.warn.mock.calls.length > 0, PATIENTLY);
+    // Long enough for the first link to give up the nodes that it knows, which is no condition of the test.
+    await sleep(1200);
+    await Promise.all(own.primaries.map((node) => node.start()));
+    for (const { countAll } of [early, late]) await expect.poll(countAll, PATIENTLY).toHaveLength(TAGS.length);
   });
 
   test('keys of any tag stay together and spread, through a resharding and a failover', async () => {

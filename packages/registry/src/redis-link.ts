@@ -48,6 +48,11 @@ export class RedisLink<ScriptName extends string> {
     return this.#connection.connected;
   }
 
+  /** On a cluster, `connected` holds even while some primaries are away. This does not. */
+  get whole(): boolean {
+    return this.#connection.whole;
+  }
+
   /** On a cluster, `listener` is also called when one primary is back, or has been replaced. */
   onConnect(listener: () => void): () => void {
     this.#listeners.add(listener);

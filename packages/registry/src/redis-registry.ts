@@ -46,6 +46,11 @@ export class RedisRegistry extends RedisClaims implements Registry {
     return this.#link.connected;
   }
 
+  /** Whether it reaches every primary. */
+  get whole(): boolean {
+    return this.#link.whole;
+  }
+
   onConnect(listener: () => void): () => void {
     return this.#link.onConnect(listener);
   }

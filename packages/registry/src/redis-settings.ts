@@ -2,7 +2,6 @@ import { type RoleContext, TlsFiles } from '@kiwano/runtime';
 import type { Meter } from '@kiwano/runtime/pure';
 import type { RedisAccess } from './redis-access.ts';
 import { REFUSAL_CAUSES, type RedisRefusals } from './redis-refusals.ts';
-import type { Registry } from './registry.ts';
 
 /** Throws `UsageError` if a TLS file will not do. */
 export function redisAccess({ settings, log }: Pick<RoleContext, 'settings' | 'log'>): RedisAccess {
@@ -18,11 +17,11 @@ export function redisAccess({ settings, log }: Pick<RoleContext, 'settings' | 'l
   };
 }
 
-export function addRedisMetric(meter: Meter, registry: Registry, refusals: RedisRefusals): void {
+export function addRedisMetric(meter: Meter, registry: { readonly whole: boolean }, refusals: RedisRefusals): void {
   const read = (): Record<string, number> => {
     const { causes } = refusals;
     return {
-      unreachable: Number(!registry.connected && causes.length === 0),
+      unreachable: Number(!registry.whole && causes.length === 0),
       ...Object.fromEntries(REFUSAL_CAUSES.map((cause) => [cause, Number(causes.includes(cause))])),
     };
   };

@@ -24,7 +24,9 @@ export const EVENTS: Feature = {
     return core.settings.events ? new ProxyEvents(core, stores.get(EVENT_STORE), counts) : {};
   },
   api({ settings, registry }, stores) {
-    const reader = settings.events ? new EventReader(stores.get(EVENT_STORE), registry.clock, settings.redisCluster) : undefined;
+    const reader = settings.events
+      ? new EventReader(stores.get(EVENT_STORE), registry.clock, settings.redisCluster)
+      : undefined;
     return { addRoutes: (scope) => addEventRoutes(scope, reader) };
   },
 };

@@ -101,7 +101,14 @@ export class ChangeQueue {
     const changes = this.#nextBatch();
     const silenceMs = Math.max(settings.resumeGraceMs, registry.memberTtlMs) + SWEEP_MARGIN_MS;
     const receipt = await this.#store
-      .write({ proxy: id, stream: this.#stream, first: this.#first, changes, silenceMs, retentionBytes: settings.eventRetentionBytes })
+      .write({
+        proxy: id,
+        stream: this.#stream,
+        first: this.#first,
+        changes,
+        silenceMs,
+        retentionBytes: settings.eventRetentionBytes,
+      })
       .catch(ignoreOutage);
     this.#failing = !receipt;
     if (!receipt) {

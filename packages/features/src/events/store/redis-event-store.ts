@@ -22,7 +22,10 @@ export class RedisEventStore implements EventStore {
   }
 
   async write({ stream = 0, ...batch }: Batch): Promise<Receipt> {
-    const keys = [...STREAM_KINDS.map((kind) => this.#key(stream, kind)), this.#key(stream, 'visit-writer', batch.proxy)];
+    const keys = [
+      ...STREAM_KINDS.map((kind) => this.#key(stream, kind)),
+      this.#key(stream, 'visit-writer', batch.proxy),
+    ];
     const retentionBytes = Math.ceil(batch.retentionBytes / this.#streams.length);
     const [holder, ended, waiting, written, sweeping] = await this.#link.run<
       [string, number[], number[], number, number]

@@ -215,34 +215,37 @@ test.skipIf(skip)('both stores give the same receipts and events', async () => {
   );
 });
 
-test.skipIf(skip)("a cluster's streams read as one, and its cursor holds until any of them drops an event", async () => {
-  const cluster = await PrivateCluster.start();
-  onTestFinished(() => cluster.stop());
-  const store = new RedisEventStore({ ...cluster.access, world: '{}', log: SILENT_LOG });
-  onTestFinished(() => store.close());
-  await vi.waitFor(() => store.head(), { timeout: 20_000 });
-  const write = (stream, first, changes, retentionBytes = 1e9) =>
-    store.write({ proxy: 'p', stream, first, changes, silenceMs: 600_000, retentionBytes });
-  const of = (stream, kind, more) => change(kind, 1, { id: `"${stream}"`, visit: `v${stream}`, ...more });
-  // One stream stays empty, and one event is larger than a stream's share of a page.
-  const used = Array.from({ length: CLUSTER_STREAMS - 1 }, (_, stream) => stream);
-  const large = { details: `"name":"n","data":"${'x'.repeat(PAGE_BYTES / 2)}"` };
-  for (const stream of used) await write(stream, 1, [of(stream, 'join'), of(stream, 'event', stream ? {} : large)]);
-  await sleep(2);
-  for (const stream of used) await write(stream, 3, [of(stream, 'leave')]);
+test.skipIf(skip)(
+  "a cluster's streams read as one, and its cursor holds until any of them drops an event",
+  async () => {
+    const cluster = await PrivateCluster.start();
+    onTestFinished(() => cluster.stop());
+    const store = new RedisEventStore({ ...cluster.access, world: '{}', log: SILENT_LOG });
+    onTestFinished(() => store.close());
+    await vi.waitFor(() => store.head(), { timeout: 20_000 });
+    const write = (stream, first, changes, retentionBytes = 1e9) =>
+      store.write({ proxy: 'p', stream, first, changes, silenceMs: 600_000, retentionBytes });
+    const of = (stream, kind, more) => change(kind, 1, { id: `"${stream}"`, visit: `v${stream}`, ...more });
+    // One stream stays empty, and one event is larger than a stream's share of a page.
+    const used = Array.from({ length: CLUSTER_STREAMS - 1 }, (_, stream) => stream);
+    const large = { details: `"name":"n","data":"${'x'.repeat(PAGE_BYTES / 2)}"` };
+    for (const stream of used) await write(stream, 1, [of(stream, 'join'), of(stream, 'event', stream ? {} : large)]);
+    await sleep(2);
+    for (const stream of used) await write(stream, 3, [of(stream, 'leave')]);
 
-  const events = [];
-  const cursors = [];
-  for (let page = await store.read(undefined, 4); page.events.length > 0; page = await store.read(page.next, 4)) {
-    expect(page.events.length).toBeLessThanOrEqual(4);
-    events.push(...page.events.map((text) => JSON.parse(text)));
-    cursors.push(page.next);
-  }
-  expect(stories(events)).toEqual(Object.fromEntries(used.map((stream) => [stream, ['join', 'n', 'left']])));
-  expect(events.findIndex(({ type }) => type === 'leave')).toBe(2 * used.length);
-  expect(await store.head()).toBe(cursors.at(-1));
+    const events = [];
+    const cursors = [];
+    for (let page = await store.read(undefined, 4); page.events.length > 0; page = await store.read(page.next, 4)) {
+      expect(page.events.length).toBeLessThanOrEqual(4);
+      events.push(...page.events.map((text) => JSON.parse(text)));
+      cursors.push(page.next);
+    }
+    expect(stories(events)).toEqual(Object.fromEntries(used.map((stream) => [stream, ['join', 'n', 'left']])));
+    expect(events.findIndex(({ type }) => type === 'leave')).toBe(2 * used.length);
+    expect(await store.head()).toBe(cursors.at(-1));
 
-  await write(14, 4, [of(14, 'join', { visit: 'later' })], 200 * CLUSTER_STREAMS);
-  expect((await store.read(cursors.at(-1), 4)).events).toHaveLength(1);
-  for (const after of [cursors[0], '0-1']) expect(await store.read(after, 4)).toBeUndefined();
-});
+    await write(14, 4, [of(14, 'join', { visit: 'later' })], 200 * CLUSTER_STREAMS);
+    expect((await store.read(cursors.at(-1), 4)).events).toHaveLength(1);
+    for (const after of [cursors[0], '0-1']) expect(await store.read(after, 4)).toBeUndefined();
+  },
+);
