@@ -142,6 +142,12 @@ export interface Site {
   y: number;
 }
 
+export interface PeerSite {
+  shard: string;
+  /** Absent if the shard is gone. */
+  site: Site | undefined;
+}
+
 /** From proxy to shard. The shard applies the fields in this order. */
 export interface ObjectRequest {
   released: string[];
@@ -150,11 +156,18 @@ export interface ObjectRequest {
   /** Tiles to hold and keep the proxy up to date on, with the revisions that it has. */
   followed: TileRevisions[];
   writes: ObjectWrite[];
+  /** Whether the shard is to pass on its peers' sites from now on. */
+  wantsSites?: boolean | undefined;
 }
 
 /** From shard to proxy or shard, and only in a world that has objects. The receiver applies the fields in this order. */
 export interface ObjectNews {
-  site: Site | undefined;
+  site:
+    | Site
+    | undefined;
+  /** To a proxy that wants them. With `all_peers`, the list is complete. */
+  peerSites: PeerSite[];
+  allPeers: boolean;
   tiles: TileNews[];
   /** To a shard. */
   changes: ObjectChange[];
@@ -1052,8 +1065,65 @@ export const Site: MessageFns<Site> = {
   },
 };
 
+function createBasePeerSite(): PeerSite {
+  return { shard: "", site: undefined };
+}
+
+export const PeerSite: MessageFns<PeerSite> = {
+  encode(message: PeerSite, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.shard !== "") {
+      writer.uint32(10).string(message.shard);
+    }
+    if (message.site !== undefined) {
+      Site.encode(message.site, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): PeerSite {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePeerSite();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.shard = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.site = Site.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseObjectRequest(): ObjectRequest {
-  return { released: [], standby: [], followed: [], writes: [] };
+  return { released: [], standby: [], followed: [], writes: [], wantsSites: undefined };
 }
 
 export const ObjectRequest: MessageFns<ObjectRequest> = {
@@ -1069,6 +1139,9 @@ export const ObjectRequest: MessageFns<ObjectRequest> = {
     }
     for (const v of message.writes) {
       ObjectWrite.encode(v!, writer.uint32(34).fork()).join();
+    }
+    if (message.wantsSites !== undefined) {
+      writer.uint32(40).bool(message.wantsSites);
     }
     return writer;
   },
@@ -1118,6 +1191,14 @@ export const ObjectRequest: MessageFns<ObjectRequest> = {
             message.writes.push(ObjectWrite.decode(reader, reader.uint32()));
             continue;
           }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.wantsSites = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1132,13 +1213,19 @@ export const ObjectRequest: MessageFns<ObjectRequest> = {
 };
 
 function createBaseObjectNews(): ObjectNews {
-  return { site: undefined, tiles: [], changes: [], outcomes: [] };
+  return { site: undefined, peerSites: [], allPeers: false, tiles: [], changes: [], outcomes: [] };
 }
 
 export const ObjectNews: MessageFns<ObjectNews> = {
   encode(message: ObjectNews, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.site !== undefined) {
       Site.encode(message.site, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.peerSites) {
+      PeerSite.encode(v!, writer.uint32(42).fork()).join();
+    }
+    if (message.allPeers !== false) {
+      writer.uint32(48).bool(message.allPeers);
     }
     for (const v of message.tiles) {
       TileNews.encode(v!, writer.uint32(18).fork()).join();
@@ -1171,6 +1258,22 @@ export const ObjectNews: MessageFns<ObjectNews> = {
             }
 
             message.site = Site.decode(reader, reader.uint32());
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.peerSites.push(PeerSite.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.allPeers = reader.bool();
             continue;
           }
           case 2: {

@@ -1,12 +1,12 @@
 import type { Geometry, Point } from '@kiwano/geometry';
 import { DEFAULT_SPACE, toSteps } from '@kiwano/protocol';
 import type { ViewChannel } from '@kiwano/proxy-core';
-import type { ObjectNews, ObjectRequest, ObjectWrite, WriteOutcome } from '../messages.pb.ts';
+import type { ObjectNews, ObjectWrite, WriteOutcome } from '../messages.pb.ts';
 import { fullIdIn, tileOf } from '../names.ts';
 import { Tiling } from '../tiling.ts';
 import { FollowedTiles } from './followed-tiles.ts';
 import { ObjectChannel } from './object-channel.ts';
-import { Sources } from './sources.ts';
+import { type Shards, Sources } from './sources.ts';
 import { SpaceMarkers } from './space-markers.ts';
 import { Viewer, type ViewerParts } from './viewer.ts';
 import { Writes } from './writes.ts';
@@ -36,7 +36,6 @@ export interface Crowd<Eye extends Placed> {
 export class ObjectViews<Eye extends Placed = Placed> {
   readonly tiling: Tiling;
   readonly #crowd: Crowd<Eye>;
-  readonly #toShard: (shard: string, request: ObjectRequest) => void;
   readonly #sources: Sources;
   readonly #tiles: FollowedTiles;
   readonly #markers: SpaceMarkers;
@@ -49,13 +48,12 @@ export class ObjectViews<Eye extends Placed = Placed> {
   #worldHasObjects = false;
   #round = 0;
 
-  constructor(settings: ObjectSettings, crowd: Crowd<Eye>, toShard: (shard: string, request: ObjectRequest) => void) {
+  constructor(settings: ObjectSettings, crowd: Crowd<Eye>, shards: Shards) {
     const range = toSteps(settings.objectRange);
     const tiling = new Tiling(settings.geometry, range);
     this.tiling = tiling;
     this.#crowd = crowd;
-    this.#toShard = toShard;
-    this.#sources = new Sources(tiling);
+    this.#sources = new Sources(tiling, shards);
     this.#tiles = new FollowedTiles(tiling, this.#sources);
     this.#markers = new SpaceMarkers(this.#tiles);
     this.#writes = new Writes(tiling, this.#sources, this.#tiles);
@@ -65,10 +63,6 @@ export class ObjectViews<Eye extends Placed = Placed> {
 
   get counts(): { copies: number; tiles: number; writes: number } {
     return { copies: this.#tiles.copies.size, tiles: this.#tiles.byName.size, writes: this.#writes.size };
-  }
-
-  get inUse(): boolean {
-    return this.#worldHasObjects || this.#writes.size > 0;
   }
 
   /** 0 for an object that no avatar here is near. */
@@ -90,8 +84,9 @@ export class ObjectViews<Eye extends Placed = Placed> {
     return Math.max(countAt(this.#tiles.copies.get(fullIdIn(write))?.object), countAt(write.content));
   }
 
-  shardUp(id: string): void {
-    this.#sources.link(id);
+  needsShard(id: string): boolean {
+    for (const { server, standby } of this.#tiles.byName.values()) if (server === id || standby === id) return true;
+    return this.#writes.awaits(id);
   }
 
   shardDown(id: string): void {
@@ -99,13 +94,11 @@ export class ObjectViews<Eye extends Placed = Placed> {
     this.#writes.shardDown(id);
   }
 
-  fromShard(id: string, { site, tiles, outcomes }: ObjectNews, nowMs: number): void {
-    if (site) {
-      this.#worldHasObjects = true;
-      this.#sources.setSite(id, site);
-    }
-    for (const news of tiles) this.#tiles.read(id, news, nowMs);
-    for (const outcome of outcomes) this.#writes.read(id, outcome, nowMs);
+  fromShard(id: string, news: ObjectNews, nowMs: number): void {
+    if (news.site) this.#worldHasObjects = true;
+    this.#sources.readSites(id, news);
+    for (const ofTile of news.tiles) this.#tiles.read(id, ofTile, nowMs);
+    for (const outcome of news.outcomes) this.#writes.read(id, outcome, nowMs);
   }
 
   /** It goes out with the next `flush`, as a message for each would cost more than the write. `answer` is called once, from a `flush`, and never with `stale`. */
@@ -116,7 +109,7 @@ export class ObjectViews<Eye extends Placed = Placed> {
   /** Call a few times a tick. */
   flush(nowMs: number, unixMs: number): void {
     if (this.#worldHasObjects) {
-      this.#sources.reassign(this.#tiles.byName.values());
+      this.#sources.review(this.#tiles.byName.values());
       this.#followCrowd(nowMs);
       this.#scan(nowMs);
       this.#tiles.expire(nowMs);
@@ -129,7 +122,7 @@ export class ObjectViews<Eye extends Placed = Placed> {
       }
     }
     this.#writes.flush(nowMs);
-    this.#sources.send(this.#toShard);
+    this.#sources.send();
   }
 
   #followCrowd(nowMs: number): void {

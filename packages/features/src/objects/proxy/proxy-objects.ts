@@ -9,27 +9,29 @@ export class ProxyObjects implements ProxyFeature {
   readonly world: Partial<WorldSettings>;
   readonly requests: ProxyFeature['requests'];
   readonly #clock: Clock;
-  readonly #links: ProxyContext['links'];
   readonly #views: ObjectViews<Session>;
 
   constructor({ settings, clock, meter, sessions, links, toShard }: ProxyContext) {
-    this.#links = links;
     const { objectRange, maxObjectsInView, maxObjectsPerAvatar } = settings;
     this.world = { objectRange, maxObjectsInView, maxObjectsPerAvatar };
     this.#clock = clock;
-    this.#views = new ObjectViews(settings, sessions, (shard, request) => toShard(shard, ObjectRequest, request));
+    this.#views = new ObjectViews(settings, sessions, {
+      get version(): number {
+        return links.version;
+      },
+      usable: () => links.usable(),
+      isLinked: (id) => links.has(id),
+      home: () => sessions.keeper.home?.id,
+      send: (id, request) => toShard(id, ObjectRequest, request),
+    });
 
     const writes = new WriteRequests({ settings, clock, meter }, this.#views);
     const write: RequestHandler<ObjectMessage> = (message, requester) => writes.write(message, requester);
     this.requests = { 'object.put': write, 'object.delete': write };
   }
 
-  needsShard(): boolean {
-    return this.#views.inUse;
-  }
-
-  shardUp(id: string): void {
-    this.#views.shardUp(id);
+  needsShard(id: string): boolean {
+    return this.#views.needsShard(id);
   }
 
   shardDown(id: string): void {
@@ -41,7 +43,6 @@ export class ProxyObjects implements ProxyFeature {
   }
 
   flush(nowMs: number, unixMs: number): void {
-    if (this.#views.inUse) this.#links.openAll();
     this.#views.flush(nowMs, unixMs);
   }
 }

@@ -1,43 +1,67 @@
-import type { ObjectRequest, ObjectWrite, Site } from '../messages.pb.ts';
-import { NO_SITE, Regions } from '../regions.ts';
+import type { ObjectNews, ObjectRequest, ObjectWrite } from '../messages.pb.ts';
+import { prefixIn } from '../names.ts';
+import type { Regions } from '../regions.ts';
 import type { Tiling } from '../tiling.ts';
 import type { FollowedTile } from './copy.ts';
+import { KnownSites } from './known-sites.ts';
+
+/** A proxy's shards. Sending to one opens a link to it. */
+export interface Shards {
+  /** Grows whenever `usable` names others. */
+  readonly version: number;
+  usable(): { id: string }[];
+  isLinked(id: string): boolean;
+  /** The one whose link always lasts. */
+  home(): string | undefined;
+  send(id: string, request: ObjectRequest): void;
+}
 
 interface Unsent {
   /** Tiles whose part on this shard has changed. */
   tiles: Map<string, FollowedTile>;
   writes: ObjectWrite[];
+  wantsSites?: boolean;
 }
 
 /** The shards as a proxy's objects see them: which serves a tile, and what is to be sent to each. */
 export class Sources {
-  readonly regions: Regions;
+  readonly #shards: Shards;
+  readonly #sites: KnownSites;
   readonly #unsent = new Map<string, Unsent>();
-  #regionsChanged = false;
+  #version = -1;
+  /** The shard that passes on the sites of all others. */
+  #guide: string | undefined;
 
-  constructor(tiling: Tiling) {
-    this.regions = new Regions(tiling);
+  constructor(tiling: Tiling, shards: Shards) {
+    this.#shards = shards;
+    this.#sites = new KnownSites(tiling);
   }
 
-  link(shard: string): void {
-    this.#unsent.set(shard, { tiles: new Map(), writes: [] });
-    this.setSite(shard, NO_SITE);
+  /** Of the shards that can be used now. */
+  get regions(): Regions {
+    if (this.#version !== this.#shards.version) {
+      this.#version = this.#shards.version;
+      this.#sites.setShards(this.#shards.usable().map(({ id }) => id));
+    }
+    return this.#sites.regions;
   }
 
   unlink(shard: string, tiles: Iterable<FollowedTile>): void {
     this.#unsent.delete(shard);
-    this.regions.delete(shard);
-    this.#regionsChanged = true;
+    this.#sites.unlink(shard);
+    if (this.#guide === shard) this.#guide = undefined;
     // If it comes back, it has forgotten them.
     for (const tile of tiles) {
       if (tile.server === shard) tile.server = undefined;
-      if (tile.standby === shard) tile.standby = undefined;
+      else if (tile.standby === shard) tile.standby = undefined;
+      else continue;
+      this.#sites.changed = 'all';
     }
   }
 
-  setSite(shard: string, site: Site): void {
-    this.regions.set(shard, site);
-    this.#regionsChanged = true;
+  readSites(from: string, { site, peerSites, allPeers }: ObjectNews): void {
+    if (site) this.#sites.hearOwn(from, site);
+    if (from === this.#guide) this.#sites.hearOthers(peerSites, allPeers);
   }
 
   assign(tile: FollowedTile): void {
@@ -48,26 +72,44 @@ export class Sources {
     this.#give(tile, undefined, undefined);
   }
 
-  reassign(tiles: Iterable<FollowedTile>): void {
-    if (this.#regionsChanged) for (const tile of tiles) this.assign(tile);
-    this.#regionsChanged = false;
+  /** Only in a world that has objects. */
+  review(tiles: Iterable<FollowedTile>): void {
+    const home = this.#shards.home();
+    if (home !== undefined && home !== this.#guide) {
+      if (this.#guide !== undefined) this.#unsentTo(this.#guide).wantsSites = false;
+      this.#unsentTo(home).wantsSites = true;
+      this.#guide = home;
+    }
+    const { regions } = this;
+    const { changed } = this.#sites;
+    if (!changed) return;
+    this.#sites.changed = undefined;
+    for (const tile of tiles)
+      if (changed === 'all' || prefixIn(tile.name) === '') this.#give(tile, ...regions.ofTile(tile.name));
   }
 
   write(shard: string, write: ObjectWrite): void {
-    this.#unsent.get(shard)?.writes.push(write);
+    this.#unsentTo(shard).writes.push(write);
   }
 
-  send(toShard: (shard: string, request: ObjectRequest) => void): void {
-    for (const [shard, { tiles, writes }] of this.#unsent) {
-      if (tiles.size + writes.length === 0) continue;
-      const request: ObjectRequest = { released: [], standby: [], followed: [], writes: writes.splice(0) };
+  send(): void {
+    for (const [shard, { tiles, writes, wantsSites }] of this.#unsent) {
+      this.#unsent.delete(shard);
+      const request: ObjectRequest = { released: [], standby: [], followed: [], writes, wantsSites };
       for (const { name, server, standby, revisions } of tiles.values()) {
         if (server === shard) request.followed.push({ tile: name, revisions: [...revisions] });
         else (standby === shard ? request.standby : request.released).push(name);
       }
-      tiles.clear();
-      toShard(shard, request);
+      // Without a link there is nothing to take back.
+      const asks = request.followed.length + request.standby.length + writes.length > 0;
+      if (asks || this.#shards.isLinked(shard)) this.#shards.send(shard, request);
     }
+  }
+
+  #unsentTo(shard: string): Unsent {
+    const unsent = this.#unsent.get(shard) ?? { tiles: new Map(), writes: [] };
+    this.#unsent.set(shard, unsent);
+    return unsent;
   }
 
   #give(tile: FollowedTile, server: string | undefined, standby: string | undefined): void {
@@ -76,6 +118,6 @@ export class Sources {
       ...(standby === tile.standby ? [] : [standby, tile.standby]),
     ];
     [tile.server, tile.standby] = [server, standby];
-    for (const shard of concerned) if (shard) this.#unsent.get(shard)?.tiles.set(tile.name, tile);
+    for (const shard of concerned) if (shard) this.#unsentTo(shard).tiles.set(tile.name, tile);
   }
 }

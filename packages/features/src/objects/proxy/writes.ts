@@ -60,13 +60,17 @@ export class Writes {
     for (const pending of this.#byKey.values()) if (pending.shard === shard) pending.shard = undefined;
   }
 
+  awaits(shard: string): boolean {
+    return [...this.#byKey.values()].some((pending) => pending.shard === shard && !pending.outcome);
+  }
+
   /** Call after the views have been sent. */
   flush(nowMs: number): void {
     for (const [key, pending] of this.#byKey) {
       if (nowMs >= pending.untilMs || this.#isShown(pending)) {
         this.#byKey.delete(key);
         for (const answer of pending.answers) answer(pending.outcome ?? { key, verdict: Verdict.unavailable });
-      } else if (!pending.outcome && !pending.shard) this.#route(pending, nowMs);
+      } else if (!pending.outcome && !this.#sources.regions.has(pending.shard ?? '')) this.#route(pending, nowMs);
     }
   }
 

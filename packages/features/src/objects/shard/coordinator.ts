@@ -1,6 +1,6 @@
 import type { Geometry } from '@kiwano/geometry';
 import { toSteps } from '@kiwano/protocol';
-import type { ObjectChange, ObjectNews, ObjectRequest, ObjectWrite } from '../messages.pb.ts';
+import type { ObjectChange, ObjectNews, ObjectRequest, ObjectWrite, Site } from '../messages.pb.ts';
 import { fullId, prefixIn } from '../names.ts';
 import { NO_SITE, Regions } from '../regions.ts';
 import type { Exchange, ExchangeReply } from '../store/exchange.ts';
@@ -8,6 +8,7 @@ import { partitionOf } from '../store/partition.ts';
 import { Tiling } from '../tiling.ts';
 import type { HeldTile } from './held-tile.ts';
 import { SiteKeeper, type Zone } from './site-keeper.ts';
+import { SiteNews } from './site-news.ts';
 import { type Answer, StoreQueue } from './store-queue.ts';
 import { Tenures } from './tenures.ts';
 
@@ -25,7 +26,14 @@ export interface CoordinatorOutput {
 type Outboxes = Map<string, ObjectNews | undefined>;
 
 function outbox(outboxes: Outboxes, id: string): ObjectNews {
-  const news = outboxes.get(id) ?? { site: undefined, tiles: [], changes: [], outcomes: [] };
+  const news = outboxes.get(id) ?? {
+    site: undefined,
+    peerSites: [],
+    allPeers: false,
+    tiles: [],
+    changes: [],
+    outcomes: [],
+  };
   if (outboxes.has(id)) outboxes.set(id, news);
   return news;
 }
@@ -41,6 +49,10 @@ export class Coordinator {
   readonly #tiling: Tiling;
   readonly #regions: Regions;
   readonly #siteKeeper: SiteKeeper;
+  readonly #siteNews: SiteNews;
+  readonly #peerSites = new Map<string, Site>();
+  /** The proxies to which it passes those on. */
+  readonly #guided = new Set<string>();
   readonly #tenures: Tenures;
   /** By partition. Each holds its own part of the same tiles. */
   readonly #queues: StoreQueue[];
@@ -58,6 +70,7 @@ export class Coordinator {
     this.#tiling = new Tiling(settings.geometry, toSteps(settings.objectRange));
     this.#regions = new Regions(this.#tiling);
     this.#siteKeeper = new SiteKeeper(this.#tiling);
+    this.#siteNews = new SiteNews(id, this.#regions);
     this.#tenures = new Tenures(id);
     const { depth } = this.#tiling;
     this.#queues = Array.from(
@@ -84,6 +97,7 @@ export class Coordinator {
   peerDown(id: string): void {
     this.#peers.delete(id);
     this.#regions.delete(id);
+    if (this.#peerSites.delete(id)) this.#passOn(id, undefined);
   }
 
   proxyUp(id: string): void {
@@ -92,17 +106,24 @@ export class Coordinator {
 
   proxyDown(id: string, nowMs: number): void {
     this.#proxies.delete(id);
+    this.#guided.delete(id);
     for (const { holdings } of this.#queues) holdings.forget(id, nowMs);
   }
 
   fromPeer(id: string, { site, changes }: ObjectNews, nowMs: number): void {
-    if (site) this.#regions.set(id, site);
+    if (site) {
+      this.#regions.set(id, site);
+      this.#peerSites.set(id, site);
+      this.#passOn(id, site);
+    }
     for (const change of changes) this.#queues[change.partition ?? 0]?.holdings.apply(change, nowMs);
     this.#wake(nowMs);
     this.#output.due();
   }
 
   fromProxy(id: string, request: ObjectRequest, nowMs: number): void {
+    if (request.wantsSites) this.#guide(id);
+    else if (request.wantsSites === false) this.#guided.delete(id);
     for (const { holdings } of this.#queues) holdings.request(id, request, nowMs);
     const answer: Answer = (outcome) => outbox(this.#proxies, id).outcomes.push(outcome);
     for (const write of request.writes) this.write(write, answer);
@@ -126,6 +147,8 @@ export class Coordinator {
   tend(nowMs: number): void {
     if (this.#siteKeeper.site) {
       this.#followZone(nowMs);
+      const untold = this.#siteNews.next();
+      if (untold) outbox(this.#peers, untold).site = this.#siteKeeper.site;
       for (const { holdings, answers } of this.#queues) holdings.tend(nowMs, answers);
       this.#tenures.expire(nowMs);
     }
@@ -155,11 +178,23 @@ export class Coordinator {
   }
 
   #followZone(nowMs: number): void {
+    const old = this.#siteKeeper.site;
     if (!this.#siteKeeper.follow(this.#output.zone(), this.#regions.spacingAt(this.#id), nowMs)) return;
     const { site = NO_SITE } = this.#siteKeeper;
     this.#regions.set(this.#id, site);
-    for (const outboxes of [this.#peers, this.#proxies])
-      for (const id of outboxes.keys()) outbox(outboxes, id).site = site;
+    for (const peer of this.#siteNews.changed(old, site, [...this.#peers.keys()]))
+      outbox(this.#peers, peer).site = site;
+    for (const proxy of this.#proxies.keys()) outbox(this.#proxies, proxy).site = site;
+  }
+
+  #guide(proxy: string): void {
+    this.#guided.add(proxy);
+    const peerSites = Array.from(this.#peerSites, ([shard, site]) => ({ shard, site }));
+    Object.assign(outbox(this.#proxies, proxy), { peerSites, allPeers: true });
+  }
+
+  #passOn(shard: string, site: Site | undefined): void {
+    for (const proxy of this.#guided) outbox(this.#proxies, proxy).peerSites.push({ shard, site });
   }
 
   #publish(committed: ObjectChange, partition: number, nowMs: number): void {

@@ -12,9 +12,9 @@ const TEND_MS = 100;
 
 type Host = { settings: Settings; clock: Clock; meter: Meter; log: Log };
 
-function itemsIn({ site, tiles, changes, outcomes }: ObjectNews): number {
+function itemsIn({ site, peerSites, tiles, changes, outcomes }: ObjectNews): number {
   const ofTiles = tiles.reduce((sum, tile) => sum + tile.changes.length + Number(!!tile.contents), 0);
-  return Number(!!site) + ofTiles + changes.length + outcomes.length;
+  return Number(!!site) + peerSites.length + ofTiles + changes.length + outcomes.length;
 }
 
 /** Wires a shard's coordinator to its links, the store and the clock. */

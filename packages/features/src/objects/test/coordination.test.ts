@@ -1,3 +1,4 @@
+import { hashOfName } from '@kiwano/geometry';
 import { ServerDecoder } from '@kiwano/protocol';
 import { expect, test, vi } from 'vitest';
 import { Verdict } from '../messages.pb.ts';
@@ -17,7 +18,7 @@ function world(centers, carried?, partitions = 1) {
   state.ledger = new MemoryLedger();
   const otherLedgers = Array.from({ length: partitions - 1 }, () => new MemoryLedger());
   state.ledgerAt = (partition) => otherLedgers[partition - 1] ?? state.ledger;
-  state.polls = 0;
+  state.polls = state.betweenShards = 0;
   const decoder = new ServerDecoder();
   const show = (record) => {
     const [{ objects, space }] = decoder.decode(record);
@@ -29,11 +30,26 @@ function world(centers, carried?, partitions = 1) {
   const eye = { x: 0, y: 0 };
   const shards = new Map();
   const post = (deliver) => queue.push(deliver) && state.sent++;
-  const proxy = new ObjectViews(
-    SETTINGS,
-    { connected: () => carried ?? [eye], channelOf: () => screen },
-    (to, request) => post(() => shards.get(to)?.fromProxy('proxy', request, state.nowMs)),
-  );
+  const links = new Set();
+  const link = (id) => {
+    if (!links.has(id)) shards.get(id).proxyUp('proxy');
+    links.add(id);
+  };
+  const unlink = (id) => {
+    if (links.delete(id)) proxy.shardDown(id);
+    shards.get(id)?.proxyDown('proxy', state.nowMs);
+  };
+  const uplink = {
+    version: 0,
+    usable: () => Array.from(shards.keys(), (id) => ({ id })),
+    isLinked: (id) => links.has(id),
+    home: () => [...shards.keys()][0],
+    send(to, request) {
+      link(to);
+      post(() => shards.get(to)?.fromProxy('proxy', request, state.nowMs));
+    },
+  };
+  const proxy = new ObjectViews(SETTINGS, { connected: () => carried ?? [eye], channelOf: () => screen }, uplink);
   for (const id of Object.keys(centers)) {
     const exchange = (request) => {
       const reply = state.storeUp ? state.ledgerAt(request.partition).exchange(request, state.nowMs) : undefined;
@@ -46,8 +62,8 @@ function world(centers, carried?, partitions = 1) {
       id,
       SETTINGS,
       {
-        toPeer: (to, news) => post(() => shards.get(to)?.fromPeer(id, news, state.nowMs)),
-        toProxy: (_, news) => post(() => shards.has(id) && proxy.fromShard(id, news, state.nowMs)),
+        toPeer: (to, news) => ++state.betweenShards && post(() => shards.get(to)?.fromPeer(id, news, state.nowMs)),
+        toProxy: (_, news) => post(() => links.has(id) && proxy.fromShard(id, news, state.nowMs)),
         toStore: (request) =>
           (request.writes.length > 0 && state.held ? state.held : queue).push(() => exchange(request)),
         due: () => queue.push(() => shards.get(id)?.flush(state.nowMs)),
@@ -59,13 +75,14 @@ function world(centers, carried?, partitions = 1) {
       partitions,
     );
     shards.set(id, shard);
-    proxy.shardUp(id);
-    shard.proxyUp('proxy', 0);
     for (const peer of Object.keys(centers)) if (peer !== id) shard.peerUp(peer, 0);
   }
   const run = (forMs) => {
     for (let step = 0; step < forMs / 50; step++) {
       state.nowMs += 50;
+      link(uplink.home());
+      if (state.nowMs % 2000 === 0)
+        for (const id of links) if (id !== uplink.home() && !proxy.needsShard(id)) unlink(id);
       for (const shard of shards.values()) shard.tend(state.nowMs);
       proxy.flush(state.nowMs, state.nowMs);
       while (queue.length > 0) queue.shift()();
@@ -83,11 +100,12 @@ function world(centers, carried?, partitions = 1) {
   };
   const crash = (id) => {
     shards.delete(id);
-    proxy.shardDown(id);
+    uplink.version++;
+    unlink(id);
     for (const shard of shards.values()) shard.peerDown(id);
   };
   run(1000);
-  return Object.assign(state, { shards, proxy, eye, run, put, crash });
+  return Object.assign(state, { shards, links, proxy, eye, run, put, crash });
 }
 
 test('a world without objects sends nothing between its roles', () => {
@@ -127,6 +145,56 @@ test('a tile whose objects lie in all partitions is seen whole, and outlasts its
     fleet.run(1000);
     expect(fleet.view).toEqual(x === 0 ? seen : new Map());
   }
+});
+
+/** Shards a thousand units apart. */
+const inRow = (count) => Object.fromEntries(Array.from({ length: count }, (_, index) => [`s${index}`, 1000 * index]));
+
+test("a proxy is linked to its home, and to its tiles' servers and heirs, which it learns of from its home", () => {
+  const centers = inRow(30);
+  const fleet = world(centers);
+  const linked = () => {
+    fleet.run(9000);
+    return [...fleet.links].sort();
+  };
+  fleet.eye.x = 100 * 20_300;
+  expect(linked()).toEqual(['s0']);
+  fleet.put('door', 20_300);
+  expect([linked(), fleet.view.size]).toEqual([['s0', 's20', 's21'], 1]);
+  centers.s29 = 20_300;
+  expect(linked()).toEqual(['s0', 's20', 's29']);
+  for (const id of ['s0', 's29']) fleet.crash(id);
+  expect(linked()).toEqual(['s1', 's20', 's21']);
+  fleet.put('door', 20_301);
+  expect([fleet.committers.at(-1), fleet.view.get('door').x]).toEqual(['s20', 20_301]);
+});
+
+test('a proxy with a run of the small spaces is linked to few shards', () => {
+  const rooms = inRooms(10_000).sort((a, b) => hashOfName(a.spaceName) - hashOfName(b.spaceName));
+  const fleet = world(inRow(60), rooms.slice(5000, 5040));
+  fleet.put('door', 0, rooms[5000].spaceName);
+  fleet.run(5000);
+  expect(fleet.view.size).toBe(1);
+  expect(fleet.links.size).toBeLessThanOrEqual(10);
+});
+
+test('while all sites wander, a shard of a larger fleet sends no more', () => {
+  const [small, large] = [70, 140].map((count) => {
+    const centers = inRow(count);
+    const fleet = world(centers);
+    fleet.put('door', 0);
+    const wander = (seconds) => {
+      fleet.betweenShards = 0;
+      for (let second = 0; second < seconds; second++) {
+        for (const id of Object.keys(centers)) centers[id] += 300;
+        fleet.run(1000);
+      }
+      return fleet.betweenShards / count;
+    };
+    wander(2);
+    return wander(4);
+  });
+  expect(large).toBeLessThan(1.2 * small);
 });
 
 test('the shard whose cell holds an object commits its writes, also inside one tile', () => {
