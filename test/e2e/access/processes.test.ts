@@ -7,8 +7,8 @@ import { ProcessFleet } from '../../support/processes.ts';
 
 const urlsOf = (fleet) => fleet.running('proxy').map(({ address }) => `ws://${address}`);
 
-async function start(graceMs, counts = {}) {
-  const variables = { KIWANO_RESUME_GRACE_MS: String(graceMs), KIWANO_LINGER_MS: '0' };
+async function start(graceMs, counts = {}, more = {}) {
+  const variables = { KIWANO_RESUME_GRACE_MS: String(graceMs), KIWANO_LINGER_MS: '0', ...more };
   const fleet = await ProcessFleet.start({ proxy: 2, dispatcher: 0, allocator: 0, ...counts }, variables);
   return { fleet, proxies: urlsOf(fleet) };
 }
@@ -34,39 +34,41 @@ describe.skipIf(lacksPrivateRedis())('with real processes', { timeout: 120_000 }
       for (const entry of view.values()) expect(entry).toMatchObject({ z: 1, state: entry.id });
   });
 
-  test('a draining proxy moves its clients off one by one, and those who come late can still resume', async () => {
-    const { fleet, proxies } = await start(60_000, { allocator: 1 });
+  test('a draining proxy closes clients that cannot move one by one, and those who come late can still resume', async () => {
+    const { fleet, proxies } = await start(60_000);
     const [old] = fleet.running('proxy');
     const watcher = await Client.join(proxies[1], 'json', { x: 0.5, y: 0.5 });
     const late = await Client.join(proxies[0], 'json', { id: 'late', x: 1, y: 1.5 });
-    const crowd = await Promise.all(
-      Array.from({ length: 60 }, (_, i) => player(fleet.url, { x: i, y: 2 + ((i * i) % 7), codec: CODECS[i % 2] })),
-    );
-    const places = crowd.map(({ id }, i) => ({
-      id,
-      position: { x: i, y: 2 + ((i * i) % 7) },
-      view: crowd[i].neighbors,
-    }));
-    await exact([watcher, late, ...places]);
-    const [dropTimes, departed] = [[], []];
-    for (const me of crowd) me.on('drop', () => dropTimes.push(performance.now()));
-    for (const me of crowd) me.on('leave', ({ id }) => departed.push(id));
+    const crowd = await band([proxies[0]], 30);
+    await exact([watcher, late, ...crowd]);
     watcher.departed.length = 0;
-    const moving = (await old.metric('kiwano_proxy_connections')) - 1;
-    expect(moving).toBeGreaterThan(15);
 
     const signalledAt = performance.now();
     const exited = old.stop('SIGTERM');
+    const closeTimes = [];
+    const returning = crowd.map(async (client, index) => {
+      expect(await client.closed).toBe(4001);
+      closeTimes.push(performance.now());
+      return client.resumeAt(proxies[1], CODECS[index % 2]);
+    });
     expect(await late.closed).toBe(4001);
     await expect(Client.open(proxies[0])).rejects.toThrow(/503|ECONN|hang up/);
     expect(await exited).toBe(0);
-    await until(() => expect(crowd.filter(({ events }) => String(events) === 'drop 4001,resumed').length).toBe(moving));
-    // 700 ms of notice, and 20 ms a client. It counts from the signal, since a stall bunches the drops up.
-    expect(dropTimes.at(-1) - signalledAt).toBeGreaterThan(700 + 19 * moving);
-    const back = await late.resumeAt(proxies[1], 'binary');
-    expect(back.welcome.resumed).toBe(true);
-    await exact([watcher, back, ...places]);
-    expect([departed, watcher.departed]).toEqual([[], []]);
+    const back = [...(await Promise.all(returning)), await late.resumeAt(proxies[1], 'binary')];
+    // 700 ms of notice, and 20 ms a client. It counts from the signal, since a stall bunches the closes up.
+    expect(closeTimes.at(-1) - signalledAt).toBeGreaterThan(700 + 19 * crowd.length);
+    expect(back.filter(({ welcome }) => !welcome.resumed)).toEqual([]);
+    expect([late, ...crowd].flatMap((client) => client.all('relocate'))).toEqual([]);
+    await exact([watcher, ...back]);
+    expect(watcher.departed).toEqual([]);
+  });
+
+  test('a draining proxy closes a client that does not move in time, and one that finds no other proxy', async () => {
+    const { fleet, proxies } = await start(60_000, { proxy: 1 }, { KIWANO_DRAIN_TIMEOUT_MS: '8000' });
+    const silent = await Client.join(proxies[0], 'binary', { relocatable: true });
+    const me = await player(proxies[0], { x: 1, y: 1 });
+    expect(await fleet.running('proxy')[0].stop('SIGTERM')).toBe(0);
+    expect([await silent.closed, me.events]).toEqual([4001, ['drop 4001']]);
   });
 
   test("a frozen proxy's avatars go after the grace period, and one that came back is not replaced by its past", async () => {
