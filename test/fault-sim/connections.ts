@@ -1,11 +1,16 @@
-import type { ServerMessage, Update } from '@kiwano/protocol';
+import { CloseCode, type ServerMessage, type Update } from '@kiwano/protocol';
 import type { Fleet } from './fleet.ts';
 import type { Login } from './login.ts';
 import type { ProxyProcess } from './processes.ts';
+import { Relocation } from './relocation.ts';
 import { Viewer } from './viewer.ts';
+import type { Wire } from './wire.ts';
 
 /** A socket with one avatar. */
 export class PlayerSocket extends Viewer {
+  /** The latest attempt to move, and how many have succeeded. */
+  relocation: Relocation | undefined;
+  relocations = 0;
   #login: Login;
   /** Where its avatar was at the last reset. */
   #viewSpace = new Set<string>();
@@ -14,6 +19,40 @@ export class PlayerSocket extends Viewer {
   carry(login: Login) {
     this.#login = login;
     return {};
+  }
+
+  override send(message) {
+    if (!this.relocation?.kept?.push(message)) super.send(message);
+  }
+
+  override hangUp(final: boolean) {
+    super.hangUp(final);
+    this.relocation?.stay();
+  }
+
+  override closed(code: number, wire: Wire) {
+    if (this.relocation?.closed(code, wire)) return;
+    // The client would resume, as after any broken connection.
+    if (code === CloseCode.relocated) this.open = false;
+    else super.closed(code, wire);
+  }
+
+  override take(message: ServerMessage, wire: Wire) {
+    if (message.type === 'relocate' && message.step === 'open') this.#relocate();
+    else if (!this.relocation?.take(message, wire) && message.type !== 'relocate') super.take(message, wire);
+  }
+
+  #relocate() {
+    if (this.relocation?.over === false || this.relocation?.kept || this.relocation?.mayClaim) return;
+    this.relocation = new Relocation(this.fleet, this, {
+      greeting: () => this.#login.standbyGreeting(),
+      relocated: (welcome) => {
+        this.relocations++;
+        this.restartTime();
+        this.#login.relocated(welcome);
+        if (this.density) this.watchDensity(this.density.area);
+      },
+    });
   }
 
   protected get receiver() {

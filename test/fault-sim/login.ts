@@ -52,6 +52,7 @@ export class Login {
   readonly #cheated: boolean;
   #lastInput = 0;
   readonly #fleet: Fleet;
+  readonly #greeting: object;
   readonly #address: { avatar?: number };
   readonly #lastHeard = new Map<string, number>();
 
@@ -77,7 +78,8 @@ export class Login {
     const pass = { id, groups, grants: ['featured'], spaces: ['hall', 'room*'] };
     const proof = this.onGateway ? { id, groups, fields } : { token: JSON.stringify(pass) };
     const wishes = { heading, state, featured, capacity, space, resume: resumes?.resume, ...cheat };
-    this.request({ type: 'join', ...proof, ...fleet.publicPosition(at), ...wishes }, (answer) => {
+    this.#greeting = { type: 'join', ...proof, ...fleet.publicPosition(at), ...wishes, relocatable: true };
+    this.request(this.#greeting, (answer) => {
       if (answer.type !== 'welcome' && answer.type !== 'joined') return this.#giveUp();
       socket.check(answer.resumed || answer.space === (space ?? DEFAULT_SPACE), () => `landed in ${answer.space}`);
       // On a gateway, a fresh join keeps the secret that it shows, so that also resumes one whose answer was lost.
@@ -152,6 +154,16 @@ export class Login {
     if (this.traveling) for (const space of sentTo) this.spaces.add(space);
     const spaces = this.traveling || sentTo.length === 0 ? this.spaces : new Set([...this.spaces, ...sentTo]);
     return { atMs: this.#fleet.time.nowMs, spaces, visit: this.visit };
+  }
+
+  /** Its position and its state are old, and must not count. */
+  standbyGreeting() {
+    return this.identity.lastTry === this ? { ...this.#greeting, resume: this.resume } : undefined;
+  }
+
+  relocated({ resumed, resume }) {
+    this.socket.check(resumed && resume === this.resume, () => 'did not keep its avatar in a relocation');
+    for (const group of this.presence.keys()) this.watchPresence(group);
   }
 
   /** Its view starts again. Returns the space that the view must be of. */
@@ -348,10 +360,11 @@ export class Login {
 
   #learn({ group, reset, online = [], offline = [] }: Extract<ServerMessage, { type: 'presence' }>) {
     const { socket } = this;
+    const dropped = reset ? [...(this.presence.get(group) ?? [])].filter((id) => !online.includes(id)) : [];
     if (reset) this.presence.set(group, new Set());
     const members = this.presence.get(group);
     socket.check(members !== undefined, () => `got news of ${group} before its members`);
-    this.farewells += offline.filter((id) => this.#fleet.identities.get(id).alwaysIn(group)).length;
+    this.farewells += [...offline, ...dropped].filter((id) => this.#fleet.identities.get(id).alwaysIn(group)).length;
     for (const id of offline) socket.check(members.delete(id), () => `saw ${id} go offline, who was not online`);
     for (const id of online) {
       socket.check(!members.has(id) && id !== this.name, () => `saw ${id} come online twice`);

@@ -7,12 +7,18 @@ export interface Parts {
   sight: boolean;
   rules: boolean;
   events: boolean;
+  /** Clients move from proxy to proxy. */
+  relocations: boolean;
 }
 
-/** Rules and events have dice of their own, so that a seed without them plays as it would if there were none. */
+/** Rules, events and relocations have dice of their own, so that a seed without them plays as it would if there were none. */
 export function drawParts(dice: Dice, seed: number): Parts {
   const game = new Dice(~seed).next();
-  const parts = { rules: game < 0.35, events: game > 0.1 && game < 0.45 };
+  const parts = {
+    rules: game < 0.35,
+    events: game > 0.1 && game < 0.45,
+    relocations: new Dice(seed + 2 ** 30).chance(0.3),
+  };
   if (dice.chance(0.35)) return { spaces: false, sight: false, ...parts };
   const roll = dice.next();
   return { spaces: roll < 0.7, sight: roll > 0.35, ...parts };

@@ -4,6 +4,7 @@ import { GatewayAvatars } from '../../packages/features/src/gateway/proxy/gatewa
 import { Asks } from '../../packages/features/src/rules/proxy/asks.ts';
 import { PlayingSubject } from '../../packages/features/src/rules/proxy/playing-subject.ts';
 import { Admission } from '../../packages/proxy-core/src/admission/admission.ts';
+import { Standby } from '../../packages/proxy-core/src/delivery/standby.ts';
 import { Requests } from '../../packages/proxy-core/src/player/requests.ts';
 import { Teleports } from '../../packages/proxy-core/src/player/teleports.ts';
 import { ViewGroup } from '../../packages/shard-core/src/views/view-rule.ts';
@@ -99,6 +100,16 @@ export const PLANTED_BUGS: Record<string, Bug> = {
     }),
     symptom: /which was acknowledged/,
     seed: 11,
+  },
+  'standby-forgets-what-the-old-proxy-gave': {
+    plant: replacing(Standby, 'arrive', (_, real, session, groups) => real(session, groups, [])),
+    symptom: /twice or out of order/,
+    seed: 1,
+  },
+  'standby-keeps-no-message': {
+    plant: replacing(Standby, 'take', (standby, real, message) => standby.session && real(message)),
+    symptom: /never reached/,
+    seed: 1,
   },
   'lost-visit-gets-no-leave': {
     plant: replacing(Visits, 'end', (_, real, player, reason) => reason === 'lost' || real(player, reason)),

@@ -115,6 +115,16 @@ export class Population {
       this.#join(identity, dice.chance(0.5) ? identity : dice.pick(this.spots), this.spaces?.rejoin(identity.space));
   }
 
+  /** Has the proxies ask some of their clients to move. */
+  relocate(share: number) {
+    for (const { proxy, name } of this.active)
+      if (this.#fleet.dice.chance(share))
+        proxy.step(() => {
+          const player = proxy.core.players.find(name);
+          if (player) proxy.core.departures.askToMove(player);
+        });
+  }
+
   /** Everyone teleports into a new layout. */
   stampede() {
     this.spots = this.#drawSpots(this.spots.length);
@@ -144,6 +154,8 @@ export class Population {
   async fault() {
     if (this.#teleportsUnderWay > 0 || this.logins.some(({ joining }) => joining))
       return 'a teleport or a join is under way';
+    if (this.online.some(({ socket: { relocation } }) => relocation?.over === false || relocation?.kept))
+      return 'a relocation is under way';
     if (this.#patches?.pending || this.spaces?.changing) return 'a change of fields or settings is under way';
     // Only an id's latest login is followed, so an earlier one that has kept the avatar leaves.
     for (const login of this.logins) if (login.online && login.identity.login.yielded) login.leave();
@@ -171,6 +183,11 @@ export class Population {
     );
   }
 
+  sendToNeighbor(login: Login) {
+    const { dice, identities } = this.#fleet;
+    this.#send(login, { to: identities.get(dice.pick([...login.socket.view.keys()])) });
+  }
+
   /** Sends to a group, or to a place around one of the spots that reaches about as far as another. */
   sendFar(login: Login) {
     const fleet = this.#fleet;
@@ -182,7 +199,7 @@ export class Population {
   }
 
   #play(login: Login, churn: boolean) {
-    const { dice, identities } = this.#fleet;
+    const { dice } = this.#fleet;
     const { x, y } = login.identity;
     const { groups } = login.fields;
     const roll = login.traveling ? dice.between(0.63, 1) : dice.next();
@@ -194,7 +211,7 @@ export class Population {
     else if (roll < 0.74) this.#send(login, {});
     else if (roll < 0.78) this.sendFar(login);
     else if (roll < 0.8 && groups.length > 0) login.watchPresence(dice.pick(groups));
-    else if (roll < 0.94) this.#send(login, { to: identities.get(dice.pick([...login.socket.view.keys()])) });
+    else if (roll < 0.94) this.sendToNeighbor(login);
     else if (roll < 0.96) login.askNeighbors();
     else if (churn && roll < 0.975) login.leave();
     else if (churn && roll < (login.onGateway ? 0.976 : 0.98)) login.socket.hangUp(false);
@@ -238,6 +255,7 @@ export class Population {
   #join(identity: Identity, { x, y }: Point, space: string | undefined) {
     const fleet = this.#fleet;
     const { dice } = fleet;
+    if (identity.login?.socket.relocation?.mayClaim) return;
     const proxy = dice.pick(fleet.proxies.filter(({ running, core }) => running && core.sessions.hasShard));
     if (!proxy) return;
     const gateway = dice.chance(this.#gatewayShare) ? this.gatewayOn(proxy) : undefined;

@@ -10,6 +10,9 @@ import { Population } from './population.ts';
 const PLAY_MS = 5000;
 const STEP_MS = 100;
 
+/** From the request to move until after the switch. */
+const RELOCATION_MS = 3500;
+
 /** The longest fault, the silence that ends it, and a grace period, with room to spare. */
 const HEAL_LIMIT_MS = 25_000;
 
@@ -34,9 +37,10 @@ async function comeToRest(fleet: Fleet, population: Population) {
 function assertNothingLost({ logins, identities }: Population) {
   const letters = identities.flatMap(({ letters }) => [...letters.values()]);
   for (const { identity, socket, heard, farewells, closeCode, travels, onGateway } of logins) {
-    const { resets, unanswered } = socket;
+    const { resets, unanswered, relocations = 0, connected } = socket;
+    assert(connected, `${identity.id} lost its connection`);
     assert.equal(closeCode, undefined, `${identity.id} was closed`);
-    assert(resets >= 1 && resets <= 1 + (onGateway ? 0 : travels), `${identity.id} got a reset`);
+    assert(resets >= 1 && resets <= 1 + (onGateway ? 0 : travels + relocations), `${identity.id} got a reset`);
     assert.equal(farewells, 0, `${identity.id} saw somebody go offline`);
     assert.deepEqual([...unanswered.keys()], [], `${identity.id} got no answer`);
     const lost = letters.find((letter) => !heard.has(letter) && letter.mustReach(identity));
@@ -57,6 +61,28 @@ async function assertUnnoticed(fleet: Fleet, population: Population, log: (line:
   }
   await fleet.time.run(QUIET_MS - 10 * STEP_MS);
   assert.deepEqual(changes(), before, `somebody noticed a ${name}`);
+}
+
+/** In a still crowd every client that is asked does move, and is shown the view that it had. Nobody else sees a change. */
+async function assertRelocationsUnnoticed(fleet: Fleet, population: Population, log: (line: string) => void) {
+  const { online } = population;
+  const movers = online.filter(({ onGateway }) => !onGateway).map(({ socket }) => socket);
+  const before = new Map(population.viewers.map((viewer) => [viewer, { ...viewer, seen: new Map(viewer.view) }]));
+  log('all clients change proxies, while nobody moves');
+  population.relocate(1);
+  for (let waitedMs = 0; waitedMs < RELOCATION_MS; waitedMs += STEP_MS) {
+    population.sendFar(fleet.dice.pick(online));
+    population.sendToNeighbor(fleet.dice.pick(online));
+    await fleet.time.run(STEP_MS);
+  }
+  await comeToRest(fleet, population);
+  for (const [viewer, { changes, resets, relocations, seen }] of before) {
+    const moved = movers.includes(viewer);
+    assert(!moved || viewer.relocations === relocations + 1, `${viewer.name} did not change proxies`);
+    assert.equal(viewer.resets - resets, Number(moved), `${viewer.name} got a reset`);
+    const shownAgain = moved ? seen.size + viewer.objects.size : 0;
+    assert.equal(viewer.changes - changes, shownAgain, `${viewer.name} noticed a relocation`);
+  }
 }
 
 /** Players get a reset when their shard crashes, but cameras notice nothing. */
@@ -96,7 +122,7 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
       `${(time.nowMs / 1000).toFixed(1).padStart(5)} s  ${line}  [${fleet.shards.map(({ shard }) => shard.summary().hosted)}]`,
     );
   for (let shards = dice.integer(2, 5); shards > 0; shards--) fleet.addShard();
-  for (let proxies = dice.integer(1, 3); proxies > 0; proxies--) fleet.addProxy();
+  for (let proxies = dice.integer(parts.relocations ? 2 : 1, 3); proxies > 0; proxies--) fleet.addProxy();
   await time.run(1000);
 
   const withFailures = dice.chance(0.65);
@@ -109,6 +135,7 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
   );
   for (let playedMs = 0; playedMs < PLAY_MS; playedMs += STEP_MS) {
     population.act(withFailures);
+    if (parts.relocations) population.relocate(playedMs === 0 ? 0.4 : 0.03);
     if (dice.chance(0.2)) {
       const [name, happen] = dice.pick(events);
       note(name);
@@ -124,6 +151,7 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
   note('at rest');
   if (!withFailures) {
     await assertUnnoticed(fleet, population, note);
+    if (parts.relocations) await assertRelocationsUnnoticed(fleet, population, note);
     assertNothingLost(population);
   } else if (dice.chance(0.2)) await leaveDuringCut(fleet, population, note);
   else if (dice.chance(0.3)) await crashUnderCameras(fleet, population, note);

@@ -1,32 +1,29 @@
 import { hashText } from '@kiwano/geometry';
-import { ServerDecoder, type ServerMessage } from '@kiwano/protocol';
-import type { ClientConnection } from '@kiwano/proxy-core';
+import type { ServerMessage } from '@kiwano/protocol';
 import type { Fleet } from './fleet.ts';
-import { lengthen, shorten } from './long-states.ts';
+import { shorten } from './long-states.ts';
 import type { ProxyProcess } from './processes.ts';
+import { Wire, type WireListener } from './wire.ts';
 
-/** The client's end of a connection to a proxy. It sends JSON, and reads the binary records. */
-export abstract class Socket {
+/** The client's end of a connection to a proxy. A relocation gives it another wire. */
+export abstract class Socket implements WireListener {
   readonly name: string;
-  readonly proxy: ProxyProcess;
+  wire: Wire;
   open = true;
   /** Present if the server has closed it. */
   closeCode: number | undefined;
   queuedBytes = 0;
-  unixMs = 0;
   protected readonly fleet: Fleet;
-  readonly #decoder = new ServerDecoder();
-  readonly #connection: ClientConnection;
-  /** Those that ask for differences put their JSON in binary frames. */
-  readonly #binary: boolean;
 
   constructor(name: string, fleet: Fleet, proxy: ProxyProcess) {
     this.name = name;
     this.fleet = fleet;
-    this.proxy = proxy;
     // Random, but without a roll, so that a seed plays the same either way.
-    this.#binary = hashText(`${name} ${fleet.time.nowMs}`, 0) % 2 === 0;
-    this.#connection = proxy.core.connect({ outlet: this, binary: this.#binary, pause() {} });
+    this.wire = new Wire(proxy, hashText(`${name} ${fleet.time.nowMs}`, 0) % 2 === 0, this);
+  }
+
+  get proxy() {
+    return this.wire.proxy;
   }
 
   get connected() {
@@ -34,31 +31,24 @@ export abstract class Socket {
   }
 
   send(message) {
-    const asks = this.#binary && ['join', 'watch', 'gateway'].includes(message.type);
-    const text = JSON.stringify({ ...lengthen(message), ...(asks && { differences: true }) });
-    const bytes = Buffer.from(this.#binary ? `\0${text}` : text);
-    if (this.open) this.proxy.step(() => this.closeCode || this.#connection.receive(bytes, this.#binary));
+    this.wire.send(message);
   }
 
   /** Unless that is `final`, the connection just breaks. */
   hangUp(final: boolean) {
     this.open = false;
-    this.proxy.step(() => this.#connection.end(final));
+    this.wire.hangUp(final);
   }
 
-  /** Called by the proxy, as is the next. */
-  close(code: number) {
-    if (this.open) this.closeCode = code;
+  closed(code: number, _: Wire) {
+    this.closeCode = code;
     this.open = false;
-    this.#connection.end(false);
   }
 
-  write(records: Uint8Array) {
-    for (const message of this.open ? this.#decoder.decode(records) : []) {
-      const garbled = shorten(message);
-      this.check(!garbled, () => `was shown the state ${JSON.stringify(garbled)}`);
-      this.receive(message);
-    }
+  take(message: ServerMessage, _: Wire) {
+    const garbled = shorten(message);
+    this.check(!garbled, () => `was shown the state ${JSON.stringify(garbled)}`);
+    this.receive(message);
   }
 
   protected abstract receive(message: ServerMessage): void;

@@ -66,6 +66,11 @@ export abstract class Viewer extends Socket {
     }
   }
 
+  /** Each connection has a time of its own. */
+  protected restartTime() {
+    this.#time = 0;
+  }
+
   /** Whom its updates are for. */
   protected abstract get receiver(): Receiver;
 

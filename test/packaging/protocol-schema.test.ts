@@ -142,8 +142,8 @@ test.each([
   await api.post('teleport', { id: 'mira', space: 'default', ...at(5, 5) });
   await api.post('kick', { id: 'npc' });
 
-  // The vectors have the other three.
-  const rare = ['actors', 'arbiter.duties', 'arbiter.roam'];
+  // The vectors have the other four.
+  const rare = ['actors', 'arbiter.duties', 'arbiter.roam', 'relocate'];
   await Promise.all([...messagesOf(geometry, 'server').keys()].filter((type) => !rare.includes(type)).map(heard));
   for (const [from, messages] of Object.entries(log)) expectDescribed(geometry, from, messages);
 });

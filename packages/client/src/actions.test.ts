@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
+import { MAX_UNANSWERED } from './bounds.ts';
 import { connect, KiwanoError } from './index.ts';
-import { MAX_UNANSWERED } from './requests.ts';
 import { FIRST_VIEW, logEvents, serve, WORLD } from './testing/scripted-server.ts';
 
 const WAIT = { timeout: 10_000, interval: 5 };
@@ -27,7 +27,17 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     await Promise.all([me.leave(), me.leave(), ...sent]);
     expect(peer.socket.protocol).toBe(codec === 'json' ? 'kiwano.v1.json' : 'kiwano.v1.bin');
     expect(peer.received).toEqual([
-      { type: 'join', id: 'me', x: 0, y: 0, z: 1, state: { hat: 'red' }, times: true, differences: true },
+      {
+        type: 'join',
+        id: 'me',
+        x: 0,
+        y: 0,
+        z: 1,
+        state: { hat: 'red' },
+        times: true,
+        differences: true,
+        relocatable: true,
+      },
       { type: 'move', x: 1.25, y: -2, heading: 0.5 },
       { type: 'state', state: null },
       { type: 'send', data: 'hi', ref: 1 },

@@ -1,13 +1,15 @@
 import { KiwanoError } from './error.ts';
 
-/**
- * Asks the allocator for a proxy's URL. A path in `base` is kept, for fleets behind a prefix.
- * `avoid` is a proxy that could not be opened.
- */
-export async function findProxy(base: URL, signal: AbortSignal, avoid?: string): Promise<string> {
+/** Where the client is, and a proxy that it cannot use. */
+const HINTS = ['space', 'x', 'y', 'lat', 'lng', 'avoid'];
+
+/** Asks the allocator for a proxy's URL. A path in `base` is kept, for fleets behind a prefix. */
+export async function findProxy(base: URL, signal: AbortSignal, hints: Record<string, unknown>): Promise<string> {
   const url = new URL(base);
   url.pathname = `${url.pathname.replace(/\/$/, '')}/v1/connect`;
-  if (avoid) url.search += `${url.search ? '&' : '?'}avoid=${encodeURIComponent(avoid)}`;
+  for (const name of HINTS)
+    if (hints[name] !== undefined)
+      url.search += `${url.search ? '&' : '?'}${name}=${encodeURIComponent(hints[name] as string)}`;
   let response: Response;
   let body: string;
   try {
@@ -24,16 +26,11 @@ export async function findProxy(base: URL, signal: AbortSignal, avoid?: string):
     const retryAfterMs = seconds > 0 ? seconds * 1000 : undefined;
     throw new KiwanoError('overloaded', `${url} has no proxy with room`, { retryAfterMs });
   }
-  const proxy = response.ok ? proxyIn(body) : undefined;
-  if (proxy) return proxy;
-  throw new KiwanoError('bad_reply', `${url} answered ${response.status} and named no proxy; is it an allocator?`);
-}
-
-function proxyIn(body: string): string | undefined {
   try {
     const { protocol, href } = new URL(JSON.parse(body).url);
-    return protocol === 'ws:' || protocol === 'wss:' ? href : undefined;
+    if (response.ok && /^wss?:$/.test(protocol)) return href;
   } catch {
-    return undefined;
+    // Falls through to the same error as any other answer.
   }
+  throw new KiwanoError('bad_reply', `${url} answered ${response.status} and named no proxy; is it an allocator?`);
 }

@@ -107,6 +107,7 @@ export interface Standing {
   featured?: boolean;
   capacity?: number;
   roaming?: boolean;
+  relocatable?: boolean;
 }
 
 export function checkedStanding({ featured, capacity, roaming }: Standing): Standing {

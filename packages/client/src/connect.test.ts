@@ -30,8 +30,8 @@ test('the allocator is asked under its prefix, again after a 503, and for anothe
     },
   });
   await connect(`${url}/world/`, HERE);
-  const avoid = `?avoid=${encodeURIComponent(`${proxies[1]}/`)}`;
-  expect(asked.map(({ path }) => path)).toEqual(['', '', avoid].map((query) => `/world/v1/connect${query}`));
+  const avoid = `&avoid=${encodeURIComponent(`${proxies[1]}/`)}`;
+  expect(asked.map(({ path }) => path)).toEqual(['', '', avoid].map((query) => `/world/v1/connect?x=0&y=0${query}`));
   expect(asked[1].at - asked[0].at).toBeGreaterThan(990);
 });
 

@@ -24,7 +24,7 @@ export function connect<State = unknown, Message = unknown, Rules = unknown>(
 export async function connect(url: string | URL, options: ConnectOptions<unknown, Point | LatLng>): Promise<unknown> {
   const target = checkedUrl(url);
   const pose = checkedPose(options, { ...LIMITS, geometry: geometryOf(options, 'x', 'lat') });
-  const standing = checkedStanding(options);
+  const standing = { ...checkedStanding(options), relocatable: true };
   const { id } = options;
   if (id !== undefined) checked('id', id, checkId);
   const state =

@@ -6,22 +6,13 @@ import {
   type ServerMessage,
 } from '@kiwano/protocol';
 import { openSocket } from '#socket';
+import { MAX_HELD, MAX_UNSENT_BYTES } from './bounds.ts';
 import { type Codec, type Frame, frameBytes } from './codec.ts';
 import { KiwanoError } from './error.ts';
-
-export const NORMAL_CLOSURE = 1000;
-export const GOING_AWAY = 1001;
-export const PROTOCOL_ERROR = 1002;
-export const ABNORMAL_CLOSURE = 1006;
+import { ABNORMAL_CLOSURE, NORMAL_CLOSURE, PROTOCOL_ERROR } from './standard-closes.ts';
 
 /** Some ingresses close with 1001 in the client's name when they reload. The SDK itself leaves with 1000. */
 const RESUME_AFTER_GOING_AWAY = 'on1001=resume';
-
-/** Twice what the most unanswered sends can take, so only a link that has stalled gets here. */
-const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
-
-/** More messages than fit in one socket read, so the caller has had its turn before a hold ends early. */
-const MAX_HELD = 65_536;
 
 export interface Ending {
   code: number;
@@ -114,22 +105,22 @@ export class Connection {
   #receive(frame: Frame): void {
     if (this.#ended) return;
     this.bytesReceived += frameBytes(frame);
-    try {
+    this.#read(() => {
       for (const message of this.#codec.decode(frame)) {
-        if (this.#held) this.#held.push(() => this.#deliver(message));
+        if (this.#held) this.#held.push(() => this.#read(() => this.receiver.message(message)));
         else this.receiver.message(message);
       }
-    } catch (cause) {
-      this.#unreadable(cause);
-    }
+    });
     if (this.#held && this.#held.length > MAX_HELD) this.#release();
   }
 
-  #deliver(message: ServerMessage<Position>): void {
+  /** Whatever `action` throws means that the server has sent something unreadable. */
+  #read(action: () => void): void {
     try {
-      this.receiver.message(message);
+      action();
     } catch (cause) {
-      this.#unreadable(cause);
+      const message = `the server sent something unreadable: ${(cause as Error).message}`;
+      this.#end({ code: PROTOCOL_ERROR, reason: message, error: new KiwanoError('bad_reply', message, { cause }) });
     }
   }
 
@@ -144,11 +135,6 @@ export class Connection {
     const held = this.#held ?? [];
     this.#held = undefined;
     for (const deliver of held) deliver();
-  }
-
-  #unreadable(cause: unknown): void {
-    const message = `the server sent something unreadable: ${(cause as Error).message}`;
-    this.#end({ code: PROTOCOL_ERROR, reason: message, error: new KiwanoError('bad_reply', message, { cause }) });
   }
 
   #end(ending: Ending, closeCode: number = NORMAL_CLOSURE): void {

@@ -1,13 +1,12 @@
 import { badArgument } from './arguments.ts';
+import { DEFAULT_TIMEOUT_MS } from './bounds.ts';
 import { CODECS } from './codec.ts';
-import { ABNORMAL_CLOSURE, GOING_AWAY } from './connection.ts';
 import { Dialer } from './dialer.ts';
 import type { KiwanoError } from './error.ts';
 import type { Greeting, JoinError, Joined } from './join.ts';
 import { retry } from './retry.ts';
+import { ABNORMAL_CLOSURE, GOING_AWAY } from './standard-closes.ts';
 import type { DialOptions } from './types.ts';
-
-const DEFAULT_TIMEOUT_MS = 10_000;
 
 /** Checks the options of a connection, and makes the first one. */
 export async function dialFirst(

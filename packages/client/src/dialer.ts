@@ -2,7 +2,7 @@ import { inTurn } from '#socket';
 import { findProxy } from './allocator.ts';
 import type { Codec } from './codec.ts';
 import { KiwanoError } from './error.ts';
-import { type Greeting, JoinError, type Joined, join } from './join.ts';
+import { type Greeting, JoinError, type Joined, join, type OnReady } from './join.ts';
 import { ThrottledError } from './throttled-error.ts';
 import type { ConnectOptions } from './types.ts';
 
@@ -17,6 +17,7 @@ export class Dialer {
   #expectedAt: string | undefined;
   /** The proxy at which the last attempt got no answer. */
   #failedAt: string | undefined;
+  #joinedAt: string | undefined;
 
   constructor(target: URL, codec: () => Codec, token: ConnectOptions['token']) {
     this.#target = target;
@@ -25,26 +26,44 @@ export class Dialer {
   }
 
   /**
-   * One attempt. `greeting` is called last, so that it says what is true by then.
+   * One attempt. `greeting` is called for the allocator, and again last, so that it says what is true by then.
    * `named` is called when the allocator first answers, and before that while it answers others of this process.
    */
-  async dial(greeting: () => Greeting, signal: AbortSignal, named?: () => void): Promise<Joined> {
+  async dial(greeting: () => Greeting, signal: AbortSignal, named?: () => void, ready?: OnReady): Promise<Joined> {
     const token = typeof this.token === 'function' ? await fetchToken(this.token, signal) : this.token;
-    const direct = this.#target.protocol.startsWith('ws');
-    const proxy = direct
-      ? this.#target.href
-      : (this.#expectedAt ??
-        (await inTurn(() => findProxy(this.#target, signal, this.#failedAt), this.#target.origin, signal, named)));
-    if (!direct && !this.allocatorAnswered) named?.();
-    this.allocatorAnswered = !direct;
+    const proxy = this.#expectedAt ?? (await this.#find(greeting, signal, this.#failedAt, named));
     this.#expectedAt = this.#failedAt = undefined;
     try {
-      return await join(proxy, this.#codec(), { ...greeting(), token } as Greeting, signal);
+      const joined = await join(proxy, this.#codec(), { ...greeting(), token } as Greeting, signal, ready);
+      this.#joinedAt = proxy;
+      return joined;
     } catch (error) {
       if (error instanceof ThrottledError) this.#expectedAt = proxy;
       else if (error instanceof JoinError || signal.aborted) this.#failedAt = proxy;
       throw error;
     }
+  }
+
+  /** Like `dial`, beside a connection that is up. Unless that one's proxy is `draining`, it may still be the best. */
+  async dialStandby(
+    greeting: () => Greeting,
+    signal: AbortSignal,
+    draining: boolean | undefined,
+    ready: OnReady,
+  ): Promise<Joined | undefined> {
+    const proxy = await this.#find(greeting, signal, draining ? this.#joinedAt : undefined);
+    if (!draining && proxy === this.#joinedAt) return;
+    this.#expectedAt = proxy;
+    return this.dial(greeting, signal, undefined, ready);
+  }
+
+  async #find(greeting: () => Greeting, signal: AbortSignal, avoid?: string, named?: () => void): Promise<string> {
+    const target = this.#target;
+    if (target.protocol.startsWith('ws')) return target.href;
+    const proxy = await inTurn(() => findProxy(target, signal, { ...greeting(), avoid }), target.origin, signal, named);
+    if (!this.allocatorAnswered) named?.();
+    this.allocatorAnswered = true;
+    return proxy;
   }
 }
 

@@ -1,14 +1,6 @@
 import { snapshot } from './arguments.ts';
+import { INPUTS_PER_SECOND, MAX_INPUTS_AHEAD, MAX_WAITING_INPUTS } from './bounds.ts';
 import { KiwanoError } from './error.ts';
-
-/** For a server that does not say. */
-const INPUTS_PER_SECOND = 60;
-
-/** So many may be sent ahead of the world's rate. The server keeps several times as many waiting. */
-const MAX_AHEAD = 32;
-
-/** So many more wait here. */
-const MAX_WAITING = 1024;
 
 type Input = { type: 'input'; seq: number; data: unknown; time?: number };
 
@@ -31,8 +23,8 @@ export class Inputs {
 
   /** Unless `connected` it is dropped, since an input is about the moment. */
   add(data: unknown, connected: boolean): number {
-    if (this.#waiting.length >= MAX_WAITING)
-      throw new KiwanoError('backlog', `${MAX_WAITING} inputs wait: send no more than world.inputsPerSecond`);
+    if (this.#waiting.length >= MAX_WAITING_INPUTS)
+      throw new KiwanoError('backlog', `${MAX_WAITING_INPUTS} inputs wait: send no more than world.inputsPerSecond`);
     const seq = ++this.#seq;
     if (connected) this.#waiting.push({ type: 'input', seq, data: snapshot(data), time: this.#stamp() });
     if (!this.#timer) this.#sendDue();
@@ -50,7 +42,7 @@ export class Inputs {
     const nowMs = performance.now();
     this.#timer = undefined;
     while (this.#waiting.length > 0) {
-      const waitMs = this.#takenByMs - nowMs - MAX_AHEAD * periodMs;
+      const waitMs = this.#takenByMs - nowMs - MAX_INPUTS_AHEAD * periodMs;
       if (waitMs > 0) {
         this.#timer = setTimeout(() => this.#sendDue(), waitMs);
         return;

@@ -1,4 +1,11 @@
-import { type ClientMessage, CloseCode, type Position, type Refusal, type ServerMessage } from '@kiwano/protocol';
+import {
+  type ClientMessage,
+  CloseCode,
+  type Position,
+  type Refusal,
+  type Relocate,
+  type ServerMessage,
+} from '@kiwano/protocol';
 import type { Codec } from './codec.ts';
 import { Connection, type Ending } from './connection.ts';
 import { KiwanoError } from './error.ts';
@@ -13,6 +20,9 @@ export interface Joined {
   connection: Connection;
   welcome: Welcome;
 }
+
+/** Makes a join a standby, whose welcome comes only after the switch. It gets the new proxy's `ready`. */
+export type OnReady = (ready: Relocate, standby: Connection) => void;
 
 /** A server's close that says "do not come back", or an answer that the SDK cannot read. */
 export function isFinal({ code, error }: Ending): boolean {
@@ -31,20 +41,32 @@ export class JoinError extends KiwanoError {
 }
 
 /** One attempt at one proxy. What follows the welcome is held until the caller has had time to listen. */
-export function join(url: string, codec: Codec, request: Greeting, signal: AbortSignal): Promise<Joined> {
+export function join(
+  url: string,
+  codec: Codec,
+  request: Greeting,
+  signal: AbortSignal,
+  ready?: OnReady,
+): Promise<Joined> {
   return new Promise((resolve, reject) => {
     if (signal.aborted) throw signal.reason;
     const abort = (): void => refuse(signal.reason);
-    const connection = new Connection(url, codec, { ...request, times: true, differences: true } as Greeting, {
-      message(message: ServerMessage<Position>): void {
-        if (message.type === 'error') refuse(joinRefusal(message));
-        if (message.type !== 'welcome') return;
-        signal.removeEventListener('abort', abort);
-        connection.hold();
-        resolve({ connection, welcome: message });
+    const connection = new Connection(
+      url,
+      codec,
+      { ...request, standby: ready && true, times: true, differences: true } as Greeting,
+      {
+        message(message: ServerMessage<Position>): void {
+          if (message.type === 'error') refuse(joinRefusal(message));
+          if (message.type === 'relocate') ready?.(message, connection);
+          if (message.type !== 'welcome') return;
+          signal.removeEventListener('abort', abort);
+          connection.hold();
+          resolve({ connection, welcome: message });
+        },
+        end: (ending: Ending) => refuse(new JoinError(ending)),
       },
-      end: (ending: Ending) => refuse(new JoinError(ending)),
-    });
+    );
     signal.addEventListener('abort', abort);
 
     function refuse(error: unknown): void {

@@ -109,6 +109,7 @@ export function joinedAvatar(
     message: receive,
     drop,
     reconnect,
+    relocated: renew,
     end,
   });
 
@@ -207,18 +208,24 @@ export function joinedAvatar(
     events.emit('drop', { code: ending.code, reason: ending.reason });
   }
 
-  function reconnect({ resumed, space = DEFAULT_SPACE }: Welcome): void {
+  /** A new proxy knows nothing of what the avatar follows. */
+  function renew({ space = DEFAULT_SPACE }: Welcome): void {
     const stayed = space === position.space;
+    position.joined(space);
+    presence.renew();
+    if (stayed) density.renew();
+  }
+
+  function reconnect(welcome: Welcome): void {
+    const { resumed } = welcome;
     if (!resumed) {
       requests.rejectAll(new KiwanoError('closed', 'the avatar was away too long to be resumed'));
       duties.keepOnly([]);
       const change = fields.clear();
       if (change) events.emit('self', change);
     }
-    position.joined(space);
+    renew(welcome);
     state.catchUp();
-    presence.renew();
-    if (stayed) density.renew();
     events.emit('reconnect', { resumed });
   }
 

@@ -5,27 +5,19 @@ import {
   type Limits,
   limitsOf,
   type Position,
+  type Relocate,
   type ServerMessage,
 } from '@kiwano/protocol';
-import { type Connection, type Ending, NORMAL_CLOSURE } from './connection.ts';
+import { snapshot } from './arguments.ts';
+import { ATTEMPT_TIMEOUT_MS, DRAIN_JITTER_MS, JITTER_MS, RELOCATION_TIMEOUT_MS } from './bounds.ts';
+import type { Connection, Ending } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import { KiwanoError } from './error.ts';
 import { type Greeting, isFinal, JoinError, type Joined, type Welcome } from './join.ts';
 import { PING_REF, watchPulse } from './pulse.ts';
-import { retry } from './retry.ts';
-import { ServerClock } from './server-clock.ts';
-
-/** Like `PING_REF`, it is no request's. */
-const CLOCK_REF = -1;
-
-/** A broken proxy or ingress cuts all its clients at once, so they return spread over this time. */
-const JITTER_MS = 1000;
-
-/** A draining proxy spreads them itself. */
-const DRAIN_JITTER_MS = 50;
-
-/** A proxy that is frozen takes a socket and never answers. */
-const ATTEMPT_TIMEOUT_MS = 8000;
+import { type Limit, limit, retry } from './retry.ts';
+import { CLOCK_REF, createServerClock, type ServerClock } from './server-clock.ts';
+import { NORMAL_CLOSURE } from './standard-closes.ts';
 
 /** Refusals of a greeting that would only come again. */
 const HOPELESS = ['bad_message', 'forbidden', 'refused'];
@@ -42,8 +34,21 @@ export interface LinkOwner {
   message(message: ServerMessage<Position>): void;
   drop(ending: Ending): void;
   reconnect(welcome: Welcome): void;
+  /** It is on another proxy, and has missed nothing. */
+  relocated?(welcome: Welcome): void;
   /** Called once, and last. */
   end(ending: Ending): void;
+}
+
+type Message = ClientMessage<Position> | GatewayMessage<Position>;
+
+/** One attempt to move to another proxy. */
+interface Relocation extends Limit {
+  standby?: Connection;
+  /** Present from the pause on: what goes to whichever proxy has the avatar in the end. */
+  kept?: Message[];
+  /** Present if the old proxy has let go, and has closed ahead of the new one's welcome. */
+  end?(): void;
 }
 
 /** One connection after another, until a final close. It knows nothing of what they carry. */
@@ -54,8 +59,10 @@ export class Link {
   readonly #dialer: Dialer;
   readonly #owner: LinkOwner;
   readonly #closing = new AbortController();
+  readonly #greeting = (): Greeting => this.#owner.greeting(this.welcome);
   #reconnectTimeoutMs: number;
   #connection: Connection | undefined;
+  #relocation: Relocation | undefined;
   #earlierBytes = 0;
 
   constructor(dialer: Dialer, first: Joined, reconnectTimeoutMs: number, owner: LinkOwner) {
@@ -83,8 +90,8 @@ export class Link {
   }
 
   /** Does nothing while the link is down. */
-  send(message: ClientMessage<Position> | GatewayMessage<Position>): void {
-    this.#connection?.send(message);
+  send(message: Message): void {
+    if (!this.#relocation?.kept?.push(snapshot(message) as Message)) this.#connection?.send(message);
   }
 
   /** Gives up the present connection for a new one. */
@@ -108,31 +115,72 @@ export class Link {
     this.welcome = welcome;
     this.limits = limitsOf(welcome.world);
     this.#connection = connection;
-    this.clock = new ServerClock(welcome.time, () => connection.send({ type: 'ping', ref: CLOCK_REF }));
+    const clock = createServerClock(welcome.time, () => connection.send({ type: 'ping', ref: CLOCK_REF }));
+    this.clock = clock;
+    const end = (ending: Ending): void => {
+      stopPulse();
+      clock.stop();
+      this.#earlierBytes += connection.bytesReceived;
+      if (this.#connection !== connection) return;
+      this.#connection = undefined;
+      this.#relocation?.stop();
+      if (isFinal(ending) || this.#reconnectTimeoutMs === 0) this.#owner.end(ending);
+      else void this.#reconnect(ending);
+    };
     connection.receiver = {
       message: (message: ServerMessage<Position>) => {
-        const ref = 'ref' in message ? message.ref : undefined;
-        if (ref !== PING_REF && ref !== CLOCK_REF) this.#owner.message(message);
-        else if (ref === CLOCK_REF) this.clock.read((message as { time?: number }).time);
+        const { ref, time } = message as { ref?: unknown; time?: number };
+        if (message.type === 'relocate') this.#takeStep(message, connection);
+        else if (ref === CLOCK_REF) clock.read(time);
+        else if (ref !== PING_REF) this.#owner.message(message);
       },
       end: (ending: Ending) => {
-        stopPulse();
-        this.clock.stop();
-        this.#connection = undefined;
-        this.#earlierBytes += connection.bytesReceived;
-        if (isFinal(ending) || this.#reconnectTimeoutMs === 0) this.#owner.end(ending);
-        else void this.#reconnect(ending);
+        const relocation = this.#relocation;
+        if (!relocation || ending.code !== CloseCode.relocated) return end(ending);
+        relocation.end = () => end(ending);
+        relocation.restart(ATTEMPT_TIMEOUT_MS);
       },
     };
+  }
+
+  #takeStep(message: Relocate, old: Connection): void {
+    const { step } = message;
+    const relocation = this.#relocation;
+    if (!relocation) {
+      if (step === 'open') void this.#relocate(old, message.draining);
+    } else if (step === 'pause') {
+      relocation.kept = [];
+      old.send(message);
+    } else if (step === 'switch') relocation.standby?.send(message);
+    else relocation.stop();
+  }
+
+  async #relocate(old: Connection, draining: boolean | undefined): Promise<void> {
+    const relocation: Relocation = limit(this.#closing.signal, RELOCATION_TIMEOUT_MS);
+    this.#relocation = relocation;
+    const joined = await this.#dialer
+      .dialStandby(this.#greeting, relocation.signal, draining, (ready, standby) => {
+        relocation.standby = standby;
+        old.send(ready);
+      })
+      .catch(() => undefined);
+    relocation.clear();
+    this.#relocation = undefined;
+    if (joined) {
+      this.#adopt(joined);
+      old.abandon('');
+    } else old.send({ type: 'relocate', step: 'stay' });
+    relocation.end?.();
+    for (const message of relocation.kept ?? []) this.send(message);
+    if (joined) this.#owner.relocated?.(joined.welcome);
   }
 
   async #reconnect(ending: Ending): Promise<void> {
     this.#owner.drop(ending);
     const { signal } = this.#closing;
-    const greeting = (): Greeting => this.#owner.greeting(this.welcome);
     let joined: Joined;
     try {
-      joined = await retry((deadline) => this.#dialer.dial(greeting, deadline), {
+      joined = await retry((deadline) => this.#dialer.dial(this.#greeting, deadline), {
         signal,
         timeoutMs: this.#reconnectTimeoutMs,
         attemptTimeoutMs: ATTEMPT_TIMEOUT_MS,

@@ -9,14 +9,9 @@ import {
   type Position,
 } from '@kiwano/protocol';
 import { checked, checkedPose, snapshot } from './arguments.ts';
+import { KEY_MEMORY_MS, RETRY_FOR_MS } from './bounds.ts';
 import { KiwanoError } from './error.ts';
 import type { ObjectPut } from './types.ts';
-
-/** How long the server remembers a key. */
-const KEY_MEMORY_MS = 60_000;
-
-/** Well within that. */
-const RETRY_FOR_MS = 20_000;
 
 /** After these, nobody knows whether the write has happened. */
 const IN_DOUBT = ['unavailable', 'closed', 'timeout'];

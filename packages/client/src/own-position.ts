@@ -87,7 +87,8 @@ export class OwnPosition {
 
   forJoin(): Pose<Position> & { space: string | undefined } {
     const { space, pose } = this.#fallback ?? { space: this.space, pose: this.#pose };
-    this.#unsent = false;
+    // A standby's join moves nobody, so a move that waits for a travel is still owed.
+    this.#unsent &&= this.#travels > 0;
     // After a travel in doubt, the name tells the server which space the pose is in.
     return { ...pose, space: space === DEFAULT_SPACE && !this.#inDoubt ? undefined : space };
   }

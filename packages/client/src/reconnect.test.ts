@@ -43,6 +43,7 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
         resume: 'r',
         times: true,
         differences: true,
+        relocatable: true,
         token: 't2',
         x: 5,
         y: 6,

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { ANSWER_TIMEOUT_MS, createRequests } from './requests.ts';
+import { ANSWER_TIMEOUT_MS } from './bounds.ts';
+import { createRequests } from './requests.ts';
 import { WORLD } from './testing/scripted-server.ts';
 
 beforeEach(() => void vi.useFakeTimers());

@@ -7,19 +7,8 @@ import {
   type WorldSettings,
 } from '@kiwano/protocol';
 import { snapshot } from './arguments.ts';
+import { ANSWER_TIMEOUT_MS, BURST_MS, DOUBT_MS, MAX_UNANSWERED } from './bounds.ts';
 import { KiwanoError } from './error.ts';
-
-/** Many seconds of the busiest chat, and at most 8 MiB on its way. */
-export const MAX_UNANSWERED = 1024;
-
-/** Far longer than the server waits for any part of the fleet. */
-export const ANSWER_TIMEOUT_MS = 30_000;
-
-/** An answer that is still to come at a reset has come after this long, or was lost with what the reset made good. */
-const DOUBT_MS = 5000;
-
-/** So much of the world's rates goes out at once after an outage. The rest of the burst absorbs the network's jitter. */
-const BURST_MS = 250;
 
 export type Ack = Extract<ServerMessage, { type: 'ack' }>;
 

@@ -1,14 +1,6 @@
+import { FIRST_BACKOFF_MS, MAX_BACKOFF_MS, MAX_TIMER_MS, RUSH_PATIENCE_MS } from './bounds.ts';
 import { KiwanoError } from './error.ts';
 import { ThrottledError } from './throttled-error.ts';
-
-const FIRST_BACKOFF_MS = 200;
-const MAX_BACKOFF_MS = 5000;
-
-/** How long past its time to return a join goes on trying, as the fleet is known to be alive and busy. */
-const RUSH_PATIENCE_MS = 30_000;
-
-/** A timer set for longer than this fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface RetryOptions {
   timeoutMs: number;
@@ -72,11 +64,15 @@ export async function retry<T>(
   throw new KiwanoError(last.code, message, { cause: last, retryAfterMs: last.retryAfterMs });
 }
 
+export interface Limit {
+  signal: AbortSignal;
+  stop(): void;
+  restart(ms: number): void;
+  clear(): void;
+}
+
 /** A signal that aborts with `outer`, or after `ms`. */
-function limit(
-  outer: AbortSignal | undefined,
-  ms: number,
-): { signal: AbortSignal; restart(ms: number): void; clear(): void } {
+export function limit(outer: AbortSignal | undefined, ms: number): Limit {
   const controller = new AbortController();
   const stop = (): void => controller.abort();
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -89,6 +85,7 @@ function limit(
   if (outer?.aborted) stop();
   return {
     signal: controller.signal,
+    stop,
     restart,
     clear(): void {
       clearTimeout(timer);

@@ -1,6 +1,6 @@
 import type { Position, Update } from '@kiwano/protocol';
 import { poseBetween } from './pose-between.ts';
-import { Track } from './track.ts';
+import { createTrack, type Track } from './track.ts';
 import type { Neighbor, Pose, World } from './types.ts';
 
 type Seen = Neighbor<unknown, Position>;
@@ -18,7 +18,7 @@ export class Smoother {
 
   trackOf(neighbor: Seen, nowMs: number): Track {
     this.#tracks ??= new WeakMap();
-    const track = this.#tracks.get(neighbor) ?? new Track(poseOf(neighbor), nowMs - this.#lagMs, nowMs);
+    const track = this.#tracks.get(neighbor) ?? createTrack(poseOf(neighbor), nowMs - this.#lagMs, nowMs);
     this.#tracks.set(neighbor, track);
     return track;
   }

@@ -4,9 +4,9 @@ import { parseJson } from './json.ts';
 import { markRoundedIntegers } from './large-integers.ts';
 import type { ClientMessage, GatewayMessage, GatewayMove, Pose, Timing } from './messages.ts';
 import { TIME_CYCLE_MS, TIME_STEP_MS, toTimeSteps } from './move-time.ts';
-import { NumberWriter } from './number-writer.ts';
+import { zigzag } from './number-writer.ts';
 import { degreesToSteps, type LatLng, type Point, type Position, STEPS_PER_DEGREE } from './positions.ts';
-import { Field, fromSteps, MoveField, toSteps } from './wire.ts';
+import { DECIMAL_SCALE, Field, fromSteps, MoveField, toSteps } from './wire.ts';
 
 /**
  * A client's binary frame is one message, and starts with one of these bytes.
@@ -22,9 +22,19 @@ export const ClientFrame = { json: 0, move: 1, moves: 2 } as const;
 const MAX_COMPACT_COORDINATE = 1e13;
 const MAX_COMPACT_DEGREES = 1e8;
 
-const MOVE_FIELDS = Field.z | Field.heading | MoveField.time | MoveField.jump;
+// A frame is a few bytes, so plain arrays do, and the SDK need not carry `ByteWriter`. These two write as that does.
 
-const out = new NumberWriter();
+function pushVarint(out: number[], value: number): void {
+  let rest = value;
+  for (; rest > 127; rest = Math.floor(rest / 128)) out.push((rest % 128) | 128);
+  out.push(rest);
+}
+
+function pushDecimal(out: number[], value: number): void {
+  const scaled = Math.round(value * DECIMAL_SCALE);
+  if (scaled / DECIMAL_SCALE === value && Math.abs(scaled) < 2 ** 40) pushVarint(out, 2 * zigzag(scaled));
+  else out.push(1, ...new Uint8Array(new Float64Array([value]).buffer));
+}
 
 function isCompact(position: Position): boolean {
   const { x, y, lat, lng } = position as Point & LatLng;
@@ -32,15 +42,15 @@ function isCompact(position: Position): boolean {
   return Math.abs(x) <= MAX_COMPACT_COORDINATE && Math.abs(y) <= MAX_COMPACT_COORDINATE;
 }
 
-function writeMove(pose: Pose<Position> & Timing): void {
+function writeMove(out: number[], pose: Pose<Position> & Timing): void {
   const { x, y, lat, lng, z, heading, time, jump } = pose as Pose<Point & LatLng> & Timing;
   const timing = (time === undefined ? 0 : MoveField.time) | (jump ? MoveField.jump : 0);
-  out.varint((z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading) | timing);
-  out.signed(x === undefined ? degreesToSteps(lng) : toSteps(x));
-  out.signed(x === undefined ? degreesToSteps(lat) : toSteps(y));
-  if (z !== undefined) out.decimal(z);
-  if (heading !== undefined) out.decimal(heading);
-  if (time !== undefined) out.byte(toTimeSteps(time % TIME_CYCLE_MS));
+  pushVarint(out, (z === undefined ? 0 : Field.z) | (heading === undefined ? 0 : Field.heading) | timing);
+  pushVarint(out, zigzag(x === undefined ? degreesToSteps(lng) : toSteps(x)));
+  pushVarint(out, zigzag(x === undefined ? degreesToSteps(lat) : toSteps(y)));
+  if (z !== undefined) pushDecimal(out, z);
+  if (heading !== undefined) pushDecimal(out, heading);
+  if (time !== undefined) out.push(toTimeSteps(time % TIME_CYCLE_MS));
 }
 
 function readMove<Move extends Pose<Position> & Timing>(reader: ByteReader, fields: number, move: Move): Move {
@@ -59,12 +69,13 @@ function readMove<Move extends Pose<Position> & Timing>(reader: ByteReader, fiel
 }
 
 function readMoves(reader: ByteReader, sphere: boolean): GatewayMessage<Position> {
+  const known = Field.z | Field.heading | MoveField.time | MoveField.jump;
   const moves: GatewayMove<Position>[] = [];
   while (!reader.done) {
     const avatar = reader.varint();
     const fields = reader.varint();
     // Entries have no length, so there is no way past a field of unknown size.
-    if (fields > MOVE_FIELDS || fields & ~MOVE_FIELDS) throw new DecodeError('a move has an unknown field');
+    if (fields > known || fields & ~known) throw new DecodeError('a move has an unknown field');
     moves.push(readMove(reader, fields, sphere ? { avatar, lat: 0, lng: 0 } : { avatar, x: 0, y: 0 }));
   }
   return { type: 'moves', moves };
@@ -84,17 +95,16 @@ export function encodeClientMessage(message: Message): Uint8Array {
 
 /** The same for the SDK, whose moves are within the limits, have no `ref`, and name avatars only in `moves`. */
 export function encodeCheckedMessage(message: Message): Uint8Array {
-  if (message.type === 'move') {
-    out.byte(ClientFrame.move);
-    writeMove(message);
-  } else if (message.type === 'moves') {
-    out.byte(ClientFrame.moves);
+  const out: number[] = [ClientFrame.move];
+  if (message.type === 'move') writeMove(out, message);
+  else if (message.type === 'moves') {
+    out[0] = ClientFrame.moves;
     for (const move of message.moves) {
-      out.varint(move.avatar);
-      writeMove(move);
+      pushVarint(out, move.avatar);
+      writeMove(out, move);
     }
   } else return jsonFrame(message);
-  return out.take();
+  return new Uint8Array(out);
 }
 
 /** What a frame of either codec says, in the public form and not yet validated. Throws `DecodeError`. */

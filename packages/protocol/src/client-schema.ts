@@ -19,6 +19,9 @@ import type { Limits } from './limits.ts';
 import type { ClientMessage } from './messages.ts';
 import type { Ref } from './ref.ts';
 
+/** Those of `relocate` that a client sends. */
+const STEPS = ['ready', 'pause', 'switch', 'stay'] as const;
+
 /**
  * Every client message under the given limits, but for its position, place or area. An issue's path and message,
  * joined, read as one sentence.
@@ -53,6 +56,8 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       featured: flag,
       capacity: field(checkCapacity).optional(),
       roaming: flag,
+      relocatable: flag,
+      standby: flag,
       times: flag,
       differences: flag,
       space: id,
@@ -75,6 +80,12 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
     z.object({ type: z.literal('move'), ref, ...pose }),
     z.object({ type: z.literal('state'), ref, state }),
     z.object({ type: z.literal('send'), ref, data: field<unknown>(checkData), to: id, group: id, space: id }),
+    z.object({
+      type: z.literal('relocate'),
+      ref,
+      step: z.enum(STEPS, { error: `must be one of ${STEPS.join(', ')}` }),
+      proxy: id,
+    }),
     z.object({ type: z.literal('neighbors'), ref }),
     z.object({ type: z.literal('leave'), ref }),
     z.object({ type: z.literal('ping'), ref }),

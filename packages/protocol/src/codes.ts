@@ -43,6 +43,8 @@ export const CloseCode = {
   draining: 4001,
   /** The connection went too long without an avatar. */
   joinTimeout: 4002,
+  /** A relocation has taken the avatar to another proxy. */
+  relocated: 4003,
   /** The client does not read its socket fast enough. */
   tooSlow: 4008,
   /** The token is missing or wrong. */

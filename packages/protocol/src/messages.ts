@@ -36,9 +36,20 @@ export type ObjectMessage<At = Point> = { ref?: Ref; id: string; version: number
   | { type: 'object.delete' }
 );
 
+/** One step in moving a client to another proxy. The client passes most of them on as they come. */
+export type Relocate = {
+  type: 'relocate';
+  step: 'open' | 'ready' | 'pause' | 'switch' | 'stay';
+  /** With `open`: the proxy is shutting down, so any other will do. */
+  draining?: boolean;
+  /** With `ready`: the new proxy's name. */
+  proxy?: string;
+};
+
 export type ClientMessage<At = Point> = { ref?: Ref } & (
   | ObjectMessage<At>
   | ArbiterMessage
+  | Relocate
   | ({
       type: 'join';
       id?: string;
@@ -48,6 +59,8 @@ export type ClientMessage<At = Point> = { ref?: Ref } & (
       featured?: boolean;
       capacity?: number;
       roaming?: boolean;
+      relocatable?: boolean;
+      standby?: boolean;
       times?: boolean;
       differences?: boolean;
       space?: string;
@@ -165,6 +178,7 @@ export type ServerMessage<At = Point> =
   | Update<At>
   | { type: 'spaceObjects'; space: string; time: number; objects: ObjectChanges<At> }
   | ArbiterNews<At>
+  | Relocate
   | ({ type: 'actors' } & ActorsSight)
   | { type: 'neighbors'; ref?: Ref; neighbors: Neighbor<unknown, At>[] }
   | { type: 'message'; from: string; data: unknown; group?: string; to?: number[] }

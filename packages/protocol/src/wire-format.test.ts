@@ -74,7 +74,9 @@ test('every record, every section of an update and every form of a client frame 
 test('each record keeps its number', () => {
   const names = `welcome update neighbors message ack error teleport announcement joined removed view viewers
     messageToMany groupMessage groupMessageToMany presence sample density objects
-    arbiter.duty arbiter.duties arbiter.end arbiter.message arbiter.roam actors self spaceObjects`.split(/\s+/);
+    arbiter.duty arbiter.duties arbiter.end arbiter.message arbiter.roam actors self spaceObjects relocate`.split(
+    /\s+/,
+  );
   expect(Object.entries(ServerRecord)).toEqual(names.map((name, index) => [name, index + 1]));
 });
 

@@ -48,6 +48,7 @@ export const ServerRecord = {
   self: 26,
   // Only for gateways: a space's name as text, and then the payload of `objects`.
   spaceObjects: 27,
+  relocate: 28,
 } as const;
 
 /**

@@ -8,6 +8,7 @@ import type { ClientLink, Conversation } from './connection/conversation.ts';
 import type { RateLimiter } from './connection/rate-limiter.ts';
 import type { Player } from './player/player.ts';
 import type { Requester } from './player/requester.ts';
+import type { Relocation } from './relocation/relocation.ts';
 import type { Session } from './session/session.ts';
 import type { LeaveReason } from './session/session-table.ts';
 
@@ -70,6 +71,12 @@ export interface ProxyFeature {
   left?(player: Player, reason: LeaveReason): void;
   /** A newer connection on another proxy has an id that this proxy had claimed. */
   claimLost?(id: string): void;
+  /** Whether something is running for the player that must end before its client moves to another proxy. */
+  isBusyWith?(player: Player): boolean;
+  /** Adds what the new proxy needs at once. `joined` gets it there. */
+  relocating?(player: Player, relocation: Partial<Relocation>): void;
+  /** A client is about to come from another proxy, and its messages must come here too. Returns what ends that. */
+  expect?(id: string, groups: readonly string[]): (() => void) | undefined;
   /** The client has missed records, and can read again. */
   caughtUp?(player: Player): void;
 

@@ -20,6 +20,7 @@ export type { FeatureNotes } from './player/resume-note.ts';
 export { NOT_SAVED } from './player/server-fields.ts';
 export { NOT_YOUR_SPACE } from './player/travels.ts';
 export { ProxyCore } from './proxy.ts';
+export type { Relocation } from './relocation/relocation.ts';
 export { Session } from './session/session.ts';
 export type { LeaveReason } from './session/session-table.ts';
 export { Sessions } from './session/sessions.ts';

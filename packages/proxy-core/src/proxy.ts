@@ -15,6 +15,8 @@ import { Requests } from './player/requests.ts';
 import { ServerFields } from './player/server-fields.ts';
 import { Teleports } from './player/teleports.ts';
 import { Travels } from './player/travels.ts';
+import { Arrivals } from './relocation/arrivals.ts';
+import { Departures } from './relocation/departures.ts';
 import { type SessionEvents, Sessions } from './session/sessions.ts';
 import type { ShardLink } from './session/shard-link.ts';
 import type { ListedShard, Uplink } from './session/shard-links.ts';
@@ -36,6 +38,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
   readonly counts = new ProxyCounts();
   readonly sessions: Sessions;
   readonly players: Players;
+  readonly departures: Departures;
   readonly #options: ProxyOptions;
   readonly #clock: ScopedClock;
   readonly #ownNews: OwnNews;
@@ -66,11 +69,27 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     const serverFields = new ServerFields({ settings, clock, players, ownNews, features });
     const playing = { settings, clock, tokens, sessions, players, teleports, travels, serverFields, ownNews };
     const requests = new Requests({ ...playing, features });
-    const admission = new Admission({ ...playing, counts, requests, features });
+    const admission = new Admission({ ...playing, id, counts, requests, features });
+    const arrivals = new Arrivals({ ...playing, features });
+    const departures = new Departures({ ...playing, id, counts, features });
+    this.departures = departures;
     this.#ownNews = ownNews;
     this.sessions = sessions;
     this.players = players;
-    this.#connectionParts = { settings, limits, clock, counts, players, admission, requests, world, features };
+    this.#connectionParts = {
+      id,
+      settings,
+      limits,
+      clock,
+      counts,
+      players,
+      admission,
+      arrivals,
+      departures,
+      requests,
+      world,
+      features,
+    };
 
     const offered = { ...options, ...playing, limits, counts, admission, requests, world, links: sessions.links };
     for (const { name, create } of options.features) {

@@ -111,6 +111,8 @@ return { lost, displaced }`,
 
   holderOf: `return redis.call('HGET', KEYS[1], 'proxy')`,
 
+  noteOf: `return redis.call('HGET', KEYS[1], 'resume') == ARGV[1] and redis.call('HGET', KEYS[1], 'note')`,
+
   heartbeat: `
 local pulse, silenceMs, most = KEYS[1], ARGV[1], ARGV[2]
 local known, doubted = redis.call('SREM', pulse, ''), redis.call('SPOP', pulse, most)

@@ -92,6 +92,11 @@ export class MemoryClaims {
     return this.#claims.get(id)?.proxy;
   }
 
+  async noteOf(id: string, shownResume: string): Promise<string | undefined> {
+    const held = this.#claims.get(id);
+    return held?.resume === shownResume ? held.note : undefined;
+  }
+
   async ban(id: string, durationMs: number, reason: string): Promise<boolean> {
     const full = this.#bans.size >= MAX_BANS && this.#bans.values().length >= MAX_BANS;
     if (full && this.#bans.get(id) === undefined) return false;

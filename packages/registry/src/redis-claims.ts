@@ -98,6 +98,10 @@ export class RedisClaims {
     return (await this.#link.run<string | null>('holderOf', [this.#idKey('online', id)], [])) ?? undefined;
   }
 
+  async noteOf(id: string, shownResume: string): Promise<string | undefined> {
+    return (await this.#link.run<string | null>('noteOf', [this.#idKey('online', id)], [shownResume])) || undefined;
+  }
+
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {
     const holder = await this.#link.run<string | null>('abandonClaim', [this.#idKey('online', id)], [nonce]);
     if (holder) await this.#doubt(holder, [id]);

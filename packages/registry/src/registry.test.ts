@@ -238,6 +238,14 @@ function behavesAsARegistry(open) {
     expect(await registry.refreshClaims('p1', [{ id: 'ada', connection: first.connection }])).toEqual(['ada']);
   });
 
+  test("only the resume of an id's claim reads its note, and that claims nothing", async () => {
+    const registry = await open();
+    await registry.claim({ ...request('ada'), freshResume: 'r1', freshNote: 'note' });
+    const notes = [registry.noteOf('ada', 'r1'), registry.noteOf('ada', 'r2'), registry.noteOf('bo', 'r1')];
+    expect(await Promise.all(notes)).toEqual(['note', undefined, undefined]);
+    expect(await registry.holderOf('ada')).toBe('p1');
+  });
+
   test('a resume dies with a fresh login or a release, and an old holder cannot revive it', async () => {
     const registry = await open();
     const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });

@@ -207,6 +207,8 @@ export interface Registry {
   sweepClaims(proxy: string): Promise<void>;
   /** The proxy that has claimed an id. */
   holderOf(id: string): Promise<string | undefined>;
+  /** The note of an id's claim, without claiming it. Undefined unless `shownResume` is that claim's. */
+  noteOf(id: string, shownResume: string): Promise<string | undefined>;
 
   /** Refuses every claim of the id for so long. False if `MAX_BANS` others are banned. */
   ban(id: string, durationMs: number, reason: string): Promise<boolean>;

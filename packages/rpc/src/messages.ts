@@ -1,6 +1,6 @@
 export { type Attributes, filterBetween, type HostAttributes, packAttributes } from './attributes.ts';
 export { featureEnvelope, ORDER, PEER_LINK, PROXY_LINK, ROUTE } from './core-methods.ts';
-export { AvatarRecord, ShardStatus, SpaceRecord, Traits } from './generated/kiwano/v2/avatar.pb.ts';
+export { Address, AvatarRecord, ShardStatus, SpaceRecord, Traits } from './generated/kiwano/v2/avatar.pb.ts';
 export { ProxyToShard, ShardToProxy, ShardToShard } from './generated/kiwano/v2/envelope.pb.ts';
 export {
   HostedSpaces,

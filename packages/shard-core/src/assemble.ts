@@ -56,7 +56,7 @@ export function assemble(id: string, settings: ShardSettings, output: ShardOutpu
   const relay = new Relay({ id, time, peers, routes, output });
   const hosted = new HostedAvatars({ id, time, table, routes, relay });
   const outBorder = new OutBorder({ time, table, shape, peers, hosted });
-  const inserts = new Inserts({ table, peers, hosted, outBorder });
+  const inserts = new Inserts({ time, routes, table, peers, hosted, outBorder });
   const viewRequests = new ViewRequests({ views, rounder, routes });
   const fences = new Fences({ id, time, table, peers, relay });
   const inputs = new Inputs({

@@ -312,7 +312,10 @@ export class Shard {
     if (packet.transfer) directory.noteTransfer(peer, packet.transfer);
     if (packet.fence) fences.hear(peer.id, packet.fence);
     for (const want of packet.wants) outBorder.answer(peer, want);
-    for (const forwarded of packet.forwarded) inputs.receive(routes.ensure(forwarded.proxy), forwarded.inputs);
+    for (const forwarded of packet.forwarded) {
+      if (forwarded.insert) inserts.insert(forwarded.insert);
+      inputs.receive(routes.ensure(forwarded.proxy), forwarded.inputs);
+    }
     for (const relayed of packet.relayed) relay.receive(relayed);
     // Just ahead of a tick, the mail can go with its frames.
     if (packet.relayed.length > 0 && !this.#heldBatches) routes.flushMail();

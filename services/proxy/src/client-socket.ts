@@ -80,6 +80,15 @@ export class ClientSocket implements Transport {
     this.#webSocket.close(code, reason);
   }
 
+  get relocatable(): boolean {
+    return this.#connection.relocatable;
+  }
+
+  /** Returns false if the client cannot move to another proxy. */
+  askToMove(): boolean {
+    return this.#connection.askToMove();
+  }
+
   /** Pings, or cuts off a client that has been silent since the last ping. */
   checkAlive(): void {
     if (this.#heard || this.#pause) this.#webSocket.ping();

@@ -30,6 +30,12 @@ export class ProxyMetrics {
     meter.counter('kiwano_proxy_refusals_total', 'Errors sent to clients', () => counts.refusals, 'code');
     meter.counter('kiwano_proxy_refused_upgrades_total', 'WebSockets not opened', () => this.refusedUpgrades, 'cause');
     meter.counter('kiwano_proxy_joins_total', 'Joins that were welcomed', () => counts.joins, 'resumed');
+    meter.counter(
+      'kiwano_proxy_relocations_total',
+      'Clients that came from another proxy, or were asked to move and stayed',
+      () => counts.relocations,
+      'outcome',
+    );
     meter.counter('kiwano_proxy_closes_total', 'Connections closed', () => this.#closes, 'code');
     meter.gauge('kiwano_proxy_connections', 'Open WebSockets', () => this.#sockets.size);
     meter.gauge('kiwano_proxy_shard_links', 'Links to shards', () => sessions.links.size);

@@ -1,7 +1,8 @@
 import type { GatewayMessage, GatewayMove, Limits, Position, Ref, ServerMessage } from '@kiwano/protocol';
+import { ANSWER_TIMEOUT_MS } from '../bounds.ts';
 import { KiwanoError } from '../error.ts';
 import type { Link } from '../link.ts';
-import { ANSWER_TIMEOUT_MS, type Answered, answerLost } from '../requests.ts';
+import { type Answered, answerLost } from '../requests.ts';
 
 /** A request from each avatar of a large gateway, several times over. */
 const MAX_UNANSWERED = 65_536;

@@ -131,7 +131,12 @@ export interface Announce {
   place?: Circle | undefined;
   to?: string | undefined;
   group?: string | undefined;
-  space?: string | undefined;
+  space?:
+    | string
+    | undefined;
+  /** A gateway's has the id of its proxy and a growing number, by which a client that changes proxies gets it once. */
+  source?: string | undefined;
+  number?: number | undefined;
 }
 
 /** In world units. */
@@ -1162,7 +1167,15 @@ export const Command: MessageFns<Command> = {
 };
 
 function createBaseAnnounce(): Announce {
-  return { data: new Uint8Array(0), place: undefined, to: undefined, group: undefined, space: undefined };
+  return {
+    data: new Uint8Array(0),
+    place: undefined,
+    to: undefined,
+    group: undefined,
+    space: undefined,
+    source: undefined,
+    number: undefined,
+  };
 }
 
 export const Announce: MessageFns<Announce> = {
@@ -1181,6 +1194,12 @@ export const Announce: MessageFns<Announce> = {
     }
     if (message.space !== undefined) {
       writer.uint32(42).string(message.space);
+    }
+    if (message.source !== undefined) {
+      writer.uint32(50).string(message.source);
+    }
+    if (message.number !== undefined) {
+      writer.uint32(57).double(message.number);
     }
     return writer;
   },
@@ -1236,6 +1255,22 @@ export const Announce: MessageFns<Announce> = {
             }
 
             message.space = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.source = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 57) {
+              break;
+            }
+
+            message.number = reader.double();
             continue;
           }
         }

@@ -94,7 +94,12 @@ export interface DutyMail {
   /** JSON text. */
   data: string;
   /** Absent from a proxy of an earlier release. */
-  sender?: Profile | undefined;
+  sender?:
+    | Profile
+    | undefined;
+  /** The sender's proxy and its count of such messages, by which a client that changes proxies gets it once. */
+  proxy?: string | undefined;
+  number?: number | undefined;
 }
 
 /** These avatars are still there, and ask for all their duties. */
@@ -901,7 +906,7 @@ export const DutyEnding: MessageFns<DutyEnding> = {
 };
 
 function createBaseDutyMail(): DutyMail {
-  return { duty: "", from: "", to: [], data: "", sender: undefined };
+  return { duty: "", from: "", to: [], data: "", sender: undefined, proxy: undefined, number: undefined };
 }
 
 export const DutyMail: MessageFns<DutyMail> = {
@@ -920,6 +925,12 @@ export const DutyMail: MessageFns<DutyMail> = {
     }
     if (message.sender !== undefined) {
       Profile.encode(message.sender, writer.uint32(42).fork()).join();
+    }
+    if (message.proxy !== undefined) {
+      writer.uint32(50).string(message.proxy);
+    }
+    if (message.number !== undefined) {
+      writer.uint32(57).double(message.number);
     }
     return writer;
   },
@@ -975,6 +986,22 @@ export const DutyMail: MessageFns<DutyMail> = {
             }
 
             message.sender = Profile.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.proxy = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 57) {
+              break;
+            }
+
+            message.number = reader.double();
             continue;
           }
         }

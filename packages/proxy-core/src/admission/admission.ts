@@ -11,6 +11,7 @@ import { laterNote, parseNote, type ResumeNote } from '../player/resume-note.ts'
 import { type ServerFields, traitsOf } from '../player/server-fields.ts';
 import type { Teleports } from '../player/teleports.ts';
 import { isRefusal, NOT_YOUR_SPACE, type Travels } from '../player/travels.ts';
+import type { Relocation } from '../relocation/relocation.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { type Applicant, type Entry, entryOf } from './entry.ts';
 import { type Join, packState } from './join.ts';
@@ -30,6 +31,7 @@ export interface Admitted {
 }
 
 interface Parts {
+  id: string;
   settings: Settings;
   clock: Clock;
   counts: ProxyCounts;
@@ -52,11 +54,19 @@ function omittedFields({ z, heading, state }: Join): number {
   );
 }
 
+/** The join of a standby is seconds old, so the old proxy says how the avatar is. */
+const asLeft = ({ pose: { x, y, z, heading }, state }: Relocation): Partial<Join> => ({
+  x,
+  y,
+  z,
+  heading,
+  state: JSON.parse(state || 'null'),
+});
+
 /** Decides who joins, and who resumes. Nothing reaches an applicant's outlet before the result. */
 export class Admission {
   readonly #parts: Parts;
   readonly #throttle: JoinThrottle;
-  readonly #resumes = new WeakMap<Player, string>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -164,20 +174,37 @@ export class Admission {
   }
 
   /** A resume goes by the note that the avatar has, and any other join by `freshNote`. */
-  #enter(entry: Entry, claim: ClaimedId, freshNote: ResumeNote | undefined, { outlet, limiter }: Applicant): Admitted {
+  #enter(entry: Entry, claim: ClaimedId, freshNote: ResumeNote | undefined, applicant: Applicant): Admitted {
+    const { outlet, limiter, standby } = applicant;
     const { sessions, players, teleports, serverFields, ownNews, requests, counts } = this.#parts;
     const { connection, previous, resume, resumed } = claim;
     const { pass } = entry;
     const old = players.find(entry.join.id);
     // A copy that does not know yet that a fresh login has replaced it is another avatar.
-    const own = old && this.#resumes.get(old) === resume ? old.resumeNote() : undefined;
+    const own = old?.resume === resume ? old.resumeNote() : undefined;
     const note = resumed ? laterNote(parseNote(previous?.note), own) : (freshNote as ResumeNote);
-    const { speed, teleport, space, travelPose, fields = {}, pose: guardedPose, connection: _, ...featureNotes } = note;
+    const {
+      speed,
+      teleport,
+      space,
+      travelPose,
+      fields = {},
+      pose: guardedPose,
+      connection: _,
+      relocation: left,
+      ...featureNotes
+    } = note;
+    const relocation = standby && left?.to === this.#parts.id ? left : undefined;
     // A client that has missed the answer to its travel still gives a position in the space that it has left.
-    const missed = entry.join.space !== undefined && entry.join.space !== space?.name ? travelPose : undefined;
+    const missed =
+      !relocation && entry.join.space !== undefined && entry.join.space !== space?.name ? travelPose : undefined;
     // What features may refuse of a resume is left out here, and asked for below like any other change.
     const unvetted = resumed && { state: undefined, ...(guardedPose && { z: undefined, heading: undefined }) };
-    const join = { ...entry.join, ...unvetted, ...(teleport ?? guardedPose ?? missed) };
+    const join = {
+      ...entry.join,
+      ...(relocation ? asLeft(relocation) : unvetted),
+      ...(teleport ?? guardedPose ?? missed),
+    };
     const speedLimit = serverFields.speedLimitFor(fields, teleport ?? missed ?? speed ?? join);
     const tooFast = speedLimit?.move(join);
     const session = sessions.add({
@@ -190,13 +217,15 @@ export class Admission {
       // A registry that came back empty knows of no previous holder, but a resume still hints at one.
       supersedes: previous !== undefined || join.resume !== undefined || join.lapsed || old !== undefined,
       replaces: old?.session,
-      keep: resumed ? omittedFields(join) : 0,
+      keep: resumed && !relocation ? omittedFields(join) : 0,
     });
     session.movedAtMs = this.#parts.clock.unixMs();
     session.setTraits(traitsOf(fields));
     const fanOut = isTrusted(pass) ? undefined : players.fanOutLimits.join(join.id, outlet);
     const terms = {
       session,
+      resume,
+      relocatable: join.relocatable === true && !entry.shared,
       limiter,
       pass,
       ownGroups: entry.ownGroups,
@@ -207,10 +236,16 @@ export class Admission {
     };
     const player = new Player(sessions, counts, terms);
     player.travelPose = missed;
-    this.#resumes.set(player, resume);
-    players.add(player, { entry, join, earlier: previous && (resumed ? 'resumed' : 'replaced') });
-    ownNews.addAll(player);
+    players.add(player, { entry, join, earlier: previous && (resumed ? 'resumed' : 'replaced'), relocation });
+    if (relocation) ownNews.addFields(player);
+    else ownNews.addAll(player);
     if (teleport) player.reply(teleports.expectArrival(player, teleport, space?.name));
+    if (standby && relocation) {
+      sessions.takeOver(session, relocation.host, relocation.from, relocation.lastInput);
+      sessions.standbys.arrive(standby, session, player.groups, relocation.progress);
+      counts.relocations.arrived++;
+      return { player, refusals: [], resume, resumed };
+    }
     const { x, y, z, heading, state } = entry.join;
     const walks = resumed && guardedPose && !teleport && !missed && !fields.controlled;
     const refusedMove = walks ? requests.play(player, { type: 'move', x, y, z, heading }) : tooFast;

@@ -2,7 +2,9 @@ import type { Pass } from '@kiwano/auth/claims';
 import { DEFAULT_SPACE, type Fields, type Pose } from '@kiwano/protocol';
 import type { RateLimiter } from '../connection/rate-limiter.ts';
 import type { Outlet } from '../delivery/outlet.ts';
+import type { Standby } from '../delivery/standby.ts';
 import type { FeatureNotes } from '../player/resume-note.ts';
+import type { Relocation } from '../relocation/relocation.ts';
 import type { Join } from './join.ts';
 
 /** A join on its way into the world. Features may change `space`, `pose` and `fields` until it is in. */
@@ -31,12 +33,16 @@ export interface Arrival {
   entry: Entry;
   join: Join;
   earlier: 'resumed' | 'replaced' | undefined;
+  /** Present if its client has moved here from another proxy, without a break. */
+  relocation?: Relocation;
 }
 
 /** The connection on which an avatar joins. */
 export interface Applicant {
   outlet: Outlet;
   limiter: RateLimiter;
+  /** Present in a relocation. */
+  standby?: Standby;
 }
 
 export function entryOf(join: Join & { id: string }, pass: Pass | undefined, { outlet, limiter }: Applicant): Entry {

@@ -3,18 +3,22 @@ import {
   CloseCode,
   type Ref,
   type Refusal,
+  type Relocate,
   replyRecord,
   type WorldSettings,
 } from '@kiwano/protocol';
 import type { Clock, Settings, Timer } from '@kiwano/runtime/pure';
 import type { Admission, Admitted } from '../admission/admission.ts';
 import { type Join, packState } from '../admission/join.ts';
+import type { Rejection } from '../admission/rejection.ts';
 import type { ProxyCounts } from '../counts.ts';
 import type { Outlet } from '../delivery/outlet.ts';
 import { describeSpace } from '../describe-world.ts';
 import type { Player } from '../player/player.ts';
 import type { Players } from '../player/players.ts';
 import type { Requests } from '../player/requests.ts';
+import type { Arrivals, Expected } from '../relocation/arrivals.ts';
+import type { Departures } from '../relocation/departures.ts';
 import { Conversation } from './conversation.ts';
 import { pipeline } from './pipeline.ts';
 import type { RateLimiter } from './rate-limiter.ts';
@@ -27,6 +31,9 @@ const NOT_JOINED: Refusal = { code: 'not_joined', message: 'send join first' };
 const ALREADY_JOINED: Refusal = { code: 'already_joined', message: 'this connection has an avatar: leave first' };
 
 export interface PlayerConnectionParts {
+  id: string;
+  arrivals: Arrivals;
+  departures: Departures;
   settings: Settings;
   clock: Clock;
   counts: ProxyCounts;
@@ -38,10 +45,14 @@ export interface PlayerConnectionParts {
 
 type Step =
   | { kind: 'vacant' }
-  | { kind: 'joining'; pipelined: ClientMessage[] }
+  | { kind: 'joining'; pipelined: ClientMessage[]; join: Join }
+  /** It waits to take over an avatar from another proxy. */
+  | { kind: 'standby'; join: Join; expected: Expected }
   /** With `pipelined`, a `leave` waits for the avatar's earlier requests. */
   | { kind: 'playing'; player: Player; pipelined?: ClientMessage[] }
   | { kind: 'ended'; final: boolean };
+
+type Joining = Extract<Step, { kind: 'joining' }>;
 
 /** The conversation on a connection that carries one avatar at a time, from `join` to `leave`. */
 export class PlayerConnection extends Conversation {
@@ -61,6 +72,19 @@ export class PlayerConnection extends Conversation {
   /** Whether there is no avatar, and none on its way. */
   get vacant(): boolean {
     return this.#step.kind === 'vacant';
+  }
+
+  get relocatable(): boolean {
+    const step = this.#step;
+    return step.kind === 'playing' ? step.player.relocatable : 'join' in step && step.join.relocatable === true;
+  }
+
+  /** Returns false unless the client is moving now, or can be asked once it has its avatar. */
+  askToMove(): boolean {
+    const step = this.#step;
+    return step.kind === 'playing'
+      ? this.#parts.departures.askToMove(step.player, { draining: true })
+      : this.relocatable;
   }
 
   handle(message: ClientMessage): void {
@@ -84,6 +108,7 @@ export class PlayerConnection extends Conversation {
     if (step.kind === 'ended') return;
     this.#step = { kind: 'ended', final };
     this.#joinTimer?.cancel();
+    if (step.kind === 'standby') step.expected.end();
     if (step.kind === 'playing') this.#parts.players.disconnect(step.player, final || step.pipelined !== undefined);
   }
 
@@ -91,8 +116,8 @@ export class PlayerConnection extends Conversation {
     switch (message.type) {
       case 'join': {
         const refusal =
-          player || message.roaming ? ALREADY_JOINED : this.limiter.spend(packState(message.state).length);
-        if (!refusal) void this.#join(message);
+          !this.vacant || message.roaming ? ALREADY_JOINED : this.limiter.spend(packState(message.state).length);
+        if (!refusal) void (message.standby ? this.#standBy(message) : this.#join(message));
         return refusal;
       }
       case 'gateway':
@@ -101,7 +126,8 @@ export class PlayerConnection extends Conversation {
       case 'ping':
         return this.#ping(message.ref);
     }
-    if (!player) return NOT_JOINED;
+    // A step may cross a leave.
+    if (!player) return message.type === 'relocate' ? this.#switch(message.step) : NOT_JOINED;
     if (message.type !== 'leave') return this.#parts.requests.play(player, message);
     if (player.held) return this.#leaveWhenIdle(player, message);
 
@@ -134,15 +160,47 @@ export class PlayerConnection extends Conversation {
     return refusal;
   }
 
-  async #join(join: Join): Promise<void> {
-    const joining: Step = { kind: 'joining', pipelined: [] };
-    this.#step = joining;
+  async #standBy(join: Join): Promise<void> {
+    const { id, arrivals } = this.#parts;
+    const joining = this.#startJoining(join);
+    const expected = await arrivals.expect(join, this.#outlet);
+    if (!('standby' in expected)) return this.#conclude(joining, expected);
+    if (this.#step !== joining) return expected.end();
+    this.#step = { kind: 'standby', join, expected };
+    this.#joinTimer?.cancel();
+    this.reply(replyRecord({ type: 'relocate', step: 'ready', proxy: id }));
+    for (const message of joining.pipelined) this.handle(message);
+  }
+
+  #switch(to: Relocate['step']): undefined {
+    const step = this.#step;
+    if (step.kind !== 'standby' || to !== 'switch') return;
+    const { standby, pass, end } = step.expected;
+    const joining = this.#startJoining(step.join);
+    const applicant = { outlet: this.#outlet, limiter: this.limiter, standby };
+    this.#awaitJoin();
+    void this.#parts.admission.admit({ ...step.join, resumeOnly: true }, pass, applicant).then((decision) => {
+      end();
+      this.#conclude(joining, decision);
+    });
+  }
+
+  #startJoining(join: Join): Joining {
     this.#outlet.times = join.times;
     this.#outlet.differences = join.differences;
+    this.#step = { kind: 'joining', pipelined: [], join };
+    return this.#step;
+  }
+
+  async #join(join: Join): Promise<void> {
+    const joining = this.#startJoining(join);
     const applicant = { outlet: this.#outlet, limiter: this.limiter };
     const decision = await this.#parts.admission.logIn(join, applicant, () => this.#step === joining);
-    if (!decision) return;
+    if (decision) this.#conclude(joining, decision);
+  }
 
+  #conclude(joining: Joining, decision: Admitted | Rejection): void {
+    const { join } = joining;
     if (this.#step === joining) this.#step = { kind: 'vacant' };
     if ('close' in decision) this.#outlet.close(decision.close, decision.reason);
     else if ('refusal' in decision) this.refuse(decision.refusal, join.ref);

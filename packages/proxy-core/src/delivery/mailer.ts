@@ -6,6 +6,8 @@ import type { ProxyTime } from '../session/settings.ts';
 import type { Deliveries } from './deliveries.ts';
 import { FencedMail } from './fenced-mail.ts';
 import { MailOrder } from './mail-order.ts';
+import { originOf } from './origin.ts';
+import type { Standbys } from './standbys.ts';
 
 /** As a topic, it stands for everybody in the sender's space. */
 export const EVERYBODY = '';
@@ -20,6 +22,7 @@ interface Parts {
   time: ProxyTime;
   table: SessionTable;
   deliveries: Deliveries;
+  standbys: Standbys;
   /** Those of this proxy who follow a topic. */
   followersOf(topic: string): Iterable<Session>;
   /** Undefined if all whom it is addressed to may get it. */
@@ -49,14 +52,14 @@ function listedInput(ref: Ref | undefined, data: Uint8Array, name: string, recei
  */
 export class Mailer {
   readonly #parts: Parts;
-  readonly #order = new MailOrder((mail) => this.#fenced.add(mail, this.#receiversOf(mail)));
+  readonly #order = new MailOrder((mail) => this.#fenced.add(mail, this.#pastStandbys(mail, this.#receiversOf(mail))));
   readonly #fenced: FencedMail;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#fenced = new FencedMail({
       time: parts.time,
-      deliver: (mail, receivers) => this.#deliver(mail, receivers),
+      deliver: (mail, receivers) => this.#deliver(mail, this.#pastGates(mail, receivers)),
     });
   }
 
@@ -107,6 +110,7 @@ export class Mailer {
 
   /** Call after them. */
   release(): void {
+    this.#parts.standbys.releaseAfterViews();
     this.#fenced.release();
   }
 
@@ -128,6 +132,27 @@ export class Mailer {
     for (const session of addressed)
       if (session && session.id !== from && isInSpaceOf(mail, session)) receivers.push(session);
     return receivers;
+  }
+
+  /** Returns the receivers whose clients have not just come from another proxy. */
+  #pastStandbys(mail: Mail, receivers: Session[]): Session[] {
+    const { standbys } = this.#parts;
+    if (standbys.size === 0) return receivers;
+    const give = (session: Session): void => {
+      if (session.id !== mail.from && isInSpaceOf(mail, session)) this.#fenced.add(mail, [session]);
+    };
+    const message = { origin: originOf(mail), followsView: true, group: mail.topic, give };
+    for (const standby of standbys.addressedBy(mail)) standby.take(message);
+    for (const { standby } of receivers) standby?.take(message);
+    return receivers.filter(({ standby }) => !standby);
+  }
+
+  /** Returns the receivers whose clients are not about to leave for another proxy. */
+  #pastGates(mail: Mail, receivers: Session[]): Session[] {
+    if (!receivers.some(({ gate }) => gate)) return receivers;
+    const origin = originOf(mail);
+    for (const session of receivers) session.gate?.pass(origin, () => this.#deliver(mail, [session]));
+    return receivers.filter(({ gate }) => !gate);
   }
 
   #deliver(mail: Mail, addressed: Session[]): void {

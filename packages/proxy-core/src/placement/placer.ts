@@ -1,4 +1,5 @@
 import { DEFAULT_SPACE, fromSteps, type Pose, toSteps } from '@kiwano/protocol';
+import type { Address } from '@kiwano/rpc/messages';
 import type { Session } from '../session/session.ts';
 import type { SessionTable } from '../session/session-table.ts';
 import type { SessionSettings } from '../session/settings.ts';
@@ -49,6 +50,12 @@ export class Placer {
   add(session: Session): void {
     this.#parts.table.unplaced.add(session);
     this.#unreported.add(session);
+  }
+
+  takeOver(session: Session, host: string, from: Address, lastInput: number): void {
+    const { proxy, links, table } = this.#parts;
+    const link = links.open(host);
+    if (link && table.unplaced.delete(session)) session.takeOver(link, proxy, from, lastInput);
   }
 
   /** Asks the dispatcher about all who wait in `default`, and places the others at once. */

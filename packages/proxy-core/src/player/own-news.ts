@@ -25,6 +25,15 @@ export class OwnNews {
     due.seq = seq ?? due.seq;
   }
 
+  isDue(player: Player): boolean {
+    return this.#due.has(player);
+  }
+
+  /** After a relocation. The client knows its position, and may have gone on from there. */
+  addFields(player: Player): void {
+    for (const part of ['trusted', 'private'] as const) if (player.fields[part] !== undefined) this.add(player, part);
+  }
+
   /** After a welcome, or when the client has missed records. */
   addAll(player: Player): void {
     const { fields } = player;

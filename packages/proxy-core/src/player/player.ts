@@ -1,8 +1,9 @@
 import type { Pass } from '@kiwano/auth/claims';
-import { type ClientMessage, type Fields, fromSteps, type Pose } from '@kiwano/protocol';
+import { type ClientMessage, type Fields, fromSteps, type Pose, type Relocate } from '@kiwano/protocol';
 import type { SpaceRecord } from '@kiwano/rpc/messages';
 import type { RateLimiter } from '../connection/rate-limiter.ts';
 import type { ProxyCounts } from '../counts.ts';
+import type { Relocation } from '../relocation/relocation.ts';
 import type { Session } from '../session/session.ts';
 import type { Sessions } from '../session/sessions.ts';
 import type { FanOutLimit } from './fan-out-limit.ts';
@@ -13,6 +14,8 @@ import type { SpeedLimit } from './speed-limit.ts';
 /** What admission has decided about an avatar. */
 export interface Terms {
   session: Session;
+  resume: string;
+  relocatable: boolean;
   limiter: RateLimiter;
   pass: Pass | undefined;
   ownGroups: readonly string[];
@@ -22,12 +25,28 @@ export interface Terms {
   fanOut: FanOutLimit | undefined;
 }
 
+/** An attempt to move a player's client to another proxy. */
+export interface Leaving {
+  /** Whether the client has stopped sending. What would change the avatar should wait, and go to the new proxy. */
+  readonly paused: boolean;
+  /** Present once the new proxy may claim the avatar. */
+  readonly note: Relocation | undefined;
+  hear(step: Relocate): void;
+  cancel(): void;
+}
+
 /** The API key, and a gateway's token, may be any avatar. */
 export const isTrusted = (pass: Pass | undefined): boolean => pass !== undefined && pass.id === undefined;
 
 /** One avatar of this proxy, connected or in its grace period. */
 export class Player extends Requester {
   readonly session: Session;
+  readonly resume: string;
+  /** Whether its client can be asked to move to another proxy. */
+  readonly relocatable: boolean;
+  departure: Leaving | undefined;
+  /** Counts its requests that the host answers. */
+  hostRequests = 0;
   pass: Pass | undefined;
   /** Those that the server has set. Change them with `ServerFields`. */
   fields: Fields;
@@ -56,6 +75,8 @@ export class Player extends Requester {
     super(counts, terms.limiter);
     this.#sessions = sessions;
     this.session = terms.session;
+    this.resume = terms.resume;
+    this.relocatable = terms.relocatable;
     this.pass = terms.pass;
     this.#ownGroups = terms.ownGroups;
     this.fields = terms.fields;
@@ -103,6 +124,7 @@ export class Player extends Requester {
       travelPose: destination?.pose ?? this.travelPose,
       fields: Object.keys(fields).length > 0 ? fields : undefined,
       pose: this.guarded ? pose : undefined,
+      relocation: this.departure?.note,
     };
   }
 

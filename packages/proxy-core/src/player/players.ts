@@ -10,6 +10,7 @@ import type { LeaveReason } from '../session/session-table.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { FanOutLimits } from './fan-out-limits.ts';
 import type { Player } from './player.ts';
+import { parseNote, type ResumeNote } from './resume-note.ts';
 
 /** Where moves are checked, a resume is held against the position that was last saved, so that must be recent. */
 const SAVE_MOVES_MS = 2000;
@@ -62,8 +63,9 @@ export class Players {
         return player?.session.connection === connection ? JSON.stringify(player.resumeNote()) : undefined;
       },
       onLost: ({ id, connection }) => {
-        const session = this.find(id)?.session;
-        if (session?.connection === connection) sessions.replace(session);
+        const player = this.find(id);
+        // The host must keep the avatar for the proxy that takes it over, and will say when that has happened.
+        if (player?.session.connection === connection && !player.departure?.note) sessions.replace(player.session);
         for (const feature of features) feature.claimLost?.(id);
       },
     });
@@ -94,6 +96,14 @@ export class Players {
     if (claim.taken) return claim.banned === undefined ? 'taken' : { close: CloseCode.banned, reason: claim.banned };
     const resumed = claim.previous?.resumed ?? false;
     return { ...claim, resumed, resume: resumed ? (resume as string) : fresh };
+  }
+
+  /** The note of an avatar on any proxy, for whoever has its resume. */
+  peek(id: string, resume: string): Promise<ResumeNote | undefined | 'unreachable'> {
+    return this.#parts.registry.noteOf(id, digest(resume)).then(
+      (note) => (note === undefined ? note : parseNote(note)),
+      (error) => ignoreOutage(error) ?? 'unreachable',
+    );
   }
 
   /** Resolves when a resume on any proxy would go by the player as it is now, or to false if that is not sure. */
@@ -142,6 +152,7 @@ export class Players {
   release(session: Session, reason: LeaveReason): void {
     const player = this.of(session) as Player;
     this.#byId.delete(player.id);
+    player.departure?.cancel();
     this.fanOutLimits.leave(player.id);
     for (const feature of this.#parts.features) feature.left?.(player, reason);
     this.claims.release(player.id, session.connection);

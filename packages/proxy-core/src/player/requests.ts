@@ -43,6 +43,8 @@ export class Requests {
 
   play(player: Player, message: ClientMessage): Refusal | undefined {
     if (player.held) return pipeline(player.held, message);
+    if (message.type === 'relocate') return void player.departure?.hear(message);
+    if (player.departure?.paused) player.departure.cancel();
     switch (message.type) {
       case 'move':
         return this.#move(player, message) ?? player.acknowledge(message.ref);
@@ -56,8 +58,10 @@ export class Requests {
         return this.#setState(player, message) ?? player.acknowledge(message.ref);
       // The avatar's host answers these two.
       case 'send':
+        player.hostRequests++;
         return this.#send(player, message);
       case 'neighbors':
+        player.hostRequests++;
         return (
           player.limiter.spend(0) ??
           (this.#parts.sessions.askNeighbors(player.session, message.ref) ? undefined : NO_HOST)

@@ -1,5 +1,6 @@
 import type { Fields, Pose } from '@kiwano/protocol';
 import type { SpaceRecord } from '@kiwano/rpc/messages';
+import type { Relocation } from '../relocation/relocation.ts';
 import type { SpeedState } from './speed-limit.ts';
 
 /** What features keep with an avatar's claim. Each adds its own members to this interface. */
@@ -21,6 +22,7 @@ export interface ResumeNote extends FeatureNotes {
   fields?: Fields;
   /** Where it stood, if its client may not choose that freely. */
   pose?: Pose;
+  relocation?: Relocation;
 }
 
 /** The avatar may have been on another proxy and changed there, before this one has heard that its own copy is replaced. */

@@ -84,10 +84,14 @@ export class Travels {
     });
   }
 
+  isUnderWay(player: Player): boolean {
+    return this.#last.has(player);
+  }
+
   #inTurn<Result>(player: Player, step: () => Promise<Result>): Promise<Result> {
     const result = (this.#last.get(player) ?? Promise.resolve()).then(step);
     this.#last.set(player, result);
-    return result;
+    return result.finally(() => this.#last.get(player) === result && this.#last.delete(player));
   }
 
   async #go(player: Player, name: string, pose: Pose, limiter: RateLimiter | undefined): Promise<Refusal | undefined> {

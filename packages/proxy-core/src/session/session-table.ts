@@ -50,7 +50,10 @@ export class SessionTable {
     this.#fence(session);
     this.release(session, 'replaced');
     this.end(session);
-    outlet?.close(CloseCode.replaced, 'a newer connection has this avatar');
+    outlet?.close(
+      session.mayBeRelocated ? CloseCode.relocated : CloseCode.replaced,
+      'a newer connection has this avatar',
+    );
   }
 
   /** Tells a shard to let go of an older insertion. */

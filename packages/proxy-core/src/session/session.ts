@@ -1,5 +1,6 @@
 import { ByteWriter, DEFAULT_SPACE, Field, type Pose, toSteps } from '@kiwano/protocol';
 import {
+  type Address,
   encode,
   InputKind,
   JUMP_MARK,
@@ -14,6 +15,7 @@ import {
 } from '@kiwano/rpc/messages';
 import { invariant } from '@kiwano/runtime/pure';
 import type { Delivery } from '../delivery/delivery.ts';
+import type { KeptMessage, MessageGate } from '../delivery/origin.ts';
 import type { SinkMember } from '../delivery/outlet.ts';
 import type { ShardLink } from './shard-link.ts';
 
@@ -87,6 +89,12 @@ export class Session implements StepPose {
   keep = 0;
   /** Takes the answer to `askView`, as its sink does if it has one. */
   onView: ((ids: string[]) => void) | undefined;
+  /** Present while its client is about to leave for another proxy. */
+  gate: MessageGate | undefined;
+  /** Present for a few seconds after its client has come from another proxy. */
+  standby: { take(message: KeptMessage<Session>): void } | undefined;
+  /** Whether a newer connection is likely to be its own client's, on another proxy. */
+  mayBeRelocated = false;
 
   #phase: Phase;
   #lastInput = 0;
@@ -123,6 +131,10 @@ export class Session implements StepPose {
   /** True from the leave on. */
   get leaving(): boolean {
     return this.#phase.kind === 'leaving' || this.#phase.kind === 'ended';
+  }
+
+  get lastInput(): number {
+    return this.#lastInput;
   }
 
   get spaceName(): string {
@@ -287,7 +299,13 @@ export class Session implements StepPose {
     for (const resolve of this.#onConfirmed?.splice(0) ?? []) resolve();
   }
 
-  insertAt(host: ShardLink, proxy: string): void {
+  /** Goes on where another proxy's session has stopped, on that session's host. */
+  takeOver(host: ShardLink, proxy: string, from: Address, lastInput: number): void {
+    this.#lastInput = lastInput;
+    this.insertAt(host, proxy, from);
+  }
+
+  insertAt(host: ShardLink, proxy: string, takesOver?: Address): void {
     const { id, connection, insertion, x, y, z, heading, state } = this;
     const record = {
       id,
@@ -311,7 +329,7 @@ export class Session implements StepPose {
       timed: this.timed,
       differences: this.differences,
     };
-    host.inserts.push({ record, lastInput: this.#lastInput, supersedes: this.supersedes, keep: this.keep });
+    host.inserts.push({ record, lastInput: this.#lastInput, supersedes: this.supersedes, keep: this.keep, takesOver });
     this.placement = { kind: 'hosted', host };
     this.#unsentMove = 0;
     this.#sendBacklog();

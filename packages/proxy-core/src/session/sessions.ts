@@ -1,10 +1,18 @@
 import { ByteWriter, Field, type Pose, type Ref } from '@kiwano/protocol';
-import { type FrameBatch, InputKind, type Mail, type PackedReader, type SpaceRecord } from '@kiwano/rpc/messages';
+import {
+  type Address,
+  type FrameBatch,
+  InputKind,
+  type Mail,
+  type PackedReader,
+  type SpaceRecord,
+} from '@kiwano/rpc/messages';
 import type { ProxyCounts } from '../counts.ts';
 import { Deliveries } from '../delivery/deliveries.ts';
 import { Delivery } from '../delivery/delivery.ts';
 import { Mailer, refText } from '../delivery/mailer.ts';
 import type { Outlet, ViewChannel } from '../delivery/outlet.ts';
+import { Standbys } from '../delivery/standbys.ts';
 import { Placer } from '../placement/placer.ts';
 import { FrameReceiver } from './frame-receiver.ts';
 import { LinkKeeper } from './link-keeper.ts';
@@ -13,6 +21,9 @@ import { type LeaveReason, SessionTable } from './session-table.ts';
 import { ProxyTime, type SessionSettings } from './settings.ts';
 import type { ShardLink } from './shard-link.ts';
 import { ShardLinks, type Uplink } from './shard-links.ts';
+
+/** Sessions have the keys below this. */
+export const FIRST_STANDBY_KEY: number = 2 ** 31;
 
 export interface NewSession {
   id: string;
@@ -56,6 +67,7 @@ export class Sessions {
   readonly links: ShardLinks;
   readonly keeper: LinkKeeper;
   readonly mailer: Mailer;
+  readonly standbys = new Standbys();
   readonly #settings: SessionSettings;
   readonly #table: SessionTable;
   readonly #deliveries: Deliveries;
@@ -85,7 +97,7 @@ export class Sessions {
     this.links = links;
     const needsShard = (id: string): boolean => this.#placer.needsAllShards || events.needsShard(id);
     this.keeper = new LinkKeeper({ proxy, settings, time, links, table, needsShard });
-    this.mailer = new Mailer({ time, table, deliveries, followersOf, audienceOf, delivered });
+    this.mailer = new Mailer({ time, table, deliveries, standbys: this.standbys, followersOf, audienceOf, delivered });
     this.#settings = settings;
     this.#table = table;
     this.#deliveries = deliveries;
@@ -127,7 +139,7 @@ export class Sessions {
 
   /** The avatar is inserted after the next flush. */
   add({ id, connection, pose, space, state, outlet, supersedes = false, replaces, keep = 0 }: NewSession): Session {
-    this.#lastKey = (this.#lastKey + 1) >>> 0;
+    this.#lastKey = (this.#lastKey + 1) % FIRST_STANDBY_KEY;
     const session = new Session(
       this.#lastKey,
       id,
@@ -147,6 +159,11 @@ export class Sessions {
     this.#table.byKey.set(session.key, session);
     this.#placer.add(session);
     return session;
+  }
+
+  /** Inserts a new session where its client's last one is hosted, if that shard is within reach. */
+  takeOver(session: Session, host: string, from: Address, lastInput: number): void {
+    this.#placer.takeOver(session, host, from, lastInput);
   }
 
   move(session: Session, pose: Pose, atMs: number = session.movedAtMs, jump: boolean = false): void {

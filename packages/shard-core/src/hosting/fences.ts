@@ -20,7 +20,7 @@ interface Parts {
  */
 export class Fences {
   readonly #parts: Parts;
-  #waiting: { sender: Avatar; proxy: string; mail: Mail; via: string | undefined }[] = [];
+  #waiting: { sender: Avatar; connection: number; proxy: string; mail: Mail; via: string | undefined }[] = [];
   readonly #heard = new Map<string, number>();
   /** By shard: a fence that was heard while these avatars of that shard were unconfirmed, and so perhaps out of date. */
   readonly #withheld = new Map<string, { number: number; avatars: Avatar[] }>();
@@ -33,7 +33,13 @@ export class Fences {
 
   /** `via` is the host of a receiver. */
   add(sender: Avatar, proxy: string, mail: Mail, via?: string): void {
-    this.#waiting.push({ sender, proxy, via, mail: { ...mail, attributes: sender.attributesText } });
+    this.#waiting.push({
+      sender,
+      connection: sender.connection,
+      proxy,
+      via,
+      mail: { ...mail, attributes: sender.attributesText },
+    });
   }
 
   /** Hands the waiting mail to the routes. Returns whether there was any: peers must then be sent the changes so far. */
@@ -49,10 +55,10 @@ export class Fences {
     for (const peer of viewing) peer.outbox.fence = fence.number;
     this.hear(id, fence.number);
     const fencedShards = [id, ...viewing.map((peer) => peer.id)];
-    for (const { sender, proxy, mail, via } of this.#waiting) {
+    for (const { sender, connection, proxy, mail, via } of this.#waiting) {
       // As of this tick, so that no message follows the update in which a new filter hides its sender.
       // A new login may have taken the sender's place, and its filters say nothing of this message.
-      const filtered = sender.connection === mail.connection ? { ...mail, attributes: sender.attributesText } : mail;
+      const filtered = sender.connection === connection ? { ...mail, attributes: sender.attributesText } : mail;
       relay.send(proxy, { mail: sender.host === '' ? filtered : { ...filtered, fence, fencedShards } }, via);
     }
     this.#waiting = [];

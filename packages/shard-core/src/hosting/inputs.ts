@@ -117,8 +117,8 @@ export class Inputs {
     const lastFrame = table.lastFrame[old.slot];
     outBorder.markLeft(old);
     const avatar = hosted.start(record, hosting.lastInput) as Avatar;
-    const { earlyInputs, mailMarks, cameFrom } = hosting;
-    Object.assign(avatar.hosting as Hosting, { earlyInputs, mailMarks, cameFrom });
+    const { earlyInputs, mailMarks, mailConnection, cameFrom } = hosting;
+    Object.assign(avatar.hosting as Hosting, { earlyInputs, mailMarks, mailConnection, cameFrom });
     table.lastFrame[avatar.slot] = lastFrame;
     for (const ref of hosting.asks ?? []) viewRequests.askNeighbors(avatar, ref);
     if (earlyInputs) this.#gaps.set(avatar, this.#gaps.get(old) ?? this.#parts.time.nowMs);

@@ -4,14 +4,11 @@ import type { OutBorder } from '../border/out-border.ts';
 import type { Peer } from '../border/peer.ts';
 import type { Peers } from '../border/peers.ts';
 import type { Avatar } from '../table/avatar.ts';
-import type { AvatarTable } from '../table/avatar-table.ts';
-import type { HostedAvatars } from './hosted-avatars.ts';
 import type { ProxyRoute } from './proxy-route.ts';
+import { type TakeoverParts, takeOver } from './takeovers.ts';
 
-interface Parts {
-  table: AvatarTable;
+interface Parts extends TakeoverParts {
   peers: Peers;
-  hosted: HostedAvatars;
   outBorder: OutBorder;
 }
 
@@ -33,13 +30,15 @@ export class Inserts {
     this.#parts = parts;
   }
 
-  insert({ record, lastInput, supersedes, keep = 0 }: Insert): void {
-    if (!record) return;
+  insert(insert: Insert): void {
+    const { record, lastInput, supersedes, keep = 0, takesOver, lastFrame = 0 } = insert;
+    if (!record || (takesOver && takeOver(this.#parts, insert, record, takesOver))) return;
     const { table, hosted } = this.#parts;
     const known = table.get(record.id);
     const oldHost = known?.host;
     const avatar = hosted.start(known && keep ? keeping(record, known, keep) : record, lastInput);
     if (!avatar) return;
+    table.lastFrame[avatar.slot] = lastFrame;
     this.count++;
     this.newcomers.push(avatar);
     if (known && keep) hosted.sendResumeState(avatar, avatar);

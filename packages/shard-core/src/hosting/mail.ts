@@ -1,5 +1,5 @@
 import { DEFAULT_SPACE, type Ref, replyRecord } from '@kiwano/protocol';
-import { FrameKind, InputKind, type Mail, type PackedReader, readReceivers } from '@kiwano/rpc/messages';
+import { type Address, FrameKind, InputKind, type Mail, type PackedReader, readReceivers } from '@kiwano/rpc/messages';
 import type { ShardSettings } from '../settings.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
@@ -42,10 +42,14 @@ function readAddresses({ relay, views }: Parts, sender: Avatar, input: PackedRea
     return new Map(proxies.map((proxy) => [proxy, { sessions: [], topic: name }]));
   }
   const addresses: Addresses = new Map();
-  for (const { id, proxy, session, host } of views.of(sender)) {
-    if (name !== '' && id !== name) continue;
+  const add = ({ proxy, session }: Address, via?: string): void => {
     if (addresses.has(proxy)) addresses.get(proxy)?.sessions.push(session);
-    else addresses.set(proxy, { sessions: [session], via: host });
+    else addresses.set(proxy, { sessions: [session], via });
+  };
+  for (const receiver of views.of(sender)) {
+    if (name !== '' && receiver.id !== name) continue;
+    add(receiver, receiver.host);
+    if (receiver.standby) add(receiver.standby);
   }
   return name !== '' && addresses.size === 0 ? name : addresses;
 }
@@ -68,7 +72,7 @@ export function sendMail(parts: Parts, sender: Avatar, input: PackedReader): voi
 
   const mail = {
     from: sender.id,
-    connection: sender.connection,
+    connection: sender.hosting?.mailConnection ?? sender.connection,
     number: input.sequence,
     data: input.payload(),
     space: space === DEFAULT_SPACE ? undefined : space,

@@ -197,9 +197,10 @@ export class AvatarTable implements Points, Columns {
     this.mark(avatar.slot, Change.state);
   }
 
-  setTraits(avatar: Avatar, { unlinked, background, attributes, trusted }: Traits): void {
+  setTraits(avatar: Avatar, { unlinked, background, attributes, trusted, standby }: Traits): void {
     if (avatar.unlinked !== unlinked) this.#setUnlinked(avatar, unlinked);
     avatar.background = background;
+    avatar.standby = standby;
     avatar.replaceAttributes(attributes);
     if (attributes !== undefined) this.withAttributes.add(avatar);
     else if (this.withAttributes.size > 0) this.withAttributes.delete(avatar);

@@ -1,5 +1,5 @@
 import type { Point, Points } from '@kiwano/geometry';
-import type { Attributes, AvatarRecord, HostAttributes, Sighting } from '@kiwano/rpc/messages';
+import type { Address, Attributes, AvatarRecord, HostAttributes, Sighting } from '@kiwano/rpc/messages';
 import type { Space } from '../spaces/space.ts';
 import type { ClientView } from '../views/client-view.ts';
 import { MARKS } from './change.ts';
@@ -43,10 +43,14 @@ export interface Hosting {
   clientView?: ClientView;
   /** The next frame resets the client's view. */
   reset: boolean;
+  /** That reset shows the view that it has, with those who linger. */
+  keepsView?: boolean;
   /** The refs of `neighbors` requests that wait for the next tick. */
   asks: string[] | undefined;
   /** The last message sent to each proxy. */
   mailMarks: Map<string, { number: number; atMs: number }> | undefined;
+  /** The earlier connection whose numbering of messages it goes on with. */
+  mailConnection?: number;
   arrivedMs: number;
   /** The peer that handed it over. */
   cameFrom: { readonly linked: boolean } | undefined;
@@ -69,6 +73,7 @@ export class Avatar implements Epoch {
   host = '';
   proxy = '';
   session = 0;
+  standby: Address | undefined;
   sink: number | undefined;
   unlinked: boolean | undefined;
   background: boolean | undefined;
@@ -158,6 +163,7 @@ export class Avatar implements Epoch {
       host: this.host,
       proxy: this.proxy,
       session: this.session,
+      standby: this.standby,
       sink: this.sink,
       unlinked: this.unlinked,
       x: this.x,

@@ -55,6 +55,7 @@ export function adopt(
     hosting.corrections = sent.corrections;
     if (sent.supersedes) inserts.supersede(avatar, oldHost);
     if (sent.proxyAwayMs !== undefined) routes.noteAway(routes.of(avatar.slot), sent.proxyAwayMs);
+    hosting.mailConnection = sent.mailConnection;
     for (const { proxy, number, ageMs } of sent.mailMarks) {
       hosting.mailMarks ??= new Map();
       hosting.mailMarks.set(proxy, { number, atMs: time.nowMs - ageMs });

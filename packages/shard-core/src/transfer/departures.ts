@@ -82,6 +82,7 @@ class TransferBuilder {
         number,
         ageMs: nowMs - atMs,
       })),
+      mailConnection: hosting.mailConnection,
       corrections: hosting.corrections,
       supersedes: parts.inserts.unmatched.delete(avatar) || undefined,
       proxyAwayMs: route.away ? nowMs - route.sinceMs : undefined,

@@ -39,7 +39,7 @@ export class OwnWriter {
     for (const place of leaves) this.builder.leave(place);
     clientView.remove(leaves);
     for (let place = clientView.length; place < length; place++) {
-      const avatar = table.bySlot[entries[start + place]];
+      const avatar = table.bySlot[slotOf(entries[start + place])];
       const neighbor = rounder.neighbor(avatar);
       this.builder.enter(neighbor);
       // Its `trusted` follows in that section.

@@ -97,8 +97,9 @@ export class ViewUpdater {
   #inherit(slot: number, found: Map<Sighting, number>): void {
     const { table, views } = this.#parts;
     const hosting = table.bySlot[slot].hosting as Hosting;
+    if (hosting.keepsView && !hosting.inherited) return;
     table.viewLength[slot] = 0;
-    if (hosting.reset || !hosting.inherited) return;
+    if ((hosting.reset && !hosting.keepsView) || !hosting.inherited) return;
     const { sightings, ages } = hosting.inherited;
     views.reserve(slot, sightings.length);
     for (let place = 0; place < sightings.length; place++) {
@@ -124,7 +125,7 @@ export class ViewUpdater {
   #markCaughtUp(slot: number): void {
     const { table } = this.#parts;
     const hosting = table.bySlot[slot].hosting as Hosting;
-    hosting.reset = false;
+    hosting.reset = hosting.keepsView = false;
     hosting.inherited = undefined;
     table.needsCatchUp[slot] = 0;
   }
@@ -140,7 +141,7 @@ export class ViewUpdater {
     const { entries, reports, leaves } = views.kernel.regions;
     const [start, report] = [table.viewStart[slot], Report.size * member];
     const firstLeave = reports[report + Report.leavesStart];
-    const left = leaves.subarray(firstLeave, firstLeave + reports[report + Report.leaveCount]);
+    const left = leaves.subarray(firstLeave, firstLeave + (hosting.reset ? 0 : reports[report + Report.leaveCount]));
     own.membership(entries, start, table.viewLength[slot], clientView, left);
     if (this.#rates) own.hops(this.#rates.hopsOf(slot), clientView);
     // One who has just come may have missed an urgent move that this shard has sent already.

@@ -17,7 +17,7 @@ const decoder = new TextDecoder();
 
 type Parts = Pick<
   ProxyContext,
-  'settings' | 'limits' | 'clock' | 'sessions' | 'players' | 'teleports' | 'travels' | 'serverFields' | 'toShard'
+  'id' | 'settings' | 'limits' | 'clock' | 'sessions' | 'players' | 'teleports' | 'travels' | 'serverFields' | 'toShard'
 >;
 
 type Outcome = Omit<Receipt, 'ticket'>;
@@ -26,12 +26,15 @@ type Outcome = Omit<Receipt, 'ticket'>;
 export class ProxyCommands implements ProxyFeature {
   readonly requests: ProxyFeature['requests'] = {
     announce: ({ ref, data, to, group, space }, gateway) => {
-      const { sessions, toShard } = this.#parts;
+      const { id, sessions, toShard } = this.#parts;
       // One shard keeps a gateway's announcements in order.
       const shard = sessions.keeper.home;
       if (!shard) return { code: 'unavailable', message: 'no shard is available' };
       toShard(shard.id, FromProxy, {
-        body: { $case: 'announce', value: { data: encodeJson(data), to, group, space } },
+        body: {
+          $case: 'announce',
+          value: { data: encodeJson(data), to, group, space, source: id, number: ++this.#lastAnnouncement },
+        },
       });
       return gateway.acknowledge(ref);
     },
@@ -39,6 +42,7 @@ export class ProxyCommands implements ProxyFeature {
   readonly #parts: Parts;
   /** By ticket, oldest first. */
   readonly #outcomes = new Map<string, Outcome | Promise<Outcome>>();
+  #lastAnnouncement = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -57,7 +61,8 @@ export class ProxyCommands implements ProxyFeature {
 
   async #run({ ticket, avatar, connection, action }: Command): Promise<Outcome> {
     const { players } = this.#parts;
-    if (action?.$case === 'announce') return this.#once(ticket, () => ({ avatars: this.#announce(action.value) }));
+    if (action?.$case === 'announce')
+      return this.#once(ticket, () => ({ avatars: this.#announce({ ...action.value, source: ticket }) }));
     const player = players.find(avatar);
     if (!player || !action) return { avatars: 0 };
     if (action.$case === 'kick' || action.$case === 'ban') {
@@ -65,6 +70,7 @@ export class ProxyCommands implements ProxyFeature {
       return { avatars: 1 };
     }
     if (connection !== undefined && connection !== player.session.connection) return { avatars: 0 };
+    if (player.departure?.paused) return { avatars: 0 };
     const { refusal } = await this.#once(`${ticket} ${player.session.connection}`, async () => {
       const refusal = await (action.$case === 'patch'
         ? this.#patch(player, action.value)
@@ -101,19 +107,20 @@ export class ProxyCommands implements ProxyFeature {
   }
 
   /** Returns how many avatars it reached. */
-  #announce({ data, place, to, group, space }: Announce): number {
-    const { players, settings } = this.#parts;
+  #announce({ data, place, to, group, space, source = '', number = 1 }: Announce): number {
+    const { players, sessions, settings } = this.#parts;
     const record = replyRecord({ type: 'announcement', data: JSON.parse(decoder.decode(data)), to, group, space });
     const within = space ?? (place && DEFAULT_SPACE);
     const named = to === undefined ? [...players.all()] : [players.find(to) ?? []].flat();
-    const reached = named.filter(
-      ({ session, groups }) =>
-        session.delivery &&
-        (within === undefined || session.spaceName === within) &&
-        (group === undefined || groups.includes(group)) &&
-        (!place || stepsTo(place, session, settings.geometry) <= toSteps(place.radius)),
-    );
-    for (const player of reached) player.reply(record);
-    return reached.length;
+    const reaches = (player: Player | undefined): player is Player =>
+      !!player?.session.delivery &&
+      (within === undefined || player.space === within) &&
+      (group === undefined || player.groups.includes(group)) &&
+      (!place || stepsTo(place, player.session, settings.geometry) <= toSteps(place.radius));
+    const here = named.map(({ session }) => session);
+    sessions.standbys.hand({ source, number }, to === undefined ? to : [to], here, (session) => {
+      if (reaches(players.of(session))) sessions.reply(session, record);
+    });
+    return named.filter(reaches).length;
   }
 }

@@ -1,8 +1,8 @@
 import type { ArbiterMessage, Refusal } from '@kiwano/protocol';
-import { forbidden, type ProxyContext, type Requester } from '@kiwano/proxy-core';
+import { forbidden, type Players, type ProxyContext, type Requester, type Sessions } from '@kiwano/proxy-core';
 import { ExpiringMap } from '@kiwano/registry/pure';
 import type { Clock, Settings } from '@kiwano/runtime/pure';
-import type { ArbiterToProxy, DutyNews, Lookup } from '../messages.pb.ts';
+import type { ArbiterToProxy, DutyMail, DutyNews, Lookup } from '../messages.pb.ts';
 import { dealOut } from '../selection/areas.ts';
 import { DutyRequests } from './duty-requests.ts';
 import { type Held, isTold, type Member, Members, NEWS_MS, type Person } from './members.ts';
@@ -32,6 +32,10 @@ export class ArbiterClient {
   readonly #find: (id: string) => Person | undefined;
   readonly #queries = new Map<number, { ids: string[]; atMs: number }>();
   readonly #clock: Clock;
+  readonly #proxy: string;
+  readonly #sessions: Sessions;
+  readonly #players: Players;
+  #lastMail = 0;
   #lastTicket = 0;
   #queriedAtMs = 0;
   /** Whether the last offers had anybody. */
@@ -39,8 +43,14 @@ export class ArbiterClient {
   /** Whether it has ever had an avatar with a filter, or outside `default`. */
   #divided = false;
 
-  constructor(parts: ReplicaParts & Pick<ProxyContext, 'meter'>, find: (id: string) => Person | undefined) {
+  constructor(
+    parts: ReplicaParts & Pick<ProxyContext, 'id' | 'meter' | 'sessions' | 'players'>,
+    find: (id: string) => Person | undefined,
+  ) {
     const { settings, clock, meter } = parts;
+    this.#proxy = parts.id;
+    this.#sessions = parts.sessions;
+    this.#players = parts.players;
     this.#settings = settings;
     this.#clock = clock;
     this.#find = find;
@@ -86,9 +96,14 @@ export class ArbiterClient {
     const resumed = earlier === 'resumed';
     if (person.capacity > 0 || person.roaming || resumed) this.#members.add(person, resumed);
     if (!resumed) return;
-    for (const id of this.replicas.sites.keys()) this.replicas.outbox(id).arrived.push(person.id);
+    this.expect(person.id);
     // Its last proxy may have died between a change of its filters and the review.
     this.#review(person.id);
+  }
+
+  /** Has the replicas send this proxy what concerns an avatar. */
+  expect(id: string): void {
+    for (const replica of this.replicas.sites.keys()) this.replicas.outbox(replica).arrived.push(id);
   }
 
   /** From now on, replicas must look up spaces and filters before they give a duty. */
@@ -113,6 +128,20 @@ export class ArbiterClient {
   leave({ id, at }: Pick<Person, 'id' | 'at'>, forGood: boolean): void {
     this.#members.remove(id);
     if (forGood) this.replicas.outbox(this.replicas.at(at)).left.push(id);
+  }
+
+  /** Whether a request of this avatar has yet to have its effect. */
+  isBusyWith(id: string): boolean {
+    return this.#requests.isAsking(id) || this.dutiesOf(id).some(({ ending }) => ending);
+  }
+
+  dutiesOf(id: string): Held[] {
+    return [...(this.#members.byId.get(id)?.duties.values() ?? [])];
+  }
+
+  /** Takes the duties that an avatar has brought from another proxy, so that it can act in them at once. */
+  adopt(duties: Held[]): void {
+    for (const held of duties) this.#members.hear(held, held.via);
   }
 
   involves(id: string): boolean {
@@ -162,9 +191,15 @@ export class ArbiterClient {
     const others = [held.arbiter, ...held.parties].filter((id) => id !== person.id && (to ?? id) === id);
     if (others.length === 0) return forbidden('to names no other member of this duty');
     const replica = this.#replicaFor(person, held);
-    this.replicas
-      .outbox(replica)
-      .mail.push({ duty: held.duty, from: person.id, to: others, data, sender: person.profile() });
+    this.replicas.outbox(replica).mail.push({
+      duty: held.duty,
+      from: person.id,
+      to: others,
+      data,
+      sender: person.profile(),
+      proxy: this.#proxy,
+      number: ++this.#lastMail,
+    });
     return replica ? undefined : { code: 'unavailable', message: 'no kiwano arbiter answers', retryAfterMs: 1000 };
   }
 
@@ -179,13 +214,22 @@ export class ArbiterClient {
     for (const lookup of lookups) this.#answerLookup(from, lookup);
     for (const each of news) this.#members.hear(each, from);
     for (const answer of answers) this.#requests.answer(answer);
-    for (const letter of mail) this.#members.deliver(letter);
+    for (const letter of mail) this.#deliver(letter);
     const asked = list && this.#queries.get(list.ticket);
     if (!asked) return;
     for (const member of asked.ids.flatMap((id) => this.#members.byId.get(id) ?? []))
       if (!list.unchecked && list.ticket > (member.reviewAfter ?? Infinity)) member.reviewAfter = undefined;
     this.#members.reconcile(asked.ids, list.duties, asked.atMs, from);
     this.#declineSurplus(asked.ids, list.duties);
+  }
+
+  #deliver(letter: DutyMail): void {
+    const { duty, to, proxy, number = 0 } = letter;
+    const sessions = to.flatMap((id) => this.#players.find(id)?.session ?? []);
+    this.#members.deliver({ ...letter, to: to.filter((id) => !this.#players.find(id)) });
+    this.#sessions.standbys.hand({ source: `${proxy} ${duty}`, number }, to, sessions, ({ id }) =>
+      this.#members.deliver({ ...letter, to: [id] }),
+    );
   }
 
   #answerLookup(replica: string, { ticket, ids }: Lookup): void {

@@ -93,6 +93,11 @@ export class DutyRequests {
     }
   }
 
+  isAsking(requester: string): boolean {
+    for (const { request } of this.#byDuty.values()) if (request.parties[0] === requester) return true;
+    return false;
+  }
+
   /** A duty that is given all the same ends as soon as this proxy hears of it. */
   cancelAfterTravel(requester: string): void {
     for (const [duty, { request }] of this.#byDuty)

@@ -8,14 +8,21 @@ import {
   type Player,
   type ProxyContext,
   type ProxyFeature,
+  type Relocation,
   type RequestHandler,
 } from '@kiwano/proxy-core';
 import type { Profile } from '../messages.pb.ts';
 import { unlessDefault } from '../selection/profiles.ts';
 import { ArbiterClient } from './arbiter-client.ts';
 import { grantedCapacity } from './capacity.ts';
-import type { Person } from './members.ts';
+import type { Held, Person } from './members.ts';
 import { RoamingServer } from './roaming-server.ts';
+
+declare module '@kiwano/proxy-core' {
+  interface Relocation {
+    duties?: Held[];
+  }
+}
 
 const hasFilter = ({ blocked, visibleTo }: Fields): boolean => !!blocked?.length || !!visibleTo;
 
@@ -48,13 +55,26 @@ export class ProxyArbiters implements ProxyFeature {
     return new RoamingServer({ ...this.#core, arbiters: this.#client, servers: this.#servers }, link, message);
   }
 
-  joined(player: Player, { join, earlier }: Arrival): void {
+  joined(player: Player, { join, earlier, relocation }: Arrival): void {
     this.claimLost(player.id);
     if (player.space !== DEFAULT_SPACE) this.#client.noteDivided();
     if (hasFilter(player.fields)) this.fieldsChanged(player, player.fields);
     const capacity = grantedCapacity(join.capacity, player.pass, isTrusted(player.pass), this.#core.settings);
     if (capacity > 0) this.#capacities.set(player, capacity);
     if (capacity > 0 || earlier) this.#client.arrive(this.#personOf(player), earlier);
+    this.#client.adopt(relocation?.duties ?? []);
+  }
+
+  expect(id: string): undefined {
+    this.#client.expect(id);
+  }
+
+  isBusyWith({ id }: Player): boolean {
+    return this.#client.isBusyWith(id);
+  }
+
+  relocating({ id }: Player, relocation: Partial<Relocation>): void {
+    if (this.#client.involves(id)) relocation.duties = this.#client.dutiesOf(id);
   }
 
   traveled({ id }: Player): void {

@@ -8,6 +8,8 @@ interface Group {
   name: string;
   /** Those on this proxy, by id. */
   members: Map<string, Player>;
+  /** Those who are about to come from another proxy. The keeper counts them as members here too. */
+  expected: Set<string>;
   /** The shard that has been told of them. */
   keeper: ShardLink | undefined;
   /** Present once a member has asked. */
@@ -58,9 +60,20 @@ export class Groups {
       group?.presence?.watchers.delete(player);
       if (group?.members.get(player.id) !== player) continue;
       group.members.delete(player.id);
-      this.#tell(group, { left: [player.id], ...(group.members.size === 0 && { watch: false, present: false }) });
-      if (group.members.size === 0) this.#groups.delete(name);
+      this.#dismiss(group, player.id);
     }
+  }
+
+  /** Returns what ends the expectation. */
+  expect(id: string, names: readonly string[]): () => void {
+    const groups = [...new Set(names)].map((name) => this.#groups.get(name) ?? this.#create(name));
+    for (const group of groups) {
+      group.expected.add(id);
+      this.#tell(group, { joined: [id] });
+    }
+    return () => {
+      for (const group of groups) if (group.expected.delete(id)) this.#dismiss(group, id);
+    };
   }
 
   /** Tells a member who else is online, and from then on what changes. */
@@ -116,10 +129,19 @@ export class Groups {
     this.#unsent.clear();
   }
 
+  #dismiss(group: Group, id: string): void {
+    const { members, expected } = group;
+    if (members.has(id) || expected.has(id)) return;
+    const empty = members.size + expected.size === 0;
+    this.#tell(group, { left: [id], ...(empty && { watch: false, present: false }) });
+    if (empty) this.#groups.delete(group.name);
+  }
+
   #create(name: string): Group {
     const group = {
       name,
       members: new Map(),
+      expected: new Set<string>(),
       keeper: this.#keeperFor(name),
       presence: undefined,
     };
@@ -139,7 +161,7 @@ export class Groups {
   #chooseKeeper(group: Group): void {
     const keeper = this.#keeperFor(group.name);
     if (keeper === group.keeper) return;
-    const ids = [...group.members.keys()];
+    const ids = [...new Set([...group.members.keys(), ...group.expected])];
     this.#tell(group, { left: ids, watch: false, present: false });
     group.keeper = keeper;
     this.#tell(group, { joined: ids, watch: group.presence !== undefined, present: true });

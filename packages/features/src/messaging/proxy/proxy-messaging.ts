@@ -49,6 +49,10 @@ export class ProxyMessaging implements ProxyFeature {
     this.#groups.remove(player);
   }
 
+  expect(id: string, groups: readonly string[]): () => void {
+    return this.#groups.expect(id, groups);
+  }
+
   fieldsChanged(player: Player, { groups }: Fields, before: Fields): void {
     if (groups) this.#groups.change(player, before.groups ?? []);
   }

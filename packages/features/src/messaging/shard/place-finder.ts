@@ -106,7 +106,10 @@ export class PlaceFinder {
         Math.floor(table.x[slot] + 0.5),
         Math.floor(table.y[slot] + 0.5),
       );
-      if (squaredDistance <= radius * radius) add(found, table.bySlot[slot].proxy, table.bySlot[slot].session);
+      if (squaredDistance > radius * radius) continue;
+      const { proxy, session, standby } = table.bySlot[slot];
+      add(found, proxy, session);
+      if (standby) add(found, standby.proxy, standby.session);
     }
     return found;
   }

@@ -8,6 +8,7 @@ import { WriteRequests } from './write-requests.ts';
 export class ProxyObjects implements ProxyFeature {
   readonly world: Partial<WorldSettings>;
   readonly requests: ProxyFeature['requests'];
+  readonly isBusyWith: ProxyFeature['isBusyWith'];
   readonly #clock: Clock;
   readonly #views: ObjectViews<Session>;
 
@@ -28,6 +29,7 @@ export class ProxyObjects implements ProxyFeature {
     const writes = new WriteRequests({ settings, clock, meter }, this.#views);
     const write: RequestHandler<ObjectMessage> = (message, requester) => writes.write(message, requester);
     this.requests = { 'object.put': write, 'object.delete': write };
+    this.isBusyWith = (player) => writes.hasUnanswered(player);
   }
 
   needsShard(id: string): boolean {

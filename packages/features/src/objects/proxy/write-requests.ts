@@ -69,6 +69,10 @@ export class WriteRequests {
     );
   }
 
+  hasUnanswered(requester: Requester): boolean {
+    return !!this.#unanswered.get(requester);
+  }
+
   /** Passes a write on, or says why not. A requester that is no player is trusted. */
   write(message: ObjectMessage, requester: Requester): Refusal | undefined {
     const player = requester instanceof Player ? requester : undefined;

@@ -13,8 +13,8 @@ type Parts = Pick<ProxyContext, 'id' | 'limits' | 'registry' | 'sessions' | 'pla
 type Question = Pick<Ask, 'avatar' | 'name' | 'data'>;
 type Reply = Pick<Answer, 'outcome' | 'text'>;
 
-/** Runs the hook of an avatar that is on this proxy. */
-type RunAsk = (id: string, name: string, data: unknown) => Promise<Outcome>;
+/** Runs the hook of an avatar that is on this proxy, unless it is about to move to another. */
+type RunAsk = (id: string, name: string, data: unknown) => Promise<Outcome | undefined>;
 
 /**
  * `world.ask`. The registry knows an avatar's proxy, and this proxy's home carries the ask there. It is sent again only after
@@ -86,8 +86,8 @@ export class Asks {
   }
 
   async #answer({ avatar, name, data }: Question): Promise<Reply> {
-    if (!this.#parts.players.find(avatar)) return { outcome: 'elsewhere', text: '' };
-    const outcome = await this.#run(avatar, name, fromText(data));
+    const outcome = this.#parts.players.find(avatar) && (await this.#run(avatar, name, fromText(data)));
+    if (!outcome) return { outcome: 'elsewhere', text: '' };
     return 'refusal' in outcome
       ? { outcome: outcome.refusal.code, text: outcome.refusal.message }
       : { outcome: 'done', text: toText(outcome.value) };

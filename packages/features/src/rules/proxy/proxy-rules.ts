@@ -119,6 +119,11 @@ export class ProxyRules implements ProxyFeature {
     return hook && ruled && runner.decide('travel', player.id, () => hook(ruled.avatar, to, world));
   }
 
+  isBusyWith({ id }: Player): boolean {
+    const ruled = this.#avatars.find(id);
+    return !!ruled && ruled.runningCalls + ruled.runningAsks > 0;
+  }
+
   left(player: Player, reason: LeaveReason): void {
     const leaving = this.#avatars
       .remove(player, reason, this.#game.hooks.has('leave'))

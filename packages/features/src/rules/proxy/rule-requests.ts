@@ -70,12 +70,17 @@ export class RuleRequests {
     return undefined;
   }
 
-  async ask(ruled: Ruled | undefined, name: string, data: unknown): Promise<Outcome> {
+  /** Undefined if it must be asked again, as the avatar is about to be on another proxy. */
+  async ask(ruled: Ruled | undefined, name: string, data: unknown): Promise<Outcome | undefined> {
     const { hooks, world } = this.#game;
     const hook = hooks.get(`asks.${name}`);
-    return ruled && hook
-      ? this.#resultOf(ruled, `asks.${name}`, () => hook(ruled.avatar, data, world))
-      : { refusal: NO_CALL };
+    if (!ruled || !hook) return { refusal: NO_CALL };
+    // A running call holds up the move, and may itself be waiting for this.
+    if (ruled.subject.player.departure?.paused && ruled.runningCalls === 0) return undefined;
+    ruled.runningAsks++;
+    const outcome = await this.#resultOf(ruled, `asks.${name}`, () => hook(ruled.avatar, data, world));
+    ruled.runningAsks--;
+    return outcome;
   }
 
   /** The number counts for a refused input too, so that a client which predicts stops replaying it. */

@@ -18,6 +18,7 @@ export interface Ruled {
   readonly subject: PlayingSubject;
   readonly pace: InputPace;
   runningCalls: number;
+  runningAsks: number;
 }
 
 /** A gateway's avatars are under the rules only if it asks for that. */
@@ -52,7 +53,7 @@ export class RuledAvatars {
     return joining;
   }
 
-  add(player: Player, { entry, earlier }: Arrival): void {
+  add(player: Player, { entry, earlier, relocation }: Arrival): void {
     const { settings, limits, clock } = this.#parts;
     const same = earlier === 'resumed' && this.#replaced?.avatar.id === player.id ? this.#replaced : undefined;
     if (same) {
@@ -63,8 +64,8 @@ export class RuledAvatars {
     const subject = new PlayingSubject(this.#parts, player);
     const joining = this.#joining.get(entry);
     const avatar = joining?.avatar ?? new RuleAvatar(player.id, limits, { subject });
-    const pace = new InputPace(settings.inputsPerSecond, clock.nowMs(), earlier === 'resumed');
-    this.#byId.set(player.id, { avatar, subject, pace, runningCalls: 0 });
+    const pace = new InputPace(settings.inputsPerSecond, clock.nowMs(), earlier === 'resumed' && !relocation);
+    this.#byId.set(player.id, { avatar, subject, pace, runningCalls: 0, runningAsks: 0 });
     if (!joining) return;
     joining.current.subject = subject;
     // After the welcome, which admission has yet to send.

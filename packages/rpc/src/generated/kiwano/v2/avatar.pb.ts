@@ -71,7 +71,17 @@ export interface AvatarRecord {
     | boolean
     | undefined;
   /** Likewise for differences. */
-  differences?: boolean | undefined;
+  differences?:
+    | boolean
+    | undefined;
+  /** While its client moves to another proxy: where a copy of its messages goes. */
+  standby?: Address | undefined;
+}
+
+/** A proxy's id, and that proxy's number for an avatar. */
+export interface Address {
+  proxy: string;
+  session: number;
 }
 
 /** What the server sets of an avatar, as in `AvatarRecord`. */
@@ -81,6 +91,7 @@ export interface Traits {
   attributes?: string | undefined;
   trusted?: Uint8Array | undefined;
   hostAttributes?: string | undefined;
+  standby?: Address | undefined;
 }
 
 /** A space, and those of its settings that override the flags. */
@@ -141,6 +152,7 @@ function createBaseAvatarRecord(): AvatarRecord {
     marks: undefined,
     timed: undefined,
     differences: undefined,
+    standby: undefined,
   };
 }
 
@@ -220,6 +232,9 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
     }
     if (message.differences !== undefined) {
       writer.uint32(200).bool(message.differences);
+    }
+    if (message.standby !== undefined) {
+      Address.encode(message.standby, writer.uint32(242).fork()).join();
     }
     return writer;
   },
@@ -437,6 +452,71 @@ export const AvatarRecord: MessageFns<AvatarRecord> = {
             message.differences = reader.bool();
             continue;
           }
+          case 30: {
+            if (tag !== 242) {
+              break;
+            }
+
+            message.standby = Address.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseAddress(): Address {
+  return { proxy: "", session: 0 };
+}
+
+export const Address: MessageFns<Address> = {
+  encode(message: Address, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.proxy !== "") {
+      writer.uint32(10).string(message.proxy);
+    }
+    if (message.session !== 0) {
+      writer.uint32(16).uint32(message.session);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Address {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseAddress();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.proxy = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.session = reader.uint32();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -457,6 +537,7 @@ function createBaseTraits(): Traits {
     attributes: undefined,
     trusted: undefined,
     hostAttributes: undefined,
+    standby: undefined,
   };
 }
 
@@ -476,6 +557,9 @@ export const Traits: MessageFns<Traits> = {
     }
     if (message.hostAttributes !== undefined) {
       writer.uint32(42).string(message.hostAttributes);
+    }
+    if (message.standby !== undefined) {
+      Address.encode(message.standby, writer.uint32(50).fork()).join();
     }
     return writer;
   },
@@ -531,6 +615,14 @@ export const Traits: MessageFns<Traits> = {
             }
 
             message.hostAttributes = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.standby = Address.decode(reader, reader.uint32());
             continue;
           }
         }

@@ -4,6 +4,7 @@
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
 import { AvatarRecord, ShardStatus } from "./avatar.pb.ts";
+import { Insert } from "./proxy.pb.ts";
 import { HomedProxies, Relayed } from "./relay.pb.ts";
 
 /** From shard to shard. The receiver applies the fields in this order. */
@@ -112,7 +113,11 @@ export interface TransferredAvatar {
     | boolean
     | undefined;
   /** How long its proxy has been away, if it is. */
-  proxyAwayMs?: number | undefined;
+  proxyAwayMs?:
+    | number
+    | undefined;
+  /** See `Mail.connection`. Absent if it is the record's. */
+  mailConnection?: number | undefined;
 }
 
 /** The last message of an avatar that went to a proxy. */
@@ -125,6 +130,8 @@ export interface MailMark {
 export interface ForwardedInputs {
   proxy: string;
   inputs: Uint8Array;
+  /** It takes over a session that was transferred, and goes ahead of the inputs. */
+  insert?: Insert | undefined;
 }
 
 function createBasePeerPacket(): PeerPacket {
@@ -905,6 +912,7 @@ function createBaseTransferredAvatar(): TransferredAvatar {
     corrections: 0,
     supersedes: undefined,
     proxyAwayMs: undefined,
+    mailConnection: undefined,
   };
 }
 
@@ -939,6 +947,9 @@ export const TransferredAvatar: MessageFns<TransferredAvatar> = {
     }
     if (message.proxyAwayMs !== undefined) {
       writer.uint32(89).double(message.proxyAwayMs);
+    }
+    if (message.mailConnection !== undefined) {
+      writer.uint32(97).double(message.mailConnection);
     }
     return writer;
   },
@@ -1036,6 +1047,14 @@ export const TransferredAvatar: MessageFns<TransferredAvatar> = {
             message.proxyAwayMs = reader.double();
             continue;
           }
+          case 12: {
+            if (tag !== 97) {
+              break;
+            }
+
+            message.mailConnection = reader.double();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1118,7 +1137,7 @@ export const MailMark: MessageFns<MailMark> = {
 };
 
 function createBaseForwardedInputs(): ForwardedInputs {
-  return { proxy: "", inputs: new Uint8Array(0) };
+  return { proxy: "", inputs: new Uint8Array(0), insert: undefined };
 }
 
 export const ForwardedInputs: MessageFns<ForwardedInputs> = {
@@ -1128,6 +1147,9 @@ export const ForwardedInputs: MessageFns<ForwardedInputs> = {
     }
     if (message.inputs.length !== 0) {
       writer.uint32(18).bytes(message.inputs);
+    }
+    if (message.insert !== undefined) {
+      Insert.encode(message.insert, writer.uint32(26).fork()).join();
     }
     return writer;
   },
@@ -1159,6 +1181,14 @@ export const ForwardedInputs: MessageFns<ForwardedInputs> = {
             }
 
             message.inputs = reader.bytes();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.insert = Insert.decode(reader, reader.uint32());
             continue;
           }
         }

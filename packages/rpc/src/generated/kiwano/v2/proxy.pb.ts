@@ -3,7 +3,7 @@
 
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
-import { AvatarRecord, ShardStatus } from "./avatar.pb.ts";
+import { Address, AvatarRecord, ShardStatus } from "./avatar.pb.ts";
 
 /** From proxy to shard. The shard applies the fields in this order. */
 export interface InputBatch {
@@ -21,7 +21,15 @@ export interface Insert {
     | boolean
     | undefined;
   /** The protocol's `Field` bits of what a resume left out, and the avatar keeps. See `FrameKind.kept`. */
-  keep?: number | undefined;
+  keep?:
+    | number
+    | undefined;
+  /** After a relocation: the session whose view and order of messages the avatar goes on with. */
+  takesOver?:
+    | Address
+    | undefined;
+  /** The frames that it has had from shards which passed it on, behind a transfer of that session. */
+  lastFrame?: number | undefined;
 }
 
 /** The proxy's word to let go of an avatar. */
@@ -63,8 +71,9 @@ export interface Fence {
 /** One message of an avatar, for those of its receivers that are on this proxy. */
 export interface Mail {
   from: string;
+  /** The one that began the numbering. It stays through a relocation. */
   connection: number;
-  /** Grows with each message of the connection. */
+  /** Grows with each message. */
   number: number;
   /** The number of the sender's last message to this proxy, if it is recent. Otherwise 0. */
   previous: number;
@@ -159,7 +168,14 @@ export const InputBatch: MessageFns<InputBatch> = {
 };
 
 function createBaseInsert(): Insert {
-  return { record: undefined, lastInput: 0, supersedes: undefined, keep: undefined };
+  return {
+    record: undefined,
+    lastInput: 0,
+    supersedes: undefined,
+    keep: undefined,
+    takesOver: undefined,
+    lastFrame: undefined,
+  };
 }
 
 export const Insert: MessageFns<Insert> = {
@@ -175,6 +191,12 @@ export const Insert: MessageFns<Insert> = {
     }
     if (message.keep !== undefined) {
       writer.uint32(32).uint32(message.keep);
+    }
+    if (message.takesOver !== undefined) {
+      Address.encode(message.takesOver, writer.uint32(42).fork()).join();
+    }
+    if (message.lastFrame !== undefined) {
+      writer.uint32(49).double(message.lastFrame);
     }
     return writer;
   },
@@ -222,6 +244,22 @@ export const Insert: MessageFns<Insert> = {
             }
 
             message.keep = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.takesOver = Address.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.lastFrame = reader.double();
             continue;
           }
         }

@@ -1,0 +1,58 @@
+import type { Session } from '../session/session.ts';
+import type { KeptMessage, Progress } from './origin.ts';
+
+/** Seconds of the busiest chat. With more, the client stays where it is. */
+const MAX_KEPT = 8192;
+
+/**
+ * Collects the messages of an avatar whose client is about to come from another proxy. Both proxies get them for a
+ * while. Once the client is here, it is given those that the other proxy has not given it.
+ */
+export class Standby {
+  readonly id: string;
+  /** The number under which shards address it. */
+  readonly key: number;
+  readonly groups: readonly string[];
+  /** What comes sooner may have passed the other proxy before that began to keep count. */
+  collecting = false;
+  /** Present once the client is here. */
+  session: Session | undefined;
+  readonly #overflow: () => void;
+  #progress = new Map<string, number>();
+  /** Absent once the client has had its first view. */
+  #kept: KeptMessage<Session>[] | undefined = [];
+
+  constructor(id: string, key: number, groups: readonly string[], overflow: () => void) {
+    this.id = id;
+    this.key = key;
+    this.groups = groups;
+    this.#overflow = overflow;
+  }
+
+  take(message: KeptMessage<Session>): void {
+    if (this.session && !(message.followsView && this.#kept)) this.#give(message);
+    else if (this.#kept?.length === MAX_KEPT) this.#overflow();
+    else if (this.collecting) this.#kept?.push(message);
+  }
+
+  arrive(session: Session, groups: readonly string[], progress: Progress): void {
+    const kept = this.#kept?.splice(0) ?? [];
+    this.session = session;
+    this.collecting = true;
+    this.#progress = new Map(progress);
+    for (const message of kept) if (!message.group || groups.includes(message.group)) this.take(message);
+  }
+
+  /** The client has had its first view. */
+  release(): void {
+    const kept = this.#kept ?? [];
+    this.#kept = undefined;
+    for (const message of kept) this.#give(message);
+  }
+
+  #give({ origin: { source, number }, give }: KeptMessage<Session>): void {
+    if (number <= (this.#progress.get(source) ?? 0)) return;
+    this.#progress.set(source, number);
+    give(this.session as Session);
+  }
+}
