@@ -147,6 +147,9 @@ importers:
       '@fastify/swagger':
         specifier: ^9
         version: 9.9.5
+      '@kiwano/geometry':
+        specifier: workspace:*
+        version: link:../geometry
       '@kiwano/protocol':
         specifier: workspace:*
         version: link:../protocol

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { arbiters } from './arbiters.ts';
 import { battle } from './battle.ts';
+import { fleet } from './fleet.ts';
 import { hops } from './hops.ts';
 import { kernel } from './kernel.ts';
 import type { Benchmark } from './measure.ts';
@@ -15,6 +16,7 @@ import { spaces } from './spaces.ts';
 const BENCHMARKS: Record<string, Benchmark> = {
   kernel,
   scale,
+  fleet,
   hops,
   peer,
   paper,

@@ -45,9 +45,10 @@ export class Allocator implements Role {
     this.registry = registry;
     this.limits = limitsOf(context.settings);
     this.network = grpcNetwork(newNodeId(), new FleetSecurity(context));
-    this.shards = new ShardCaller(this.network.caller(), clock, async (maxAgeMs) =>
-      this.#watches.shard.readLoads?.(maxAgeMs),
-    );
+    this.shards = new ShardCaller(this.network.caller(), clock, {
+      readLoads: async (maxAgeMs) => this.#watches.shard.readLoads?.(maxAgeMs),
+      registry,
+    });
     this.features = features(this);
 
     const byStatus = (): Record<string, number> =>
@@ -98,8 +99,8 @@ export class Allocator implements Role {
   }
 
   /** The URL of the proxy that the next client should use, if any has room. */
-  allocate(failed?: (url: string) => boolean): string | undefined {
-    const proxy = this.ready() ? this.#ledger.allocate(failed) : undefined;
+  allocate(failed?: (url: string) => boolean, place?: string): string | undefined {
+    const proxy = this.ready() ? this.#ledger.allocate(failed, place) : undefined;
     this.#allocations[proxy ? 'ok' : 'unavailable']++;
     return proxy?.url;
   }

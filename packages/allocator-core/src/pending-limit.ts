@@ -1,6 +1,6 @@
 import { HttpError } from './http-error.ts';
 
-/** Each asks every shard, so this also bounds what one allocator can load on a shard. */
+/** Each may ask every shard, so this also bounds what one allocator can load on a shard. */
 const MAX_PENDING = 256;
 
 export function pendingLimit(): <Result>(work: () => Promise<Result>) => Promise<Result> {

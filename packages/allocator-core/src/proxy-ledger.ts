@@ -1,5 +1,6 @@
 import type { Member, ProxyReport } from '@kiwano/registry/pure';
-import { chooseProxy } from './choose-proxy.ts';
+import { chooseProxy, chooseProxyAt } from './choose-proxy.ts';
+import { PlaceOrder } from './place-order.ts';
 
 /** A proxy that is still empty this many reports after clients were sent to it is probably out of their reach. */
 const UNREACHED_AFTER_REPORTS = 2;
@@ -18,6 +19,8 @@ interface Entry extends Member<'proxy'> {
 /** The proxies' reports plus what was handed out since, so that a rush between two reports spreads evenly. */
 export class ProxyLedger {
   #entries: Entry[] = [];
+  /** Made when it is first needed after a change. */
+  #order: PlaceOrder<Entry> | undefined;
   #allocations = 0;
 
   update(reports: readonly Member<'proxy'>[]): void {
@@ -29,21 +32,36 @@ export class ProxyLedger {
       const expected = same ? old.expected : (old?.sentSincePoll ?? 0);
       const waiting = report.connections === 0 ? old?.emptyReports : undefined;
       const emptyReports = waiting === undefined || same ? waiting : waiting + 1;
-      return { ...report, expected, sentSincePoll: 0, emptyReports };
+      const places = report.places?.length || expected === 0 ? report.places : old?.places;
+      return { ...report, places, expected, sentSincePoll: 0, emptyReports };
     });
+    this.#order = undefined;
   }
 
-  /** `failed` tells the URL that the client could not open. That proxy is named only if no other has room. */
-  allocate(failed: (url: string) => boolean = () => false): ProxyReport | undefined {
+  /**
+   * `failed` tells the URL that the client could not open. That proxy is named only if no other has room. `place` is
+   * the client's `placeKey`.
+   */
+  allocate(failed: (url: string) => boolean = () => false, place?: string): ProxyReport | undefined {
     const probing = ++this.#allocations % PROBE_EVERY === 0;
     const others = this.#entries.filter(({ url }) => !failed(url));
     const reached = others.filter(({ emptyReports = 0 }) => probing || emptyReports < UNREACHED_AFTER_REPORTS);
-    const entry = chooseProxy(reached) ?? chooseProxy(others) ?? chooseProxy(this.#entries);
+    const best = place === undefined ? chooseProxy(reached) : chooseProxyAt(reached, this.#placeOrder(), place);
+    const entry = best ?? chooseProxy(others) ?? chooseProxy(this.#entries);
     if (entry) {
       entry.expected++;
       entry.sentSincePoll++;
       entry.emptyReports ??= 0;
+      if (place !== undefined && !entry.places?.length) [entry.places, this.#order] = [[place], undefined];
     }
     return entry;
+  }
+
+  #placeOrder(): PlaceOrder<Entry> {
+    this.#order ??= new PlaceOrder(
+      this.#entries,
+      this.#entries.filter(({ accepting }) => accepting),
+    );
+    return this.#order;
   }
 }

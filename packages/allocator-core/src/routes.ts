@@ -1,3 +1,6 @@
+import { placeKey } from '@kiwano/geometry';
+import { DEFAULT_SPACE, internalPoint, toSteps } from '@kiwano/protocol';
+import type { z } from 'zod';
 import type { IncomingHttpHeaders } from 'node:http';
 import swagger from '@fastify/swagger';
 import type { FastifyInstance } from 'fastify';
@@ -26,6 +29,15 @@ export interface RouteOptions {
 
 type UrlForClient = NonNullable<RouteOptions['urlForClient']>;
 
+type ConnectQuery = z.infer<typeof CONNECT_QUERY>;
+
+function placeOf({ space, x, y, lat, lng }: ConnectQuery): string | undefined {
+  const onSphere = lat !== undefined && lng !== undefined ? internalPoint({ lat, lng }, 'sphere') : undefined;
+  const point = x !== undefined && y !== undefined ? { x, y } : onSphere;
+  if (!point) return space === undefined ? undefined : placeKey(space);
+  return placeKey(space ?? DEFAULT_SPACE, { x: toSteps(point.x), y: toSteps(point.y) });
+}
+
 function addConnectRoutes(app: FastifyInstance, allocator: Allocator, urlForClient: UrlForClient): void {
   const schema = {
     operationId: 'connect',
@@ -35,7 +47,7 @@ function addConnectRoutes(app: FastifyInstance, allocator: Allocator, urlForClie
     response: { 200: CONNECT_REPLY, 503: ERROR.describe('unavailable: no proxy has room') },
   };
   // No HEAD route: a load balancer's check would count as a client.
-  app.get<{ Querystring: { avoid?: string } }>(
+  app.get<{ Querystring: ConnectQuery }>(
     '/v1/connect',
     { schema, exposeHeadRoute: false },
     async (request, reply) => {
@@ -43,6 +55,7 @@ function addConnectRoutes(app: FastifyInstance, allocator: Allocator, urlForClie
       const { avoid } = request.query;
       const url = allocator.allocate(
         (proxy) => avoid !== undefined && sameUrl(urlForClient(proxy, request.headers), avoid),
+        placeOf(request.query),
       );
       return url ? { url: urlForClient(url, request.headers) } : refuse(reply, 'unavailable', 'no proxy has room');
     },

@@ -33,8 +33,17 @@ export const count = z.int().min(0);
 
 export const ERROR = z.object({ code: z.string(), message: z.string() });
 
+/** A position that cannot be read is left to the join to refuse, which says why. */
+const hint = (limit: number): z.ZodCatch<z.ZodOptional<z.ZodCoercedNumber>> =>
+  z.coerce.number().min(-limit).max(limit).optional().catch(undefined).describe('Where the client will be');
+
 export const CONNECT_QUERY = z.object({
   avoid: z.string().max(2048).optional().describe('The URL of a proxy that the client could not open'),
+  space: z.string().optional().catch(undefined).describe('The space that the client will be in'),
+  x: hint(LIMITS.coordinate),
+  y: hint(LIMITS.coordinate),
+  lat: hint(90),
+  lng: hint(180),
 });
 
 export const CONNECT_REPLY = z.object({ url: z.string().describe("The proxy's WebSocket URL") });

@@ -11,6 +11,7 @@ export type { Adjacency } from './long-edges.ts';
 export { hashOfName } from './name-hash.ts';
 export { leastBy, memberFor, walkToNearest } from './nearest.ts';
 export { Outline } from './outline.ts';
+export { placeKey } from './place-key.ts';
 export { atLeast, type Point, type Points } from './points.ts';
 export { type Geometry, shapeOf } from './shape.ts';
 export { SLOT_BITS, spatialOrder } from './spatial-order.ts';

@@ -1,4 +1,5 @@
 import { limitsOf, type WorldSettings } from '@kiwano/protocol';
+import type { ProxyReport } from '@kiwano/registry/pure';
 import { type FrameBatch, featureEnvelope, type LinkEvents, type ShardToProxy } from '@kiwano/rpc/messages';
 import { ScopedClock } from '@kiwano/runtime/pure';
 import { Admission } from './admission/admission.ts';
@@ -8,6 +9,7 @@ import { ProxyCounts } from './counts.ts';
 import { describeWorld } from './describe-world.ts';
 import type { ProxyFeature } from './feature.ts';
 import { scheduleFlushes } from './flush-timer.ts';
+import { Whereabouts } from './placement/whereabouts.ts';
 import { OwnNews } from './player/own-news.ts';
 import type { Player } from './player/player.ts';
 import { Players } from './player/players.ts';
@@ -42,6 +44,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
   readonly #options: ProxyOptions;
   readonly #clock: ScopedClock;
   readonly #ownNews: OwnNews;
+  readonly #whereabouts: Whereabouts;
   readonly #features: ProxyFeature[] = [];
   readonly #featuresByName = new Map<string, ProxyFeature>();
   readonly #connectionParts: ConstructorParameters<typeof ClientConnection>[0];
@@ -74,6 +77,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     const departures = new Departures({ ...playing, id, counts, features });
     this.departures = departures;
     this.#ownNews = ownNews;
+    this.#whereabouts = new Whereabouts({ sessions, players });
     this.sessions = sessions;
     this.players = players;
     this.#connectionParts = {
@@ -111,6 +115,12 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     );
     this.#connections.add(connection);
     return connection;
+  }
+
+  /** For the proxy's report. */
+  get load(): Pick<ProxyReport, 'avatars' | 'places' | 'shards'> {
+    const { size, links } = this.sessions;
+    return { avatars: size, places: this.#whereabouts.places, shards: [...links.keys()] };
   }
 
   /** The shards in the registry. */
@@ -199,6 +209,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     this.#ownNews.flush(clock.unixMs());
     this.sessions.flush(clock.nowMs());
     this.players.flush(clock.nowMs());
+    this.#whereabouts.flush(clock.nowMs(), this.sessions.size);
     for (const feature of this.#features) feature.flush?.(clock.nowMs(), clock.unixMs());
   }
 

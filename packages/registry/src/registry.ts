@@ -22,6 +22,10 @@ export interface ProxyReport {
   connections: number;
   /** More than its connections if it serves gateways. */
   avatars?: number;
+  /** A sample of where its players are, in order. See `placeKey`. */
+  places?: string[];
+  /** The ids of the shards that it has links to. */
+  shards?: string[];
   accepting: boolean;
 }
 
@@ -52,6 +56,8 @@ export const LOAD_FIELDS = [
   'late',
   'connections',
   'avatars',
+  'places',
+  'shards',
   'load',
 ] as const;
 

@@ -1,7 +1,7 @@
 import { Metadata } from '@grpc/grpc-js';
 import { type ChunkCall, carryChunks, type WriteChunk } from './chunk-stream.ts';
 import type { Chunk } from './generated/kiwano/v2/services.pb.ts';
-import { SILENCE_MS } from './timing.ts';
+import { HEARTBEAT_MS, SILENCE_MS } from './timing.ts';
 
 /** A quarter of the size at which gRPC ends a stream. */
 const CHUNK_BYTES = 1024 * 1024;
@@ -10,7 +10,6 @@ const CHUNK_BYTES = 1024 * 1024;
 export const MAX_LINK_BYTES = 128 * 1024 * 1024;
 
 const CHECK_MS = 250;
-const HEARTBEAT_MS = 1000;
 
 const HEARTBEAT: Chunk = { data: new Uint8Array(0), more: false };
 

@@ -23,7 +23,7 @@ export interface LinksOptions<In, Out> extends LinkEvents<In> {
 
 /** At most one link to each other member, whether dialed or accepted. Dialed ones are kept up. */
 export class Links<In, Out> implements LinkSet<Out> {
-  readonly traffic = { sentBytes: 0, receivedBytes: 0 };
+  readonly traffic = { sentBytes: 0, receivedBytes: 0, sentPackets: 0, receivedPackets: 0 };
   readonly #options: LinksOptions<In, Out>;
   readonly #open = new Map<string, Link>();
   readonly #up = new Map<string, Link>();
@@ -71,6 +71,7 @@ export class Links<In, Out> implements LinkSet<Out> {
     if (!link) return;
     const bytes = encode(this.#options.outgoing, packet);
     this.traffic.sentBytes += bytes.length;
+    this.traffic.sentPackets++;
     link.send(bytes);
   }
 
@@ -121,6 +122,7 @@ export class Links<In, Out> implements LinkSet<Out> {
       },
       packet: (bytes) => {
         this.traffic.receivedBytes += bytes.length;
+        this.traffic.receivedPackets++;
         const packet = this.#decode(id, bytes);
         if (packet) options.packet(id, packet);
       },

@@ -20,5 +20,8 @@ export function beatsPerTick({ tickHz, hopHz = [] }: { tickHz: number; hopHz?: r
 /** A late shard that works less of the time than this is starved by something else. Fewer avatars would not help it. */
 export const OVERWORKED_BUSY = 0.4;
 
+/** A link that has carried nothing for this long gets an empty chunk. */
+export const HEARTBEAT_MS = 1000;
+
 /** A link that brings nothing for this long is dead, or its other end is frozen. */
 export const SILENCE_MS = 3500;

@@ -67,7 +67,7 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
     id,
     url,
     connections: listener.connections.size,
-    avatars: sessions.size,
+    ...core.load,
     accepting: accepting(),
   }));
   let wasAccepting = false;

@@ -21,7 +21,7 @@ function countBySize(sizes: Int32Array): Record<string, number> {
 }
 
 interface LinkStats {
-  traffic: { sentBytes: number };
+  traffic: { sentBytes: number; sentPackets: number; receivedPackets: number };
   queuedBytes: number;
 }
 
@@ -77,6 +77,12 @@ export class ShardMetrics {
       'kiwano_shard_sent_bytes_total',
       'Bytes sent on links',
       () => byLink((stats) => stats.traffic.sentBytes),
+      'link',
+    );
+    meter.counter(
+      'kiwano_shard_messages_total',
+      'Messages sent and received on links, without heartbeats',
+      () => byLink(({ traffic }) => traffic.sentPackets + traffic.receivedPackets),
       'link',
     );
     meter.counter('kiwano_shard_inserts_total', 'Avatars inserted', () => summary().counts.inserts);

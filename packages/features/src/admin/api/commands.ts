@@ -118,6 +118,7 @@ async function passThroughAny(shards: ShardCaller, message: Command, first: numb
 
 export async function announce(
   shards: ShardCaller,
+  registry: Registry,
   proxies: string[],
   { data, place, ...audience }: AnnounceBody,
 ): Promise<{ avatars: number; missedProxies: string[] }> {
@@ -127,6 +128,9 @@ export async function announce(
     avatar: '',
     action: { $case: 'announce', value: { data: encodeJson(data), place: circle, ...audience } },
   } as const;
+  const holder = audience.to !== undefined && shards.large && (await registry.holderOf(audience.to).catch(ignoreOutage));
+  if (holder && (await passThroughAny(shards, { ...message, proxy: holder }, proxies.indexOf(holder) + 1))?.avatars)
+    return { avatars: 1, missedProxies: [] };
   const receipts = await Promise.all(
     proxies.map((proxy, index) => passThroughAny(shards, { ...message, proxy }, index)),
   );

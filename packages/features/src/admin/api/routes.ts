@@ -105,6 +105,6 @@ export function addAvatarRoutes(scope: FastifyInstance, allocator: Allocator): v
       body: schemas.ANNOUNCE,
       response: { 200: schemas.ANNOUNCE_REPLY, ...API_ERRORS },
     },
-    handler: ({ body }) => limited(() => announce(shards, allocator.proxyIds, body)),
+    handler: ({ body }) => limited(() => announce(shards, registry, allocator.proxyIds, body)),
   });
 }

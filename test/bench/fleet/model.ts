@@ -1,0 +1,116 @@
+import { HopSearch, offsetPoints, shapeOf } from '@kiwano/geometry';
+import { toSteps } from '@kiwano/protocol';
+import { cpuMs, sameSet } from '../../support/lockstep.ts';
+import { mean, sum, TICK_MS } from '../measure.ts';
+import { Clients } from './clients.ts';
+import { Roles } from './roles.ts';
+
+/** The clients send their moves this long after a tick, by when every shard has had it, and between a proxy's two flushes. */
+const [MOVES_AT_MS, LATE_MOVES_AT_MS] = [30, 85];
+/** Those of the time between the two flushes. */
+const LATE_MOVES_MS = 16;
+const CHECKED_AVATARS = 10_000;
+
+export interface Size {
+  avatars: number;
+  shards: number;
+  proxies: number;
+  linkAllUpTo?: number;
+}
+
+/** A whole fleet and its crowd in one process. */
+export class FleetModel {
+  readonly size: Size;
+  readonly roles: Roles;
+  readonly clients: Clients;
+
+  constructor(size: Size) {
+    const { avatars, ...roles } = size;
+    this.size = size;
+    // The crowd arrives much faster than a real one, which the throttle would only draw out.
+    this.roles = new Roles({ ...roles, joinsPerSecond: 1e6 });
+    this.clients = new Clients(this.roles, avatars);
+  }
+
+  /**
+   * Brings the crowd up to each share in `joinMs`, and then waits. The first share splits one shard into all, and the
+   * links of that time close. A tick of the whole crowd takes seconds here, so most of the time is spent small.
+   */
+  async grow(stages: { share: number; joinMs: number; restMs: number }[], progress = (_line: string) => {}) {
+    const { avatars, shards } = this.size;
+    await this.roles.time.run(1000 + MOVES_AT_MS);
+    this.roles.splitAt(Math.floor((stages[0].share * avatars) / shards));
+    for (const { share, joinMs, restMs } of stages) {
+      for (let ticks = joinMs / TICK_MS; ticks > 0; ticks--) {
+        this.clients.join(Math.round((share * avatars - this.clients.count) / ticks));
+        await this.run(TICK_MS);
+      }
+      await this.run(restMs);
+      this.roles.planner = undefined;
+      progress(JSON.stringify({ avatars: this.clients.count, ...this.shape() }));
+    }
+  }
+
+  async run(forMs: number) {
+    for (let ranMs = 0; ranMs < forMs; ranMs += TICK_MS) {
+      this.clients.step(TICK_MS - LATE_MOVES_MS);
+      this.clients.turnOver(TICK_MS);
+      await this.roles.time.run(LATE_MOVES_AT_MS - MOVES_AT_MS);
+      this.clients.step(LATE_MOVES_MS);
+      await this.roles.time.run(TICK_MS - LATE_MOVES_AT_MS + MOVES_AT_MS);
+    }
+  }
+
+  /** What a span costs, each an avatar a second. */
+  async measure(forMs: number) {
+    const { network, redis } = this.roles;
+    const read = () => ({
+      ...network.counts(),
+      redisCalls: redis.calls,
+      redisBytes: redis.bytes,
+      relocations: this.clients.relocations,
+      microseconds: 1000 * (cpuMs() - this.clients.ownMs),
+    });
+    const before = read();
+    await this.run(forMs);
+    const perAvatar = ([name, value]) => [name, (value - before[name]) / this.clients.count / (forMs / 1000)];
+    const costs = Object.fromEntries(Object.entries(read()).map(perAvatar));
+    return { ...costs, messages: costs.peer + costs.proxy + costs.heartbeats + costs.calls };
+  }
+
+  shape() {
+    const { shards, proxies, network } = this.roles;
+    const summaries = Array.from(shards.values(), ({ shard }) => shard.summary());
+    const links = Array.from(shards.keys(), (id) => network.countLinks(id, 'proxy'));
+    const overMean = (loads: number[]) => Math.max(...loads) / mean(loads);
+    return {
+      activeShards: summaries.filter(({ hosted }) => hosted > 0).length,
+      hosted: sum(summaries.map(({ hosted }) => hosted)),
+      proxiesPerShard: mean(links),
+      mostProxiesOfAShard: Math.max(...links),
+      peersPerShard: mean(summaries.map(({ peers }) => peers)),
+      shardMaxOverMean: overMean(summaries.map(({ hosted }) => hosted)),
+      proxyMaxOverMean: overMean(Array.from(proxies.values(), ({ connections }) => connections)),
+    };
+  }
+
+  /** Of a sample, the share whose neighbors at the last tick were those of one triangulation of all clients' positions. */
+  exactShare() {
+    const { crowd, online } = this.clients;
+    const avatars = online.flatMap((client) =>
+      client ? { id: client.id, x: toSteps(crowd.x[client.index]), y: toSteps(crowd.y[client.index]) } : [],
+    );
+    const graph = shapeOf('plane').createGraph();
+    graph.update(offsetPoints(avatars));
+    const search = new HopSearch();
+    search.reserve(avatars.length);
+    const stride = Math.ceil(avatars.length / CHECKED_AVATARS);
+    const sample = [...avatars.keys()].filter((index) => index % stride === 0);
+    const shards = Array.from(this.roles.shards.values(), ({ shard }) => shard);
+    const exact = sample.filter((index) => {
+      const expected = Array.from(search.found.subarray(1, search.byLinks(graph, index, 3)), (other) => avatars[other].id);
+      return shards.some((shard) => sameSet(shard.neighborsOf(avatars[index].id), expected));
+    });
+    return exact.length / sample.length;
+  }
+}
