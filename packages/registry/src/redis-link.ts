@@ -7,10 +7,13 @@ import { RegistryUnavailableError } from './registry.ts';
 /** A name that stays on a replica is dialed again this often, and can be read in between. */
 const REDIAL_MS = 1000;
 
+/** A store is opened at its first use, so that call waits for the first connection, but no longer than this. */
+const OPENING_MS = 2000;
+
 type Argument = string | number;
 type ScriptCommands = Record<string, (keyCount: number, rest: Argument[]) => Promise<unknown>>;
 
-/** A connection that runs our scripts, never queues them, reconnects for ever, and logs one line an outage. */
+/** A connection that runs our scripts, never queues them through an outage, reconnects for ever, and logs one line an outage. */
 export class RedisLink<ScriptName extends string> {
   readonly #connection: RedisConnection;
   readonly #access: RedisAccess;
@@ -26,6 +29,9 @@ export class RedisLink<ScriptName extends string> {
   #redialTimer: NodeJS.Timeout | undefined;
   #redialedAtMs = Number.NEGATIVE_INFINITY;
   #closed = false;
+  /** Until the first attempt to connect has ended. */
+  #opening: Promise<void> | undefined;
+  #endOpening = (): void => {};
 
   constructor(access: RedisAccess, log: OutageLog, scripts: Record<ScriptName, string>) {
     const options = connectionOptions(access);
@@ -35,12 +41,24 @@ export class RedisLink<ScriptName extends string> {
     this.#scripts = scripts;
     this.#refusals = access.refusals ?? new RedisRefusals(log);
     this.#unsubscribe = this.#refusals.onReadOnly(() => this.#redial());
+    this.#opening = new Promise((resolve) => {
+      const timer = setTimeout(() => this.#endOpening(), OPENING_MS);
+      this.#endOpening = (): void => {
+        clearTimeout(timer);
+        this.#opening = undefined;
+        resolve();
+      };
+    });
     const commands = Object.fromEntries(Object.entries<string>(scripts).map(([name, lua]) => [name, { lua }]));
     this.#connection = new (access.cluster ? ClusterConnection : SingleConnection)(access, commands, {
       ready: () => {
+        this.#endOpening();
         for (const listener of this.#listeners) listener();
       },
-      error: (error) => void this.#noteFailure(error),
+      error: (error) => {
+        this.#endOpening();
+        this.#noteFailure(error);
+      },
     });
   }
 
@@ -61,6 +79,7 @@ export class RedisLink<ScriptName extends string> {
 
   /** On a cluster, all `keys` must have one tag, and the script must use no others. */
   async run<Reply>(script: ScriptName, keys: string[], args: Argument[]): Promise<Reply> {
+    if (this.#opening) await this.#opening;
     if (!this.connected) throw new RegistryUnavailableError(`Redis at ${this.#address} is not connected`);
     try {
       const reply = await (this.#connection.client as ScriptCommands)[script](keys.length, [...keys, ...args]);
@@ -79,6 +98,7 @@ export class RedisLink<ScriptName extends string> {
 
   close(): void {
     this.#closed = true;
+    this.#endOpening();
     this.#unsubscribe();
     clearTimeout(this.#redialTimer);
     this.#connection.close();
