@@ -32,7 +32,8 @@ export function chooseProxyAt<Proxy extends Candidate>(
   for (let wider = 0; wider < order.proxies.length; wider++) {
     // A proxy that is far below the mean is new, and can take over a stretch anywhere.
     if (wider === 2 && loadOf(lightest) < mean / 2) break;
-    const near = wider === 0 ? order.proxies.slice(first, last + 1) : [order.proxies[first - wider], order.proxies[last + wider]];
+    const near =
+      wider === 0 ? order.proxies.slice(first, last + 1) : [order.proxies[first - wider], order.proxies[last + wider]];
     const chosen = chooseProxy(near.filter((proxy) => accepting.includes(proxy)));
     if (chosen && loadOf(chosen) <= limit) return chosen;
   }

@@ -23,7 +23,9 @@ export class PlaceOrder<Proxy extends Placed> {
   /** The players of `all` are counted, and `takers` share them. */
   constructor(all: readonly Proxy[], takers: readonly Proxy[]) {
     const samples = all
-      .flatMap(({ places = [], connections }) => places.map((key) => ({ key, players: Math.max(1, connections) / places.length })))
+      .flatMap(({ places = [], connections }) =>
+        places.map((key) => ({ key, players: Math.max(1, connections) / places.length })),
+      )
       .sort((a, b) => compare(a.key, b.key));
     this.#keys = samples.map(({ key }) => key);
     for (const [index, { players }] of samples.entries()) this.#ahead.push(this.#ahead[index] + players);
@@ -33,7 +35,9 @@ export class PlaceOrder<Proxy extends Placed> {
   /** The first and the last index of the proxies for a key. A crowded spot, or a whole space, may have many. */
   stretchOf(key: string): [first: number, last: number] {
     const { length } = this.proxies;
-    const [from, to] = [key, key + PAST_KEYS].map((bound) => (length * this.#playersAhead(bound)) / (this.#ahead.at(-1) as number));
+    const [from, to] = [key, key + PAST_KEYS].map(
+      (bound) => (length * this.#playersAhead(bound)) / (this.#ahead.at(-1) as number),
+    );
     const first = Math.min(length - 1, Math.floor(from));
     return [first, Math.max(first, Math.min(length, Math.ceil(to)) - 1)];
   }

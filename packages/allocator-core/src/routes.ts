@@ -1,10 +1,10 @@
-import { placeKey } from '@kiwano/geometry';
-import { DEFAULT_SPACE, internalPoint, toSteps } from '@kiwano/protocol';
-import type { z } from 'zod';
 import type { IncomingHttpHeaders } from 'node:http';
 import swagger from '@fastify/swagger';
+import { placeKey } from '@kiwano/geometry';
+import { DEFAULT_SPACE, internalPoint, toSteps } from '@kiwano/protocol';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
+import type { z } from 'zod';
 import type { Allocator } from './allocator.ts';
 import { refuse } from './http-error.ts';
 import { refuseRoundedIntegers } from './json-body.ts';
@@ -47,19 +47,15 @@ function addConnectRoutes(app: FastifyInstance, allocator: Allocator, urlForClie
     response: { 200: CONNECT_REPLY, 503: ERROR.describe('unavailable: no proxy has room') },
   };
   // No HEAD route: a load balancer's check would count as a client.
-  app.get<{ Querystring: ConnectQuery }>(
-    '/v1/connect',
-    { schema, exposeHeadRoute: false },
-    async (request, reply) => {
-      reply.headers(OPEN_TO_ANY_ORIGIN).header('cache-control', 'no-store').header('keep-alive', KEEP_ALIVE);
-      const { avoid } = request.query;
-      const url = allocator.allocate(
-        (proxy) => avoid !== undefined && sameUrl(urlForClient(proxy, request.headers), avoid),
-        placeOf(request.query),
-      );
-      return url ? { url: urlForClient(url, request.headers) } : refuse(reply, 'unavailable', 'no proxy has room');
-    },
-  );
+  app.get<{ Querystring: ConnectQuery }>('/v1/connect', { schema, exposeHeadRoute: false }, async (request, reply) => {
+    reply.headers(OPEN_TO_ANY_ORIGIN).header('cache-control', 'no-store').header('keep-alive', KEEP_ALIVE);
+    const { avoid } = request.query;
+    const url = allocator.allocate(
+      (proxy) => avoid !== undefined && sameUrl(urlForClient(proxy, request.headers), avoid),
+      placeOf(request.query),
+    );
+    return url ? { url: urlForClient(url, request.headers) } : refuse(reply, 'unavailable', 'no proxy has room');
+  });
 
   app.options('/v1/connect', { schema: { hide: true } }, async (_request, reply) =>
     reply

@@ -41,4 +41,12 @@ export {
 export { type Receivers, readReceivers, writeReceivers } from './receivers.ts';
 export { readSightings, type Sighting, writeSighting } from './sightings.ts';
 export { hostedInDefault } from './status.ts';
-export { beatsPerTick, FLUSH_LEADS, HEARTBEAT_MS, OVERWORKED_BUSY, PUBLISH_LEAD, PUBLISH_PATIENCE, SILENCE_MS } from './timing.ts';
+export {
+  beatsPerTick,
+  FLUSH_LEADS,
+  HEARTBEAT_MS,
+  OVERWORKED_BUSY,
+  PUBLISH_LEAD,
+  PUBLISH_PATIENCE,
+  SILENCE_MS,
+} from './timing.ts';

@@ -108,7 +108,10 @@ export class FleetModel {
     const sample = [...avatars.keys()].filter((index) => index % stride === 0);
     const shards = Array.from(this.roles.shards.values(), ({ shard }) => shard);
     const exact = sample.filter((index) => {
-      const expected = Array.from(search.found.subarray(1, search.byLinks(graph, index, 3)), (other) => avatars[other].id);
+      const expected = Array.from(
+        search.found.subarray(1, search.byLinks(graph, index, 3)),
+        (other) => avatars[other].id,
+      );
       return shards.some((shard) => sameSet(shard.neighborsOf(avatars[index].id), expected));
     });
     return exact.length / sample.length;

@@ -73,7 +73,9 @@ export class Roles {
       },
       route: (coordinates) => {
         network.countCall();
-        return new Promise((resolve) => time.after(2 * LATENCY_MS, () => resolve(routeInserts(this.#reports, coordinates))));
+        return new Promise((resolve) =>
+          time.after(2 * LATENCY_MS, () => resolve(routeInserts(this.#reports, coordinates))),
+        );
       },
       k: () => this.#settings.k,
     });
@@ -125,7 +127,9 @@ export class Roles {
       void registry.holdLease('dispatcher', 'dispatcher', 2000);
       for (const order of this.planner?.plan(reports, this.time.nowMs) ?? []) {
         this.network.countCall();
-        this.shards.get(order.shard.id).run((shard) => (order.kind === 'split' ? shard.split(order.to.id) : shard.merge()));
+        this.shards
+          .get(order.shard.id)
+          .run((shard) => (order.kind === 'split' ? shard.split(order.to.id) : shard.merge()));
       }
     });
   }

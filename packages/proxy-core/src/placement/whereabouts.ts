@@ -60,7 +60,10 @@ export class Whereabouts {
     this.#strays = new Map();
     let asked = 0;
     // The smallest groups first, as each that goes frees a link.
-    for (const player of [...byHost.values()].sort((a, b) => a.length - b.length).slice(0, -MAIN_SHARDS).flat()) {
+    for (const player of [...byHost.values()]
+      .sort((a, b) => a.length - b.length)
+      .slice(0, -MAIN_SHARDS)
+      .flat()) {
       const dueMs = before.get(player) ?? nowMs + REVIEW_MS;
       const asks = nowMs >= dueMs && asked < MAX_ASKED;
       if (asks && this.#parts.askToMove(player)) asked++;

@@ -128,7 +128,8 @@ export async function announce(
     avatar: '',
     action: { $case: 'announce', value: { data: encodeJson(data), place: circle, ...audience } },
   } as const;
-  const holder = audience.to !== undefined && shards.large && (await registry.holderOf(audience.to).catch(ignoreOutage));
+  const holder =
+    audience.to !== undefined && shards.large && (await registry.holderOf(audience.to).catch(ignoreOutage));
   if (holder && (await passThroughAny(shards, { ...message, proxy: holder }, proxies.indexOf(holder) + 1))?.avatars)
     return { avatars: 1, missedProxies: [] };
   const receipts = await Promise.all(

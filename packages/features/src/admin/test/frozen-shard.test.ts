@@ -38,6 +38,6 @@ test('a search that finds nothing waits for every shard', async () => {
 
 test('an announcement goes round a frozen shard', async () => {
   const { shards, calls } = await callerOf(undefined, { ticket: '', avatars: 3 });
-  expect(await announce(shards, ['proxy'], { data: 1 })).toEqual({ avatars: 3, missedProxies: [] });
+  expect(await announce(shards, undefined, ['proxy'], { data: 1 })).toEqual({ avatars: 3, missedProxies: [] });
   expect(calls.settledResults[0].type).toBe('incomplete');
 });
