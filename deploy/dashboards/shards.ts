@@ -76,6 +76,12 @@ export const shards = dashboard({
         queries: { 'to {{link}}': CHOSEN.rate('kiwano_shard_sent_bytes_total', 'link') },
       },
       {
+        title: 'Messages',
+        description: 'Sent and received. Each costs a shard tens of microseconds, whatever its size.',
+        unit: 'ops',
+        queries: { '{{link}}': CHOSEN.rate('kiwano_shard_messages_total', 'link') },
+      },
+      {
         title: 'Queued on links',
         description: 'A link breaks at 128 MiB.',
         unit: 'bytes',
