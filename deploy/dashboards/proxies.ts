@@ -19,6 +19,11 @@ export const proxies = dashboard({
         queries: { '{{instance}}': `${connections} / ${CHOSEN.series('kiwano_proxy_max_connections')}` },
       },
       {
+        title: 'Links to shards',
+        description: 'In a large fleet, many links mean cameras, groups, or clients that do not say where they are.',
+        queries: { '{{instance}}': CHOSEN.series('kiwano_proxy_shard_links') },
+      },
+      {
         title: 'Joins a second',
         description: 'One that resumed took its avatar up again, unnoticed by others.',
         stacked: true,
