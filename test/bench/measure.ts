@@ -5,7 +5,7 @@ import { type Lockstep, sameSet } from '../support/lockstep.ts';
 
 export type Benchmark = (
   progress: (line: string) => void,
-  /** `crowd` and `avatars` narrow a run of `peer` or `paper`, for profiling. */
+  /** `crowd` and `avatars` narrow a run of `peer`, `paper` or `fleet`, for profiling. */
   options: { capacity?: boolean; crowd?: string; avatars?: string },
 ) => Promise<{ figures: object; targets: Record<string, boolean> }>;
 

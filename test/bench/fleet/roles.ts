@@ -58,7 +58,8 @@ export class Roles {
     const core = new ProxyCore({
       ...{ id, settings: this.#settings, clock: this.#clock, meter: NO_METER, log: SILENT_LOG, registry },
       network: { links: () => ({ dial() {}, send() {} }), caller: () => ({ keepOnly() {} }) },
-      tokens: { check: async () => ({}) },
+      // A token is its pass, as JSON.
+      tokens: { check: async (token) => ({ pass: token && JSON.parse(token) }) },
       features: proxyFeatures(this.#countedStores()),
       uplink: {
         dial: (targets) => {

@@ -1,0 +1,84 @@
+import { FleetModel, type Size } from './fleet/model.ts';
+import { countOnRealProcesses } from './fleet/real.ts';
+import { type Benchmark, mean, median, TICK_MS } from './measure.ts';
+
+const AVATARS_A_SHARD = 11_000;
+const AVATARS_A_PROXY = 2500;
+
+/** The first stage is long enough for the links of the time before the splits to close. */
+const STAGES = [
+  { share: 0.02, joinMs: 3000, restMs: 37_000 },
+  { share: 0.15, joinMs: 1000, restMs: 4000 },
+  { share: 1, joinMs: 1000, restMs: 2000 },
+];
+/** A round has one survey and two rounds of balancing. */
+const ROUND_MS = 1000;
+const ROUNDS = 3;
+const CHECKED_TICKS = 3;
+
+/** It fits on two cores. */
+const CHECKED_SIZE: Size = { avatars: 900, shards: 3, proxies: 3, linkAllUpTo: 0 };
+const [CHECK_REST_MS, CHECK_MS] = [30_000, 15_000];
+
+/** The model's counts over those of real processes. */
+async function checkModel() {
+  const real = await countOnRealProcesses(CHECKED_SIZE, CHECK_REST_MS, CHECK_MS);
+  const model = new FleetModel(CHECKED_SIZE);
+  await model.grow([{ share: 1, joinMs: 4500, restMs: CHECK_REST_MS }]);
+  const counts = await model.measure(CHECK_MS);
+  return Object.fromEntries(Object.keys(real).map((name) => [name, counts[name] / real[name]]));
+}
+
+export const fleet: Benchmark = async (progress, options) => {
+  const largest = Number(options.avatars ?? 1_000_000);
+  progress('counting on real processes');
+  const modelOverReal = await checkModel();
+
+  const models: FleetModel[] = [];
+  for (const avatars of [largest / 100, largest / 10, largest]) {
+    const [shards, proxies] = [AVATARS_A_SHARD, AVATARS_A_PROXY].map((each) => Math.ceil(avatars / each));
+    models.push(new FleetModel({ avatars, shards, proxies }));
+    await models.at(-1).grow(STAGES, progress);
+  }
+  const rounds = models.map(() => []);
+  for (let round = 1; round <= ROUNDS; round++) {
+    progress(`round ${round} of ${ROUNDS}`);
+    for (const [index, model] of models.entries()) rounds[index].push(await model.measure(ROUND_MS));
+  }
+
+  progress('comparing with the global triangulation');
+  const sizes = [];
+  for (const [index, model] of models.entries()) {
+    const shares = [];
+    for (let tick = 0; tick < CHECKED_TICKS; tick++) {
+      await model.run(TICK_MS);
+      shares.push(model.exactShare());
+    }
+    // Counts are of all rounds, as some messages come only every few seconds.
+    const over = (name: string) => (name === 'microseconds' ? median : mean)(rounds[index].map((costs) => costs[name]));
+    const perAvatarSecond = Object.fromEntries(Object.keys(rounds[index][0]).map((name) => [name, over(name)]));
+    sizes.push({ ...model.size, ...model.shape(), exactWhileMoving: mean(shares), perAvatarSecond });
+  }
+  const [, middle, large] = sizes;
+  const growthOf = (name: string) => large.perAvatarSecond[name] / middle.perAvatarSecond[name];
+  const figures = {
+    avatars: largest,
+    messageGrowth: growthOf('messages'),
+    redisGrowth: Math.max(growthOf('redisCalls'), growthOf('redisBytes')),
+    cpuGrowth: median(rounds[2].map(({ microseconds }, round) => microseconds / rounds[1][round].microseconds)),
+    proxiesPerShard: Math.max(...sizes.map(({ proxiesPerShard }) => proxiesPerShard)),
+    exactWhileMoving: Math.min(...sizes.map(({ exactWhileMoving }) => exactWhileMoving)),
+    modelOverReal,
+    sizes,
+  };
+  const targets = {
+    'avatars >= 1000000': largest >= 1_000_000,
+    'messageGrowth <= 1.2': figures.messageGrowth <= 1.2,
+    'redisGrowth <= 1.2': figures.redisGrowth <= 1.2,
+    'cpuGrowth <= 1.2': figures.cpuGrowth <= 1.2,
+    'proxiesPerShard <= 16': figures.proxiesPerShard <= 16,
+    'exactWhileMoving >= 0.99': figures.exactWhileMoving >= 0.99,
+    'modelOverReal within a fifth of 1': Object.values(modelOverReal).every((ratio) => Math.abs(ratio - 1) <= 0.2),
+  };
+  return { figures, targets };
+};
