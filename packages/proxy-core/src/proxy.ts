@@ -77,7 +77,7 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     const departures = new Departures({ ...playing, id, counts, features });
     this.departures = departures;
     this.#ownNews = ownNews;
-    this.#whereabouts = new Whereabouts({ sessions, players });
+    this.#whereabouts = new Whereabouts({ sessions, players, departures });
     this.sessions = sessions;
     this.players = players;
     this.#connectionParts = {

@@ -11,8 +11,15 @@ import type { Size } from './model.ts';
 const STEP_MS = 10;
 
 /** The model's crowd on real processes, with the SDK. Returns the counts that the model has too, each an avatar a second. */
-export async function countOnRealProcesses({ avatars, shards, proxies, linkAllUpTo }: Size, restMs: number, forMs: number) {
-  const variables = { KIWANO_SPLIT_AT: String(Math.floor(avatars / shards)), KIWANO_LINK_ALL_UP_TO: String(linkAllUpTo) };
+export async function countOnRealProcesses(
+  { avatars, shards, proxies, linkAllUpTo }: Size,
+  restMs: number,
+  forMs: number,
+) {
+  const variables = {
+    KIWANO_SPLIT_AT: String(Math.floor(avatars / shards)),
+    KIWANO_LINK_ALL_UP_TO: String(linkAllUpTo),
+  };
   const fleet = new RoleFleet(await PrivateRedis.create(), variables);
   await fleet.startRoles({ shard: shards, proxy: proxies, allocator: 2 });
   const redis = new Redis(fleet.redis.url);
@@ -44,7 +51,11 @@ export async function countOnRealProcesses({ avatars, shards, proxies, linkAllUp
     // Both ends of a link between shards count each message.
     peer: (await ofShards('kiwano_shard_messages_total', 'link="peer"')) / 2,
     proxy: await ofShards('kiwano_shard_messages_total', 'link="proxy"'),
-    redisCalls: sum([...(await redis.info('commandstats')).matchAll(/cmdstat_eval(?:sha)?:calls=(\d+)/g)].map(([, calls]) => Number(calls))),
+    redisCalls: sum(
+      [...(await redis.info('commandstats')).matchAll(/cmdstat_eval(?:sha)?:calls=(\d+)/g)].map(([, calls]) =>
+        Number(calls),
+      ),
+    ),
   });
   try {
     for (let first = 0; first < avatars; first += 20) {
@@ -55,7 +66,9 @@ export async function countOnRealProcesses({ avatars, shards, proxies, linkAllUp
     const [startMs, before] = [performance.now(), await read()];
     await sleep(forMs);
     const [seconds, after] = [(performance.now() - startMs) / 1000, await read()];
-    return Object.fromEntries(Object.keys(after).map((name) => [name, (after[name] - before[name]) / avatars / seconds]));
+    return Object.fromEntries(
+      Object.keys(after).map((name) => [name, (after[name] - before[name]) / avatars / seconds]),
+    );
   } finally {
     clearInterval(walking);
     await Promise.all(players.map((player) => player?.leave()));

@@ -10,7 +10,9 @@ const rules = {
 const hears = (client, type, data) => until(() => expect(client.all(type).map((one) => one.data)).toContain(data));
 
 // A link closes 15 s after its last avatar has left it, and a proxy may first have to change its home.
-test('proxies keep links only to the shards of their avatars, and still reach each other', { timeout: 150_000 }, async () => {
+test('proxies keep links only to the shards of their avatars, and still reach each other', {
+  timeout: 150_000,
+}, async () => {
   const fleet = await devFleet({ shards: 2, splitAt: 20, linkAllUpTo: 0, tickHz: 10, rules });
   const api = apiOf(fleet);
   const side = (proxy, x) =>
@@ -18,7 +20,11 @@ test('proxies keep links only to the shards of their avatars, and still reach ea
   const [west, east] = await Promise.all([side(0, 0), side(1, 1000)]);
   const links = () => fleet.series('kiwano_proxy_shard_links');
   await vi.waitFor(
-    async () => expect([await fleet.series('kiwano_shard_hosted'), await links()]).toEqual([[16, 16], [1, 1]]),
+    async () =>
+      expect([await fleet.series('kiwano_shard_hosted'), await links()]).toEqual([
+        [16, 16],
+        [1, 1],
+      ]),
     { timeout: 90_000, interval: 250 },
   );
   await exact([...west, ...east]);

@@ -1,5 +1,6 @@
 import { placeKey } from '@kiwano/geometry';
 import type { Player } from '../player/player.ts';
+import type { Departures } from '../relocation/departures.ts';
 import type { Sessions } from '../session/sessions.ts';
 import type { ShardLink } from '../session/shard-link.ts';
 
@@ -15,8 +16,7 @@ const ASK_AGAIN_MS = 60_000;
 interface Parts {
   sessions: Pick<Sessions, 'keeper'>;
   players: { all(): Iterable<Player> };
-  /** False if its client cannot move. */
-  askToMove(player: Player): boolean;
+  departures: Departures;
 }
 
 /** Tells the allocators where this proxy's players are, and asks those who have wandered off to move to another proxy. */
@@ -66,7 +66,7 @@ export class Whereabouts {
       .flat()) {
       const dueMs = before.get(player) ?? nowMs + REVIEW_MS;
       const asks = nowMs >= dueMs && asked < MAX_ASKED;
-      if (asks && this.#parts.askToMove(player)) asked++;
+      if (asks && this.#parts.departures.askToMove(player)) asked++;
       this.#strays.set(player, asks ? nowMs + ASK_AGAIN_MS : dueMs);
     }
   }
