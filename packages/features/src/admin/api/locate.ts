@@ -35,7 +35,7 @@ export async function locate(
       .sort(newestFirst);
     if (host && (host.surroundings || !request.withView)) return host;
 
-    askAll ||= !host && !!among?.length;
+    if (!host && among?.length) askAll = true;
     const silent = shards.list.length === 0 || answers.some(({ reply }) => !reply);
     missedSinceMs = host || silent || among?.length ? undefined : (missedSinceMs ?? shards.clock.nowMs());
     if (missedSinceMs !== undefined && askedMs - missedSinceMs >= OFFLINE_AFTER_MS) return undefined;
