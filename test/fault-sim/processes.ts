@@ -106,9 +106,9 @@ export class ProxyProcess extends Process {
         send: (to, message) => network.send(this, to, encode(ProxyToShard, message)),
         findShards: () => time.after(dice.between(0, 20), () => this.readShards(fleet)),
       },
-      route: (coordinates) =>
+      route: (coordinates, linked) =>
         this.await((resolve) => {
-          const shards = fleet.dispatcherUp ? routeInserts(fleet.listings, coordinates, settings.geometry) : [];
+          const shards = fleet.dispatcherUp ? routeInserts(fleet.listings, coordinates, settings.geometry, linked) : [];
           time.after(fleet.dispatcherUp ? dice.between(0, 10) : 300, () => resolve(shards));
         }),
       k: () => settings.k,

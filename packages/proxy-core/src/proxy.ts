@@ -28,7 +28,7 @@ export interface ProxyOptions
   features: readonly ProxyFeatureFactory[];
   uplink: Uplink;
   /** Asks a dispatcher for a shard for each x and y. It gives no shards if none answers, and never rejects. */
-  route(coordinates: number[]): Promise<string[]>;
+  route(coordinates: number[], linked: string[]): Promise<string[]>;
   /** Runs work that writes to many clients, whose writes may wait until it ends. */
   gatherWrites?(work: () => void): void;
   /** As the shards have it. */
@@ -180,8 +180,8 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
         for (const feature of features) feature.shardDown?.(id);
       },
       needsShard: (id) => features.some((feature) => feature.needsShard?.(id)),
-      route: async (ticket, coordinates) => {
-        const shards = await this.#options.route(coordinates);
+      route: async (ticket, coordinates, linked) => {
+        const shards = await this.#options.route(coordinates, linked);
         this.sessions.routed(ticket, shards);
         if (shards.length > 0) this.sessions.sendInputs();
       },

@@ -37,9 +37,9 @@ export async function startDispatcher({
   const leading = (): boolean => performance.now() < leaseEndsMs;
   meter.gauge('kiwano_dispatcher_leading', '1 while this dispatcher holds the lease', () => Number(leading()));
 
-  const route = handling(ROUTE, ({ coordinates }) => {
+  const route = handling(ROUTE, ({ coordinates, linked }) => {
     routed += coordinates.length >> 1;
-    return { shards: routeInserts(shards ?? [], coordinates, settings.geometry) };
+    return { shards: routeInserts(shards ?? [], coordinates, settings.geometry, linked) };
   });
   const server = await serveRole(security, { calls: [route] });
 

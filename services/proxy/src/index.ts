@@ -51,7 +51,7 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
     features,
     gatherWrites: (work) => batch.gather(work),
     uplink,
-    route: (coordinates) => uplink.route(coordinates),
+    route: (coordinates, linked) => uplink.route(coordinates, linked),
     k: () => uplink.shards[0]?.k ?? settings.k,
   });
   const { sessions } = core;

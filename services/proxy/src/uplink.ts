@@ -72,9 +72,11 @@ export class GrpcUplink implements Uplink {
   }
 
   /** Gives no shards if no dispatcher answers. */
-  async route(coordinates: number[]): Promise<string[]> {
+  async route(coordinates: number[], linked: string[]): Promise<string[]> {
     const address = this.#dispatchers[++this.#calls % this.#dispatchers.length];
-    const reply = address ? await this.#caller.call(address, ROUTE, { coordinates }).catch(() => undefined) : undefined;
+    const reply = address
+      ? await this.#caller.call(address, ROUTE, { coordinates, linked }).catch(() => undefined)
+      : undefined;
     return reply?.shards ?? [];
   }
 

@@ -41,8 +41,10 @@ export class FleetModel {
     await this.roles.time.run(1000 + MOVES_AT_MS);
     this.roles.splitAt(Math.floor((stages[0].share * avatars) / shards));
     for (const { share, joinMs, restMs } of stages) {
+      // By the same factor in each tick.
       for (let ticks = joinMs / TICK_MS; ticks > 0; ticks--) {
-        this.clients.join(Math.round((share * avatars - this.clients.count) / ticks));
+        const { count } = this.clients;
+        this.clients.join(Math.round((count || 1) * ((share * avatars) / (count || 1)) ** (1 / ticks)) - count);
         await this.run(TICK_MS);
       }
       await this.run(restMs);

@@ -72,10 +72,10 @@ export class Roles {
         send: (shard, message) => network.send(id, shard, message),
         findShards: () => watch.pollNow(),
       },
-      route: (coordinates) => {
+      route: (coordinates, linked) => {
         network.countCall();
         return new Promise((resolve) =>
-          time.after(2 * LATENCY_MS, () => resolve(routeInserts(this.#reports, coordinates))),
+          time.after(2 * LATENCY_MS, () => resolve(routeInserts(this.#reports, coordinates, 'plane', linked))),
         );
       },
       k: () => this.#settings.k,

@@ -9,7 +9,7 @@ const rules = {
 
 const hears = (client, type, data) => until(() => expect(client.all(type).map((one) => one.data)).toContain(data));
 
-// A link closes 15 s after its last avatar has left it, and a proxy may first have to change its home.
+// A link closes 5 s after its last avatar has left it, and a proxy may first have to change its home.
 test('proxies keep links only to the shards of their avatars, and still reach each other', {
   timeout: 150_000,
 }, async () => {

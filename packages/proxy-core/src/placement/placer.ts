@@ -14,7 +14,7 @@ interface Parts {
   settings: SessionSettings;
   links: ShardLinks;
   table: SessionTable;
-  route(ticket: number, coordinates: number[]): void;
+  route(ticket: number, coordinates: number[], linked: string[]): void;
 }
 
 /** Finds a host for each avatar that has none, and knows whether there is room for more. */
@@ -78,6 +78,8 @@ export class Placer {
     route(
       this.#lastTicket,
       sessions.flatMap(({ x, y }) => [fromSteps(x), fromSteps(y)]),
+      // After a crash, the shards around expect each avatar at the nearest barycenter.
+      links.size < usable.length && sessions.every(({ insertion }) => insertion === 0) ? [...links.keys()] : [],
     );
   }
 

@@ -49,7 +49,7 @@ export interface SessionEvents {
   shardDown(id: string): void;
   needsShard(id: string): boolean;
   /** Asks the dispatcher for a shard for each x and y, in world units. Every ticket must get its `routed` call. */
-  route(ticket: number, coordinates: number[]): void;
+  route(ticket: number, coordinates: number[], linked: string[]): void;
   released(session: Session, reason: LeaveReason): void;
   caughtUp(session: Session): void;
   followersOf(topic: string): Iterable<Session>;

@@ -18,3 +18,8 @@ test('an empty world starts on one shard, and no shard is named if there is none
   expect(routeInserts(shards, [0, 0, 500, 500])).toEqual(['b', 'b']);
   expect(routeInserts([], [0, 0])).toEqual(['']);
 });
+
+test('a shard to which the proxy is linked is named if its barycenter is at most twice as far', () => {
+  const shards = [0, 90].map((x) => ({ id: `at ${x}`, status: 'active', barycenter: { x, y: 0 } }));
+  expect(routeInserts(shards, [29, 0, 31, 0], 'plane', ['at 90'])).toEqual(['at 0', 'at 90']);
+});

@@ -199,7 +199,7 @@ export class ProxyRoutes {
 
   #checkUse(route: ProxyRoute): void {
     const { nowMs } = this.#parts.time;
-    if (route.occupied || route.lasting) route.sinceMs = nowMs;
+    if (route.sessions.size > 0 || route.lasting) route.sinceMs = nowMs;
     if (nowMs - route.sinceMs < UNUSED_AFTER_MS) return;
     this.send(route, { body: { $case: 'unused', value: {} } });
     route.state = 'unused';

@@ -31,6 +31,8 @@ export interface OrderReply {
 export interface RouteRequest {
   /** x and y of each insert, in world units. */
   coordinates: number[];
+  /** The shards that the proxy would rather use, as it has links to them. */
+  linked: string[];
 }
 
 export interface RouteReply {
@@ -236,7 +238,7 @@ export const OrderReply: MessageFns<OrderReply> = {
 };
 
 function createBaseRouteRequest(): RouteRequest {
-  return { coordinates: [] };
+  return { coordinates: [], linked: [] };
 }
 
 export const RouteRequest: MessageFns<RouteRequest> = {
@@ -247,6 +249,9 @@ export const RouteRequest: MessageFns<RouteRequest> = {
         writer.double(v);
       }
       writer.join();
+    }
+    for (const v of message.linked) {
+      writer.uint32(18).string(v!);
     }
     return writer;
   },
@@ -281,6 +286,14 @@ export const RouteRequest: MessageFns<RouteRequest> = {
             }
 
             break;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.linked.push(reader.string());
+            continue;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {
