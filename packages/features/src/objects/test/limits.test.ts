@@ -70,3 +70,12 @@ test('a state that is left out counts towards the rate of bytes', async () => {
   expect(await client.put('a', 2, { version })).toMatchObject({ code: 'rate_limited' });
   expect(await client.put('a', 2, { version, state: null })).toMatchObject({ type: 'ack' });
 });
+
+test('a burst of new objects fills the limit exactly, in a store with partitions and over links on demand', async () => {
+  const { proxies } = await devFleet({ redisCluster: true, shards: 3, linkAllUpTo: 0, maxObjectsPerAvatar: 5 });
+  const [writer, viewer] = await Promise.all(proxies.map((url) => join(url, 'binary', { space: 'cave' })));
+  const ids = [...'abcdefghijkl'];
+  const answers = await Promise.all(ids.map((id) => writer.put(id, 1)));
+  expect(answers.flatMap(({ code }) => code ?? [])).toEqual(Array(7).fill('limit_reached'));
+  await viewer.shows(...ids.filter((_, index) => answers[index].type === 'ack'));
+});
