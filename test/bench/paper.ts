@@ -16,7 +16,8 @@ const MAX_GAP_MS = 200;
 /** The search for the largest action crowd starts here, and has so many trials. */
 const [AIM, TRIALS] = [40_000, 3];
 
-const WARM_UP_MS = 6000;
+/** For its costs, a fleet must be past compiling and its first full collections. A trial is harder without that. */
+const [WARM_UP_MS, SHORT_WARM_UP_MS] = [25_000, 6000];
 const ROUNDS = 3;
 const ROUND_MS = 4000;
 const SAMPLED_VIEWS = 400;
@@ -73,8 +74,8 @@ const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 
 /** Warms up, and then walks the rounds. */
-async function walk(fleet: RoleFleet, crowd: PaperCrowd) {
-  await crowd.walkFor(WARM_UP_MS);
+async function walk(fleet: RoleFleet, crowd: PaperCrowd, warmUpMs: number) {
+  await crowd.walkFor(warmUpMs);
   const behindBefore = ticksBehind(fleet);
   const rounds = [];
   while (rounds.length < ROUNDS) rounds.push(await round(fleet, crowd, rounds.length));
@@ -102,7 +103,7 @@ async function walk(fleet: RoleFleet, crowd: PaperCrowd) {
 
 async function measure(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number) {
   const bareMs = triangulationsMs(crowd);
-  const { rounds, fromMs, toMs, gaps, updateGapP99Ms, skippedTicks } = await walk(fleet, crowd);
+  const { rounds, fromMs, toMs, gaps, updateGapP99Ms, skippedTicks } = await walk(fleet, crowd, WARM_UP_MS);
   await sleep(REST_MS);
   const triangulationMs = median([...bareMs, ...triangulationsMs(crowd)]);
   const { exactAtEnd, wrongEntries } = await judgeAtEnd(crowd);
@@ -170,7 +171,7 @@ async function experiment<Result>(
 }
 
 async function trial(fleet: RoleFleet, crowd: PaperCrowd, intervalMs: number) {
-  const { fromMs, toMs, updateGapP99Ms, skippedTicks } = await walk(fleet, crowd);
+  const { fromMs, toMs, updateGapP99Ms, skippedTicks } = await walk(fleet, crowd, SHORT_WARM_UP_MS);
   const pace = (crowd.log.countSent(fromMs, toMs) * intervalMs) / (toMs - fromMs) / crowd.avatars.length;
   return { updateGapP99Ms, skippedTicks, pace, lost: crowd.mishaps.length };
 }

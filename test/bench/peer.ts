@@ -18,7 +18,9 @@ const CROWDS = { action: { Crowd: LiveCrowd, avatars: 1000 }, game: { Crowd: Gam
 const MAX_SKIPPED = 0.05;
 
 const ROUNDS = 3;
-const COMPILE_MS = 8000;
+
+/** Code that runs ten times a second is still being compiled after 20 s, which a server that runs for hours is not. */
+const COMPILE_MS = 30_000;
 const WARM_UP_MS = 1200;
 const MEASURE_MS = 4000;
 
@@ -80,7 +82,7 @@ async function compare({ Crowd, avatars }, crowds: LiveCrowd[], progress: (line:
   const empty = await memoryOf(proxy);
   const [ours, theirs, bare] = [await join(kiwano), await join(await startColyseus()), await join(loop)];
   progress('warming up');
-  for (const crowd of [ours, theirs]) await round(crowd, COMPILE_MS, 0);
+  await Promise.all([ours, theirs].map((crowd) => round(crowd, COMPILE_MS)));
 
   const rounds = [];
   while (rounds.length < ROUNDS) {
