@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
@@ -34,6 +35,28 @@ const finishedMap: Plugin = {
   },
 };
 
+const COMMONJS = /^(@fastify\/swagger|@grpc\/grpc-js|fastify|ioredis|ipaddr\.js|pino|prom-client|standardwebhooks)$/;
+
+/** A fleet in one process may never need it. */
+const LOADED_AT_FIRST_USE = 'ioredis';
+
+/** To `import` a CommonJS library, Node first scans its source for names, which takes as long as loading it. */
+const requiredLibraries: Plugin = {
+  name: 'required-libraries',
+  setup({ initialOptions, onResolve, onLoad }): void {
+    initialOptions.inject = ['scripts/require.ts'];
+    onResolve({ filter: COMMONJS }, ({ path }) => ({ path, namespace: 'required' }));
+    onLoad({ filter: /./, namespace: 'required' }, ({ path }) => {
+      const library = `requireLibrary('${path}')`;
+      if (path !== LOADED_AT_FIRST_USE) return { contents: `module.exports = ${library};` };
+      const getters = Object.keys(createRequire(import.meta.url)(path)).map(
+        (name) => `get ${name}() { return ${library}.${name}; }`,
+      );
+      return { contents: `module.exports = { ${getters.join(', ')} };` };
+    });
+  },
+};
+
 async function bundleTypes(): Promise<void> {
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const output = { noBanner: true, exportReferencedTypes: false };
@@ -45,15 +68,16 @@ async function bundleTypes(): Promise<void> {
 
 const { values } = parseArgs({ options: { 'no-types': { type: 'boolean' } } });
 const forNode: BuildOptions = { platform: 'node', target: 'node20', external: Object.keys(manifest.dependencies) };
+const forFleet: BuildOptions = { ...forNode, plugins: [finishedMap, requiredLibraries] };
 const forBrowsers: BuildOptions = { platform: 'browser', target: 'es2022' };
 // By this directive, a framework with server components knows that the hooks run in the browser.
 const forReact: BuildOptions = { ...forBrowsers, external: ['react'], banner: { js: "'use client';" } };
 
 await Promise.all([
-  bundle('packages/cli/src/main.ts', manifest.bin.kiwano, { ...forNode, plugins: [finishedMap] }),
+  bundle('packages/cli/src/main.ts', manifest.bin.kiwano, forFleet),
   // Every rules file loads the first, and only `startWorld` the second.
   bundle(SERVER, 'dist/server.js', forNode),
-  bundle('packages/cli/src/test-world.ts', 'dist/test-world.js', { ...forNode, plugins: [finishedMap] }),
+  bundle('packages/cli/src/test-world.ts', 'dist/test-world.js', forFleet),
   bundle(CLIENT, 'dist/client.js', forNode),
   // It imports nothing, so a page can load it without a bundler.
   bundle(CLIENT, 'dist/client.browser.js', forBrowsers),
