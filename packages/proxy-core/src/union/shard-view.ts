@@ -104,20 +104,25 @@ export class ShardView {
   }
 
   #move(update: ByteReader, unixMs: number): void {
-    const values = this.#values;
+    const [union, values, slots, number] = [this.#union, this.#values, this.#slots, this.#number];
+    const { source, news } = union;
     for (let left = update.varint(), place = 0; left > 0; left--, place++) {
       const head = update.varint();
       place += head >> 2;
       const at = WIDTH * place;
-      values[at + X] += update.signed();
-      values[at + Y] += update.signed();
+      const x = values[at + X] + update.signed();
+      const y = values[at + Y] + update.signed();
       if (head & 3) this.#readPose(update, place, head);
       const byte = update.byte();
-      values[at + TIME] = timeOfByte(byte, unixMs);
-      if (!this.#leads(place)) continue;
-      if (byte & JUMP_BIT) this.#union.news[this.#slots[place]] |= News.jump;
-      if (head & 3) this.#lead(place);
-      else this.#union.place(this.#slots[place], values[at + X], values[at + Y], values[at + TIME]);
+      const timeMs = timeOfByte(byte, unixMs);
+      values[at + X] = x;
+      values[at + Y] = y;
+      values[at + TIME] = timeMs;
+      const slot = slots[place];
+      if (source[slot] !== number) continue;
+      if (byte & JUMP_BIT) news[slot] |= News.jump;
+      union.place(slot, x, y, timeMs);
+      if (head & 3) union.turn(slot, values[at + Z], values[at + HEADING]);
     }
   }
 

@@ -2,16 +2,19 @@ import {
   ByteWriter,
   differenceOrWhole,
   Field,
+  MAX_VARINT_BYTES,
+  putVarint,
   Section,
   ServerRecord,
   timeByte,
   toTimeSteps,
   writeJson,
   writeNeighbor,
+  zigzag,
 } from '@kiwano/protocol';
 import type { Outlet } from '../delivery/outlet.ts';
 import { grown } from './grown.ts';
-import { News, NO_STATE, type Union } from './union.ts';
+import { News, NO_STATE, type Union, Value } from './union.ts';
 
 class SectionWriter extends ByteWriter {
   count = 0;
@@ -43,9 +46,10 @@ export class UnionWriter {
   readonly #times: boolean;
   /** By slot, as last sent. Present if the client takes differences. */
   readonly #held: Record<'states' | 'trusted', Uint8Array[]> | undefined;
-  /** The client's ordered view: slots, and x and y as last sent. */
+  /** The client's ordered view. */
   #slots = new Int32Array(64);
-  #sent = new Float64Array(128);
+  /** The places that have news, in the update in hand. */
+  #noted = new Int32Array(64);
   #length = 0;
   #unixMs: number;
   #reset: number = Section.reset;
@@ -74,47 +78,58 @@ export class UnionWriter {
     out.sized(payload.view());
   }
 
+  /** Few have news, and which ones cannot be predicted, so this loop has no branch. Returns how many. */
+  #findNoted(): number {
+    const { news } = this.#union;
+    const [slots, noted, length] = [this.#slots, this.#noted, this.#length];
+    let count = 0;
+    for (let place = 0; place < length; place++) {
+      noted[count] = place;
+      count += (news[slots[place]] + 255) >> 8;
+    }
+    return count;
+  }
+
   #writeKnown(now: number): void {
     const union = this.#union;
     const { news } = union;
-    const [slots, sent, length] = [this.#slots, this.#sent, this.#length];
-    let kept = 0;
-    for (let place = 0; place < length; place++) {
+    const [slots, noted, count] = [this.#slots, this.#noted, this.#findNoted()];
+    let gone = 0;
+    for (let index = 0; index < count; index++) {
+      const place = noted[index];
       const slot = slots[place];
       const bits = news[slot];
       if (bits >= News.presence && (bits & News.anew || !union.isWanted(slot))) {
         leaves.varint(leaves.skipTo(place));
+        noted[gone++] = place;
         union.shown[slot] = 0;
         this.#hold(slot, NO_STATE);
         if (union.isWanted(slot)) union.arrivals.add(slot);
         else union.release(slot);
-        continue;
-      }
-      slots[kept] = slot;
-      sent[2 * kept] = sent[2 * place];
-      sent[2 * kept + 1] = sent[2 * place + 1];
-      if (bits !== 0) this.#writeChanges(slot, kept, bits, now);
-      kept++;
+      } else this.#writeChanges(slot, place - gone, bits, now);
     }
-    this.#length = kept;
+    for (let index = 0; index < gone; index++)
+      slots.copyWithin(noted[index] - index, noted[index] + 1, index + 1 < gone ? noted[index + 1] : this.#length);
+    this.#length -= gone;
   }
 
   #writeChanges(slot: number, place: number, bits: number, now: number): void {
-    const { position, time, pose, news } = this.#union;
-    const sent = this.#sent;
-    const dx = position[2 * slot] - sent[2 * place];
-    const dy = position[2 * slot + 1] - sent[2 * place + 1];
+    const { values, news } = this.#union;
+    const at = Value.width * slot;
+    const dx = values[at + Value.x] - values[at + Value.sentX];
+    const dy = values[at + Value.y] - values[at + Value.sentY];
     const fields = bits & (Field.z | Field.heading);
     news[slot] = 0;
     if (dx !== 0 || dy !== 0 || fields !== 0) {
-      sent[2 * place] += dx;
-      sent[2 * place + 1] += dy;
-      moves.varint(4 * moves.skipTo(place) + fields);
-      moves.signed(dx);
-      moves.signed(dy);
-      if (fields & Field.z) moves.decimal(pose[2 * slot]);
-      if (fields & Field.heading) moves.decimal(pose[2 * slot + 1]);
-      if (this.#times) moves.byte(timeByte(now - toTimeSteps(time[slot]), (bits & News.jump) !== 0));
+      values[at + Value.sentX] += dx;
+      values[at + Value.sentY] += dy;
+      moves.reserve(3 * MAX_VARINT_BYTES);
+      const { bytes } = moves;
+      const head = putVarint(bytes, moves.length, 4 * moves.skipTo(place) + fields);
+      moves.length = putVarint(bytes, putVarint(bytes, head, zigzag(dx)), zigzag(dy));
+      if (fields & Field.z) moves.decimal(values[at + Value.z]);
+      if (fields & Field.heading) moves.decimal(values[at + Value.heading]);
+      if (this.#times) moves.byte(timeByte(now - toTimeSteps(values[at + Value.time]), (bits & News.jump) !== 0));
     }
     if (bits & Field.state) {
       states.varint(states.skipTo(place));
@@ -142,18 +157,24 @@ export class UnionWriter {
 
   #writeArrivals(): void {
     const union = this.#union;
-    const { position, pose } = union;
+    const { values } = union;
     for (const slot of union.arrivals) {
       if (!union.isWanted(slot)) continue;
       const place = this.#length++;
       if (place === this.#slots.length) {
         this.#slots = grown(this.#slots, 2 * place);
-        this.#sent = grown(this.#sent, 4 * place);
+        this.#noted = new Int32Array(2 * place);
       }
-      const [x, y, z, heading] = [position[2 * slot], position[2 * slot + 1], pose[2 * slot], pose[2 * slot + 1]];
+      const at = Value.width * slot;
+      const [x, y, z, heading] = [
+        values[at + Value.x],
+        values[at + Value.y],
+        values[at + Value.z],
+        values[at + Value.heading],
+      ];
       this.#slots[place] = slot;
-      this.#sent[2 * place] = x;
-      this.#sent[2 * place + 1] = y;
+      values[at + Value.sentX] = x;
+      values[at + Value.sentY] = y;
       union.shown[slot] = 1;
       union.news[slot] = 0;
       this.#hold(slot, union.states[slot]);

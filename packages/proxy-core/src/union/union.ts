@@ -7,6 +7,12 @@ export const NO_STATE: Uint8Array = new Uint8Array(0);
 /** Beside the `Field` bits. `anew` is for a `z` or `heading` that is gone, which no move can say. */
 export const News = { position: 8, trusted: 16, presence: 32, anew: 64, jump: 128 } as const;
 
+/**
+ * The values of a slot, which lie together because a tick reads them from memory that has left the processor's cache.
+ * Positions are in steps, `z` and `heading` may be NaN, and the time of the position is in Unix milliseconds.
+ */
+export const Value = { x: 0, y: 1, time: 2, sentX: 3, sentY: 4, z: 5, heading: 6, width: 7 } as const;
+
 /** One that has just left stays in views for a tick or two, and must not come back as a stranger meanwhile. */
 const Owner = { other: 0, gateway: 1, justLeft: 2 } as const;
 
@@ -21,12 +27,8 @@ export class Union {
   /** The number of the `ShardView` that is followed, or `NONE`. */
   source = new Int32Array(0);
   sourceHop = new Uint8Array(0);
-  /** In steps: x and y. */
-  position = new Float64Array(0);
-  /** When it was there, in Unix milliseconds. */
-  time = new Float64Array(0);
-  /** `z` and `heading`, or NaN. */
-  pose = new Float64Array(0);
+  /** See `Value`. What was sent is the writer's. */
+  values = new Float64Array(0);
   readonly states: Uint8Array[] = [];
   readonly trusted: Uint8Array[] = [];
   /** What has changed since the last update. */
@@ -48,6 +50,14 @@ export class Union {
 
   constructor(nowMs: () => number) {
     this.#nowMs = nowMs;
+  }
+
+  xOf(slot: number): number {
+    return this.values[Value.width * slot + Value.x];
+  }
+
+  yOf(slot: number): number {
+    return this.values[Value.width * slot + Value.y];
   }
 
   isWanted(slot: number): boolean {
@@ -83,18 +93,22 @@ export class Union {
   }
 
   place(slot: number, x: number, y: number, unixMs: number): void {
-    this.time[slot] = unixMs;
-    this.position[2 * slot] = x;
-    this.position[2 * slot + 1] = y;
+    const { values } = this;
+    const at = Value.width * slot;
+    values[at + Value.x] = x;
+    values[at + Value.y] = y;
+    values[at + Value.time] = unixMs;
     this.#note(slot, News.position);
   }
 
   turn(slot: number, z: number, heading: number): void {
-    const { pose } = this;
-    if (!Object.is(pose[2 * slot], z)) this.#note(slot, Number.isNaN(z) ? News.anew : Field.z);
-    if (!Object.is(pose[2 * slot + 1], heading)) this.#note(slot, Number.isNaN(heading) ? News.anew : Field.heading);
-    pose[2 * slot] = z;
-    pose[2 * slot + 1] = heading;
+    const { values } = this;
+    const at = Value.width * slot;
+    if (!Object.is(values[at + Value.z], z)) this.#note(slot, Number.isNaN(z) ? News.anew : Field.z);
+    if (!Object.is(values[at + Value.heading], heading))
+      this.#note(slot, Number.isNaN(heading) ? News.anew : Field.heading);
+    values[at + Value.z] = z;
+    values[at + Value.heading] = heading;
   }
 
   setState(slot: number, state: Uint8Array): void {
@@ -168,9 +182,7 @@ export class Union {
     this.viewers = grown(this.viewers, slots);
     this.source = grown(this.source, slots);
     this.sourceHop = grown(this.sourceHop, slots);
-    this.position = grown(this.position, 2 * slots);
-    this.time = grown(this.time, slots);
-    this.pose = grown(this.pose, 2 * slots);
+    this.values = grown(this.values, Value.width * slots);
     this.news = grown(this.news, slots);
     this.shown = grown(this.shown, slots);
     this.#owner = grown(this.#owner, slots);

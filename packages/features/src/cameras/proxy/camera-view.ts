@@ -39,8 +39,7 @@ export class CameraView extends Union {
   /** Lets go of those whom no shard lists, unless one is still expected to. Call once sources are up to date. */
   settle(area: StepArea, nowMs: number): void {
     for (const [slot, untilMs] of this.#holds) {
-      const inSight =
-        this.#performers.has(this.ids[slot]) || areaHolds(area, this.position[2 * slot], this.position[2 * slot + 1]);
+      const inSight = this.#performers.has(this.ids[slot]) || areaHolds(area, this.xOf(slot), this.yOf(slot));
       if (this.source[slot] === NONE && nowMs < untilMs && inSight) continue;
       this.#holds.delete(slot);
       this.lose([slot], HOLDER);
