@@ -9,7 +9,7 @@ const CHUNK_BYTES = 1024 * 1024;
 /** Enough to hand over a large zone at once. Past it the other end is not keeping up, and counts as lost. */
 export const MAX_LINK_BYTES = 128 * 1024 * 1024;
 
-const CHECK_MS = 250;
+const CHECK_MS = 500;
 
 const HEARTBEAT: Chunk = { data: new Uint8Array(0), more: false };
 

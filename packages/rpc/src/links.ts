@@ -29,7 +29,7 @@ export class Links<In, Out> implements LinkSet<Out> {
   readonly #up = new Map<string, Link>();
   #targets = new Map<string, string>();
   readonly #failing = new Set<string>();
-  readonly #timer = setInterval(() => this.#dialMissing(), REDIAL_MS);
+  #redial: NodeJS.Timeout | undefined;
 
   constructor(options: LinksOptions<In, Out>) {
     this.#options = options;
@@ -86,9 +86,19 @@ export class Links<In, Out> implements LinkSet<Out> {
   }
 
   stop(): void {
-    clearInterval(this.#timer);
+    clearTimeout(this.#redial);
     this.#targets.clear();
     this.breakAll('shutting down');
+  }
+
+  #dialSoon(): void {
+    this.#redial ??= setTimeout(
+      () => {
+        this.#redial = undefined;
+        this.#dialMissing();
+      },
+      REDIAL_MS - (performance.now() % REDIAL_MS),
+    );
   }
 
   #dialMissing(): void {
@@ -129,6 +139,7 @@ export class Links<In, Out> implements LinkSet<Out> {
       down: (reason, wasUp) => {
         this.#open.delete(id);
         this.#up.delete(id);
+        if (this.#targets.has(id)) this.#dialSoon();
         if (reason === CLOSED) return;
         if (wasUp) options.down(id, reason);
         else if (dialed && !this.#failing.has(id)) {

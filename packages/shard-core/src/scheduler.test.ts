@@ -62,3 +62,32 @@ test("a tick waits for a lively peer's positions, but not for long, and not for 
   vi.advanceTimersByTime(250);
   expect(ticks).toEqual([10_100, 10_208, 10_300, 10_400, 10_500, 10_620, 10_700]);
 });
+
+test('an empty shard rests, counts the ticks that it leaves out, and runs the next one when it hears something', () => {
+  vi.useFakeTimers({ now: 10_000 });
+  const ignore = () => {};
+  const [ran, tickDone] = [[], vi.fn()];
+  const phaseDone = (phase) => phase === 'send' && ran.push(Date.now());
+  const events = { toPeer: ignore, toProxy: ignore, phaseDone, tickDone, stalled: ignore };
+  const scheduler = new Scheduler({
+    ...events,
+    id: 'me',
+    settings: CORE_SETTINGS.defaults('shard'),
+    clock: SYSTEM_CLOCK,
+    features: () => [],
+  });
+  onTestFinished(() => {
+    scheduler.stop();
+    vi.useRealTimers();
+  });
+  vi.advanceTimersByTime(2740);
+  expect(ran.splice(0)).toEqual([10_100, 10_200, 10_300, 11_300, 12_300]);
+  scheduler.proxyEvents.up('proxy');
+  vi.advanceTimersByTime(300);
+  expect(ran.splice(0)).toEqual([12_800, 12_900, 13_000]);
+  expect(tickDone).toHaveBeenCalledTimes(30);
+
+  scheduler.drain();
+  vi.advanceTimersByTime(1000);
+  expect(ran).toHaveLength(10);
+});

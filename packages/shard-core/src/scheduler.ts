@@ -23,6 +23,9 @@ import type { TickPhase } from './time.ts';
 /** Ticks that run late for less than this do not yet ask for another shard. */
 const LATE_AFTER_MS = 1000;
 
+/** An empty shard that has heard nothing for so many ticks rests: it ticks only this often, until it hears something. */
+const [QUIET_TICKS, RESTING_MS] = [3, 1000];
+
 export interface SchedulerOptions extends Pick<ShardOutput, 'toPeer' | 'toProxy'> {
   id: string;
   settings: ShardSettings;
@@ -48,6 +51,9 @@ export class Scheduler {
   #workMs = 0;
   #draining = false;
   #startingOver = false;
+  #quietTicks = 0;
+  /** While it rests, when its last tick was due. */
+  #restingSinceMs: number | undefined;
   /** The tick that is due, while it waits for the peers' positions. */
   #waitingDueMs: number | undefined;
 
@@ -100,11 +106,27 @@ export class Scheduler {
     const answers = this.shard.calls.map(({ call }, index) =>
       handling(call, (request) => this.shard.calls[index].answer(request)),
     );
-    return [obey, ...answers];
+    return [obey, ...answers].map(({ call, answer }) =>
+      handling(call, (request) => {
+        this.wake();
+        return answer(request);
+      }),
+    );
   }
 
   /** Runs a step of the shard, unless the process has just woken from a freeze: the step is then about a world long gone. */
   run(step: (shard: Shard, nowMs: number) => void): void {
+    this.wake();
+    this.#run(step);
+  }
+
+  /** Makes sure that it runs the next ticks, also if it is empty. */
+  wake(): void {
+    this.#quietTicks = 0;
+    this.#endRest();
+  }
+
+  #run(step: (shard: Shard, nowMs: number) => void): void {
     // The old shard is done for, and may never have heard of a link that is now reported down.
     if (this.#startingOver) return;
     const startMs = this.#clock.nowMs();
@@ -125,6 +147,7 @@ export class Scheduler {
 
   drain(): void {
     this.#draining = true;
+    this.wake();
     this.shard.drain(this.#clock.nowMs());
   }
 
@@ -166,7 +189,7 @@ export class Scheduler {
     const dueMs = tickMs - beatsLeft * beatMs;
     const step = (): void => (beatsLeft > 0 ? this.#beat(dueMs) : this.#tickWhenReady(dueMs));
     const publish = (): void => {
-      this.run((shard, nowMs) => shard.publish(nowMs, dueMs, beatsLeft > 0));
+      this.#run((shard, nowMs) => shard.publish(nowMs, dueMs, beatsLeft > 0));
       // The wall clock may have been set back meanwhile.
       this.#timer = clock.after(Math.max(1, Math.min(dueMs - clock.unixMs(), periodMs)), step);
     };
@@ -181,7 +204,7 @@ export class Scheduler {
 
   #beat(dueMs: number): void {
     const tickMs = this.pacer.nextTickAfter(dueMs);
-    this.run((shard, nowMs) => shard.beat(nowMs, this.#clock.unixMs()));
+    this.#run((shard, nowMs) => shard.beat(nowMs, this.#clock.unixMs()));
     // A late beat must not cost the tick.
     if (this.#clock.unixMs() >= tickMs) this.#tick(tickMs);
     else this.#scheduleAfter(dueMs);
@@ -198,7 +221,7 @@ export class Scheduler {
     const clock = this.#clock;
     const unixMs = clock.unixMs();
     this.#waitingDueMs = undefined;
-    this.run((shard, nowMs) => {
+    this.#run((shard, nowMs) => {
       this.#phaseStartMs = nowMs;
       shard.tick(nowMs, unixMs, this.pacer.pace(nowMs));
       this.#options.tickDone((clock.nowMs() - nowMs) / 1000);
@@ -206,6 +229,25 @@ export class Scheduler {
     const delayMs = Math.min(Math.max(0, unixMs - dueMs), SILENCE_MS);
     this.pacer.record(Math.min(this.#workMs, SILENCE_MS), delayMs, clock.nowMs());
     this.#workMs = 0;
-    this.#scheduleAfter(dueMs);
+    const { periodMs, stride } = this.pacer;
+    this.#quietTicks = this.shard.empty && !this.#draining && stride === 1 ? this.#quietTicks + 1 : 0;
+    if (this.#quietTicks >= QUIET_TICKS && RESTING_MS >= 2 * periodMs) {
+      this.#restingSinceMs = dueMs;
+      this.#timer = clock.after(RESTING_MS - periodMs / 2, () => this.#endRest());
+    } else this.#scheduleAfter(dueMs);
+  }
+
+  #endRest(): void {
+    const [clock, sinceMs] = [this.#clock, this.#restingSinceMs];
+    if (sinceMs === undefined) return;
+    this.#restingSinceMs = undefined;
+    this.#timer?.cancel();
+    // They had nothing to do, and an alert on the rate of ticks must not take them for missed.
+    const rested = Math.floor(Math.min(clock.unixMs() - sinceMs, RESTING_MS) / this.pacer.periodMs);
+    for (let tick = 0; tick < rested; tick++) {
+      this.pacer.record(0, 0, clock.nowMs());
+      this.#options.tickDone(0);
+    }
+    this.#scheduleAfter(sinceMs);
   }
 }

@@ -42,6 +42,7 @@ export class Shard {
   readonly #features: ShardFeatures;
   readonly #output: ShardOutput;
   #lastTickMs = -Infinity;
+  #wasEmpty = false;
   /** What proxies sent after peers were told the positions for the coming tick. */
   #heldBatches: [proxy: string, batch: InputBatch][] | undefined;
   #drainStartMs = Infinity;
@@ -168,7 +169,10 @@ export class Shard {
   tick(nowMs: number, unixMs: number, pace: Pace): void {
     const { time, table, settings } = this.#at(nowMs);
     table.nowStamp = stampOf(unixMs);
-    const elapsedTicks = Math.max(1, Math.round(((nowMs - this.#lastTickMs) * settings.tickHz) / 1000));
+    // An empty shard may have rested, which says nothing of its pace, or of those who have come meanwhile.
+    const elapsedTicks = this.#wasEmpty
+      ? 1
+      : Math.max(1, Math.round(((nowMs - this.#lastTickMs) * settings.tickHz) / 1000));
     time.tickMs = Math.min((elapsedTicks * 1000) / settings.tickHz, SLOWEST_TICK_MS);
     time.pace = pace;
     this.#lastTickMs = nowMs;
@@ -181,6 +185,7 @@ export class Shard {
     }
     time.phase = undefined;
     this.#applyHeldBatches();
+    this.#wasEmpty = this.empty;
   }
 
   /** Returns whether the order is accepted. */
@@ -195,6 +200,11 @@ export class Shard {
   drain(nowMs: number): void {
     this.#parts.zone.drain();
     this.#drainStartMs = nowMs;
+  }
+
+  /** Whether it has no avatar, hosted or not. */
+  get empty(): boolean {
+    return this.#parts.table.count === 0;
   }
 
   /** Whether a draining shard can exit without anyone noticing: no late input or want can still come. */

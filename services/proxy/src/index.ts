@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { Tokens } from '@kiwano/auth';
 import { type FleetContext, loadProxyFeatures } from '@kiwano/features';
 import { ProxyCore } from '@kiwano/proxy-core';
-import { keepAnnounced } from '@kiwano/registry/pure';
+import { type Announcement, keepAnnounced } from '@kiwano/registry/pure';
 import { FleetSecurity, grpcNetwork } from '@kiwano/rpc';
 import type { LinkEvents, ShardToProxy } from '@kiwano/rpc/messages';
 import { advertisedUrl, createHttpServer, listen, newNodeId, type Role } from '@kiwano/runtime';
@@ -13,8 +13,8 @@ import { GrpcUplink } from './uplink.ts';
 import { WebSocketListener } from './websocket-listener.ts';
 import { WriteBatch } from './write-batch.ts';
 
-/** Allocators hear this soon that a proxy has found a shard, or has lost its last, ahead of its regular report. */
-const [STARTING_WATCH_MS, WORKING_WATCH_MS] = [20, 400];
+/** Allocators hear this soon that a new proxy has found a shard, ahead of its regular report. */
+const START_WATCH_MS = 20;
 
 /** By then every allocator has polled. Ready any sooner, it would miss its share of a crowd that waits for the fleet. */
 const KNOWN_AFTER_MS = 450;
@@ -55,15 +55,15 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
     k: () => uplink.shards[0]?.k ?? settings.k,
   });
   const { sessions } = core;
-  const listener = new WebSocketListener(
+  const listener: WebSocketListener = new WebSocketListener(
     { settings, core, batch, metrics: new ProxyMetrics(context, core, uplink) },
-    () => announceChange(),
+    () => listener.open && announcement.announceNow(),
   );
   app?.server.on('upgrade', (request, socket, head) => listener.upgrade(request, socket, head));
 
   const working = (): boolean => listener.open && sessions.hasShard;
   const accepting = (): boolean => working() && !listener.full;
-  const announcement = keepAnnounced(registry, 'proxy', () => ({
+  const announcement: Announcement = keepAnnounced(registry, 'proxy', () => ({
     id,
     url,
     connections: listener.connections.size,
@@ -72,24 +72,20 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
   }));
   let wasAccepting = false;
   let knownAtMs = mounted ? 0 : Infinity;
-  function announceChange(): void {
-    if (accepting() === wasAccepting) return;
-    wasAccepting = !wasAccepting;
-    if (listener.open) announcement.announceNow();
-  }
-  let changeWatch = setTimeout(function watch(): void {
-    announceChange();
-    const known = announcement.announced && working();
-    if (known) knownAtMs = Math.min(knownAtMs, performance.now() + KNOWN_AFTER_MS);
-    changeWatch = setTimeout(watch, known ? WORKING_WATCH_MS : STARTING_WATCH_MS);
-  }, STARTING_WATCH_MS);
+  const startWatch = setInterval(() => {
+    if (accepting() !== wasAccepting) announcement.announceNow();
+    wasAccepting = accepting();
+    if (!announcement.announced || !working()) return;
+    knownAtMs = Math.min(knownAtMs, performance.now() + KNOWN_AFTER_MS);
+    clearInterval(startWatch);
+  }, START_WATCH_MS);
   log.info({ id, url }, 'proxy listening');
   return {
     ready: () => announcement.announced && working() && performance.now() >= knownAtMs,
     upgrade: (request, socket, head) => listener.upgrade(request, socket, head),
     async stop(options: { drain: boolean }): Promise<void> {
       listener.open = false;
-      clearTimeout(changeWatch);
+      clearInterval(startWatch);
       announcement.announceNow();
       await drain(listener, sessions, options.drain ? settings.drainTimeoutMs : 0);
       await Promise.all([core.stop({ keepClaims: options.drain }), announcement.stop(), uplink.stop(), app?.close()]);

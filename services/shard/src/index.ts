@@ -96,6 +96,7 @@ class ShardService implements ShardRole {
   }
 
   async nextTick(): Promise<void> {
+    this.#scheduler.wake();
     if (!this.#stopping) await new Promise<void>((resolve) => this.#awaitingTick.push(resolve));
   }
 

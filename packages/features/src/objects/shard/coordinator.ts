@@ -85,6 +85,10 @@ export class Coordinator {
   }
 
   /** The digits of a tile, which follow from the range. */
+  get hasSite(): boolean {
+    return !!this.#siteKeeper.site;
+  }
+
   get depth(): number {
     return this.#tiling.depth;
   }

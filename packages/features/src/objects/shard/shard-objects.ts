@@ -10,6 +10,9 @@ import { Coordinator, type CoordinatorOutput } from './coordinator.ts';
 
 const TEND_MS = 100;
 
+/** In a world without objects there is only the store to poll, and each timer costs an idle shard more than its work. */
+const EMPTY_TEND_MS = 510;
+
 type Host = { settings: Settings; clock: Clock; meter: Meter; log: Log };
 
 function itemsIn({ site, peerSites, tiles, changes, outcomes }: ObjectNews): number {
@@ -29,6 +32,7 @@ export class ShardObjects implements ShardFeature {
   #mismatch: string | undefined;
   #saidRangeDiffers = false;
   #flushing: Timer | undefined;
+  #tending: { timer: Timer; delayMs: number } | undefined;
 
   constructor(
     { id, toPeer, toProxy, summary }: Pick<ShardContext, 'id' | 'toPeer' | 'toProxy' | 'summary'>,
@@ -50,12 +54,13 @@ export class ShardObjects implements ShardFeature {
         this.#flushing ??= clock.soon(() => {
           this.#flushing = undefined;
           this.#coordinator.flush(clock.nowMs());
+          if (this.#tending?.delayMs === EMPTY_TEND_MS && this.#coordinator.hasSite) this.#tendAfter(0);
         });
       },
       zone: summary,
     };
     this.#coordinator = new Coordinator(id, settings, output, store.partitions);
-    clock.every(TEND_MS, () => this.#coordinator.tend(clock.nowMs()));
+    this.#tendAfter(TEND_MS);
     this.#measure();
   }
 
@@ -87,6 +92,16 @@ export class ShardObjects implements ShardFeature {
     this.#messages.in += released.length + standby.length + followed.length + writes.length;
     this.#checkRange(id, followed.find(({ tile }) => !isMarker(tile))?.tile);
     this.#coordinator.fromProxy(id, request, this.#host.clock.nowMs());
+  }
+
+  #tendAfter(delayMs: number): void {
+    const { clock } = this.#host;
+    this.#tending?.timer.cancel();
+    const timer = clock.after(delayMs, () => {
+      this.#coordinator.tend(clock.nowMs());
+      this.#tendAfter(this.#coordinator.hasSite ? TEND_MS : EMPTY_TEND_MS);
+    });
+    this.#tending = { timer, delayMs };
   }
 
   #counted(news: ObjectNews): ObjectNews {
