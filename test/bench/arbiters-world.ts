@@ -1,5 +1,4 @@
-import { Field } from '@kiwano/protocol';
-import { freeOf } from '../../packages/features/src/arbiters/selection/field.ts';
+import { Field, freeOf } from '../../packages/features/src/arbiters/selection/field.ts';
 import { callsForHelp, Roamer } from '../../packages/features/src/arbiters/selection/roaming.ts';
 import { Dice } from '../fault-sim/dice.ts';
 
