@@ -30,7 +30,7 @@ test('the fleet is full only when every shard is, counting joins that no shard h
 });
 
 test('late ticks refuse a join after five seconds, in that zone alone, and only with no idle shard', () => {
-  const fleet = (lateForMs) => [link('late', 9, { lateForMs, busy: 0.9 }), link('well', 9, { x: 1000 })];
+  const fleet = (lateForMs) => [link('late', 9000, { lateForMs, busy: 0.9 }), link('well', 9, { x: 1000 })];
   expect(overloadReason(fleet(5000), ORIGIN, 0)).toBe('the shards cannot keep up');
   expect(overloadReason(fleet(4999), ORIGIN, 0)).toBeUndefined();
   expect(overloadReason(fleet(5000), { x: 900, y: 0 }, 0)).toBeUndefined();
@@ -38,5 +38,6 @@ test('late ticks refuse a join after five seconds, in that zone alone, and only 
 });
 
 test('a shard that is late with little work of its own refuses nobody', () => {
-  expect(overloadReason([link('starved', 200, { lateForMs: 60_000, busy: 0.1 })], ORIGIN, 0)).toBeUndefined();
+  expect(overloadReason([link('starved', 9000, { lateForMs: 60_000, busy: 0.1 })], ORIGIN, 0)).toBeUndefined();
+  expect(overloadReason([link('preempted', 200, { lateForMs: 60_000, busy: 0.9 })], ORIGIN, 0)).toBeUndefined();
 });

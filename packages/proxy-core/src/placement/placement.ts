@@ -6,6 +6,9 @@ import type { UsableShard } from '../session/shard-links.ts';
 /** Late ticks for less than this are a hiccup, or a split that is still to come. */
 const OVERLOADED_AFTER_MS = 5000;
 
+/** Fewer avatars than this fill no tick. Such a shard is late for want of a processor, and refusing joins would not help. */
+const FEW_AVATARS = 500;
+
 const ACTIVE = 1;
 const RANKS = { active: ACTIVE, idle: 2, draining: 3 };
 
@@ -64,7 +67,7 @@ export function overloadReason(
   if (staying.length === 0) return 'no shard is available';
   if (staying.every(({ status }) => status) && knownRoom(staying, maxHosted) <= unreported)
     return 'every shard is full';
-  const { lateForMs = 0, busy = 0 } = nearestShard(shards, point.x, point.y, geometry)?.status ?? {};
-  const overworked = lateForMs >= OVERLOADED_AFTER_MS && busy >= OVERWORKED_BUSY;
+  const { lateForMs = 0, busy = 0, hosted = 0 } = nearestShard(shards, point.x, point.y, geometry)?.status ?? {};
+  const overworked = lateForMs >= OVERLOADED_AFTER_MS && busy >= OVERWORKED_BUSY && hosted >= FEW_AVATARS;
   return overworked && staying.every((shard) => rankOf(shard) === ACTIVE) ? 'the shards cannot keep up' : undefined;
 }
