@@ -3,6 +3,7 @@ import { type Avatar, connect } from '@kiwano/client';
 import { MOVE_INTERVAL_MS } from '@kiwano/loadgen/models';
 import { fromSteps } from '@kiwano/protocol';
 import type { RoleFleet } from '../support/role-fleet.ts';
+import { Absences } from './absences.ts';
 import { startKiwano } from './live/kiwano-side.ts';
 import { percentile, Walkers } from './measure.ts';
 
@@ -12,13 +13,13 @@ const SETTLE_MS = 5000;
 /** The default grace period. Whoever is not back by then has lost its avatar. */
 const RETURN_LIMIT_MS = 10_000;
 
-/** Calls `connect` for all in one turn of the event loop, with nothing but a place in the standard crowd. */
+/** Calls `connect` for all in one turn of the event loop, with nothing but an id and a place in the standard crowd. */
 async function connectAtOnce(url: string, count: number, progress: (line: string) => void) {
   const walkers = new Walkers(count, MOVE_INTERVAL_MS.action);
   const places = Array.from({ length: count }, (_, index) => walkers.at(index));
   const startMs = performance.now();
   const outcomes = await Promise.allSettled(
-    places.map(({ x, y }) => connect(url, { x: fromSteps(x), y: fromSteps(y) })),
+    places.map(({ x, y }, index) => connect(url, { id: `player-${index}`, x: fromSteps(x), y: fromSteps(y) })),
   );
   const connectSeconds = (performance.now() - startMs) / 1000;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
@@ -28,33 +29,30 @@ async function connectAtOnce(url: string, count: number, progress: (line: string
   return { players, connectSeconds };
 }
 
-/** Stops one proxy with SIGTERM, and times each player from its drop to the welcome of its resume. */
-async function drainOne(fleet: RoleFleet, players: Avatar[]) {
-  const awayMs: number[] = [];
-  let drops = 0;
-  for (const player of players) {
-    let droppedMs = 0;
-    player.on('drop', () => {
-      drops++;
-      droppedMs = performance.now();
-    });
-    player.on('reconnect', ({ resumed }) => resumed && awayMs.push(performance.now() - droppedMs));
-  }
-  await fleet.running('proxy')[0].stop('SIGTERM');
+/** Stops one proxy with SIGTERM. Each of its players must come to the other, by a relocation or by a resume. */
+async function drainOne(fleet: RoleFleet, players: Avatar[], absences: Absences) {
+  const [proxy] = fleet.running('proxy');
+  const leaving = await proxy.metric('kiwano_proxy_connections');
+  for (const player of players) absences.follow(player);
+  await proxy.stop('SIGTERM');
   const deadlineMs = performance.now() + RETURN_LIMIT_MS;
-  while (awayMs.length < drops && performance.now() < deadlineMs) await sleep(100);
+  while (absences.away > 0 && performance.now() < deadlineMs) await sleep(100);
+  const { timesMs, drops, away } = absences;
   return {
     drainClients: players.length,
-    drainMoved: drops,
-    drainLost: drops - awayMs.length,
-    drainAwayP50Ms: percentile(awayMs, 0.5),
-    drainAwayP99Ms: percentile(awayMs, 0.99),
+    drainMoved: timesMs.length,
+    drainDrops: drops,
+    // A player that was not timed counts as lost, so that the times cannot pass by leaving anybody out.
+    drainLost: Math.max(away, leaving - timesMs.length),
+    drainAwayP50Ms: percentile(timesMs, 0.5),
+    drainAwayP99Ms: percentile(timesMs, 0.99),
   };
 }
 
 /** On two proxies with default settings, `connects` SDK players join at once. `staying` of them then sit out a drain. */
 export async function rushAndDrain(connects: number, staying: number, progress: (line: string) => void) {
   const { fleet } = await startKiwano(connects, 2);
+  const absences = new Absences();
   let players: Avatar[] = [];
   try {
     progress(`connecting ${connects} at once`);
@@ -63,9 +61,10 @@ export async function rushAndDrain(connects: number, staying: number, progress: 
     await Promise.all(players.slice(staying).map((player) => player.leave()));
     await sleep(SETTLE_MS);
     progress('draining');
-    const drained = await drainOne(fleet, players.slice(0, staying));
+    const drained = await drainOne(fleet, players.slice(0, staying), absences);
     return { connects, rejected: connects - players.length, connectSeconds, ...drained };
   } finally {
+    absences.stop();
     await Promise.all(players.map((player) => player.leave()));
     await fleet.stop();
   }

@@ -71,6 +71,7 @@ export const rush: Benchmark = async (progress, options) => {
     targets: {
       ...walkers.targets,
       'rejected = 0': sdk.rejected === 0,
+      'drainDrops = 0': sdk.drainDrops === 0,
       'drainAwayP99Ms <= 500, and all resume': allResumed && sdk.drainAwayP99Ms <= 500,
     },
   };
