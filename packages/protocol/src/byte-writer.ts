@@ -3,7 +3,7 @@ import { NumberWriter } from './number-writer.ts';
 
 export { MAX_VARINT_BYTES, putVarint, zigzag } from './number-writer.ts';
 
-/** Adds bytes and text, which the SDK does not write and so does not carry. */
+/** Adds bytes and text. */
 export class ByteWriter extends NumberWriter {
   raw(source: Uint8Array, start: number = 0, end: number = source.length): void {
     const count = end - start;

@@ -99,7 +99,17 @@ export function clientSchema(limits: Limits): z.ZodType<Pick<ClientMessage, 'typ
       differences: flag,
     }),
     z.object({ type: z.literal('presence'), ref, group: field<string>(checkId) }),
-    z.object({ type: z.literal('watch'), ref, token: text, actors: flag, space: id, times: flag, differences: flag }),
+    z.object({
+      type: z.literal('watch'),
+      ref,
+      token: text,
+      actors: flag,
+      relocatable: flag,
+      standby: flag,
+      space: id,
+      times: flag,
+      differences: flag,
+    }),
     z.object({ type: z.literal('density'), ref, space: id }),
     z.object({
       type: z.literal('object.put'),

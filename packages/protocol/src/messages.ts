@@ -78,6 +78,8 @@ export type ClientMessage<At = Point> = { ref?: Ref } & (
       area: AreaOf<At>;
       token?: string;
       actors?: boolean;
+      relocatable?: boolean;
+      standby?: boolean;
       space?: string;
       times?: boolean;
       differences?: boolean;

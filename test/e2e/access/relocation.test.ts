@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { connect, connectGateway } from '@kiwano/client';
+import { connect, connectGateway, watch } from '@kiwano/client';
 import { lacksPrivateRedis } from '@kiwano/registry/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { CODECS, until } from '../../support/client.ts';
@@ -47,12 +47,15 @@ async function repeat(done, step) {
 }
 
 test.skipIf(lacksPrivateRedis())(
-  'a chatting crowd notices nothing of the drain of its proxy, in both codecs',
+  'a chatting crowd and its cameras notice nothing of the drain of its proxy, in both codecs',
   { timeout: 180_000 },
   async () => {
     const fleet = await ProcessFleet.start({ arbiter: 1, dispatcher: 0 }, VARIABLES);
     const [old] = fleet.running('proxy');
     const movers = await Promise.all(['a', 'b', 'c', 'judge', 'star1'].map((id, i) => join(fleet.url, id, i)));
+    const area = { minX: -1, minY: -1, maxX: 500, maxY: 500 };
+    const cameras = await Promise.all(CODECS.map((codec) => watch(fleet.url, { area, token: API_KEY, codec })));
+    onTestFinished(() => Promise.all(cameras.map((camera) => camera.close())));
     const next = await fleet.add('proxy');
     await fleet.ready();
     const stayers = await Promise.all(['d', 'star2'].map((id, i) => join(`ws://${next.address}`, id, 5 + i)));
@@ -72,6 +75,10 @@ test.skipIf(lacksPrivateRedis())(
     for (const me of crowd)
       for (const event of ['drop', 'reconnect', 'error', 'enter', 'leave', 'presence', 'duty', 'dutyEnd', 'objectGone'])
         me.on(event, (payload) => me.faults.push(`${event} ${payload?.message ?? JSON.stringify(payload)}`));
+    await until(() => expect(cameras.map(({ avatars }) => avatars.size)).toEqual([crowd.length, crowd.length]));
+    const cameraFaults = [];
+    for (const camera of cameras)
+      for (const event of ['drop', 'reconnect', 'error']) camera.on(event, () => cameraFaults.push(event));
 
     let over = false;
     const done = () => over;
@@ -136,6 +143,9 @@ test.skipIf(lacksPrivateRedis())(
       objects: crowd.map(({ id }) => objects.get(id)?.state),
     });
     for (const me of crowd) await until(() => expect(actual(me), me.id).toEqual(expected(me)));
+    for (const { avatars } of cameras)
+      await until(() => expect(crowd.map(({ id }) => avatars.get(id)?.x)).toEqual(rounds.map((round) => round / 100)));
+    expect(cameraFaults).toEqual([]);
     expect(await next.metric('kiwano_proxy_relocations_total', 'arrived')).toBe(movers.length);
     expect((await api.get('events')).events.map(({ type }) => type)).toEqual(crowd.map(() => 'join'));
   },

@@ -45,15 +45,14 @@ export class OpenCamera implements Camera<unknown, Position> {
     this.#space = this.#granted = space;
     this.#link = new Link(dialer, first, reconnectTimeoutMs, {
       // A greeting that names a forbidden space would end the camera.
-      greeting: () => ({ type: 'watch', area: this.#area, actors, space: this.#granted }),
+      greeting: () => ({ type: 'watch', area: this.#area, actors, space: this.#granted, relocatable: true }),
       message: (message: ServerMessage<Position>) => this.#receive(message),
       drop: (ending: Ending) => this.#lose(ending, 'drop'),
       reconnect: () => {
-        this.#shareIsOld = this.#share < 1;
-        this.#aim.renew();
-        this.#density.renew();
+        this.#renew();
         this.#events.emit('reconnect', undefined);
       },
+      relocated: () => this.#renew(),
       end: (ending: Ending) => this.#lose(ending, 'close'),
     });
   }
@@ -111,6 +110,13 @@ export class OpenCamera implements Camera<unknown, Position> {
       queueMicrotask(() => this.#link.close());
     });
     return this.#closed;
+  }
+
+  /** For a new connection. */
+  #renew(): void {
+    this.#shareIsOld = this.#share < 1;
+    this.#aim.renew();
+    this.#density.renew();
   }
 
   async #ask(message: ClientMessage<Position>): Promise<void> {

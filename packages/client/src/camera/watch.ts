@@ -21,6 +21,12 @@ export async function watch(url: string | URL, options: WatchOptions<Point | Lat
   const area = checkedArea(options.area, { ...LIMITS, geometry: geometryOf(options.area, 'minX', 'minLat') });
   const actors = checked('actors', options.actors ?? false, checkFlag) || undefined;
   const space = checkedSpace(options.space);
-  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, { type: 'watch', area, actors, space });
+  const [dialer, first, reconnectTimeoutMs] = await dialFirst(target, options, {
+    type: 'watch',
+    relocatable: true,
+    area,
+    actors,
+    space,
+  });
   return new OpenCamera(dialer, first, reconnectTimeoutMs, { area, actors, space });
 }

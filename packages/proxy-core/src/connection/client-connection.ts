@@ -35,14 +35,12 @@ export class ClientConnection {
     return this.#conversation instanceof PlayerConnection;
   }
 
-  /** Whether its client has said that it can move to another proxy. */
   get relocatable(): boolean {
-    return this.#conversation instanceof PlayerConnection && this.#conversation.relocatable;
+    return this.#conversation.relocatable;
   }
 
-  /** For a drain. Returns false if the client cannot move to another proxy, and must be closed. */
   askToMove(): boolean {
-    return this.#conversation instanceof PlayerConnection && this.#conversation.askToMove();
+    return this.#conversation.askToMove();
   }
 
   /** Call for every frame, pings and pongs too. Even refusing takes time, so a flood is left to wait in the sender's buffers. */

@@ -7,6 +7,16 @@ import type { RateLimiter } from './rate-limiter.ts';
 export abstract class Conversation extends Requester {
   abstract handle(message: ClientMessage): void;
 
+  /** Whether its client has said that it can move to another proxy. */
+  get relocatable(): boolean {
+    return false;
+  }
+
+  /** For a drain. Returns false if the client cannot move, and must be closed. */
+  askToMove(): boolean {
+    return false;
+  }
+
   /** For a conversation that has messages of its own. It then gets every frame unparsed. */
   receive?(data: Uint8Array, binary: boolean): void;
 

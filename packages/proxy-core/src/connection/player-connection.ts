@@ -74,13 +74,13 @@ export class PlayerConnection extends Conversation {
     return this.#step.kind === 'vacant';
   }
 
-  get relocatable(): boolean {
+  override get relocatable(): boolean {
     const step = this.#step;
     return step.kind === 'playing' ? step.player.relocatable : 'join' in step && step.join.relocatable === true;
   }
 
   /** Returns false unless the client is moving now, or can be asked once it has its avatar. */
-  askToMove(): boolean {
+  override askToMove(): boolean {
     const step = this.#step;
     return step.kind === 'playing'
       ? this.#parts.departures.askToMove(step.player, { draining: true })

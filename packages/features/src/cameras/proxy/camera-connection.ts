@@ -17,7 +17,9 @@ import {
   type ProxyContext,
   pipeline,
 } from '@kiwano/proxy-core';
+import type { Timer } from '@kiwano/runtime/pure';
 import type { Camera, CameraTerms } from './camera.ts';
+import { CameraDeparture } from './camera-departure.ts';
 
 const NO_AVATAR: Refusal = { code: 'not_joined', message: 'a camera has no avatar' };
 const IS_CAMERA: Refusal = { code: 'already_joined', message: 'this connection is a camera' };
@@ -26,7 +28,7 @@ const FULL: Refusal = { code: 'overloaded', message: 'this proxy has reached --m
 type WatchMessage = Extract<ClientMessage, { type: 'watch' }>;
 export type CameraConnectionParts = Pick<
   ProxyContext,
-  'settings' | 'clock' | 'counts' | 'tokens' | 'requests' | 'world'
+  'id' | 'settings' | 'clock' | 'counts' | 'tokens' | 'requests' | 'world'
 >;
 
 interface CameraSet {
@@ -40,6 +42,9 @@ export class CameraConnection extends Conversation {
   readonly #parts: CameraConnectionParts;
   readonly #cameras: CameraSet;
   readonly #outlet: Outlet;
+  readonly #departure: CameraDeparture | undefined;
+  /** Present while a camera that comes from another proxy waits for its switch. */
+  #standby: { watch: WatchMessage; timer: Timer } | undefined;
   #camera: Camera | undefined;
   #pass: Pass | undefined;
   /** What came before the welcome. */
@@ -54,7 +59,17 @@ export class CameraConnection extends Conversation {
     this.#outlet = outlet;
     outlet.times = watch.times;
     outlet.differences = watch.differences;
-    void this.#open(watch);
+    if (watch.relocatable) this.#departure = new CameraDeparture((step) => this.reply(replyRecord(step)));
+    if (watch.standby) this.#standBy(watch);
+    else void this.#open(watch);
+  }
+
+  override get relocatable(): boolean {
+    return this.#departure !== undefined;
+  }
+
+  override askToMove(): boolean {
+    return !this.#ended && !!this.#departure && (!this.#camera || this.#departure.ask());
   }
 
   override get space(): string {
@@ -62,6 +77,12 @@ export class CameraConnection extends Conversation {
   }
 
   handle(message: ClientMessage): void {
+    const standby = this.#standby;
+    if (standby && message.type === 'relocate' && message.step === 'switch') {
+      this.#standby = undefined;
+      standby.timer.cancel();
+      return void this.#open(standby.watch);
+    }
     const refusal = this.#camera ? this.#act(this.#camera, message) : pipeline(this.#pipelined, message);
     if (refusal) this.refuse(refusal, message.ref);
   }
@@ -81,7 +102,15 @@ export class CameraConnection extends Conversation {
 
   end(): void {
     this.#ended = true;
+    this.#standby?.timer.cancel();
     if (this.#camera) this.#cameras.remove(this.#camera);
+  }
+
+  #standBy(watch: WatchMessage): void {
+    const { id, settings, clock } = this.#parts;
+    const close = (): void => this.#outlet.close(CloseCode.joinTimeout, 'the relocation took too long');
+    this.#standby = { watch, timer: clock.after(settings.joinTimeoutMs, close) };
+    this.reply(replyRecord({ type: 'relocate', step: 'ready', proxy: id }));
   }
 
   async #open(watch: WatchMessage): Promise<void> {
@@ -150,6 +179,8 @@ export class CameraConnection extends Conversation {
       }
       case 'density':
         return this.#vetSpace(message.space ?? camera.space) ?? requests.delegate(this, message);
+      case 'relocate':
+        return this.#departure?.hear(message);
       case 'ping':
         return this.limiter.spend(0) ?? this.acknowledge(message.ref);
       case 'join':
