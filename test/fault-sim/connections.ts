@@ -11,6 +11,8 @@ export class PlayerSocket extends Viewer {
   /** The latest attempt to move, and how many have succeeded. */
   relocation: Relocation | undefined;
   relocations = 0;
+  /** Whether the allocator will name another proxy. Otherwise a proxy's own requests would keep a crowd moving for ever. */
+  wantsToMove = false;
   #login: Login;
   /** Where its avatar was at the last reset. */
   #viewSpace = new Set<string>();
@@ -44,8 +46,10 @@ export class PlayerSocket extends Viewer {
 
   #relocate() {
     if (this.relocation?.over === false || this.relocation?.kept || this.relocation?.mayClaim) return;
+    const { wantsToMove } = this;
+    this.wantsToMove = false;
     this.relocation = new Relocation(this.fleet, this, {
-      greeting: () => this.#login.standbyGreeting(),
+      greeting: () => (wantsToMove ? this.#login.standbyGreeting() : undefined),
       relocated: (welcome) => {
         this.relocations++;
         this.restartTime();

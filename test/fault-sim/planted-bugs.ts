@@ -104,12 +104,12 @@ export const PLANTED_BUGS: Record<string, Bug> = {
   'standby-forgets-what-the-old-proxy-gave': {
     plant: replacing(Standby, 'arrive', (_, real, session, groups) => real(session, groups, [])),
     symptom: /twice or out of order/,
-    seed: 1,
+    seed: 12,
   },
   'standby-keeps-no-message': {
     plant: replacing(Standby, 'take', (standby, real, message) => standby.session && real(message)),
     symptom: /never reached/,
-    seed: 1,
+    seed: 14,
   },
   'lost-visit-gets-no-leave': {
     plant: replacing(Visits, 'end', (_, real, player, reason) => reason === 'lost' || real(player, reason)),

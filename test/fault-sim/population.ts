@@ -115,14 +115,17 @@ export class Population {
       this.#join(identity, dice.chance(0.5) ? identity : dice.pick(this.spots), this.spaces?.rejoin(identity.space));
   }
 
-  /** Has the proxies ask some of their clients to move. */
+  /** Has the proxies ask a share of their clients to move, and those of earlier calls who have yet to hear of it. */
   relocate(share: number) {
-    for (const { proxy, name } of this.active)
-      if (this.#fleet.dice.chance(share))
+    for (const { proxy, name, socket } of this.active) {
+      if (!(socket instanceof PlayerSocket)) continue;
+      socket.wantsToMove ||= this.#fleet.dice.chance(share);
+      if (socket.wantsToMove)
         proxy.step(() => {
           const player = proxy.core.players.find(name);
           if (player) proxy.core.departures.askToMove(player);
         });
+    }
   }
 
   /** Everyone teleports into a new layout. */

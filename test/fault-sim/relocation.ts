@@ -10,7 +10,7 @@ const WELCOME_LIMIT_MS = 8000;
 const CLAIM_MS = 2100;
 
 interface Mover {
-  /** The join of a standby. Undefined if a later login of its id has begun. */
+  /** The join of a standby. Undefined if it is to stay, or a later login of its id has begun. */
   greeting(): object | undefined;
   relocated(welcome: Extract<ServerMessage, { type: 'welcome' }>): void;
 }

@@ -71,6 +71,7 @@ async function assertRelocationsUnnoticed(fleet: Fleet, population: Population, 
   log('all clients change proxies, while nobody moves');
   population.relocate(1);
   for (let waitedMs = 0; waitedMs < RELOCATION_MS; waitedMs += STEP_MS) {
+    population.relocate(0);
     population.sendFar(fleet.dice.pick(online));
     population.sendToNeighbor(fleet.dice.pick(online));
     await fleet.time.run(STEP_MS);
@@ -145,6 +146,7 @@ export async function simulate(seed: number, log: (line: string) => void = () =>
   }
 
   note('healing');
+  for (const { socket } of population.logins) socket.wantsToMove = false;
   fleet.dispatcherUp = true;
   if (fleet.shards.every(({ draining }) => draining)) fleet.addShard();
   await comeToRest(fleet, population);
