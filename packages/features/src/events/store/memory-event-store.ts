@@ -68,16 +68,18 @@ export class MemoryEventStore implements EventStore {
 
   async close(): Promise<void> {}
 
-  #hearFrom({ proxy, first, silenceMs }: Batch): Writer {
+  #hearFrom({ proxy, stream = 0, first, silenceMs }: Batch): Writer {
+    // The events of all streams share one list here, but a proxy numbers its changes to each.
+    const key = `${stream} ${proxy}`;
     const nowMs = this.#clock.unixMs();
-    const writer = this.#writers.get(proxy) ?? { holder: '', last: 0, steadySinceMs: nowMs };
+    const writer = this.#writers.get(key) ?? { holder: '', last: 0, steadySinceMs: nowMs };
     const silentMs = this.#silentMs(writer.holder);
     if (silentMs > BREAK_MS) writer.steadySinceMs = nowMs;
     if (silentMs >= silenceMs || first > writer.last + 1) {
       writer.holder = `${proxy}@${++this.#holdersMade}`;
       writer.steadySinceMs = nowMs;
     }
-    this.#writers.set(proxy, writer);
+    this.#writers.set(key, writer);
     this.#noteHolder(writer.holder);
     return writer;
   }
