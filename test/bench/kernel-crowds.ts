@@ -1,8 +1,9 @@
 import type { Geometry } from '@kiwano/geometry';
 import { MOVE_INTERVAL_MS, seededRandom } from '@kiwano/loadgen/models';
+import { encodeJson } from '@kiwano/protocol';
 import { type LayoutName, layOut } from '../support/layouts.ts';
 import type { Lockstep } from '../support/lockstep.ts';
-import { Walkers } from './measure.ts';
+import { TICK_MS, Walkers } from './measure.ts';
 
 export const AWKWARD = 5000;
 
@@ -14,6 +15,29 @@ export type Movers = Pick<Walkers, 'at' | 'step'> & {
 };
 
 export const action = (count: number) => new Walkers(count, MOVE_INTERVAL_MS.action);
+
+/**
+ * The game crowd of `bench peer`: a move with a heading in each tick, and a state of 100 bytes that changes every 5 s.
+ * Its clients ask for times, as the SDK does.
+ */
+export function game(count: number, differences = true): Movers {
+  const walkers = new Walkers(count, TICK_MS);
+  const stateAfter = (moves: number) => encodeJson(String(moves).padEnd(100 - '""'.length, '.'));
+  let moves = 0;
+  return {
+    at: (index) => ({ ...walkers.at(index), state: stateAfter(0), timed: true, differences }),
+    step(lockstep: Lockstep) {
+      moves++;
+      walkers.step({
+        move(index, x, y) {
+          const from = lockstep.avatars[index];
+          lockstep.move(index, x, y, Math.atan2(y - from.y, x - from.x));
+          if ((moves + index) % (5000 / TICK_MS) === 0) lockstep.setState(index, stateAfter(moves));
+        },
+      });
+    },
+  };
+}
 
 export function still(count: number): Movers {
   const walkers = action(count);

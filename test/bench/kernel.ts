@@ -3,7 +3,7 @@ import { ByteWriter, Section, ServerDecoder, ServerRecord } from '@kiwano/protoc
 import { type FrameBatch, PackedReader } from '@kiwano/rpc/messages';
 import type { LayoutName } from '../support/layouts.ts';
 import { Contest, play, TICKS_A_ROUND } from './contest.ts';
-import { AWKWARD, action, awkward, onSphere, still, withPerformers } from './kernel-crowds.ts';
+import { AWKWARD, action, awkward, game, onSphere, still, withPerformers } from './kernel-crowds.ts';
 import { type Benchmark, median, TICK_MS, Walkers } from './measure.ts';
 
 const STANDARD = 22_000;
@@ -35,12 +35,26 @@ function wireCosts() {
   };
 }
 
+/** What the game crowd's clients get, for one avatar and second, without the few bytes of each record's header. */
+function gameBytes(differences: boolean) {
+  const count = 5000;
+  let bytes = 0;
+  const contest = new Contest(count, game(count, differences), ({ frames }) => {
+    for (const frame = new PackedReader(frames); frame.next(); ) bytes += frame.payloadEnd - frame.offset;
+  });
+  bytes = 0;
+  contest.round();
+  return bytes / count / ((TICKS_A_ROUND * TICK_MS) / 1000);
+}
+
 export const kernel: Benchmark = async (progress) => {
   progress('the action crowd at three sizes');
   const sizes = play([10_000, STANDARD, 100_000].map((count) => new Contest(count, action(count))));
   progress('the social crowd, and a still one');
   const calmCrowds = [new Walkers(STANDARD, MOVE_INTERVAL_MS.social), still(STANDARD)];
   const [social, motionless] = play(calmCrowds.map((movers) => new Contest(STANDARD, movers)));
+  progress('the game crowd');
+  const [playing] = play([new Contest(STANDARD, game(STANDARD))]);
   progress('awkward crowds');
   const [usual, ...odd] = play(
     [action(AWKWARD), ...AWKWARD_LAYOUTS.map((layout) => awkward(layout))].map(
@@ -51,6 +65,7 @@ export const kernel: Benchmark = async (progress) => {
     AWKWARD_LAYOUTS.map((name, i) => [name, odd[i].tickMs / usual.tickMs]),
   );
   const wire = wireCosts();
+  const gameBytesPerAvatarSecond = { whole: gameBytes(false), differences: gameBytes(true) };
   // Last, since a real shard runs the code of one geometry alone, and the figures above should show that.
   progress('the sphere, and ten performers');
   const worlds = [action(STANDARD), onSphere(STANDARD), withPerformers(STANDARD, 10)].map(
@@ -61,19 +76,23 @@ export const kernel: Benchmark = async (progress) => {
   const figures = {
     tickOverTriangulation: sizes[1].tickOverTriangulation,
     socialOverTriangulation: social.tickOverTriangulation,
+    gameOverTriangulation: playing.tickOverTriangulation,
     stillOverTriangulation: motionless.tickOverTriangulation,
     growth: sizes[2].microsecondsPerAvatar / sizes[0].microsecondsPerAvatar,
     memoryBytesPerAvatar: sizes[1].memoryBytesPerAvatar,
     ...wire,
+    gameBytesPerAvatarSecond,
     sphereOverPlane: overPlain(worlds[1]),
     performersOverNone: overPlain(worlds[2]),
     awkwardOverStandard,
     sizes,
     social,
+    game: playing,
   };
   const targets = {
-    'tickOverTriangulation <= 3': figures.tickOverTriangulation <= 3,
-    'socialOverTriangulation <= 1.5': figures.socialOverTriangulation <= 1.5,
+    'tickOverTriangulation <= 2.2': figures.tickOverTriangulation <= 2.2,
+    'socialOverTriangulation <= 1.3': figures.socialOverTriangulation <= 1.3,
+    'gameOverTriangulation <= 4': figures.gameOverTriangulation <= 4,
     'stillOverTriangulation <= 0.1': figures.stillOverTriangulation <= 0.1,
     'awkwardOverStandard <= 3': Object.values(awkwardOverStandard).every((ratio) => ratio <= 3),
     'growth <= 1.5': figures.growth <= 1.5,
@@ -81,7 +100,7 @@ export const kernel: Benchmark = async (progress) => {
     'bytesPerMove <= 6': figures.bytesPerMove <= 6,
     'sphereOverPlane <= 1.3': figures.sphereOverPlane <= 1.3,
     'performersOverNone <= 1.15': figures.performersOverNone <= 1.15,
-    'every neighbor set is exact': [...sizes, ...beyond, social, motionless, usual, ...odd].every(
+    'every neighbor set is exact': [...sizes, ...beyond, social, playing, motionless, usual, ...odd].every(
       ({ exact }) => exact === 1,
     ),
   };

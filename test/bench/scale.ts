@@ -114,7 +114,7 @@ export const scale: Benchmark = async (progress) => {
     sizes,
   };
   const targets = {
-    'growth <= 1.3': figures.growth <= 1.3,
+    'growth <= 1.25': figures.growth <= 1.25,
     'maxOverMean <= 1.25': figures.maxOverMean <= 1.25,
     'exactWhileMoving >= 0.99': figures.exactWhileMoving >= 0.99,
     'discoveryOverCentral < 0.08': figures.discoveryOverCentral < 0.08,
