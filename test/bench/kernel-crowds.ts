@@ -31,7 +31,7 @@ export function game(count: number, differences = true): Movers {
       walkers.step({
         move(index, x, y) {
           const from = lockstep.avatars[index];
-          lockstep.move(index, x, y, Math.atan2(y - from.y, x - from.x));
+          lockstep.move(index, x, y, Math.round(1000 * Math.atan2(y - from.y, x - from.x)) / 1000);
           if ((moves + index) % (5000 / TICK_MS) === 0) lockstep.setState(index, stateAfter(moves));
         },
       });
