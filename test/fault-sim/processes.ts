@@ -32,6 +32,7 @@ export class ShardProcess extends Process {
       features: (clock) => shardFeatures({ settings, clock, meter: NO_METER, log: SILENT_LOG, stores }),
       toPeer: (to, message) => network.send(this, to, encode(ShardToShard, message)),
       toProxy: (to, message) => network.send(this, to, encode(ShardToProxy, message)),
+      borrowsFrames: true,
       phaseDone: (phase) => {
         if (phase === 'views' && time.nowMs < this.busy.untilMs) this.spend(this.busy.tickMs);
         if (phase === 'send' && fleet.dice.chance(0.1)) this.shard.checkInvariants();

@@ -44,6 +44,21 @@ test.each(LAYOUT_NAMES)('a repaired triangulation of %s equals a fresh one', (la
   expect(rebuilds, 'most rounds are repairs').toBeLessThan(ROUNDS);
 });
 
+test.each(['uniform', 'hotspots', 'far grid'])('%s needs no fresh triangulation while everybody walks', (layout) => {
+  const random = seededRandom(4);
+  const avatars = layOut(layout, 300, random);
+  const stride = layout === 'far grid' ? 6 : 80;
+  const graph = new DelaunayGraph();
+  for (let round = 0; round < 20; round++) {
+    for (const avatar of avatars) for (const axis of 'xy') avatar[axis] += Math.round((random() - 0.5) * stride);
+    const [points, fresh] = [offsetPoints(avatars), new DelaunayGraph()];
+    graph.update(points);
+    fresh.update(points);
+    expect(shapeOf(graph), `round ${round}`).toEqual(shapeOf(fresh));
+  }
+  expect(graph.rebuilds).toBe(1);
+});
+
 test.each(['grid', 'queue', 'stage'])('exact ties in %s are settled as in a fresh triangulation', (layout) => {
   const bare = (avatars) => ({
     x: Float64Array.from(avatars, ({ x }) => x),

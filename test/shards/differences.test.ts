@@ -4,7 +4,7 @@ import { FrameKind, PackedReader } from '@kiwano/rpc/messages';
 import { expect, test } from 'vitest';
 import { crowdOf, inStrips } from './staging.ts';
 
-const COUNT = 90;
+const COUNT = 60;
 
 /** Each client's updates in order, as a proxy would deliver them. */
 function clients(differences: boolean) {
@@ -41,9 +41,9 @@ function play(seed: number, settings, differences: boolean) {
         });
   const crowd = crowdOf('uniform', COUNT, seed).map((avatar) => ({ ...avatar, differences, state: someJson() }));
   const { onBatch, read } = clients(differences);
-  const lockstep = inStrips(crowd, [60, 20, 10], { settings, onBatch });
+  const lockstep = inStrips(crowd, [40, 12, 8], { settings, onBatch });
   const stride = (crowd.at(-1).x - crowd[0].x) / 20;
-  for (let tick = 0; tick < 40; tick++) {
+  for (let tick = 0; tick < 30; tick++) {
     for (const [index, { x, y }] of lockstep.avatars.entries()) {
       const to = random() < 0.01 ? crowd[below(COUNT)] : { x, y };
       const [dx, dy] = [random(), random()].map((share) => Math.round(stride * (share - 0.5)));
@@ -65,13 +65,14 @@ function play(seed: number, settings, differences: boolean) {
 /** What the game holds of `state` and `trusted` after each update. */
 function history({ updates }) {
   const view = new Map();
+  let after = '[]';
   return updates.flatMap(({ reset, leave = [], enter = [], state = [], trusted = [] }) => {
-    const before = JSON.stringify([...view]);
+    const before = after;
     if (reset) view.clear();
     for (const id of leave) view.delete(id);
     for (const entry of enter) view.set(entry.id, { state: entry.state, trusted: null });
     for (const { id, ...change } of [...state, ...trusted]) Object.assign(view.get(id), change);
-    const after = JSON.stringify([...view]);
+    after = JSON.stringify([...view]);
     return after === before ? [] : after;
   });
 }

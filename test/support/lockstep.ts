@@ -97,7 +97,8 @@ export class Lockstep {
               options.onMessage?.(message, from, Number(to));
               if (message.body.$case === 'packet') this.#packets.push([message.body.value, bytes.length]);
             },
-            toProxy: (_proxy, { body }) => body.$case === 'batch' && this.#batches.push(body.value),
+            toProxy: (_proxy, { body }) => body.$case === 'batch' && this.#keep(body.value),
+            borrowsFrames: true,
           },
           [tableSpy(this.tables), ...(options.features ?? []).map(({ name, shard }) => ({ name, create: shard }))],
         ),
@@ -264,6 +265,14 @@ export class Lockstep {
     });
     round(send);
     round(() => {});
+  }
+
+  /** A shard's process would encode the batch now. That is no part of the shard's work, and neither is this copy. */
+  #keep(batch: FrameBatch) {
+    if (this.shards.length === 1 && !this.#options.onBatch) return;
+    const startMs = cpuMs();
+    this.#batches.push({ ...batch, frames: batch.frames?.slice() });
+    this.workMs -= cpuMs() - startMs;
   }
 
   #follow(batch: FrameBatch, shard: number) {

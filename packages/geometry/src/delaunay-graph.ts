@@ -4,6 +4,9 @@ import { GHOST, Mesh } from './mesh.ts';
 import { MeshRepair } from './mesh-repair.ts';
 import { atLeast, type Points, squaredDistance } from './points.ts';
 
+/** A smaller mesh fits in the processor's cache in any order. */
+const MIN_SORTED_POINTS = 128;
+
 const NO_POINTS: Points = { x: new Float64Array(0), y: new Float64Array(0), size: 0 };
 
 /**
@@ -40,6 +43,7 @@ export class DelaunayGraph {
     const repaired = mesh.edgeCount > 0 && this.twins.length === 0 && this.#repair.run(plane, this.size);
     // Its arrays are worth keeping only from one rebuild to the next.
     if (repaired) this.#sweep = undefined;
+    if (repaired && !mesh.sorted && plane.size >= MIN_SORTED_POINTS) mesh.sort();
     this.size = plane.size;
     let looseEdges = repaired ? [] : this.#rebuild(plane);
     if (mesh.edgeCount > 0) this.hull = mesh.hull();

@@ -1,9 +1,13 @@
 import { GHOST, type Mesh, nextEdge, previousEdge } from './mesh.ts';
+import { MeshSlide } from './mesh-slide.ts';
 import { atLeast, type Points } from './points.ts';
 import { inCircle, side } from './predicates.ts';
 
 /** Taking a point out and putting it back costs about twice its share of a fresh triangulation. */
 const MAX_CHANGED_SHARE = 0.4;
+
+/** Sliding tests every edge once, which costs about as much as taking this share of the points out and putting them back. */
+const MIN_SLIDING_SHARE = 1 / 16;
 
 /** With so few changed, at least a triangle's worth of points always stays. */
 const MIN_POINTS = 16;
@@ -20,11 +24,12 @@ const JUMP_SAMPLES = 48;
 const MAX_REST = 16;
 
 /**
- * Brings a Delaunay mesh up to points that changed, by taking each out and putting it in again. It gives up
- * when that would not pay, and at any exact tie, so that a fresh triangulation alone decides those.
+ * Brings a Delaunay mesh up to points that changed, by taking each out and putting it in again, unless it can slide.
+ * It gives up when that would not pay, and at any exact tie, so that a fresh triangulation alone decides those.
  */
 export class MeshRepair {
   readonly #mesh: Mesh;
+  readonly #slide: MeshSlide;
   /** The corners of a hole, and the half-edge beyond each of its sides. */
   readonly #ring = new Int32Array(MAX_HOLE);
   readonly #beyond = new Int32Array(MAX_HOLE);
@@ -40,10 +45,12 @@ export class MeshRepair {
 
   constructor(mesh: Mesh) {
     this.#mesh = mesh;
+    this.#slide = new MeshSlide(mesh);
   }
 
   /** `oldSize` is that of the points that the mesh was made for. After `false`, the mesh is of no use. */
-  run({ x, y, size }: Points, oldSize: number): boolean {
+  run(points: Points, oldSize: number): boolean {
+    const { x, y, size } = points;
     const { coords, capacity, edgeFrom } = this.#mesh;
     if (size < oldSize || size > capacity) return false;
     this.#changed = atLeast(this.#changed, size + 1);
@@ -56,11 +63,11 @@ export class MeshRepair {
       if (wasEmpty) count += +!Number.isNaN(x[slot]);
       else count += +(x[slot] !== coords[2 * slot]) | +(y[slot] !== coords[2 * slot + 1]);
     }
-    if (present < MIN_POINTS || count > MAX_CHANGED_SHARE * present) return false;
+    if (present < MIN_POINTS || this.#restsLeft-- > 0) return false;
 
-    if (this.#restsLeft-- > 0) return false;
-
-    this.#givenUp = false;
+    if (count > MIN_SLIDING_SHARE * present)
+      count = this.#slide.run(points, changed, count, MAX_CHANGED_SHARE * present);
+    this.#givenUp = count < 0;
     this.#stepsLeft = WALK_BUDGET * present;
     this.#near = edgeFrom[GHOST + 1];
     for (let i = 0; i < count && !this.#givenUp; i++) {
@@ -170,18 +177,9 @@ export class MeshRepair {
     while (suspects.length > 0) {
       const edge = suspects.pop() as number;
       const twin = opposite[edge];
-      const twinBefore = previousEdge(twin);
-      if (!this.#encloses(corners[twin], corners[edge], corners[twinBefore], slot)) continue;
-      const before = previousEdge(edge);
-      const twinAfter = nextEdge(twin);
-      mesh.setCorner(twinAfter, corners[edge]);
-      mesh.setCorner(nextEdge(edge), corners[twin]);
-      mesh.setCorner(edge, corners[twinBefore]);
-      mesh.setCorner(twin, slot);
-      mesh.link(edge, opposite[twinBefore]);
-      mesh.link(twin, opposite[before]);
-      mesh.link(before, twinBefore);
-      suspects.push(edge, twinAfter);
+      if (!this.#encloses(corners[twin], corners[edge], corners[previousEdge(twin)], slot)) continue;
+      mesh.flip(edge);
+      suspects.push(edge, nextEdge(twin));
     }
   }
 

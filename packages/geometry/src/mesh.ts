@@ -3,12 +3,13 @@ import { atLeast, type Points } from './points.ts';
 /** The point at infinity. A triangle with this corner lies beyond each hull edge, so that every edge has two sides. */
 export const GHOST = -1;
 
+// Neither takes a branch, which the processor could not foresee.
 export function nextEdge(edge: number): number {
-  return edge % 3 === 2 ? edge - 2 : edge + 1;
+  return edge + 1 - 3 * +(edge % 3 === 2);
 }
 
 export function previousEdge(edge: number): number {
-  return edge % 3 === 0 ? edge + 2 : edge - 1;
+  return edge - 1 + 3 * +(edge % 3 === 0);
 }
 
 /** Clockwise triangles over slots, as half-edges: each three in a row are a triangle. It can be edited in place. */
@@ -21,6 +22,8 @@ export class Mesh {
   /** A half-edge that starts at each slot, at `slot + 1` so that the ghost has one too. */
   edgeFrom: Int32Array = new Int32Array(0);
   edgeCount = 0;
+  /** Whether the triangles have been put in the order of their slots. */
+  sorted = false;
   readonly #spare: number[] = [];
 
   /** How many slots there is room for. */
@@ -49,7 +52,26 @@ export class Mesh {
     }
     this.edgeCount = triangles.length;
     this.#spare.length = 0;
+    this.sorted = false;
     this.#closeHull(hullEdges);
+  }
+
+  /** A counting sort by one corner, so that a pass over the slots finds its triangles in the processor's cache. */
+  sort(): void {
+    const { corners, opposite, edgeFrom, edgeCount, capacity } = this;
+    const starts = new Int32Array(capacity + 2);
+    for (let first = 0; first < edgeCount; first += 3) starts[corners[first] + 2] += 3;
+    for (let key = 1; key < starts.length; key++) starts[key] += starts[key - 1];
+    const newEdges = new Int32Array(edgeCount);
+    for (let first = 0; first < edgeCount; first += 3)
+      for (let edge = first; edge < first + 3; edge++) newEdges[edge] = starts[corners[first] + 1]++;
+    const old = corners.slice(0, edgeCount);
+    for (let edge = 0; edge < edgeCount; edge++) corners[newEdges[edge]] = old[edge];
+    old.set(opposite.subarray(0, edgeCount));
+    for (let edge = 0; edge < edgeCount; edge++) opposite[newEdges[edge]] = newEdges[old[edge]];
+    for (let key = 0; key <= capacity; key++) edgeFrom[key] = newEdges[edgeFrom[key]];
+    for (const [i, first] of this.#spare.entries()) this.#spare[i] = newEdges[first];
+    this.sorted = true;
   }
 
   /** Returns its first half-edge, the one from `a` to `b`. */
@@ -77,6 +99,21 @@ export class Mesh {
   link(edge: number, opposite: number): void {
     this.opposite[edge] = opposite;
     this.opposite[opposite] = edge;
+  }
+
+  /** Swaps an edge for the other diagonal. The four sides are then `edge`, its old opposite, and the next of each. */
+  flip(edge: number): void {
+    const { corners, opposite } = this;
+    const twin = opposite[edge];
+    const before = previousEdge(edge);
+    const twinBefore = previousEdge(twin);
+    this.setCorner(nextEdge(twin), corners[edge]);
+    this.setCorner(nextEdge(edge), corners[twin]);
+    this.setCorner(edge, corners[twinBefore]);
+    this.setCorner(twin, corners[before]);
+    this.link(edge, opposite[twinBefore]);
+    this.link(twin, opposite[before]);
+    this.link(before, twinBefore);
   }
 
   /** The slots on the convex hull, clockwise. */

@@ -1,7 +1,7 @@
 import { encodeText } from '#text';
 import { NumberWriter } from './number-writer.ts';
 
-export { MAX_VARINT_BYTES, putVarint, zigzag } from './number-writer.ts';
+export { MAX_VARINT_BYTES, putDecimal, putVarint, zigzag } from './number-writer.ts';
 
 /** Adds bytes and text. */
 export class ByteWriter extends NumberWriter {
@@ -12,6 +12,12 @@ export class ByteWriter extends NumberWriter {
     if (count > 64) this.bytes.set(source.subarray(start, end), this.length);
     else for (let i = 0, { bytes, length } = this; i < count; i++) bytes[length + i] = source[start + i];
     this.length += count;
+  }
+
+  float64(value: number): void {
+    this.reserve(8);
+    new DataView(this.bytes.buffer).setFloat64(this.length, value, true);
+    this.length += 8;
   }
 
   /** Bytes behind their count. */

@@ -22,7 +22,21 @@ export function putVarint(bytes: Uint8Array, offset: number, value: number): num
 
 /** Maps 0, -1, 1, -2… to 0, 1, 2, 3… by arithmetic, since positions exceed 32 bits. */
 export function zigzag(value: number): number {
-  return value < 0 ? -2 * value - 1 : 2 * value;
+  return 2 * Math.abs(value) - +(value < 0);
+}
+
+const floatBytes = new Uint8Array(8);
+const float = new DataView(floatBytes.buffer);
+
+/** Any number, without loss, in up to 9 bytes: an even varint holds thousandths, and 1 announces a float64. */
+export function putDecimal(bytes: Uint8Array, offset: number, value: number): number {
+  const scaled = Math.round(value * DECIMAL_SCALE);
+  if (scaled / DECIMAL_SCALE === value && Math.abs(scaled) < 2 ** 40)
+    return putVarint(bytes, offset, 2 * zigzag(scaled));
+  bytes[offset] = 1;
+  float.setFloat64(0, value, true);
+  bytes.set(floatBytes, offset + 1);
+  return offset + 9;
 }
 
 /** A growing buffer of numbers. Its fields are public so that hot loops can `reserve` once and write directly. */
@@ -55,21 +69,9 @@ export class NumberWriter {
     this.varint(zigzag(value));
   }
 
-  float64(value: number): void {
-    this.reserve(8);
-    new DataView(this.bytes.buffer).setFloat64(this.length, value, true);
-    this.length += 8;
-  }
-
-  /** Any number, without loss: an even varint holds thousandths, and 1 announces a float64. */
   decimal(value: number): void {
-    const scaled = Math.round(value * DECIMAL_SCALE);
-    if (scaled / DECIMAL_SCALE === value && Math.abs(scaled) < 2 ** 40) {
-      this.varint(2 * zigzag(scaled));
-    } else {
-      this.byte(1);
-      this.float64(value);
-    }
+    this.reserve(9);
+    this.length = putDecimal(this.bytes, this.length, value);
   }
 
   /** A copy of what was written. The writer starts again. */

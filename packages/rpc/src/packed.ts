@@ -99,6 +99,25 @@ export class PackedReader extends ByteReader {
     return true;
   }
 
+  /** Nearly all numbers here fit in 28 bits, for which integer arithmetic is several times as fast. */
+  override varint(): number {
+    const { bytes, offset } = this;
+    const end = Math.min(this.end, offset + 4);
+    for (let at = offset, value = 0, shift = 0; at < end; shift += 7) {
+      const byte = bytes[at++];
+      value |= (byte & 127) << shift;
+      if (byte > 127) continue;
+      this.offset = at;
+      return value;
+    }
+    return super.varint();
+  }
+
+  override signed(): number {
+    const value = this.varint();
+    return value < 2 ** 31 ? (value >> 1) ^ -(value & 1) : value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+  }
+
   /** A copy of what is left of the payload. */
   payload(): Uint8Array {
     return Uint8Array.prototype.slice.call(this.bytes, this.offset, this.payloadEnd);

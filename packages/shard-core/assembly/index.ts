@@ -1,2 +1,3 @@
+export { copyMoves, framesLength, writeFrames } from './frames';
 export { collect, gather, search } from './search';
-export { sift, siftView } from './sift';
+export { enter, sift, siftView } from './sift';

@@ -5,9 +5,14 @@ import {
   GROUP_SIZE,
   get,
   linkEnd,
+  links,
+  MAX_LISTED_LINKS,
+  MAX_LISTED_SLOTS,
   maskOf,
   members,
   reached,
+  SLOT_BITS,
+  SLOT_MASK,
   set,
   setMask,
   start,
@@ -40,24 +45,59 @@ export function gather(seed: i32, size: i32): i32 {
   return count;
 }
 
-function spread(known: i32): i32 {
-  const links = adjacent;
-  const list = reached;
-  for (let i = 0; i < known; i++) set(wave, i, maskOf(get(list, i)));
-  let tail = list + (known << 2);
-  for (let i = 0; i < known; i++) {
-    const slot = get(list, i);
-    const bits = get(wave, i);
-    for (let edge = links + (get(start, slot) << 2), end = links + (get(linkEnd, slot) << 2); edge < end; edge += 4) {
-      // No branch: whether a slot is new is a coin toss that the processor would keep losing.
-      const other = load<i32>(edge);
-      const mask = maskOf(other);
-      store<i32>(tail, other);
-      tail += i32(mask === 0) << 2;
-      setMask(other, mask | bits);
-    }
+// The links of the first slots in `reached` lie in one list, each with its source's place above the slot that it leads
+// to. A loop over one slot's links would end at a turn that the processor cannot foresee, in every hop.
+let listedSlots = 0;
+let listEnd: usize = 0;
+
+function listLinks(known: i32): void {
+  let end = listEnd;
+  let i = listedSlots;
+  for (const last = min(known, MAX_LISTED_SLOTS); i < last; i++) {
+    const slot = get(reached, i);
+    const count = get(linkEnd, slot) - get(start, slot);
+    if (count > MAX_LISTED_LINKS) break;
+    const from = adjacent + (get(start, slot) << 2);
+    const source = i32x4.splat(i << SLOT_BITS);
+    v128.store(end, v128.or(v128.load(from), source));
+    v128.store(end, v128.or(v128.load(from, 16), source), 16);
+    v128.store(end, v128.or(v128.load(from, 32), source), 32);
+    if (count > 12) v128.store(end, v128.or(v128.load(from, 48), source), 48);
+    end += count << 2;
   }
-  return i32(tail - list) >> 2;
+  listedSlots = i;
+  listEnd = end;
+}
+
+/** Adds a slot to the list that ends at `tail` if it is new, and returns the list's end. */
+function reach(slot: i32, bits: i32, tail: usize): usize {
+  // No branch: whether a slot is new is a coin toss that the processor would keep losing.
+  const mask = maskOf(slot);
+  store<i32>(tail, slot);
+  setMask(slot, mask | bits);
+  return tail + (i32(mask === 0) << 2);
+}
+
+function spread(known: i32): i32 {
+  const bitsOf = wave;
+  for (let i = 0; i < known; i++) set(bitsOf, i, maskOf(get(reached, i)));
+  const oldEnd = listEnd;
+  listLinks(known);
+  for (let at = links; at < oldEnd; at += 4) {
+    const link = load<i32>(at);
+    setMask(link & SLOT_MASK, maskOf(link & SLOT_MASK) | get(bitsOf, link >> SLOT_BITS));
+  }
+  let tail = reached + (known << 2);
+  for (let at = oldEnd, end = listEnd; at < end; at += 4) {
+    const link = load<i32>(at);
+    tail = reach(link & SLOT_MASK, get(bitsOf, link >> SLOT_BITS), tail);
+  }
+  for (let i = listedSlots; i < known; i++) {
+    const slot = get(reached, i);
+    for (let edge = get(start, slot), end = get(linkEnd, slot); edge < end; edge++)
+      tail = reach(get(adjacent, edge), get(bitsOf, i), tail);
+  }
+  return i32(tail - reached) >> 2;
 }
 
 /** Sets each member's bit on all others within `hops` links of it, and returns how many slots were reached. */
@@ -66,6 +106,8 @@ export function search(memberCount: i32, hops: i32): i32 {
     set(reached, member, get(members, member));
     setMask(get(members, member), 1 << member);
   }
+  listedSlots = 0;
+  listEnd = links;
   let count = memberCount;
   for (let hop = 0; hop < hops; hop++) count = spread(count);
   for (let member = 0; member < memberCount; member++) {

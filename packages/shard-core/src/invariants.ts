@@ -27,7 +27,9 @@ export function checkInvariants({ id, table, views, routes }: Parts): void {
     hosted++;
     invariant(avatar.host === id, 'a hosted avatar names this shard');
     invariant(routes.of(slot).sessions.get(avatar.session) === avatar, 'a hosted avatar is on its route');
+    invariant(table.hasEarlyInputs[slot] === Number(!!hosting.earlyInputs), 'a column marks who has early inputs');
     const seen = Array.from(views.entriesOf(slot), slotOf);
+    invariant(views.firstOf(slot) === (seen[0] ?? -1), 'a column names the first in each view');
     invariant(new Set(seen).size === seen.length && !seen.includes(slot), 'a view lists others, each once');
     invariant(
       seen.every((other) => table.get(table.bySlot[other].id)?.slot === other),

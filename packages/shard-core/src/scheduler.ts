@@ -26,7 +26,7 @@ const LATE_AFTER_MS = 1000;
 /** An empty shard that has heard nothing for so many ticks rests: it ticks only this often, until it hears something. */
 const [QUIET_TICKS, RESTING_MS] = [3, 1000];
 
-export interface SchedulerOptions extends Pick<ShardOutput, 'toPeer' | 'toProxy'> {
+export interface SchedulerOptions extends Pick<ShardOutput, 'toPeer' | 'toProxy' | 'borrowsFrames'> {
   id: string;
   settings: ShardSettings;
   clock: Clock;
@@ -158,13 +158,13 @@ export class Scheduler {
   }
 
   #createShard(): Shard {
-    const { id, settings, toPeer, toProxy, features } = this.#options;
+    const { id, settings, toPeer, toProxy, borrowsFrames, features } = this.#options;
     const phaseDone = (phase: TickPhase): void => {
       const nowMs = this.#clock.nowMs();
       this.#options.phaseDone(phase, (nowMs - this.#phaseStartMs) / 1000);
       this.#phaseStartMs = nowMs;
     };
-    return new Shard(id, settings, { toPeer, toProxy, phaseDone }, features(this.#featureClock));
+    return new Shard(id, settings, { toPeer, toProxy, borrowsFrames, phaseDone }, features(this.#featureClock));
   }
 
   /** The others have counted this shard lost, and host its avatars by now. */

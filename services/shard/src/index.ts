@@ -49,6 +49,7 @@ class ShardService implements ShardRole {
       features: (clock) => shardFeatures({ ...context, clock }),
       toPeer: (peer, message) => this.#peers.send(peer, message),
       toProxy: (proxy, message) => this.#proxies.send(proxy, message),
+      borrowsFrames: true,
       phaseDone: (phase, seconds) => metrics.addPhase(phase, seconds),
       tickDone: (seconds) => {
         metrics.observeTick(seconds);

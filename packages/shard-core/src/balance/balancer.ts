@@ -8,7 +8,6 @@ import type { Discovery } from '../discovery/discovery.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { ShardSettings } from '../settings.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
-import type { Hosting } from '../table/avatar.ts';
 import { type AvatarTable, HOSTED } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
 import type { Departures } from '../transfer/departures.ts';
@@ -86,7 +85,7 @@ export class Balancer {
     const gained = new Map<Peer, number>();
     const tidy = (slots: number[], to: Peer, reason: 'majority' | 'island'): void => {
       const avatars = slots.map((slot) => parts.table.bySlot[slot]);
-      for (const { hosting } of avatars) (hosting as Hosting).corrections++;
+      for (const slot of slots) parts.table.corrections[slot]++;
       gained.set(to, (gained.get(to) ?? 0) + slots.length);
       parts.departures.send(avatars, to, reason);
     };
@@ -160,8 +159,7 @@ export class Balancer {
         Math.min(Math.ceil(share), this.#own.hosted >> 1, handoverLimit(table.hostedCount)),
       );
       const avatars = slots.map((slot) => table.bySlot[slot]);
-      for (const { hosting } of avatars as { hosting: Hosting }[])
-        hosting.corrections = Math.max(hosting.corrections, MAX_CORRECTIONS.majority);
+      for (const slot of slots) table.corrections[slot] = Math.max(table.corrections[slot], MAX_CORRECTIONS.majority);
       departures.send(avatars, peer, 'balance');
     }
   }
@@ -201,7 +199,6 @@ export class Balancer {
   }
 
   #mayCorrect(slot: number, to: Peer, rule: keyof typeof MAX_CORRECTIONS): boolean {
-    const { hosting } = this.#parts.table.bySlot[slot];
-    return maySend(this.#parts, slot, to) && (hosting as Hosting).corrections < MAX_CORRECTIONS[rule];
+    return maySend(this.#parts, slot, to) && this.#parts.table.corrections[slot] < MAX_CORRECTIONS[rule];
   }
 }

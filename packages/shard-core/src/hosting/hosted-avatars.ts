@@ -43,7 +43,6 @@ export class HostedAvatars {
     const { slot } = avatar;
     table.stopFollowing(avatar);
     avatar.hosting = {
-      lastInput,
       earlyInputs: undefined,
       inherited: undefined,
       reset: true,
@@ -51,8 +50,6 @@ export class HostedAvatars {
       mailMarks: undefined,
       arrivedMs: time.nowMs,
       cameFrom: undefined,
-      corrections: 0,
-      squaredStep: 0,
       attributes: record.hostAttributes === undefined ? undefined : JSON.parse(record.hostAttributes),
     };
     if (avatar.hosting.attributes) table.withHostAttributes.add(avatar);
@@ -61,11 +58,13 @@ export class HostedAvatars {
     table.setOwner(slot, HOSTED);
     table.timed[slot] = Number(record.timed ?? false);
     table.differences[slot] = Number(record.differences ?? false);
+    if (record.differences) table.anyDifferences = true;
     table.route[slot] = route.index;
     table.session[slot] = avatar.session;
     table.sink[slot] = avatar.sink ?? 0;
     table.insertion[slot] = avatar.insertion;
-    table.lastFrame[slot] = 0;
+    table.lastInput[slot] = lastInput;
+    table.lastFrame[slot] = table.hasEarlyInputs[slot] = table.corrections[slot] = table.squaredStep[slot] = 0;
     table.viewLength[slot] = 0;
     table.needsCatchUp[slot] = 1;
     return avatar;

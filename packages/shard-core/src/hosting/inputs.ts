@@ -1,5 +1,6 @@
 import { Field } from '@kiwano/protocol';
 import { FrameKind, InputKind, PackedReader, readPose, SpaceRecord, type StepPose, Traits } from '@kiwano/rpc/messages';
+import { NO_SLOT } from '../border/handles.ts';
 import type { OutBorder } from '../border/out-border.ts';
 import type { ShardSettings } from '../settings.ts';
 import type { Avatar, Hosting } from '../table/avatar.ts';
@@ -14,6 +15,7 @@ import { sendMail } from './mail.ts';
 import type { ProxyRoute } from './proxy-route.ts';
 import type { ProxyRoutes } from './proxy-routes.ts';
 import type { Relay } from './relay.ts';
+import { SlotCache } from './slot-cache.ts';
 import type { ViewRequests } from './view-requests.ts';
 
 /** Past this, an avatar's inputs count as lost without more waiting. */
@@ -37,20 +39,23 @@ interface Parts {
 
 /** Applies each avatar's inputs once and in order, though some come by way of its earlier hosts. */
 export class Inputs {
-  /** Those that moved since teleports were last looked for. */
-  readonly movers: Avatar[] = [];
+  /** The slots that moved since teleports were last looked for. */
+  readonly movers: number[] = [];
   /** Those that traveled since then. */
   readonly travelers: Avatar[] = [];
   readonly #parts: Parts;
+  readonly #slots: SlotCache;
   /** Those with early inputs, and since when. */
   readonly #gaps = new Map<Avatar, number>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#slots = new SlotCache(parts.table);
   }
 
   receive(route: ProxyRoute, packed: Uint8Array): void {
     for (const input = new PackedReader(packed); input.next(); ) {
+      if (input.kind === InputKind.move && this.#takePlainMove(route, input)) continue;
       const avatar = route.sessions.get(input.session);
       if (input.kind === InputKind.sink) this.#parts.hooks.viewSink?.receive(route, input);
       else if (!avatar) this.forward(route, input.session, input.item());
@@ -78,21 +83,51 @@ export class Inputs {
     }
   }
 
+  /** Nearly every input is a move that is next in order. Returns whether this was one. */
+  #takePlainMove(route: ProxyRoute, input: PackedReader): boolean {
+    const { table } = this.#parts;
+    let slot = this.#slots.find(route.index, input.session);
+    if (slot === NO_SLOT) {
+      slot = route.sessions.get(input.session)?.slot ?? NO_SLOT;
+      if (slot === NO_SLOT) return false;
+      this.#slots.add(slot);
+    }
+    const isNext = input.insertion === table.insertion[slot] && input.sequence === table.lastInput[slot] + 1;
+    if (!isNext || table.hasEarlyInputs[slot]) return false;
+    table.lastInput[slot] = input.sequence;
+    this.#move(slot, input);
+    return true;
+  }
+
+  #move(slot: number, input: PackedReader): void {
+    const { table } = this.#parts;
+    const fields = readPose(input, pose);
+    table.move(slot, pose, fields);
+    table.stamp[slot] = input.varint();
+    if (fields & Change.jumpMark) table.mark(slot, Change.jumpMark);
+    this.movers.push(slot);
+    table.corrections[slot] = 0;
+  }
+
   #order(avatar: Avatar, hosting: Hosting, input: PackedReader): void {
-    if (input.sequence <= hosting.lastInput) return;
-    if (input.sequence > hosting.lastInput + 1) {
+    const { table } = this.#parts;
+    if (input.sequence <= table.lastInput[avatar.slot]) return;
+    if (input.sequence > table.lastInput[avatar.slot] + 1) {
       if (!hosting.earlyInputs || !this.#gaps.has(avatar)) this.#gaps.set(avatar, this.#parts.time.nowMs);
       hosting.earlyInputs ??= new Map();
+      table.hasEarlyInputs[avatar.slot] = 1;
       if (hosting.earlyInputs.size < MAX_EARLY_INPUTS) hosting.earlyInputs.set(input.sequence, input.item());
       return;
     }
     let current = this.#apply(avatar, hosting, input);
     while (current.hosting?.earlyInputs) {
-      const { earlyInputs, lastInput } = current.hosting;
+      const { earlyInputs } = current.hosting;
+      const lastInput = table.lastInput[current.slot];
       const next = earlyInputs.get(lastInput + 1);
       if (!next) return;
       earlyInputs.delete(lastInput + 1);
       if (earlyInputs.size === 0) current.hosting.earlyInputs = undefined;
+      table.hasEarlyInputs[current.slot] = Number(earlyInputs.size > 0);
       const held = new PackedReader(next);
       held.next();
       current = this.#apply(current, current.hosting, held);
@@ -116,10 +151,11 @@ export class Inputs {
     routes.beginFrame(old.slot, FrameKind.traveled, 0);
     const lastFrame = table.lastFrame[old.slot];
     outBorder.markLeft(old);
-    const avatar = hosted.start(record, hosting.lastInput) as Avatar;
+    const avatar = hosted.start(record, input.sequence) as Avatar;
     const { earlyInputs, mailMarks, mailConnection, cameFrom } = hosting;
     Object.assign(avatar.hosting as Hosting, { earlyInputs, mailMarks, mailConnection, cameFrom });
     table.lastFrame[avatar.slot] = lastFrame;
+    table.hasEarlyInputs[avatar.slot] = Number(!!earlyInputs);
     for (const ref of hosting.asks ?? []) viewRequests.askNeighbors(avatar, ref);
     if (earlyInputs) this.#gaps.set(avatar, this.#gaps.get(old) ?? this.#parts.time.nowMs);
     this.travelers.push(avatar);
@@ -129,17 +165,11 @@ export class Inputs {
   /** Returns the avatar that takes the next input. */
   #apply(avatar: Avatar, hosting: Hosting, input: PackedReader): Avatar {
     const parts = this.#parts;
-    hosting.lastInput = input.sequence;
+    parts.table.lastInput[avatar.slot] = input.sequence;
     switch (input.kind) {
-      case InputKind.move: {
-        const fields = readPose(input, pose);
-        parts.table.move(avatar.slot, pose, fields);
-        parts.table.stamp[avatar.slot] = input.varint();
-        if (fields & Change.jumpMark) parts.table.mark(avatar.slot, Change.jumpMark);
-        this.movers.push(avatar);
-        hosting.corrections = 0;
+      case InputKind.move:
+        this.#move(avatar.slot, input);
         break;
-      }
       case InputKind.travel:
         return this.#travel(avatar, hosting, input);
       case InputKind.traits:

@@ -14,7 +14,6 @@ import { DEPARTURE_MEMORY_MS, type ShardSettings } from '../settings.ts';
 import type { Avatar } from '../table/avatar.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
-import type { FrameBuffer } from './frame-buffer.ts';
 import { ProxyRoute } from './proxy-route.ts';
 
 interface Parts {
@@ -77,14 +76,6 @@ export class ProxyRoutes {
     const { route, session, insertion, lastFrame } = this.#parts.table;
     const { frames } = this.#byIndex[route[slot]] as ProxyRoute;
     writeHeader(frames, session[slot], insertion[slot], ++lastFrame[slot], kind, length);
-    return frames;
-  }
-
-  /** Like `beginFrame`, for an update of unknown length, with room for `bound` bytes. The caller closes it. */
-  openUpdate(slot: number, bound: number): FrameBuffer {
-    const { route, session, insertion, lastFrame } = this.#parts.table;
-    const { frames } = this.#byIndex[route[slot]] as ProxyRoute;
-    frames.openUpdate(session[slot], insertion[slot], ++lastFrame[slot], bound);
     return frames;
   }
 
@@ -164,7 +155,7 @@ export class ProxyRoutes {
       const lively = route.frames.length > 0;
       const due = lively || route.lively || route.mail.length + fences.length > 0 || this.#isNews(status, route);
       // Also when it is empty, so that the buffer can shrink.
-      const frames = route.frames.take();
+      const frames = route.frames.take(route.state === 'up' && this.#parts.output.borrowsFrames);
       if (!due) continue;
       route.lively = lively;
       route.toldStatus = status;

@@ -42,8 +42,8 @@ function continueWith({ table, hosted }: TakeoverParts, avatar: Avatar, insert: 
   const { slot, space, connection } = avatar;
   if (avatar.id !== record.id || connection >= record.connection || table.spaces.ensure(record.space) !== space)
     return false;
-  const { inherited, mailMarks, mailConnection = connection, asks, squaredStep } = avatar.hosting as Hosting;
-  const viewLength = table.viewLength[slot];
+  const { inherited, mailMarks, mailConnection = connection, asks } = avatar.hosting as Hosting;
+  const [viewLength, squaredStep] = [table.viewLength[slot], table.squaredStep[slot]];
   hosted.start({ ...record, reach: table.reach[slot], stamp: table.stamp[slot] }, insert.lastInput);
   Object.assign(avatar.hosting as Hosting, {
     keepsView: true,
@@ -51,9 +51,9 @@ function continueWith({ table, hosted }: TakeoverParts, avatar: Avatar, insert: 
     mailMarks,
     mailConnection,
     asks,
-    squaredStep,
   });
   table.viewLength[slot] = viewLength;
+  table.squaredStep[slot] = squaredStep;
   table.lastFrame[slot] = insert.lastFrame ?? 0;
   return true;
 }

@@ -23,6 +23,9 @@ export class AvatarTable implements Points, Columns {
   /** In steps, with the tie-break offset. NaN in an empty slot. */
   x = new Float64Array(0);
   y = new Float64Array(0);
+  /** NaN if it was never set. */
+  z = new Float64Array(0);
+  heading = new Float64Array(0);
   /** The position at the last tick, which every client that sees the avatar has. */
   shownX = new Float64Array(0);
   shownY = new Float64Array(0);
@@ -39,13 +42,14 @@ export class AvatarTable implements Points, Columns {
   /** `Change` bits since the last tick, and since peers were last told. */
   changes = new Uint16Array(0);
   unsent = new Uint16Array(0);
-  /** Where its encoded entry is cached, or 0. */
+  /** Where `EntryCache` keeps it, or 0. */
   entryAt = new Int32Array(0);
 
   // The rest is for hosted avatars only.
   viewStart = new Int32Array(0);
   viewLength = new Int32Array(0);
   viewRoom = new Int32Array(0);
+  firstInView = new Int32Array(0);
   /** Its client is not in step with `shownX`, as it has just come here or is owed a reset. */
   needsCatchUp = new Uint8Array(0);
   /** 1 if its client gets the time of each move. */
@@ -58,6 +62,13 @@ export class AvatarTable implements Points, Columns {
   sink = new Uint32Array(0);
   insertion = new Uint32Array(0);
   lastFrame = new Uint32Array(0);
+  lastInput = new Uint32Array(0);
+  /** 1 while its `hosting` has `earlyInputs`. */
+  hasEarlyInputs = new Uint8Array(0);
+  /** Transfers made to tidy a border since it last moved. */
+  corrections = new Uint8Array(0);
+  /** The squared length of its last move. */
+  squaredStep = new Float64Array(0);
 
   size = 0;
   hostedCount = 0;
@@ -89,12 +100,15 @@ export class AvatarTable implements Points, Columns {
   readonly withHostAttributes = new Set<Avatar>();
   /** Whether any avatar has ever had a `trusted`. */
   anyTrusted = false;
+  /** Whether any hosted avatar's client has ever asked for differences. */
+  anyDifferences = false;
   readonly stateChanges = new JsonChanges('state');
   readonly trustedChanges = new JsonChanges('trusted');
   readonly spaces: Spaces;
   readonly #byId = new Map<string, Avatar>();
   #free: number[] = [];
   #removed: number[] = [];
+  #steps = 0;
 
   constructor(spaces: Spaces) {
     this.spaces = spaces;
@@ -171,7 +185,8 @@ export class AvatarTable implements Points, Columns {
     const dx = pose.x - Math.floor(this.x[slot] + 0.5);
     const dy = pose.y - Math.floor(this.y[slot] + 0.5);
     this.place(slot, this.x[slot] + dx, this.y[slot] + dy);
-    if (fields & (Change.z | Change.heading)) this.#turn(this.bySlot[slot], pose, fields);
+    if (fields & Change.z) this.#set(this.z, slot, pose.z, Change.z);
+    if (fields & Change.heading) this.#set(this.heading, slot, pose.heading, Change.heading);
   }
 
   /** With the offset. */
@@ -180,8 +195,7 @@ export class AvatarTable implements Points, Columns {
     this.x[slot] = x;
     this.y[slot] = y;
     this.geometryChanged = true;
-    // A walker strays from its place in the order within some dozens of steps.
-    this.disorder += 1 / 64;
+    this.#steps++;
     this.mark(slot, Change.moved);
   }
 
@@ -242,7 +256,7 @@ export class AvatarTable implements Points, Columns {
     this.withAttributes.delete(avatar);
     if (avatar.unlinked) this.unlinked.delete(avatar);
     this.#removed.push(avatar.slot);
-    avatar.keepPosition();
+    avatar.keepPose();
     this.x[avatar.slot] = Number.NaN;
     this.setOwner(avatar.slot, NOBODY);
     this.mark(avatar.slot, Change.gone);
@@ -258,6 +272,9 @@ export class AvatarTable implements Points, Columns {
       this.changes[slot] = 0;
     }
     this.changed.length = 0;
+    // A walker strays from its place in the order within some dozens of steps, or more if they are frequent and short.
+    this.disorder += Math.min(this.#steps, this.size / 5) / 64;
+    this.#steps = 0;
     this.stateChanges.clear();
     this.trustedChanges.clear();
     this.geometryChanged = this.sinkLostAvatar = this.viewsStale = false;
@@ -311,6 +328,7 @@ export class AvatarTable implements Points, Columns {
     this.bySlot[slot] = avatar;
     this.shownX[slot] = this.x[slot] = record.x + offsetX(avatar.id);
     this.shownY[slot] = this.y[slot] = record.y + offsetY(avatar.id);
+    this.z[slot] = this.heading[slot] = Number.NaN;
     this.geometryChanged = true;
     this.owner[slot] = NOBODY;
     this.space[slot] = space.index;
@@ -326,15 +344,10 @@ export class AvatarTable implements Points, Columns {
     this.geometryChanged = true;
   }
 
-  #turn(avatar: Avatar, { z, heading }: StepPose, fields: number): void {
-    if (fields & Change.z && !Object.is(z, avatar.z)) {
-      avatar.z = z;
-      this.mark(avatar.slot, Change.z);
-    }
-    if (fields & Change.heading && !Object.is(heading, avatar.heading)) {
-      avatar.heading = heading;
-      this.mark(avatar.slot, Change.heading);
-    }
+  #set(column: Float64Array, slot: number, value: number, change: number): void {
+    if (Object.is(value, column[slot])) return;
+    column[slot] = value;
+    this.mark(slot, change);
   }
 
   #appendSlot(): number {

@@ -1,5 +1,5 @@
-import type { Point, Points } from '@kiwano/geometry';
-import type { Address, Attributes, AvatarRecord, HostAttributes, Sighting } from '@kiwano/rpc/messages';
+import type { Points } from '@kiwano/geometry';
+import type { Address, Attributes, AvatarRecord, HostAttributes, Sighting, StepPose } from '@kiwano/rpc/messages';
 import type { Space } from '../spaces/space.ts';
 import type { ClientView } from '../views/client-view.ts';
 import { MARKS } from './change.ts';
@@ -8,7 +8,8 @@ import type { Epoch } from './epoch.ts';
 
 const NO_JSON = new Uint8Array(0);
 
-type Columns = Points & Readonly<Pick<TableColumns, 'reach' | 'stamp' | 'changes' | 'timed' | 'differences'>>;
+type Columns = Points &
+  Readonly<Pick<TableColumns, 'z' | 'heading' | 'reach' | 'stamp' | 'changes' | 'timed' | 'differences'>>;
 
 /** Tells two shards whether they hold the same JSON text: 52 bits of two multiplicative hashes. */
 function digestOf(json: Uint8Array): number {
@@ -35,7 +36,6 @@ export interface InheritedView {
 
 /** What only the host keeps of an avatar. */
 export interface Hosting {
-  lastInput: number;
   /** Inputs that overtook one still on its way, by number. */
   earlyInputs: Map<number, Uint8Array> | undefined;
   inherited: InheritedView | undefined;
@@ -54,10 +54,6 @@ export interface Hosting {
   arrivedMs: number;
   /** The peer that handed it over. */
   cameFrom: { readonly linked: boolean } | undefined;
-  /** Transfers made to tidy a border since it last moved. */
-  corrections: number;
-  /** The squared length of its last move. */
-  squaredStep: number;
   attributes: HostAttributes | undefined;
 }
 
@@ -80,8 +76,6 @@ export class Avatar implements Epoch {
   attributes: Attributes | undefined;
   /** `attributes` as JSON text. */
   attributesText: string | undefined;
-  z = Number.NaN;
-  heading = Number.NaN;
   jumps = 0;
   hosting: Hosting | undefined;
   /** Until then it stays known, even if its host does not confirm it. */
@@ -91,7 +85,7 @@ export class Avatar implements Epoch {
   #state: Uint8Array = NO_JSON;
   #stateDigest: number | undefined;
   readonly #columns: Columns;
-  #lastPosition: Point | undefined;
+  #lastPose: StepPose | undefined;
 
   constructor(id: string, slot: number, space: Space, columns: Columns) {
     this.space = space;
@@ -102,16 +96,24 @@ export class Avatar implements Epoch {
 
   /** In whole steps. */
   get x(): number {
-    return this.#lastPosition?.x ?? Math.floor(this.#columns.x[this.slot] + 0.5);
+    return this.#lastPose?.x ?? Math.floor(this.#columns.x[this.slot] + 0.5);
   }
 
   get y(): number {
-    return this.#lastPosition?.y ?? Math.floor(this.#columns.y[this.slot] + 0.5);
+    return this.#lastPose?.y ?? Math.floor(this.#columns.y[this.slot] + 0.5);
+  }
+
+  get z(): number {
+    return this.#lastPose?.z ?? this.#columns.z[this.slot];
+  }
+
+  get heading(): number {
+    return this.#lastPose?.heading ?? this.#columns.heading[this.slot];
   }
 
   /** Call before its slot is emptied. */
-  keepPosition(): void {
-    this.#lastPosition = { x: this.x, y: this.y };
+  keepPose(): void {
+    this.#lastPose = { x: this.x, y: this.y, z: this.z, heading: this.heading };
   }
 
   get stateDigest(): number {

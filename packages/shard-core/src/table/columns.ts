@@ -1,6 +1,8 @@
 export const COLUMNS = {
   x: Float64Array,
   y: Float64Array,
+  z: Float64Array,
+  heading: Float64Array,
   shownX: Float64Array,
   shownY: Float64Array,
   owner: Int16Array,
@@ -15,6 +17,7 @@ export const COLUMNS = {
   viewStart: Int32Array,
   viewLength: Int32Array,
   viewRoom: Int32Array,
+  firstInView: Int32Array,
   needsCatchUp: Uint8Array,
   timed: Uint8Array,
   differences: Uint8Array,
@@ -23,6 +26,10 @@ export const COLUMNS = {
   sink: Uint32Array,
   insertion: Uint32Array,
   lastFrame: Uint32Array,
+  lastInput: Uint32Array,
+  hasEarlyInputs: Uint8Array,
+  corrections: Uint8Array,
+  squaredStep: Float64Array,
 } as const;
 
 export type Columns = { -readonly [Name in keyof typeof COLUMNS]: InstanceType<(typeof COLUMNS)[Name]> };

@@ -1,7 +1,7 @@
 import { differenceOrWhole } from '@kiwano/protocol';
 import type { Avatar } from './avatar.ts';
 
-/** The changes of `state`, or of `trusted`, since the last tick. Each difference is computed once, when a viewer needs it. */
+/** The changes of `state`, or of `trusted`, since the last tick. Each difference is computed once at most. */
 export class JsonChanges {
   readonly name: 'state' | 'trusted';
   /** `shown` is the text at the last tick. */
@@ -9,6 +9,10 @@ export class JsonChanges {
 
   constructor(name: 'state' | 'trusted') {
     this.name = name;
+  }
+
+  get avatars(): Iterable<Avatar> {
+    return this.#changes.keys();
   }
 
   /** Call after each change. */

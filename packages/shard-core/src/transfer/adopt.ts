@@ -52,7 +52,7 @@ export function adopt(
     hosting.inherited = unpackView(sent.view, sightings);
     hosting.reset = sent.reset;
     hosting.cameFrom = from;
-    hosting.corrections = sent.corrections;
+    table.corrections[avatar.slot] = sent.corrections;
     if (sent.supersedes) inserts.supersede(avatar, oldHost);
     if (sent.proxyAwayMs !== undefined) routes.noteAway(routes.of(avatar.slot), sent.proxyAwayMs);
     hosting.mailConnection = sent.mailConnection;
@@ -62,7 +62,7 @@ export function adopt(
     }
     // Its sender may have had no outlines of the space. A host of the space passes it on once at most.
     if (sent.reset && sent.corrections === 0 && !avatar.space.isDefault) {
-      hosting.corrections = 1;
+      table.corrections[avatar.slot] = 1;
       inserts.newcomers.push(avatar);
     }
     for (const ref of sent.asks) viewRequests.askNeighbors(avatar, ref);

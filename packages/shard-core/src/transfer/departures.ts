@@ -72,7 +72,7 @@ class TransferBuilder {
     const route = parts.routes.of(avatar.slot);
     this.avatars.push({
       record: avatar.asHostedRecord(),
-      lastInput: hosting.lastInput,
+      lastInput: table.lastInput[avatar.slot],
       lastFrame: table.lastFrame[avatar.slot],
       view: this.#packView(parts, avatar, hosting),
       reset: hosting.reset,
@@ -83,7 +83,7 @@ class TransferBuilder {
         ageMs: nowMs - atMs,
       })),
       mailConnection: hosting.mailConnection,
-      corrections: hosting.corrections,
+      corrections: table.corrections[avatar.slot],
       supersedes: parts.inserts.unmatched.delete(avatar) || undefined,
       proxyAwayMs: route.away ? nowMs - route.sinceMs : undefined,
     });

@@ -3,7 +3,7 @@ import type { Peers } from '../border/peers.ts';
 import type { HostDirectory } from '../discovery/host-directory.ts';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { SpaceGraphs } from '../spaces/space-graphs.ts';
-import type { Avatar, Hosting } from '../table/avatar.ts';
+import type { Avatar } from '../table/avatar.ts';
 import { type AvatarTable, HOSTED, NOBODY } from '../table/avatar-table.ts';
 import { Change } from '../table/change.ts';
 import { slotOf } from '../views/entry.ts';
@@ -36,19 +36,19 @@ export class Teleports {
     this.#parts = parts;
   }
 
-  find(movers: Avatar[], newcomers: Avatar[], travelers: Avatar[]): void {
+  find(movers: number[], newcomers: Avatar[], travelers: Avatar[]): void {
     const { table, views, peers } = this.#parts;
     const mayRoute = peers.size > 0;
 
-    for (const avatar of movers) {
-      if (!avatar.hosting) continue;
-      const { slot } = avatar;
+    for (const slot of movers) {
+      if (table.owner[slot] !== HOSTED) continue;
       const squaredStep = this.#squaredWay(slot, table.x[slot], table.y[slot]);
-      const lastSquaredStep = avatar.hosting.squaredStep;
-      if (squaredStep > 0) avatar.hosting.squaredStep = squaredStep;
+      const lastSquaredStep = table.squaredStep[slot];
+      if (squaredStep > 0) table.squaredStep[slot] = squaredStep;
       // Nearly every step is shorter than the way to any one neighbor.
       const first = views.firstOf(slot);
       if (squaredStep === 0 || (first >= 0 && this.#isWithin(slot, first, squaredStep))) continue;
+      const avatar = table.bySlot[slot];
       if (!(table.changes[slot] & Change.jumped) && this.#clearsView(avatar, squaredStep)) {
         avatar.jumps++;
         // In a small crowd, a runner's every step can pass all that it sees.
@@ -57,7 +57,7 @@ export class Teleports {
         if (first >= 0) table.disorder++;
       }
       // One who has just been handed over is not in the graph as hosted yet, and would seem to stand abroad.
-      if (avatar.hosting.inherited && !(table.changes[slot] & Change.jumped)) continue;
+      if (avatar.hosting?.inherited && !(table.changes[slot] & Change.jumped)) continue;
       if (mayRoute && this.#landsAbroad(avatar)) this.#route(avatar);
     }
     if (!mayRoute) return;
@@ -103,15 +103,14 @@ export class Teleports {
       const outline = zones.get(space.name)?.outline;
       return outline ? shape.distanceToOutline(outline, landing) || -1 / (1 + outline.area()) : Infinity;
     });
-    const hosting = avatar.hosting as Hosting;
     const passesThrough = !space.isDefault && !directory.isListed(space);
-    const mayGuess = passesThrough || (!space.isDefault && hosting.corrections === 0);
+    const mayGuess = passesThrough || (!space.isDefault && table.corrections[slot] === 0);
     // Only those who share a space have its outlines, so one of them chooses.
     const hosts = mayGuess ? able.filter((peer) => peer.hostsIn(space)) : [];
     const host = nearest ?? memberFor(avatar.id, hosts);
-    if (host && passesThrough) hosting.corrections = 0;
+    if (host && passesThrough) table.corrections[slot] = 0;
     // The keeper knows the hosts, or else begins the space. It is tried once, as shards may disagree on who it is.
-    const keeper = passesThrough && hosting.corrections === 0 ? directory.betterInformed(space.name) : undefined;
+    const keeper = passesThrough && table.corrections[slot] === 0 ? directory.betterInformed(space.name) : undefined;
     const to = host ?? able.find((peer) => peer === keeper);
     if (to) departures.send([avatar], to, 'teleport');
   }

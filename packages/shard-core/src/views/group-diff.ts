@@ -6,10 +6,6 @@ import { MAX_AGING } from './entry.ts';
 import { GROUP_SIZE, News, Report } from './kernel.ts';
 import { ViewGroup, type ViewRule } from './view-rule.ts';
 import type { Views } from './views.ts';
-import type { WordPool } from './word-pool.ts';
-
-/** The longest move: a skip, two differences across the world, `z`, `heading` and the time. */
-const MAX_MOVE_WORDS = 11;
 
 interface Parts {
   table: AvatarTable;
@@ -18,16 +14,20 @@ interface Parts {
   views: Views;
 }
 
-function newsOf(change: number, moveRun: number): number {
-  const told = (moveRun << News.runShift) | (change & (Change.state | Change.trusted) ? News.state : 0);
-  return told | (told === 0 ? 0 : News.any) | (change & (Change.jumped | Change.gone) ? News.endsLingering : 0);
+/** All but the move. */
+function newsOf(change: number): number {
+  if (change & Change.gone) return News.endsLingering;
+  const told = (change & Change.state ? News.state : 0) | (change & Change.trusted ? News.trusted : 0);
+  return told | (change & Change.jumped ? News.endsLingering : 0);
 }
 
 /**
  * Brings the views up to the graph, a group of neighboring avatars at a time. After `next`, the kernel's
- * `reports` say what changed in each member's view, and the entries past the reported length have entered.
+ * `reports` say what changed in each member's view.
  */
 export class GroupDiff {
+  /** So many slots at the start of the kernel's `reached` have entered a view of the last group. */
+  enterCount = 0;
   readonly #parts: Parts;
   readonly #group: ViewGroup;
   #outOfRange: PairTest | undefined;
@@ -46,15 +46,14 @@ export class GroupDiff {
     this.#lingerTicks = lingerTicks;
   }
 
-  /** `encodeMove` returns the run in `moves` of a changed slot's move, or 0 if there is none to send. */
-  begin(rules: ViewRule[], moves: WordPool, encodeMove: (slot: number) => number): void {
+  begin(rules: ViewRule[]): void {
     const { table, graph, views, near } = this.#parts;
-    const { size, changes } = table;
+    const { size, changed, changes } = table;
     const edges = graph.start[size];
-    // One more, as the search writes a slot before it knows whether it is new.
+    // One more, as the search writes a slot before it knows whether it is new, and `sift` needs one that is nobody's.
     const slots = size + 1;
     views.kernel.reserve({
-      cells: 2 * size,
+      cells: 2 * slots,
       start: slots,
       linkEnd: size,
       adjacent: edges,
@@ -67,12 +66,8 @@ export class GroupDiff {
     start.set(graph.start.subarray(0, slots));
     linkEnd.set(graph.linkEnd.subarray(0, size));
     adjacent.set(graph.adjacent.subarray(0, edges));
-    cells.fill(0, 0, 2 * size);
-    for (let slot = 0; slot < size; slot++) {
-      if (changes[slot] !== 0) cells[2 * slot + 1] = newsOf(changes[slot], encodeMove(slot));
-    }
-    views.kernel.reserve({ moveRuns: moves.used });
-    views.kernel.regions.moveRuns.set(moves.words.subarray(0, moves.used));
+    cells.fill(0, 0, 2 * slots);
+    for (let i = 0; i < changed.length; i++) cells[2 * changed[i] + 1] = newsOf(changes[changed[i]]);
     near.begin();
     this.#byLeaves = table.spaces.withNear.size > 0;
     this.#ks = table.spaces.ks;
@@ -90,21 +85,27 @@ export class GroupDiff {
     if (memberCount === 0) return 0;
     const reachedCount = this.#applyRules(memberCount, kernel.calls.search(memberCount, this.#k));
     this.#openReports(memberCount);
-    kernel.calls.sift(memberCount, Math.min(elapsedTicks, MAX_AGING), this.#lingerTicks);
+    kernel.calls.sift(memberCount, Math.min(elapsedTicks, MAX_AGING), this.#lingerTicks, table.size);
 
-    // Appending may replace the regions, but the old ones still hold what is read here.
-    const { members, reports, reached, wave } = kernel.regions;
-    const entering = kernel.calls.collect(reachedCount);
+    this.enterCount = kernel.calls.collect(reachedCount);
+    const anyFull = kernel.calls.enter(this.enterCount) !== 0;
+    const { members, reports } = kernel.regions;
     for (let member = 0; member < memberCount; member++)
       table.viewLength[members[member]] = reports[Report.size * member + Report.viewLength];
-    for (let i = 0; i < entering; i++) {
-      for (let bits = wave[i]; bits !== 0; ) {
-        const member = 31 - Math.clz32(bits);
-        bits ^= 1 << member;
-        views.append(members[member], reached[i]);
-      }
-    }
+    if (anyFull) this.#enterFullViews(memberCount);
+    views.noteFirsts(members, memberCount);
     return memberCount;
+  }
+
+  /** Giving one view more room can move all views. */
+  #enterFullViews(memberCount: number): void {
+    const { views } = this.#parts;
+    // Appending may replace the regions, but the old ones still hold what is read here.
+    const { members, reached, wave } = views.kernel.regions;
+    for (let i = 0; i < this.enterCount; i++)
+      for (let bits = wave[i]; bits !== 0; bits &= bits - 1)
+        views.append(members[31 - Math.clz32(bits & -bits)], reached[i]);
+    this.#reportViews(memberCount);
   }
 
   /** Chooses the next group, whose members all have one `k`. */
@@ -160,21 +161,24 @@ export class GroupDiff {
   }
 
   #openReports(memberCount: number): void {
-    const { table, views } = this.#parts;
-    const { members, reports, leaves } = views.kernel.regions;
-    let entries = memberCount;
+    const { kernel } = this.#parts.views;
+    const entries = memberCount + this.#reportViews(memberCount);
+    if (entries > kernel.regions.leaves.length)
+      kernel.reserve({ leaves: 2 * entries, movers: 2 * entries, changers: 2 * entries });
+  }
+
+  /** Tells the kernel where the members' views are, and returns their entries. */
+  #reportViews(memberCount: number): number {
+    const { viewStart, viewLength, viewRoom } = this.#parts.table;
+    const { members, reports } = this.#parts.views.kernel.regions;
+    let entries = 0;
     for (let member = 0; member < memberCount; member++) {
-      reports[Report.size * member + Report.viewStart] = table.viewStart[members[member]];
-      reports[Report.size * member + Report.viewLength] = table.viewLength[members[member]];
-      reports[Report.size * member + Report.timed] = table.timed[members[member]];
-      entries += table.viewLength[members[member]];
+      const slot = members[member];
+      reports[Report.size * member + Report.viewStart] = viewStart[slot];
+      reports[Report.size * member + Report.viewLength] = viewLength[slot];
+      reports[Report.size * member + Report.viewRoom] = viewRoom[slot];
+      entries += viewLength[slot];
     }
-    if (entries <= leaves.length) return;
-    for (const [name, words] of [
-      ['leaves', 1],
-      ['movers', 1],
-      ['moveBytes', MAX_MOVE_WORDS],
-    ] as const)
-      views.kernel.resize(name, 2 * entries * words);
+    return entries;
   }
 }

@@ -3,24 +3,39 @@ import { KERNEL_BASE64 } from './generated/kernel-bytes.ts';
 /** One for each bit of a mask. */
 export const GROUP_SIZE = 32;
 
-/** What viewers must know of a slot in this tick. `state` stands for `trusted` too. Between it and the top bit lies its move's run, or 0. */
-export const News = { any: 4, state: 8, runShift: 4, endsLingering: 1 << 31 } as const;
+/**
+ * What viewers must know of a slot in this tick. The two lowest bits are the `Field` bits of its move. From `runShift`
+ * up to the top bit lies the move's place in `moveRuns`, or 0.
+ */
+export const News = { moved: 4, state: 8, trusted: 16, runShift: 5, endsLingering: 1 << 31 } as const;
 
-/** The words of a member's report. The caller fills in the first three, and `sift` the rest and the new length. */
+/** The words of a member's report. Those up to `differences` are copies of the table's columns, and `sift` fills in the rest. */
 export const Report = {
   viewStart: 0,
   viewLength: 1,
-  /** 1 if the member's moves end with their times. */
-  timed: 2,
-  /** The `News` bits of all who stay. */
-  news: 3,
-  leavesStart: 4,
-  leaveCount: 5,
-  moveCount: 6,
-  moveBytesStart: 7,
-  moveBytesEnd: 8,
-  size: 9,
+  viewRoom: 2,
+  session: 3,
+  insertion: 4,
+  lastFrame: 5,
+  timed: 6,
+  differences: 7,
+  /** The entries past so many have entered. */
+  stayCount: 8,
+  leavesStart: 9,
+  leaveCount: 10,
+  moversStart: 11,
+  moveCount: 12,
+  /** Those who stay, and have a new `state` or `trusted`. */
+  changersStart: 13,
+  changerCount: 14,
+  size: 15,
 } as const;
+
+/** The search lists up to 16 links for each of so many slots. */
+const LISTED_SLOTS = 512;
+
+/** Frames leave the kernel in pieces that stay in the processor's cache. */
+const FRAME_WORDS = 8192;
 
 const REGIONS = [
   /** Two words a slot: a mask of the members that reach it, and its `News`. */
@@ -35,14 +50,23 @@ const REGIONS = [
   'wave',
   'members',
   'reports',
-  /** A copy of the `WordPool` of this tick's moves. */
+  'links',
+  /** This tick's moves, each behind a byte with its length. */
   'moveRuns',
-  /** All views. Only this outlasts a tick. */
+  /** All views. Only this and `entryBytes` outlast a tick. */
   'entries',
+  /** What `EntryCache` keeps, and where that is for each slot that is about to be written. */
+  'entryBytes',
+  'entryAt',
   /** Places in the members' old views. */
   'leaves',
+  /** Offsets in their new views, in bytes. */
   'movers',
-  'moveBytes',
+  'changers',
+  'frames',
+  /** For each set of a vector's four words, the byte indexes that move those to the front and clear the rest. */
+  'shuffles',
+  'vectors',
 ] as const;
 
 type Region = (typeof REGIONS)[number];
@@ -51,12 +75,15 @@ type Region = (typeof REGIONS)[number];
 const MARGIN_WORDS = 16;
 export const PAGE_BYTES = 65_536;
 
-/** See assembly/search.ts and assembly/sift.ts. */
+/** See search.ts, sift.ts and frames.ts in assembly. */
 interface Calls {
   gather(seed: number, size: number): number;
   search(memberCount: number, hops: number): number;
-  sift(memberCount: number, elapsedTicks: number, lingerTicks: number): void;
+  sift(memberCount: number, elapsedTicks: number, lingerTicks: number, noSlot: number): void;
   collect(reachedCount: number): number;
+  enter(count: number): number;
+  writeFrames(mask: number, room: number, anyTrusted: boolean): number;
+  framesLength(): number;
 }
 
 export const moduleOf = (base64: string): WebAssembly.Module =>
@@ -69,12 +96,24 @@ const compiled = moduleOf(KERNEL_BASE64);
  * That memory is replaced, never grown: growing detaches a buffer, after which V8 checks every typed array for it.
  */
 export class Kernel {
-  /** Both are replaced whenever a region is resized. */
+  /** All three are replaced whenever a region is resized. */
   regions!: Record<Region, Int32Array>;
+  bytes!: Record<'moveRuns' | 'entryBytes' | 'frames', Uint8Array>;
   calls!: Calls;
 
   constructor() {
-    this.#layOut({ members: GROUP_SIZE, reports: GROUP_SIZE * Report.size });
+    this.#layOut({
+      members: GROUP_SIZE,
+      reports: GROUP_SIZE * Report.size,
+      links: 16 * LISTED_SLOTS,
+      frames: FRAME_WORDS,
+      shuffles: 16 * 4,
+      vectors: 8 * 4,
+    });
+    this.regions.shuffles.fill(-1);
+    for (let lanes = 0; lanes < 16; lanes++)
+      for (let lane = 0, at = 4 * lanes; lane < 4; lane++)
+        if (lanes & (1 << lane)) this.regions.shuffles[at++] = 0x03020100 + 0x04040404 * lane;
   }
 
   /** Makes these regions at least so many words long. All keep their contents. */
@@ -106,6 +145,8 @@ export class Kernel {
       return [name, region];
     });
     this.regions = Object.fromEntries(regions);
+    const bytesOf = (name: Region): Uint8Array => new Uint8Array(memory.buffer, layout[name], 4 * lengthOf(name));
+    this.bytes = { moveRuns: bytesOf('moveRuns'), entryBytes: bytesOf('entryBytes'), frames: bytesOf('frames') };
     this.calls = new WebAssembly.Instance(compiled, { env: { memory }, layout }).exports as unknown as Calls;
   }
 }

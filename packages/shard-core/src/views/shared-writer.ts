@@ -1,22 +1,17 @@
-import { type ByteWriter, putVarint, Section, writeJsonSection } from '@kiwano/protocol';
+import { ByteWriter, putDecimal, putVarint, zigzag } from '@kiwano/protocol';
 import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { AvatarTable } from '../table/avatar-table.ts';
 import { Change } from '../table/change.ts';
 import type { JsonChanges } from '../table/json-changes.ts';
 import type { PositionRounder } from '../table/position-rounder.ts';
-import { SLOT_MASK } from './entry.ts';
 import { EntryCache } from './entry-cache.ts';
 import { News, Report } from './kernel.ts';
-import { writeMoveTail } from './update-builder.ts';
 import type { Views } from './views.ts';
-import { copyWords, WordPool } from './word-pool.ts';
 
 const FIELDS = Change.z | Change.heading;
 
-/** The most bytes of a skip, and of all that an update has once. */
-const MAX_SKIP = 4;
-const MAX_FIXED = 32;
-const NO_PLACES: number[] = [];
+/** A length, two differences across the world, `z`, `heading` and the time. */
+const MAX_RUN_BYTES = 32;
 
 interface Parts {
   table: AvatarTable;
@@ -26,12 +21,12 @@ interface Parts {
 }
 
 /**
- * Writes updates for clients that hold every position as of the last tick. They all need the same bytes for
- * an avatar, so its move and its entry are encoded once, and then copied by the word.
+ * Writes updates for clients that hold every avatar as of the last tick. They all need the same bytes for
+ * an avatar, so its move and its entry are encoded once, and the kernel puts the frames together from those.
  */
 export class SharedWriter {
-  readonly moves = new WordPool();
   readonly #parts: Parts;
+  readonly #moves = new ByteWriter();
   readonly #entries: EntryCache;
 
   constructor(parts: Parts) {
@@ -39,94 +34,95 @@ export class SharedWriter {
     this.#entries = new EntryCache(parts);
   }
 
-  begin(): void {
-    this.moves.used = 1;
-    this.#entries.trim();
+  /** Call instead of `begin` in a tick in which it writes nothing. */
+  rest(): void {
+    this.#entries.clear();
   }
 
-  /** Call once for each changed slot. Returns its run in `moves`, or 0 if viewers would see no move. */
-  encodeMove(slot: number): number {
+  /** Encodes what has changed. Call once the kernel has the slots' other `News`. */
+  begin(): void {
+    const { table, views } = this.#parts;
+    const { size, changes } = table;
+    const { kernel } = views;
+    const { cells } = kernel.regions;
+    const moves = this.#moves;
+    // The place 0 stands for no move.
+    moves.length = 1;
+    for (let slot = 0; slot < size; slot++)
+      if (changes[slot] !== 0 && !(changes[slot] & Change.gone)) cells[2 * slot + 1] |= this.#encodeMove(slot);
+    kernel.reserve({ moveRuns: (moves.length + 3) >> 2, entryAt: size });
+    kernel.bytes.moveRuns.set(moves.view());
+    this.#entries.invalidate();
+    this.#prepareChanged(table.stateChanges);
+    this.#prepareChanged(table.trustedChanges);
+  }
+
+  /** For the members in `mask`. The first `enterCount` slots in the kernel's `reached` have entered the group's views. */
+  write(mask: number, enterCount: number): void {
+    const { table, views } = this.#parts;
+    const { kernel } = views;
+    // Preparing may replace the regions, but the old ones still hold what is read of these two.
+    const { reached, members } = kernel.regions;
+    for (let i = 0; i < enterCount; i++) this.#entries.prepare(reached[i]);
+    for (let left = mask; left !== 0; ) {
+      const first = members[31 - Math.clz32(left)];
+      const { reports } = kernel.regions;
+      let alike = 0;
+      for (let bits = left; bits !== 0; bits &= bits - 1) {
+        const member = 31 - Math.clz32(bits & -bits);
+        const slot = members[member];
+        if (table.route[slot] !== table.route[first]) continue;
+        alike |= 1 << member;
+        const report = Report.size * member;
+        reports[report + Report.session] = table.session[slot];
+        reports[report + Report.insertion] = table.insertion[slot];
+        reports[report + Report.lastFrame] = table.lastFrame[slot];
+        reports[report + Report.timed] = table.timed[slot];
+        reports[report + Report.differences] = table.differences[slot];
+      }
+      this.#send(alike, this.#parts.routes.of(first).frames);
+      left ^= alike;
+    }
+    const { reports } = kernel.regions;
+    for (let bits = mask; bits !== 0; bits &= bits - 1) {
+      const member = 31 - Math.clz32(bits & -bits);
+      table.lastFrame[members[member]] = reports[Report.size * member + Report.lastFrame];
+    }
+  }
+
+  #send(mask: number, out: ByteWriter): void {
+    const { table, views } = this.#parts;
+    const { kernel } = views;
+    for (let left = mask; left !== 0; ) {
+      const { frames } = kernel.bytes;
+      left = kernel.calls.writeFrames(left, frames.length, table.anyTrusted);
+      const length = kernel.calls.framesLength();
+      if (length > 0) out.raw(frames, 0, length);
+      else if (left !== 0) kernel.resize('frames', 2 * kernel.regions.frames.length);
+    }
+  }
+
+  #prepareChanged(changes: JsonChanges): void {
+    const { table } = this.#parts;
+    for (const { slot } of changes.avatars) if (!(table.changes[slot] & Change.gone)) this.#entries.prepare(slot);
+  }
+
+  /** Returns its `News`, or 0 if viewers would see no move. The bytes are those of `UpdateBuilder.move`, after the skip. */
+  #encodeMove(slot: number): number {
     const { table, rounder } = this.#parts;
-    this.#entries.invalidate(slot);
-    if (table.changes[slot] & Change.gone) return 0;
     const dx = rounder.show(table.x[slot]) - rounder.show(table.shownX[slot]);
     const dy = rounder.show(table.y[slot]) - rounder.show(table.shownY[slot]);
     const fields = table.changes[slot] & FIELDS;
     if (dx === 0 && dy === 0 && fields === 0) return 0;
-    writeMoveTail(this.moves.draft, dx, dy, fields, table.bySlot[slot]);
+    this.#moves.reserve(MAX_RUN_BYTES);
+    const { bytes, length: run } = this.#moves;
+    let end = putVarint(bytes, putVarint(bytes, run + 1, zigzag(dx)), zigzag(dy));
+    if (fields & Change.z) end = putDecimal(bytes, end, table.z[slot] || 0);
+    if (fields & Change.heading) end = putDecimal(bytes, end, table.heading[slot] || 0);
     // The kernel leaves it out for those who have not asked for times.
-    this.moves.draft.byte(table.timeByteOf(slot));
-    return this.moves.seal(fields);
+    bytes[end] = table.timeByteOf(slot);
+    bytes[run] = end - run;
+    this.#moves.length = end + 1;
+    return (run << News.runShift) | News.moved | fields;
   }
-
-  write(slot: number, member: number): void {
-    const { table, views, routes } = this.#parts;
-    const { entries, reports, leaves, moveBytes } = views.kernel.regions;
-    const report = Report.size * member;
-    const firstNew = table.viewStart[slot] + reports[report + Report.viewLength];
-    const end = table.viewStart[slot] + table.viewLength[slot];
-    const leaveCount = reports[report + Report.leaveCount];
-    const moveCount = reports[report + Report.moveCount];
-    const news = reports[report + Report.news] & News.state;
-    const states = news ? this.#placesWith(Change.state, slot, firstNew) : NO_PLACES;
-    const trusted = table.anyTrusted ? this.#placesOfTrusted(slot, news, firstNew) : NO_PLACES;
-    const sections =
-      (+(leaveCount > 0) * Section.leave) |
-      (+(end > firstNew) * Section.enter) |
-      (+(moveCount > 0) * Section.move) |
-      (+(states.length > 0) * Section.state) |
-      (+(trusted.length > 0) * Section.trusted);
-    if (sections === 0) return;
-
-    const movesStart = reports[report + Report.moveBytesStart];
-    const movesSize = reports[report + Report.moveBytesEnd] - movesStart;
-    const out = routes.openUpdate(slot, MAX_FIXED + MAX_SKIP * leaveCount + movesSize);
-    out.bytes[out.length++] = sections;
-    if (leaveCount > 0)
-      out.length = putLeaves(out.bytes, out.length, leaves, reports[report + Report.leavesStart], leaveCount);
-    if (end > firstNew) out.length = putVarint(out.bytes, out.length, end - firstNew);
-    for (let at = firstNew; at < end; at++) this.#entries.write(entries[at], out, MAX_FIXED + movesSize);
-    if (moveCount > 0) {
-      const offset = putVarint(out.bytes, out.length, moveCount);
-      out.length = copyWords(moveBytes, movesStart >> 2, movesSize, out.view32, offset);
-    }
-    if (sections & (Section.state | Section.trusted)) this.#writeJson(out, slot, states, trusted, firstNew);
-    out.closeFrame();
-  }
-
-  /** The places in a view, among its entries before `firstNew`, of those who have had a change. */
-  #placesWith(change: number, slot: number, firstNew: number): number[] {
-    const { table, views } = this.#parts;
-    const [{ entries }, start] = [views, table.viewStart[slot]];
-    const places: number[] = [];
-    for (let at = start; at < firstNew; at++)
-      if (table.changes[entries[at] & SLOT_MASK] & change) places.push(at - start);
-    return places;
-  }
-
-  #placesOfTrusted(slot: number, news: number, firstNew: number): number[] {
-    const { table, views } = this.#parts;
-    const start = table.viewStart[slot];
-    const places = news ? this.#placesWith(Change.trusted, slot, firstNew) : [];
-    for (let at = firstNew; at < start + table.viewLength[slot]; at++)
-      if (table.bySlot[views.entries[at]].trusted.length > 0) places.push(at - start);
-    return places;
-  }
-
-  #writeJson(out: ByteWriter, slot: number, states: number[], trusted: number[], firstNew: number): void {
-    const { table, views } = this.#parts;
-    const jsonAt = (changes: JsonChanges, place: number): Uint8Array => {
-      const at = table.viewStart[slot] + place;
-      const avatar = table.bySlot[views.entries[at] & SLOT_MASK];
-      return table.differences[slot] && at < firstNew ? changes.shortestOf(avatar) : avatar[changes.name];
-    };
-    if (states.length > 0) writeJsonSection(out, states, (place) => jsonAt(table.stateChanges, place));
-    if (trusted.length > 0) writeJsonSection(out, trusted, (place) => jsonAt(table.trustedChanges, place));
-  }
-}
-
-function putLeaves(bytes: Uint8Array, offset: number, places: Int32Array, first: number, count: number): number {
-  let at = putVarint(bytes, offset, count);
-  for (let i = first, next = 0; i < first + count; next = places[i++] + 1) at = putVarint(bytes, at, places[i] - next);
-  return at;
 }

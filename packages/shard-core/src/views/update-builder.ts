@@ -1,14 +1,6 @@
 import { ByteWriter, Field, type PackedNeighbor, putVarint, Section, writeJson, writeNeighbor } from '@kiwano/protocol';
 import type { Avatar } from '../table/avatar.ts';
 
-/** What follows the skip in a `move` entry. A field that a new login has not set falls back to 0. */
-export function writeMoveTail(out: ByteWriter, dx: number, dy: number, fields: number, avatar: Avatar): void {
-  out.signed(dx);
-  out.signed(dy);
-  if (fields & Field.z) out.decimal(avatar.z || 0);
-  if (fields & Field.heading) out.decimal(avatar.heading || 0);
-}
-
 class SectionWriter extends ByteWriter {
   count = 0;
   #nextIndex = 0;
@@ -62,7 +54,11 @@ export class UpdateBuilder {
   /** `timeByte` is for a reader that gets times. */
   move(index: number, dx: number, dy: number, fields: number, avatar: Avatar, timeByte: number | undefined): void {
     this.#moves.varint(this.#moves.skipTo(index) * 4 + fields);
-    writeMoveTail(this.#moves, dx, dy, fields, avatar);
+    this.#moves.signed(dx);
+    this.#moves.signed(dy);
+    // A field that a new login has not set falls back to 0.
+    if (fields & Field.z) this.#moves.decimal(avatar.z || 0);
+    if (fields & Field.heading) this.#moves.decimal(avatar.heading || 0);
     if (timeByte !== undefined) this.#moves.byte(timeByte);
   }
 

@@ -12,7 +12,7 @@ import { ClientView } from './client-view.ts';
 import { EXPIRED, entryOf } from './entry.ts';
 import { GroupDiff } from './group-diff.ts';
 import { HopRates } from './hop-rates.ts';
-import { News, Report } from './kernel.ts';
+import { Report } from './kernel.ts';
 import { EVERY_HOP, OwnWriter } from './own-writer.ts';
 import { SharedWriter } from './shared-writer.ts';
 import type { ViewRule } from './view-rule.ts';
@@ -61,7 +61,7 @@ export class ViewUpdater {
     if (this.#quietTicks > this.#settlingTicks) return;
     hooks.viewSink?.begin();
     if (table.hostedCount > 0) this.#updateViews(elapsedTicks);
-    else table.entryAt.fill(0);
+    else this.#shared.rest();
     hooks.viewSink?.write(this.#own, this.#rates);
   }
 
@@ -71,18 +71,26 @@ export class ViewUpdater {
     // Those who traveled together share most of their sightings, and finding an id is slow.
     const found = new Map<Sighting, number>();
     for (const slot of changed) if (needsCatchUp[slot] && owner[slot] === HOSTED) this.#inherit(slot, found);
-    const shared = this.#shared;
-    shared.begin();
     this.#rates?.nextBeat();
-    this.#diff.begin(hooks.viewRules, shared.moves, this.#rates ? () => 0 : (slot) => shared.encodeMove(slot));
+    this.#diff.begin(hooks.viewRules);
+    if (!this.#rates && this.#anyOutsideSinks()) this.#shared.begin();
+    else this.#shared.rest();
     for (let count = this.#diff.next(elapsedTicks); count > 0; count = this.#diff.next(elapsedTicks)) {
       const { members } = views.kernel.regions;
+      let sharing = 0;
       for (let member = 0; member < count; member++) {
         if (sink[members[member]] !== 0) this.#includeInSink(members[member]);
         else if (this.#rates || needsCatchUp[members[member]]) this.#writeOwn(members[member], member);
-        else shared.write(members[member], member);
+        else sharing |= 1 << member;
       }
+      if (sharing !== 0) this.#shared.write(sharing, this.#diff.enterCount);
     }
+  }
+
+  #anyOutsideSinks(): boolean {
+    const { size, owner, sink } = this.#parts.table;
+    for (let slot = 0; slot < size; slot++) if (owner[slot] === HOSTED && sink[slot] === 0) return true;
+    return false;
   }
 
   /** Between ticks. It does nothing unless the world has rates by hop. */
@@ -147,8 +155,8 @@ export class ViewUpdater {
     // One who has just come may have missed an urgent move that this shard has sent already.
     const hops = this.#rates && !catchingUp ? this.#rates.dueFor(table.session[slot]) : EVERY_HOP;
     own.moves(entries, start, clientView, hops, table.timed[slot] === 1);
-    const bases = table.differences[slot] && !catchingUp ? reports[report + Report.viewLength] : 0;
-    if (catchingUp || reports[report + Report.news] & News.state)
+    const bases = table.differences[slot] && !catchingUp ? reports[report + Report.stayCount] : 0;
+    if (catchingUp || reports[report + Report.changerCount] > 0)
       own.states(entries, start, clientView, undefined, bases);
     if (catchingUp || table.anyTrusted) own.trusted(entries, start, clientView, bases);
     if (catchingUp) {

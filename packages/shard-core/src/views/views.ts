@@ -4,8 +4,8 @@ import { Change } from '../table/change.ts';
 import { ageOf, SLOT_MASK, slotOf } from './entry.ts';
 import { Kernel } from './kernel.ts';
 
-/** Views breathe by a dozen entries, and moving one to a larger room should be rare. */
-const roomFor = (length: number): number => length + (length >> 2) + 8;
+/** Views breathe by a dozen entries, and moving one to a larger room should be rare. The kernel works in fours. */
+const roomFor = (length: number): number => (length + (length >> 2) + 10) & ~3;
 
 const USUAL_LENGTH = 64;
 
@@ -40,8 +40,14 @@ export class Views {
 
   /** The slot of the oldest entry, or -1. */
   firstOf(slot: number): number {
-    const { viewStart, viewLength } = this.#table;
-    return viewLength[slot] > 0 ? slotOf(this.entries[viewStart[slot]]) : -1;
+    const { firstInView, viewLength } = this.#table;
+    return viewLength[slot] > 0 ? firstInView[slot] : -1;
+  }
+
+  /** Call for views that were just updated, and so are in the processor's cache. */
+  noteFirsts(slots: Int32Array, count: number): void {
+    const [{ firstInView, viewStart }, { entries }] = [this.#table, this];
+    for (let i = 0; i < count; i++) firstInView[slots[i]] = slotOf(entries[viewStart[slots[i]]]);
   }
 
   /** Those in a hosted avatar's view that are still known here. */
