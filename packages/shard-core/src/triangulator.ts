@@ -31,8 +31,9 @@ export class Triangulator {
     if (table.hostedCount === 0) this.usable = false;
     if (table.hostedCount === 0 || (this.usable && !table.geometryChanged)) return;
 
-    // Sorting forces a fresh triangulation, and pays once half of the slots are out of place.
-    const sorting = table.disorder > table.count / 2 + 256 && time.nowMs - this.#sortedMs >= SORT_REST_MS;
+    // Sorting forces a fresh triangulation, and pays once half of the slots are out of place or empty.
+    const unordered = table.disorder + table.size - table.count;
+    const sorting = unordered > table.count / 2 + 256 && time.nowMs - this.#sortedMs >= SORT_REST_MS;
     if (sorting) {
       this.#sortedMs = time.nowMs;
       renumber(table.sort());

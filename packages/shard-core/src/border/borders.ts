@@ -25,12 +25,16 @@ export class Borders {
     const { time, table, graph, search, peers, hooks } = this.#parts;
     invariant(time.phase === 'borders', 'borders are chosen from the graph of this tick');
     const unlinked = table.hostedUnlinkedSlots();
-    const due = [...peers.values()].flatMap((peer) => {
+    const due: { peer: Peer; extras: number[] }[] = [];
+    for (const peer of peers.values()) {
       const anyway = peer.inBorder.waiting > 0 || (!peer.bordering && unlinked.length > 0);
-      if (!changed && !anyway) return [];
-      const extras = unlinked.concat(...peer.scouts.values(), peer.nearSlots, hooks.borderSlots(peer));
-      return anyway || peer.bordering || extras.length > 0 ? { peer, extras } : [];
-    });
+      if (!changed && !anyway) continue;
+      const extras = hooks.borderSlots(peer);
+      for (const slots of peer.scouts.values()) for (const slot of slots) extras.push(slot);
+      for (const slot of peer.nearSlots) extras.push(slot);
+      for (const slot of unlinked) extras.push(slot);
+      if (anyway || peer.bordering || extras.length > 0) due.push({ peer, extras });
+    }
     if (due.length === 0) return;
     const slotsOf = this.#groupByOwner(Math.max(...due.map(({ peer }) => peer.index)));
     const edges = Math.max(...table.spaces.ks) + 1;
@@ -47,12 +51,13 @@ export class Borders {
     const [{ owner }, { size }] = [this.#parts.table, this.#parts.graph];
     this.#grouped = atLeast(this.#grouped, size);
     const slots = this.#grouped;
-    // Hosted slots and nobody's share the first group, and further peers' the last, which spares the loops a branch.
-    const groupOf = (slot: number): number => Math.min(Math.max(owner[slot], HOSTED), lastIndex + 1);
-    const ends = new Int32Array(lastIndex + 3);
-    for (let slot = 0; slot < size; slot++) ends[groupOf(slot) + 1]++;
+    // Slots that lie together mostly have one owner, so the branches are foreseen.
+    const ends = new Int32Array(lastIndex + 2);
+    for (let slot = 0; slot < size; slot++)
+      if (owner[slot] > HOSTED && owner[slot] <= lastIndex) ends[owner[slot] + 1]++;
     for (let group = 1; group < ends.length; group++) ends[group] += ends[group - 1];
-    for (let slot = 0; slot < size; slot++) slots[ends[groupOf(slot)]++] = slot;
+    for (let slot = 0; slot < size; slot++)
+      if (owner[slot] > HOSTED && owner[slot] <= lastIndex) slots[ends[owner[slot]]++] = slot;
     return (index: number) => slots.subarray(ends[index - 1], ends[index]);
   }
 }

@@ -261,7 +261,6 @@ export class AvatarTable implements Points, Columns {
     this.setOwner(avatar.slot, NOBODY);
     this.mark(avatar.slot, Change.gone);
     this.geometryChanged = true;
-    this.disorder++;
   }
 
   /** Clients have been sent every change. */
