@@ -6,8 +6,8 @@ import type { ProxyTime, SessionSettings } from './settings.ts';
 import type { ShardLink } from './shard-link.ts';
 import type { ShardLinks } from './shard-links.ts';
 
-/** A change of home is news for every shard, so the home is reviewed seldom. */
-const REVIEW_HOME_MS = 10_000;
+/** A change of home is news for every shard, so a home is kept for as long as it hosts any of the proxy's avatars. */
+const REVIEW_HOME_MS = 2000;
 
 interface Parts {
   proxy: string;
@@ -51,7 +51,7 @@ export class LinkKeeper {
     if (this.linksAll) links.openAll();
     const failing = !before?.linked || before.status?.leaving || (before.unsent && this.#toldVersion !== links.version);
     if (failing) this.#chooseHome();
-    else if (time.nowMs - this.#reviewedMs >= REVIEW_HOME_MS) this.#reviewHome();
+    else if (!this.linksAll && time.nowMs - this.#reviewedMs >= REVIEW_HOME_MS) this.#reviewHome();
     if (this.#toldAll && this.#home === before && this.#toldVersion === links.version) return;
     [this.#toldAll, this.#toldVersion] = [true, links.version];
     for (const link of links.values()) this.#tell(link);
