@@ -5,16 +5,10 @@ import { type Benchmark, mean, median, TICK_MS } from './measure.ts';
 const AVATARS_A_SHARD = 11_000;
 const AVATARS_A_PROXY = 2500;
 
-/** The first stage is long enough for the links of the time before the splits to close. */
-const STAGES = [
-  { share: 0.02, joinMs: 3000, restMs: 37_000 },
-  { share: 0.15, joinMs: 1000, restMs: 4000 },
-  { share: 1, joinMs: 1000, restMs: 2000 },
-];
 /** A round has one survey and two rounds of balancing. */
 const ROUND_MS = 1000;
 const ROUNDS = 3;
-const CHECKED_TICKS = 3;
+const CHECKED_TICKS = 2;
 
 /** It fits on two cores. */
 const CHECKED_SIZE: Size = { avatars: 900, shards: 3, proxies: 3, linkAllUpTo: 0 };
@@ -24,7 +18,7 @@ const [CHECK_REST_MS, CHECK_MS] = [30_000, 15_000];
 async function checkModel() {
   const real = await countOnRealProcesses(CHECKED_SIZE, CHECK_REST_MS, CHECK_MS);
   const model = new FleetModel(CHECKED_SIZE);
-  await model.grow([{ share: 1, joinMs: 4500, restMs: CHECK_REST_MS }]);
+  await model.grow(4500, CHECK_REST_MS);
   const counts = await model.measure(CHECK_MS);
   return Object.fromEntries(Object.keys(real).map((name) => [name, counts[name] / real[name]]));
 }
@@ -38,7 +32,8 @@ export const fleet: Benchmark = async (progress, options) => {
   for (const avatars of [largest / 100, largest / 10, largest]) {
     const [shards, proxies] = [AVATARS_A_SHARD, AVATARS_A_PROXY].map((each) => Math.ceil(avatars / each));
     models.push(new FleetModel({ avatars, shards, proxies }));
-    await models.at(-1).grow(STAGES, progress);
+    progress(`starting ${avatars} avatars`);
+    await models.at(-1).start();
   }
   const rounds = models.map(() => []);
   for (let round = 1; round <= ROUNDS; round++) {

@@ -67,11 +67,11 @@ class Client {
   next: Socket | undefined;
   paused = false;
 
-  constructor(clients: Clients, index: number, id: string) {
+  constructor(clients: Clients, index: number, id: string, proxy?: string) {
     this.clients = clients;
     this.index = index;
     this.id = id;
-    this.socket = new Socket(this, this.#allocate());
+    this.socket = new Socket(this, proxy ?? this.#allocate());
     this.#join(this.socket);
   }
 
@@ -133,14 +133,14 @@ export class Clients {
   readonly crowd;
   /** By index in the crowd. */
   readonly online: (Client | undefined)[];
+  /** The indices in the order in which they join. A leaver is added again. */
+  queue: number[];
   count = 0;
   relocations = 0;
   /** The time that it has taken to move the crowd and to encode its moves. */
   ownMs = 0;
   readonly #schedule: MoveSchedule;
   readonly #random = seededRandom(2);
-  /** Longest first. */
-  readonly #offline: number[];
   #visits = 0;
   #timeMs = 0;
   #owedLeaves = 0;
@@ -150,14 +150,14 @@ export class Clients {
     this.roles = roles;
     this.crowd = createCrowd({ model: 'power-law', count, seed: 1 });
     this.online = Array(count).fill(undefined);
-    this.#offline = [...this.online.keys()];
+    this.queue = [...this.online.keys()];
     this.#schedule = new MoveSchedule({ count, intervalMs: MOVE_INTERVAL_MS.action, seed: 1 });
   }
 
-  join(count: number) {
+  join(count: number, proxyOf?: (index: number) => string) {
     for (let joined = 0; joined < count; joined++) {
-      const index = this.#offline[this.#visits];
-      this.online[index] = new Client(this, index, `avatar-${this.#visits++}`);
+      const index = this.queue[this.#visits];
+      this.online[index] = new Client(this, index, `avatar-${this.#visits++}`, proxyOf?.(index));
     }
     this.count += count;
   }
@@ -186,7 +186,7 @@ export class Clients {
       if (!this.online[index]) continue;
       this.online[index].leave();
       this.online[index] = undefined;
-      this.#offline.push(index);
+      this.queue.push(index);
       this.#owedLeaves--;
       this.count--;
       this.join(1);

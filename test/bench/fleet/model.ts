@@ -1,14 +1,18 @@
 import { HopSearch, offsetPoints, shapeOf } from '@kiwano/geometry';
 import { toSteps } from '@kiwano/protocol';
+import { Planner } from '@kiwano/shard-core';
 import { cpuMs, sameSet } from '../../support/lockstep.ts';
 import { mean, sum, TICK_MS } from '../measure.ts';
 import { Clients } from './clients.ts';
-import { Roles } from './roles.ts';
+import { nameOf, Roles } from './roles.ts';
+import { FIRST_EVERY, Start } from './start.ts';
 
 /** The clients send their moves this long after a tick, by when every shard has had it, and between a proxy's two flushes. */
 const [MOVES_AT_MS, LATE_MOVES_AT_MS] = [30, 85];
 /** Those of the time between the two flushes. */
 const LATE_MOVES_MS = 16;
+/** In the first rest each proxy finds its home, and closes the link that it began with. */
+const [FIRST_REST_MS, FILL_MS, LAST_REST_MS] = [8000, 2000, 1500];
 const CHECKED_AVATARS = 10_000;
 
 export interface Size {
@@ -32,24 +36,35 @@ export class FleetModel {
     this.clients = new Clients(this.roles, avatars);
   }
 
-  /**
-   * Brings the crowd up to each share in `joinMs`, and then waits. The first share splits one shard into all, and the
-   * links of that time close. A tick of the whole crowd takes seconds here, so most of the time is spent small.
-   */
-  async grow(stages: { share: number; joinMs: number; restMs: number }[], progress = (_line: string) => {}) {
+  /** From one shard, by the dispatcher's splits. */
+  async grow(joinMs: number, restMs: number) {
     const { avatars, shards } = this.size;
     await this.roles.time.run(1000 + MOVES_AT_MS);
-    this.roles.splitAt(Math.floor((stages[0].share * avatars) / shards));
-    for (const { share, joinMs, restMs } of stages) {
-      // By the same factor in each tick.
-      for (let ticks = joinMs / TICK_MS; ticks > 0; ticks--) {
-        const { count } = this.clients;
-        this.clients.join(Math.round((count || 1) * ((share * avatars) / (count || 1)) ** (1 / ticks)) - count);
-        await this.run(TICK_MS);
-      }
-      await this.run(restMs);
-      this.roles.planner = undefined;
-      progress(JSON.stringify({ avatars: this.clients.count, ...this.shape() }));
+    this.roles.planner = new Planner({ splitAt: Math.floor(avatars / shards) });
+    await this.#fill(joinMs);
+    await this.run(restMs);
+  }
+
+  /** From zones that are cut beforehand. The allocators deal all but the first players. */
+  async start() {
+    const { clients, roles, size } = this;
+    const start = new Start(clients.crowd, size.shards, size.proxies);
+    await roles.time.run(1000 + MOVES_AT_MS);
+    roles.route = (coordinates) => start.zonesOf(coordinates).map((zone) => nameOf('shard', zone));
+    clients.queue = start.order;
+    clients.join(Math.floor(clients.crowd.count / FIRST_EVERY), (index) => nameOf('proxy', start.proxyOf(index)));
+    await this.run(FIRST_REST_MS);
+    await this.#fill(FILL_MS);
+    roles.route = undefined;
+    await this.run(LAST_REST_MS);
+  }
+
+  /** The crowd grows by the same factor in each tick. */
+  async #fill(forMs: number) {
+    for (let ticks = forMs / TICK_MS; ticks > 0; ticks--) {
+      const { count } = this.clients;
+      this.clients.join(Math.round((count || 1) * (this.size.avatars / (count || 1)) ** (1 / ticks)) - count);
+      await this.run(TICK_MS);
     }
   }
 

@@ -2,7 +2,7 @@ import { proxyFeatures, SETTINGS, Stores, shardFeatures } from '@kiwano/features
 import { ProxyCore } from '@kiwano/proxy-core';
 import { keepAnnounced, MemoryRegistry, watchMembers, watchReports } from '@kiwano/registry/pure';
 import { ProxyToShard, ShardToProxy, ShardToShard } from '@kiwano/rpc/messages';
-import { Planner, routeInserts, Scheduler } from '@kiwano/shard-core';
+import { type Planner, routeInserts, Scheduler } from '@kiwano/shard-core';
 import { ProxyLedger } from '../../../packages/allocator-core/src/proxy-ledger.ts';
 import { NO_METER, SILENT_LOG, VirtualTime } from '../../support/virtual-time.ts';
 import { LATENCY_MS, Network } from './network.ts';
@@ -10,7 +10,7 @@ import { LATENCY_MS, Network } from './network.ts';
 const ALLOCATORS = 2;
 const LOCAL = ['clock', 'connected', 'memberTtlMs', 'onConnect'];
 
-const nameOf = (role: string, index: number) => `${role}${String(index).padStart(4, '0')}`;
+export const nameOf = (role: string, index: number) => `${role}${String(index).padStart(4, '0')}`;
 
 /** The logic of every role, with all features, on a virtual network and around a registry in memory. */
 export class Roles {
@@ -22,6 +22,8 @@ export class Roles {
   readonly redis = { calls: 0, bytes: 0 };
   /** Orders splits and merges while it is set. */
   planner: Planner | undefined;
+  /** Takes the dispatcher's place in routing while it is set. */
+  route: ((coordinates: number[]) => string[]) | undefined;
   readonly #clock = this.time.clock();
   readonly #settings;
   readonly #registry: MemoryRegistry;
@@ -41,10 +43,6 @@ export class Roles {
       this.time.after((300 * index) / proxies, () => this.startProxy(nameOf('proxy', index)));
     for (let index = 0; index < ALLOCATORS; index++) this.time.after(150 * index, () => this.#startAllocator());
     this.#startDispatcher();
-  }
-
-  splitAt(count: number) {
-    this.planner = new Planner({ splitAt: count });
   }
 
   /** What `/v1/connect` answers. */
@@ -75,7 +73,9 @@ export class Roles {
       route: (coordinates, linked) => {
         network.countCall();
         return new Promise((resolve) =>
-          time.after(2 * LATENCY_MS, () => resolve(routeInserts(this.#reports, coordinates, 'plane', linked))),
+          time.after(2 * LATENCY_MS, () =>
+            resolve(this.route?.(coordinates) ?? routeInserts(this.#reports, coordinates, 'plane', linked)),
+          ),
         );
       },
       k: () => this.#settings.k,
