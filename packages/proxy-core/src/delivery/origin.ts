@@ -1,15 +1,20 @@
 import type { Mail } from '@kiwano/rpc/messages';
 
-/** Names a message alike on every proxy. The numbers of one source grow. */
+/** Names a message alike on every proxy. The numbers of one source grow, and start again with a higher connection. */
 export interface Origin {
   source: string;
+  connection?: number;
   number: number;
 }
 
-/** For each source, the number of the last message that a client has been through. */
-export type Progress = [source: string, number: number][];
+/** Of each source, the last message that a client has been through. */
+export type Progress = Origin[];
 
-export const originOf = ({ from, connection, number }: Mail): Origin => ({ source: `${connection} ${from}`, number });
+/** The prefix keeps an avatar's id apart from other sources. */
+export const originOf = ({ from, connection, number }: Mail): Origin => ({ source: `@${from}`, connection, number });
+
+export const isLater = ({ connection = 0, number }: Origin, than: Origin | undefined): boolean =>
+  !than || (connection - (than.connection ?? 0) || number - than.number) > 0;
 
 /** Stands between a session and its messages while its client leaves for another proxy. */
 export interface MessageGate {

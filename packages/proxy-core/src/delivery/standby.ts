@@ -1,5 +1,5 @@
 import type { Session } from '../session/session.ts';
-import type { KeptMessage, Progress } from './origin.ts';
+import { isLater, type KeptMessage, type Origin, type Progress } from './origin.ts';
 
 /** Seconds of the busiest chat. With more, the client stays where it is. */
 const MAX_KEPT = 8192;
@@ -18,7 +18,7 @@ export class Standby {
   /** Present once the client is here. */
   session: Session | undefined;
   readonly #overflow: () => void;
-  #progress = new Map<string, number>();
+  #progress = new Map<string, Origin>();
   /** Absent once the client has had its first view. */
   #kept: KeptMessage<Session>[] | undefined = [];
 
@@ -39,7 +39,7 @@ export class Standby {
     const kept = this.#kept?.splice(0) ?? [];
     this.session = session;
     this.collecting = true;
-    this.#progress = new Map(progress);
+    this.#progress = new Map(progress.map((origin) => [origin.source, origin]));
     for (const message of kept) if (!message.group || groups.includes(message.group)) this.take(message);
   }
 
@@ -50,9 +50,9 @@ export class Standby {
     for (const message of kept) this.#give(message);
   }
 
-  #give({ origin: { source, number }, give }: KeptMessage<Session>): void {
-    if (number <= (this.#progress.get(source) ?? 0)) return;
-    this.#progress.set(source, number);
+  #give({ origin, give }: KeptMessage<Session>): void {
+    if (!isLater(origin, this.#progress.get(origin.source))) return;
+    this.#progress.set(origin.source, origin);
     give(this.session as Session);
   }
 }

@@ -54,7 +54,7 @@ export class Departure implements Leaving, MessageGate {
   readonly #player: Player;
   /** The new proxy reads these when the client opens its connection, and would miss a later change. */
   readonly #terms: unknown[];
-  readonly #progress = new Map<string, number>();
+  readonly #progress = new Map<string, Origin>();
   readonly #held: (() => void)[] = [];
   #stage: Stage = 'opening';
   #timer: Timer | undefined;
@@ -86,12 +86,12 @@ export class Departure implements Leaving, MessageGate {
     else if (step === 'pause' && this.#stage === 'pausing') void this.#finish();
   }
 
-  pass({ source, number }: Origin, give: () => void): void {
+  pass(origin: Origin, give: () => void): void {
     if (this.#stage === 'switching') {
       if (this.#held.length < MAX_HELD) this.#held.push(give);
       return;
     }
-    if (this.#progress.size <= MAX_SOURCES) this.#progress.set(source, number);
+    if (this.#progress.size <= MAX_SOURCES) this.#progress.set(origin.source, origin);
     give();
   }
 
@@ -146,7 +146,7 @@ export class Departure implements Leaving, MessageGate {
     sessions.sendInputs();
     const from = { proxy: id, session: session.key };
     const { host, lastInput } = session;
-    const left = { to: this.#to, from, host: host.id, lastInput, progress: [...this.#progress] };
+    const left = { to: this.#to, from, host: host.id, lastInput, progress: [...this.#progress.values()] };
     for (const feature of features) feature.relocating?.(player, left);
     this.#left = left;
     this.#enter('switching', ANSWER_LIMIT_MS);
