@@ -109,7 +109,7 @@ export const PLANTED_BUGS: Record<string, Bug> = {
   'standby-keeps-no-message': {
     plant: replacing(Standby, 'take', (standby, real, message) => standby.session && real(message)),
     symptom: /never reached/,
-    seed: 14,
+    seed: 46,
   },
   'lost-visit-gets-no-leave': {
     plant: replacing(Visits, 'end', (_, real, player, reason) => reason === 'lost' || real(player, reason)),
