@@ -23,11 +23,7 @@ async function checkModel() {
   return Object.fromEntries(Object.keys(real).map((name) => [name, counts[name] / real[name]]));
 }
 
-export const fleet: Benchmark = async (progress, options) => {
-  const largest = Number(options.avatars ?? 1_000_000);
-  progress('counting on real processes');
-  const modelOverReal = await checkModel();
-
+async function measureSizes(largest: number, progress: (line: string) => void) {
   const models: FleetModel[] = [];
   for (const avatars of [largest / 100, largest / 10, largest]) {
     const [shards, proxies] = [AVATARS_A_SHARD, AVATARS_A_PROXY].map((each) => Math.ceil(avatars / each));
@@ -54,13 +50,24 @@ export const fleet: Benchmark = async (progress, options) => {
     const perAvatarSecond = Object.fromEntries(Object.keys(rounds[index][0]).map((name) => [name, over(name)]));
     sizes.push({ ...model.size, ...model.shape(), exactWhileMoving: mean(shares), perAvatarSecond });
   }
+  const cpuGrowth = median(rounds[2].map(({ microseconds }, round) => microseconds / rounds[1][round].microseconds));
+  return { sizes, cpuGrowth };
+}
+
+export const fleet: Benchmark = async (progress, options) => {
+  const largest = Number(options.avatars ?? 1_000_000);
+  const { sizes, cpuGrowth } = await measureSizes(largest, progress);
+  for (const size of sizes) progress(JSON.stringify({ ...size, cpuGrowth }));
+  globalThis.gc?.();
+  progress('counting on real processes');
+  const modelOverReal = await checkModel();
   const [, middle, large] = sizes;
   const growthOf = (name: string) => large.perAvatarSecond[name] / middle.perAvatarSecond[name];
   const figures = {
     avatars: largest,
     messageGrowth: growthOf('messages'),
     redisGrowth: Math.max(growthOf('redisCalls'), growthOf('redisBytes')),
-    cpuGrowth: median(rounds[2].map(({ microseconds }, round) => microseconds / rounds[1][round].microseconds)),
+    cpuGrowth,
     proxiesPerShard: Math.max(...sizes.map(({ proxiesPerShard }) => proxiesPerShard)),
     exactWhileMoving: Math.min(...sizes.map(({ exactWhileMoving }) => exactWhileMoving)),
     modelOverReal,

@@ -59,22 +59,26 @@ export class FleetModel {
     await this.run(LAST_REST_MS);
   }
 
-  /** The crowd grows by the same factor in each tick. */
+  /** The crowd grows by the same factor in each tick: far faster than proxies would admit it, or report on it. */
   async #fill(forMs: number) {
     for (let ticks = forMs / TICK_MS; ticks > 0; ticks--) {
       const { count } = this.clients;
       this.clients.join(Math.round((count || 1) * (this.size.avatars / (count || 1)) ** (1 / ticks)) - count);
-      await this.run(TICK_MS);
+      await this.run(TICK_MS, true);
     }
   }
 
-  async run(forMs: number) {
+  /** With `reporting`, the allocators hear from every proxy after each tick. */
+  async run(forMs: number, reporting = false) {
     for (let ranMs = 0; ranMs < forMs; ranMs += TICK_MS) {
       this.clients.step(TICK_MS - LATE_MOVES_MS);
       this.clients.turnOver(TICK_MS);
       await this.roles.time.run(LATE_MOVES_AT_MS - MOVES_AT_MS);
       this.clients.step(LATE_MOVES_MS);
-      await this.roles.time.run(TICK_MS - LATE_MOVES_AT_MS + MOVES_AT_MS);
+      const endMs = this.roles.time.nowMs + TICK_MS - LATE_MOVES_AT_MS + MOVES_AT_MS;
+      await this.roles.time.run(TICK_MS - LATE_MOVES_AT_MS + MOVES_AT_MS / 2);
+      if (reporting) await this.roles.report();
+      await this.roles.time.run(endMs - this.roles.time.nowMs);
     }
   }
 

@@ -29,6 +29,8 @@ export class Roles {
   readonly #registry: MemoryRegistry;
   readonly #stores: Stores;
   readonly #ledgers: ProxyLedger[] = [];
+  readonly #announcements = [];
+  readonly #proxyWatches = [];
   #reports = [];
   #allocations = 0;
 
@@ -40,7 +42,7 @@ export class Roles {
     for (let index = 0; index < shards; index++)
       this.time.after((300 * index) / shards, () => this.#startShard(nameOf('shard', index)));
     for (let index = 0; index < proxies; index++)
-      this.time.after((300 * index) / proxies, () => this.startProxy(nameOf('proxy', index)));
+      this.time.after((300 * index) / proxies, () => this.#startProxy(nameOf('proxy', index)));
     for (let index = 0; index < ALLOCATORS; index++) this.time.after(150 * index, () => this.#startAllocator());
     this.#startDispatcher();
   }
@@ -50,7 +52,17 @@ export class Roles {
     return this.#ledgers[this.#allocations++ % ALLOCATORS].allocate(undefined, place)?.id;
   }
 
-  startProxy(id: string) {
+  /** The allocators learn the proxies' present loads. The second poll shows that nobody is on the way. */
+  async report() {
+    for (let poll = 0; poll < 2; poll++) {
+      for (const announcement of this.#announcements) announcement.announceNow();
+      await this.time.run(0.5);
+      for (const watch of this.#proxyWatches) watch.pollNow();
+      await this.time.run(0.5);
+    }
+  }
+
+  #startProxy(id: string) {
     const { network, time } = this;
     const registry = this.#counted(this.#registry);
     const core = new ProxyCore({
@@ -84,10 +96,11 @@ export class Roles {
     this.proxies.set(id, proxy);
     const watch = watchMembers(registry, 'shard', (shards) => core.listShards(shards));
     watchMembers(registry, 'dispatcher', () => {});
-    keepAnnounced(registry, 'proxy', () => ({
+    const announcement = keepAnnounced(registry, 'proxy', () => ({
       ...{ id, url: id, connections: proxy.connections, accepting: core.sessions.hasShard },
       ...core.load,
     }));
+    this.#announcements.push(announcement);
   }
 
   #startShard(id: string) {
@@ -116,7 +129,7 @@ export class Roles {
     const registry = this.#counted(this.#registry);
     const ledger = new ProxyLedger();
     this.#ledgers.push(ledger);
-    watchReports(registry, 'proxy', (reports) => ledger.update(reports));
+    this.#proxyWatches.push(watchReports(registry, 'proxy', (reports) => ledger.update(reports)));
     watchReports(registry, 'shard', () => {});
   }
 
