@@ -1,6 +1,7 @@
 import { placeKey } from '@kiwano/geometry';
 import { createCrowd, MOVE_INTERVAL_MS, MoveSchedule, seededRandom } from '@kiwano/loadgen/models';
 import { ByteReader, encodeClientMessage, ServerDecoder, ServerRecord, toSteps } from '@kiwano/protocol';
+import { cpuMs } from '../../support/lockstep.ts';
 import { LATENCY_MS } from './network.ts';
 import type { Roles } from './roles.ts';
 
@@ -137,7 +138,7 @@ export class Clients {
   queue: number[];
   count = 0;
   relocations = 0;
-  /** The time that it has taken to move the crowd and to encode its moves. */
+  /** The processor time that it has taken to move the crowd and to encode its moves. */
   ownMs = 0;
   readonly #schedule: MoveSchedule;
   readonly #random = seededRandom(2);
@@ -164,7 +165,7 @@ export class Clients {
 
   /** Sends the moves of the next `forMs`. */
   step(forMs: number) {
-    const startMs = performance.now();
+    const startMs = cpuMs();
     const due = this.#schedule.due(this.#timeMs, this.#timeMs + forMs).filter((index) => !!this.online[index]?.resume);
     // A proxy reads its own sockets in a row.
     const byProxy = new Map<string, [Socket, Uint8Array][]>(Array.from(this.roles.proxies.keys(), (id) => [id, []]));
@@ -175,7 +176,7 @@ export class Clients {
       if (!paused) byProxy.get(socket.proxy).push([socket, encodeClientMessage(move)]);
     }
     this.#timeMs += forMs;
-    this.ownMs += performance.now() - startMs;
+    this.ownMs += cpuMs() - startMs;
     for (const moves of byProxy.values()) for (const [socket, frame] of moves) socket.send(frame);
   }
 
