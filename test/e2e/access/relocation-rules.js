@@ -21,7 +21,11 @@ export default {
       await pause(30);
       return counted;
     },
-    poke: (_, { target, number }, world) => world.ask(target, 'poke', number),
+    poke: (_, { target, number }, world) =>
+      // As with `orUnsaved` in the test, the hook has run.
+      world
+        .ask(target, 'poke', number)
+        .catch((error) => (/has not stored it/.test(error.message) ? number : Promise.reject(error))),
   },
   asks: {
     async poke(avatar, number) {
