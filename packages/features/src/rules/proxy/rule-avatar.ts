@@ -55,8 +55,8 @@ export class RuleAvatar {
   }
 
   get x(): number | undefined {
-return this.#pose.x;
-}
+    return this.#pose.x;
+  }
 
   get y(): number | undefined {
     return this.#pose.y;
