@@ -10,6 +10,8 @@ import { MemoryDutyLedger } from '../store/memory-duty-ledger.ts';
 
 const NO_FILTERS = { blocked: [], hidden: false, visibleTo: [], groups: [], roaming: false };
 
+const NOBODY_MOVES = { players: { find() {} }, sessions: { standbys: { hand() {} } } };
+
 /** The real arbiter parts of many proxies and two replicas, in virtual time. Everybody is in the space `arena`. */
 async function fleetOf(proxyCount) {
   const time = new VirtualTime();
@@ -34,7 +36,7 @@ async function fleetOf(proxyCount) {
     const id = `proxy${index}`;
     const send = (to, message) => time.after(1, () => replicas.get(to)?.packet(id, message));
     const links = (_method, events) => Object.assign(proxy, { events }) && { dial() {}, send };
-    proxy.client = new ArbiterClient({ ...parts, network: { links } }, (who) => proxy.people.get(who));
+    proxy.client = new ArbiterClient({ ...parts, ...NOBODY_MOVES, network: { links } }, (who) => proxy.people.get(who));
     proxies.set(id, proxy);
     for (const [name, replica] of replicas) {
       replica.up(id);
