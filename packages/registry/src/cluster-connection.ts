@@ -12,6 +12,9 @@ import {
 /** While a primary is out of reach, the cluster is asked this often whether a replica has taken its place. */
 const LOOK_AGAIN_MS = 500;
 
+/** A failure is no moment to learn of a replica that was added since the start. */
+const REFRESH_MS = 60_000;
+
 /** A script whose keys are on their way to another node is tried this often, for most of a call's time limit. */
 const MOVING_RETRY_MS = 50;
 const MAX_REDIRECTIONS = 30;
@@ -37,10 +40,19 @@ export class ClusterConnection implements RedisConnection {
       clusterRetryStrategy: reconnectDelayMs,
       clusterNodeRetryStrategy: reconnectDelayMs,
       slotsRefreshTimeout: TIMEOUT_MS,
+      slotsRefreshInterval: REFRESH_MS,
       retryDelayOnFailover: 0,
       retryDelayOnClusterDown: 0,
       retryDelayOnTryAgain: MOVING_RETRY_MS,
       maxRedirections: MAX_REDIRECTIONS,
+    });
+    const given = seeds.length;
+    // The client reads this list again when it reconnects, by when every node in the settings may have been replaced.
+    this.client.on('refresh', () => {
+      const known = this.client
+        .nodes()
+        .map(({ options }) => ({ host: options.host as string, port: options.port as number }));
+      if (known.length > 0) seeds.splice(given, Infinity, ...known);
     });
     const review = (): void => this.#review();
     this.client.on('+node', (node: Redis) => {

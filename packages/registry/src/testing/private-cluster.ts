@@ -123,6 +123,10 @@ export class PrivateCluster implements TestRedis {
       const [state, replication] = await Promise.all([client.cluster('INFO'), client.info('replication')]);
       return state.includes('cluster_state:ok') && /role:master|master_link_status:up/.test(replication);
     });
+    // A cluster names a replica to its clients only once that has replicated something.
+    await this.#everywhere('all replicas are named', async (client) =>
+      (await client.cluster('SLOTS')).every((range) => range.length === 2 + count / PRIMARIES),
+    );
   }
 
   async #startNode(
@@ -130,7 +134,7 @@ export class PrivateCluster implements TestRedis {
     epoch: number,
   ): Promise<{ node: PrivateRedis; busPort: number; client: Redis }> {
     const busPort = await freePort();
-    const own = [`cluster-port ${busPort}`, ...(tls ? ['tls-cluster yes'] : [])];
+    const own = [`cluster-port ${busPort}`, 'repl-ping-replica-period 1', ...(tls ? ['tls-cluster yes'] : [])];
     const node = await (await PrivateRedis.configure({ tls, config: [...CONFIG, ...own, ...config] })).start();
     const pems = tls && { ca: readFileSync(tls.ca), cert: readFileSync(tls.cert), key: readFileSync(tls.key) };
     const client = new Redis(node.port, '127.0.0.1', {
