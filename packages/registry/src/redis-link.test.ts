@@ -3,7 +3,7 @@ import { SILENT_LOG } from '../../../test/support/virtual-time.ts';
 import { RedisLink } from './redis-link.ts';
 import { lacksPrivateRedis, PrivateRedis } from './testing.ts';
 
-test.skipIf(lacksPrivateRedis)(
+test.skipIf(lacksPrivateRedis())(
   'a call made right after a store is opened waits for the connection, and fails if there is no Redis',
   async () => {
     const redis = await PrivateRedis.create();

@@ -33,7 +33,13 @@ export class RedisLink<ScriptName extends string> {
   #opening: Promise<void> | undefined;
   #endOpening = (): void => {};
 
-  constructor(access: RedisAccess, log: OutageLog, scripts: Record<ScriptName, string>) {
+  /** Whoever waits for `onConnect` by itself needs no `patient` first call. */
+  constructor(
+    access: RedisAccess,
+    log: OutageLog,
+    scripts: Record<ScriptName, string>,
+    { patient = true }: { patient?: boolean } = {},
+  ) {
     const options = connectionOptions(access);
     this.#address = `${new URL(access.url).hostname}:${options.port}`;
     this.#access = access;
@@ -49,6 +55,7 @@ export class RedisLink<ScriptName extends string> {
         resolve();
       };
     });
+    if (!patient) this.#endOpening();
     const commands = Object.fromEntries(Object.entries<string>(scripts).map(([name, lua]) => [name, { lua }]));
     this.#connection = new (access.cluster ? ClusterConnection : SingleConnection)(access, commands, {
       ready: () => {

@@ -32,7 +32,7 @@ export class RedisRegistry extends RedisClaims implements Registry {
   readonly #members: RedisMembers;
 
   constructor(options: RedisRegistryOptions) {
-    const [link, keys] = [new RedisLink(options, options.log, SCRIPTS), new RedisKeys(options)];
+    const [link, keys] = [new RedisLink(options, options.log, SCRIPTS, { patient: false }), new RedisKeys(options)];
     const lifetimes = lifetimesOf(options);
     super(link, keys, lifetimes);
     this.clock = options.clock;
