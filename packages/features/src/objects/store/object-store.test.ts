@@ -120,8 +120,13 @@ describe.skipIf(skip).each(Object.keys(STORES))('objects in %s', (kind) => {
   test('a full tile takes no more, but its objects can still change', async () => {
     const store = await open();
     const { ask, put } = await coordinator(store);
-    for (let at = 0; at < MAX_TILE_OBJECTS; at += 250)
-      await ask({ writes: Array.from({ length: 250 }, (_, index) => put(`${at + index}`, 1)) });
+    for (let at = 0; at < MAX_TILE_OBJECTS; at += 250) {
+      // Partitions that race for the last places say `stale`, and a proxy then sends the write again.
+      for (let left = Array.from({ length: 250 }, (_, index) => put(`${at + index}`, 1)); left.length > 0; ) {
+        const { outcomes } = await ask({ writes: left });
+        left = left.filter((_, index) => outcomes[index].verdict === Verdict.stale);
+      }
+    }
     const { version } = await store.get(`${MAX_TILE_OBJECTS - 1}`);
     const writes = [put('more', 2), put(`${MAX_TILE_OBJECTS - 1}`, 2, { version }), put('elsewhere', 1e6)];
     const { outcomes } = await ask({ writes });
