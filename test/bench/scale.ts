@@ -28,10 +28,10 @@ class Fleet {
     this.#walkers = new Walkers(this.#count, MOVE_INTERVAL_MS.action);
     this.lockstep = new Lockstep({
       shards,
-      onPacket: ({ outline, status }, bytes) => {
+      onPacket: ({ outlines, status }, bytes) => {
         this.#bytes.all += bytes;
         // Once for the sender and once for the receiver. Every status counts, though most only serve balancing.
-        if (outline) this.#bytes.discovery += 2 * ZoneOutline.encode(outline).finish().length;
+        for (const outline of outlines) this.#bytes.discovery += 2 * ZoneOutline.encode(outline).finish().length;
         if (status) this.#bytes.discovery += 2 * ShardStatus.encode(status).finish().length;
       },
     });
