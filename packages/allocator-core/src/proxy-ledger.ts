@@ -8,7 +8,8 @@ const UNREACHED_AFTER_REPORTS = 2;
 /** It is offered to one client in so many, which shows when it can be reached. */
 const PROBE_EVERY = 8;
 
-interface Entry extends Member<'proxy'> {
+interface Entry
+  extends Pick<Member<'proxy'>, 'id' | 'url' | 'accepting' | 'connections' | 'avatars' | 'places' | 'reportedAt'> {
   /** Clients sent to it that its last report may not count. */
   expected: number;
   sentSincePoll: number;
@@ -33,7 +34,9 @@ export class ProxyLedger {
       const waiting = report.connections === 0 ? old?.emptyReports : undefined;
       const emptyReports = waiting === undefined || same ? waiting : waiting + 1;
       const places = report.places?.length || expected === 0 ? report.places : old?.places;
-      return { ...report, places, expected, sentSincePoll: 0, emptyReports };
+      // A spread would give each entry a shape of its own, which makes a pass over hundreds of them many times slower.
+      const { id, url, accepting, connections, avatars, reportedAt } = report;
+      return { id, url, accepting, connections, avatars, reportedAt, places, expected, sentSincePoll: 0, emptyReports };
     });
     this.#order = undefined;
   }
