@@ -1,0 +1,6 @@
+# Traefik, as an ingress controller. Add your publicUrl and, for https, ingress.tlsSecret.
+#
+# Traefik needs no annotations: it has no limit on routes, and no timeout on an open WebSocket.
+ingress:
+  enabled: true
+  className: traefik
