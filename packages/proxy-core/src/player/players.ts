@@ -15,6 +15,9 @@ import { parseNote, type ResumeNote } from './resume-note.ts';
 /** Where moves are checked, a resume is held against the position that was last saved, so that must be recent. */
 const SAVE_MOVES_MS = 2000;
 
+/** The players take turns in so many groups, since a call's own save would wait behind a write of them all. */
+const SAVE_GROUPS = 10;
+
 interface Parts {
   proxy: string;
   settings: Settings;
@@ -48,8 +51,8 @@ export class Players {
   readonly #parts: Parts;
   readonly #byId = new Map<string, Player>();
   /** Those whose checked moves the registry has yet to hear of. */
-  readonly #moved = new Set<string>();
-  #savedMs = 0;
+  readonly #moved = Array.from({ length: SAVE_GROUPS }, () => new Set<string>());
+  #savedTurn = 0;
 
   constructor(parts: Parts) {
     const { proxy, settings, registry, sessions, features } = parts;
@@ -112,14 +115,17 @@ export class Players {
   }
 
   noteMove(player: Player): void {
-    if (player.speedLimit || player.guarded) this.#moved.add(player.id);
+    if (player.speedLimit || player.guarded) this.#groupOf(player).add(player.id);
   }
 
   flush(nowMs: number): void {
-    if (this.#moved.size === 0 || nowMs - this.#savedMs < SAVE_MOVES_MS) return;
-    this.#savedMs = nowMs;
-    void this.claims.refreshSome([...this.#moved]);
-    this.#moved.clear();
+    const turn = Math.floor((nowMs * SAVE_GROUPS) / SAVE_MOVES_MS);
+    for (let due = Math.max(this.#savedTurn, turn - SAVE_GROUPS) + 1; due <= turn; due++) {
+      const moved = this.#moved[due % SAVE_GROUPS];
+      if (moved.size > 0) void this.claims.refreshSome([...moved]);
+      moved.clear();
+    }
+    this.#savedTurn = turn;
   }
 
   emit(source: Player | Entry, name: string, data: unknown): void {
@@ -145,7 +151,7 @@ export class Players {
     for (const feature of features) feature.disconnected?.(player);
     if (final) sessions.leave(player.session);
     else sessions.detach(player.session);
-    if (!final && this.#moved.delete(player.id)) void this.save(player);
+    if (!final && this.#groupOf(player).delete(player.id)) void this.save(player);
   }
 
   /** Frees the id and ends its resume, unless a newer connection has it. */
@@ -156,5 +162,9 @@ export class Players {
     this.fanOutLimits.leave(player.id);
     for (const feature of this.#parts.features) feature.left?.(player, reason);
     this.claims.release(player.id, session.connection);
+  }
+
+  #groupOf({ session }: Player): Set<string> {
+    return this.#moved[session.key % SAVE_GROUPS];
   }
 }
