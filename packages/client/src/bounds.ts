@@ -56,3 +56,6 @@ export const MAX_INPUTS_AHEAD = 32;
 
 /** So many more wait here. */
 export const MAX_WAITING_INPUTS = 1024;
+
+/** A join whose welcome was lost holds its id until the proxy has noticed, and then for the grace period. */
+export const LOST_JOIN_MS = 60_000;

@@ -29,7 +29,7 @@ export const CODECS = {
       protocol: BINARY_PROTOCOL,
       encode: encodeCheckedMessage,
       decode(frame: Frame): ServerMessage<Position>[] {
-        if (typeof frame === 'string') throw new DecodeError('a text frame came on a binary connection');
+        if (typeof frame === 'string') throw new DecodeError('a frame is not binary');
         return decoder.decode(frame);
       },
     };
@@ -40,9 +40,9 @@ export const CODECS = {
       protocol: JSON_PROTOCOL,
       encode: JSON.stringify,
       decode(frame: Frame): ServerMessage<Position>[] {
-        if (typeof frame !== 'string') throw new DecodeError('a binary frame came on a JSON connection');
+        if (typeof frame !== 'string') throw new DecodeError('a frame is not text');
         const message: unknown = JSON.parse(frame);
-        if (!isJsonObject(message)) throw new DecodeError('a message is not a JSON object');
+        if (!isJsonObject(message)) throw new DecodeError('a message is not an object');
         return [message as ServerMessage<Position>];
       },
     };

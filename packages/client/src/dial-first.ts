@@ -24,16 +24,11 @@ export async function dialFirst(
     throw badArgument('reconnectTimeoutMs must be a number, 0 or more');
 
   const dialer = new Dialer(target, CODECS[codec], token);
-  let cut = false;
-  const passing = ({ code, ending }: KiwanoError & Partial<JoinError>): boolean => {
-    const broke = code === 'closed' && (ending?.code === ABNORMAL_CLOSURE || ending?.code === GOING_AWAY);
-    // A join whose welcome was cut off holds the id for the grace period.
-    cut ||= broke;
-    // An address that never answered is likely wrong, but an allocator may name a proxy that has just died.
-    return (
-      broke || code === 'overloaded' || (code === 'id_taken' ? cut : code === 'unreachable' && dialer.allocatorAnswered)
-    );
-  };
+  // An address that never answered is likely wrong, but an allocator may name a proxy that has just died.
+  const passing = ({ code, ending }: KiwanoError & Partial<JoinError>): boolean =>
+    code === 'closed'
+      ? ending?.code === ABNORMAL_CLOSURE || ending?.code === GOING_AWAY
+      : code === 'overloaded' || (code === 'id_taken' ? !ending : code === 'unreachable' && dialer.found);
   const first = await retry((deadline, progress) => dialer.dial(() => greeting, deadline, progress), {
     timeoutMs,
     extendable: options.timeoutMs === undefined,

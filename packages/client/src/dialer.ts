@@ -1,5 +1,6 @@
 import { inTurn } from '#socket';
 import { findProxy } from './allocator.ts';
+import { LOST_JOIN_MS } from './bounds.ts';
 import type { Codec } from './codec.ts';
 import { KiwanoError } from './error.ts';
 import { type Greeting, JoinError, type Joined, join, type OnReady } from './join.ts';
@@ -8,7 +9,8 @@ import type { ConnectOptions } from './types.ts';
 
 /** The way to one world: a token, a proxy from the allocator, a socket, and a welcome. */
 export class Dialer {
-  allocatorAnswered = false;
+  /** Whether the allocator has ever named a proxy. */
+  found = false;
   /** For the next attempt. */
   token: ConnectOptions['token'];
   readonly #target: URL;
@@ -18,6 +20,8 @@ export class Dialer {
   /** The proxy at which the last attempt got no answer. */
   #failedAt: string | undefined;
   #joinedAt: string | undefined;
+  /** Until then, the id may be held by a join of its own whose welcome was lost. */
+  #doubtUntilMs = 0;
 
   constructor(target: URL, codec: () => Codec, token: ConnectOptions['token']) {
     this.#target = target;
@@ -38,6 +42,10 @@ export class Dialer {
       this.#joinedAt = proxy;
       return joined;
     } catch (error) {
+      const { code, message } = error as KiwanoError;
+      // Without its ending, the close is not final.
+      if (code === 'id_taken' && Date.now() < this.#doubtUntilMs) throw new KiwanoError(code, message);
+      if (code === 'closed' || signal.aborted) this.#doubtUntilMs = Date.now() + LOST_JOIN_MS;
       if (error instanceof ThrottledError) this.#expectedAt = proxy;
       else if (error instanceof JoinError || signal.aborted) this.#failedAt = proxy;
       throw error;
@@ -61,8 +69,8 @@ export class Dialer {
     const target = this.#target;
     if (target.protocol.startsWith('ws')) return target.href;
     const proxy = await inTurn(() => findProxy(target, signal, { ...greeting(), avoid }), target.origin, signal, named);
-    if (!this.allocatorAnswered) named?.();
-    this.allocatorAnswered = true;
+    if (!this.found) named?.();
+    this.found = true;
     return proxy;
   }
 }

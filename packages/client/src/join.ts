@@ -73,7 +73,7 @@ export function join(
       signal.removeEventListener('abort', abort);
       reject(error);
       // The server may have taken the resume by now, and a normal closure would remove the avatar.
-      if (request.resume || request.type === 'gateway') connection.abandon('the attempt failed');
+      if (request.resume || request.type === 'gateway') connection.abandon('');
       else connection.close();
     }
   });

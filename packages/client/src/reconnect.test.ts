@@ -88,6 +88,15 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     expect(log).toEqual(['drop 4001', 'leave a', 'leave b', 'close 4501']);
   });
 
+  test('a taken id is final, unless an attempt whose welcome was lost may hold it', async () => {
+    const taken = (peer) => peer.socket.close(4504);
+    const locked = await joined([(peer) => peer.socket.terminate(), taken, (peer) => peer.send(WELCOME, view(2))]);
+    const displaced = await joined([taken]);
+    for (const { peers } of [locked, displaced]) peers[0].socket.terminate();
+    await Promise.all([locked.until('reconnect false'), displaced.until('close 4504')]);
+    expect([locked.peers.length, displaced.peers.length]).toEqual([4, 2]);
+  });
+
   test('it gives up after reconnectTimeoutMs', async () => {
     const { log, until, peers } = await joined([], { reconnectTimeoutMs: 200 });
     peers[0].socket.close(4001);

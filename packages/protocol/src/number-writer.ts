@@ -25,8 +25,8 @@ export function zigzag(value: number): number {
   return 2 * Math.abs(value) - +(value < 0);
 }
 
-const floatBytes = new Uint8Array(8);
-const float = new DataView(floatBytes.buffer);
+const floatBytes = /* @__PURE__ */ new Uint8Array(8);
+const float = /* @__PURE__ */ (() => new DataView(floatBytes.buffer))();
 
 /** Any number, without loss, in up to 9 bytes: an even varint holds thousandths, and 1 announces a float64. */
 export function putDecimal(bytes: Uint8Array, offset: number, value: number): number {
