@@ -40,3 +40,10 @@ test.each([
 test.each(['{', '{"__proto__":{}}'])('the body %s is refused', async (body) => {
   expect((await ask('POST', JSON_TYPE, body))[0]).toBe(400);
 });
+
+test('an idle connection is kept for longer than the 600 s of a load balancer', async () => {
+  const app = createHttpServer(pino({ enabled: false }));
+  onTestFinished(() => app.close());
+  const [response] = await once(request(await app.listen({ host: '127.0.0.1', port: 0 })).end(), 'response');
+  expect(Number(/timeout=(\d+)/.exec(response.headers['keep-alive'])[1])).toBeGreaterThan(600);
+});

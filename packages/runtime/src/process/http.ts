@@ -11,6 +11,9 @@ export type HttpServer = FastifyInstance;
 const REQUEST_TIMEOUT_MS = 10_000;
 const BODY_LIMIT_BYTES = 64 * 1024;
 
+/** Google's load balancers reuse an idle connection for 600 s, and answer 502 if the server closes it just then. */
+const KEEP_ALIVE_MS = 620_000;
+
 /** With Node's 511, the kernel drops most of a rush's connections, and their clients wait seconds to try again. */
 const BACKLOG = 16_384;
 
@@ -52,6 +55,7 @@ export function createHttpServer(log: Logger): HttpServer {
   const app = fastify({
     forceCloseConnections: true,
     requestTimeout: REQUEST_TIMEOUT_MS,
+    keepAliveTimeout: KEEP_ALIVE_MS,
     bodyLimit: BODY_LIMIT_BYTES,
     http: { IncomingMessage: WebSocketOnlyUpgrades },
   });
