@@ -46,7 +46,11 @@ ${SETTINGS.all.map(row).join('\n')}
 ## Addresses
 
 A role tells the other roles its \`--host\` and the port that it bound. With \`--host 0.0.0.0\` it gives the machine's first
-outward IPv4 address instead. Set \`--advertise\` when neither is right, such as for a proxy behind a TLS ingress
+outward IPv4 address instead. With \`--host ::\` a role listens on IPv4 and IPv6, as far as the machine has them, and
+gives an IPv6 address if it has no IPv4 one. Write IPv6 addresses in brackets where a port may follow, as in
+\`--redis redis://[fd00::7]:6379\`.
+
+Set \`--advertise\` when neither is right, such as for a proxy behind a TLS ingress
 (\`--advertise wss://play.example.com/proxy-1\`).
 
 \`kiwano dev\` serves everything public on \`--port\`, and gives each client a WebSocket URL on the host by which that

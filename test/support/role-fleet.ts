@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { PrivateRedis } from '@kiwano/registry/testing';
+import { joinHostPort } from '@kiwano/runtime';
 import { freePort } from '@kiwano/runtime/testing';
 
 export type Role = 'allocator' | 'proxy' | 'dispatcher' | 'shard' | 'arbiter' | 'simulator';
@@ -65,8 +66,8 @@ export class RoleProcess {
   constructor(child: ChildProcess, host: string, port: number, adminPort: number) {
     this.child = child;
     this.port = port;
-    this.address = `${host}:${port}`;
-    this.#adminUrl = `http://${host}:${adminPort}`;
+    this.address = joinHostPort(host, port);
+    this.#adminUrl = `http://${joinHostPort(host, adminPort)}`;
     this.exited = new Promise((resolve) => child.on('close', resolve));
     child.stderr.on('data', (text) => (this.stderr += text));
   }

@@ -5,6 +5,7 @@ import { startProxy } from '@kiwano/proxy';
 import { addRedisMetric, RedisRefusals, RedisRegistry, redisAccess } from '@kiwano/registry';
 import {
   addProcessMetrics,
+  bindableHost,
   createRoleContext,
   favorEventLoop,
   runUntilSignal,
@@ -36,7 +37,8 @@ export const ROLES: readonly FleetRole[] = [
 export const CLOSE_LIMIT_MS = 5000;
 
 /** Runs one role of a fleet on Redis, until a signal. */
-export async function runRole({ name, start: startRole, tuneProcess }: FleetRole, settings: Settings): Promise<never> {
+export async function runRole({ name, start: startRole, tuneProcess }: FleetRole, given: Settings): Promise<never> {
+  const settings = { ...given, host: await bindableHost(given.host) };
   const context = createRoleContext(settings, { role: name });
   const { log, metrics, meter, clock } = context;
   addProcessMetrics(metrics);

@@ -1,4 +1,4 @@
-export { advertisedAddress, advertisedUrl, isWildcard, joinHostPort } from './process/address.ts';
+export { advertisedAddress, advertisedUrl, bindableHost, isWildcard, joinHostPort } from './process/address.ts';
 export { startAdminServer } from './process/admin-server.ts';
 export { addProbeRoutes, createHttpServer, type HttpServer, listen } from './process/http.ts';
 export { addProcessMetrics, mergedMetricsText } from './process/metrics.ts';

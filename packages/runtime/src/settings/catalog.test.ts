@@ -28,6 +28,7 @@ test.each([
   ['shard', { host: 'two\nlines' }, '--host must be an IP address or a host name, not "two\\nlines"'],
   ['shard', { geometry: 'torus' }, '--geometry must be plane or sphere, not "torus"'],
   ['shard', { advertise: 'ws://example.com' }, '--advertise must be host:port for a shard'],
+  ['proxy', { advertise: 'fd00::7' }, '--advertise must be'],
   ['proxy', { advertise: 'example.com' }, '--advertise must be'],
   ['proxy', { advertise: 'example.com:70000' }, '--advertise must be'],
   ['proxy', { redis: undefined }, '--redis (or KIWANO_REDIS) is required'],
@@ -49,6 +50,14 @@ test.each(['localhost:6379', 'http://:hunter2@host', 'redis://:hunter2%@host', '
     expect(() => CORE_SETTINGS.read('shard', { redis: url })).toThrow(/^--redis must be a URL such as .*host\/0$/);
   },
 );
+
+test.each([
+  ['fd00::7:7400', '[fd00::7]:7400'],
+  ['[fd00::7]:7400', '[fd00::7]:7400'],
+  ['10.0.0.7:7400', '10.0.0.7:7400'],
+])('a shard that is given %s advertises %s', (advertise, expected) => {
+  expect(CORE_SETTINGS.read('shard', { redis, advertise }).advertise).toBe(expected);
+});
 
 test.each(['wss://play.example.com/a', 'ws://10.0.0.1:80', 'proxy-1:7401', '[::1]:7401'])(
   'a proxy may advertise %s',

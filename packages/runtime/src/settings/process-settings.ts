@@ -1,6 +1,6 @@
 import { ADDED_ROLES, FLEET_ROLES, ROLE_NAMES, type Setting } from './setting.ts';
 import { TRUST_SETTINGS } from './trust-settings.ts';
-import { integer, isHost, isHostPort, isRedisUrl, isWebSocketUrl, oneOf, text } from './value-kinds.ts';
+import { advertised, integer, isHost, isHostPort, isRedisUrl, oneOf, text } from './value-kinds.ts';
 
 /** Where a process listens, and how it meets the rest of its fleet. */
 export const PROCESS_SETTINGS = {
@@ -23,11 +23,11 @@ export const PROCESS_SETTINGS = {
     help: 'Port for /healthz, /readyz and /metrics. Unset, they are not served',
   },
   advertise: {
-    kind: text('address', 'host:port, or a ws:// or wss:// URL', (given) => isHostPort(given) || isWebSocketUrl(given)),
+    kind: advertised,
     roles: ['dev', 'proxy', 'dispatcher', 'shard', ADDED_ROLES],
     help: 'How others reach this process, if not at its host and port. Only dev and proxy take a URL',
     refuse: (given, role) =>
-      role !== 'dev' && role !== 'proxy' && !isHostPort(given)
+      role !== 'dev' && role !== 'proxy' && !isHostPort(advertised.parse(given) ?? '')
         ? `must be host:port for ${/^[aeiou]/.test(role) ? 'an' : 'a'} ${role}`
         : undefined,
   },

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIP, isIPv6 } from 'node:net';
 
 /** How the text of a flag or variable becomes a value. */
 export interface ValueKind<Value> {
@@ -55,7 +55,17 @@ export function isHostPort(given: string): boolean {
   return /^(\w[\w.-]*|\[[\da-f:.]+\]):[1-9]\d*$/i.test(given) && URL.canParse(`ws://${given}`);
 }
 
-export function isWebSocketUrl(given: string): boolean {
+/** Kubernetes cannot add the brackets to `$(POD_IP):7400`, so an IPv6 address may come without them. */
+export const advertised: ValueKind<string> = {
+  placeholder: 'address',
+  expected: 'host:port, or a ws:// or wss:// URL',
+  parse(given: string): string | undefined {
+    const address = given.replace(/^(.+)(:\d+)$/, (whole, host, port) => (isIPv6(host) ? `[${host}]${port}` : whole));
+    return isHostPort(address) || isWebSocketUrl(address) ? address : undefined;
+  },
+};
+
+function isWebSocketUrl(given: string): boolean {
   return /^wss?:\/\/[^\s#]+$/.test(given) && URL.canParse(given);
 }
 
