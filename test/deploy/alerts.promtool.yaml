@@ -224,3 +224,48 @@ tests:
             exp_annotations:
               summary: The hook join keeps failing.
               runbook: docs/guides/runbook.md#kiwanorulesfailing
+
+  - name: one refusal for memory passes, and so does another cause, but a Redis that stays full does not
+    interval: 1m
+    input_series:
+      - { series: 'kiwano_redis_failing{job="kiwano",cause="read_only"}', values: 1+0x30 }
+      - { series: 'kiwano_redis_failing{job="kiwano",cause="full"}', values: 0 0 1 0+0x6 1+0x20 }
+    alert_rule_test:
+      - { alertname: KiwanoRedisFull, eval_time: 4m }
+      - alertname: KiwanoRedisFull
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: { job: kiwano, severity: critical }
+            exp_annotations:
+              summary: Redis is full, and refuses joins and new objects.
+              runbook: docs/guides/runbook.md#kiwanoredisfull
+
+  - name: conflicts and one short outage pass, and writes that stay unavailable do not
+    interval: 1m
+    input_series:
+      - { series: 'kiwano_proxy_object_writes_total{job="kiwano",outcome="conflict"}', values: 0+100x30 }
+      - { series: 'kiwano_proxy_object_writes_total{job="kiwano",outcome="unavailable"}', values: 0 50+0x8 55+5x20 }
+    alert_rule_test:
+      - { alertname: KiwanoObjectWritesFailing, eval_time: 7m }
+      - alertname: KiwanoObjectWritesFailing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: { job: kiwano, severity: warning, outcome: unavailable }
+            exp_annotations:
+              summary: Writes of objects keep failing as unavailable.
+              runbook: docs/guides/runbook.md#kiwanoobjectwritesfailing
+
+  - name: events wait for a restart of Redis, and later one proxy's wait for good
+    interval: 1m
+    input_series:
+      - { series: 'kiwano_proxy_events_write_age_seconds{job="kiwano",instance="a"}', values: 0.5+0x30 }
+      - { series: 'kiwano_proxy_events_write_age_seconds{job="kiwano",instance="b"}', values: 0 0 45 0+0x6 60+60x20 }
+    alert_rule_test:
+      - { alertname: KiwanoEventsStalled, eval_time: 4m }
+      - alertname: KiwanoEventsStalled
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: { job: kiwano, severity: warning }
+            exp_annotations:
+              summary: Proxies cannot write their events to Redis.
+              runbook: docs/guides/runbook.md#kiwanoeventsstalled

@@ -127,3 +127,30 @@ groups:
         annotations:
           summary: The hook {{ $labels.hook }} keeps failing.
           runbook: docs/guides/runbook.md#kiwanorulesfailing
+
+      # A Redis at the edge of its memory refuses only now and then.
+      - alert: KiwanoRedisFull
+        expr: max by (job) (max_over_time(kiwano_redis_failing{job="kiwano",cause="full"}[1m])) > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Redis is full, and refuses joins and new objects.
+          runbook: docs/guides/runbook.md#kiwanoredisfull
+
+      - alert: KiwanoObjectWritesFailing
+        expr: >-
+          sum by (job, outcome)
+          (rate(kiwano_proxy_object_writes_total{job="kiwano",outcome=~"unavailable|worldFull"}[2m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Writes of objects keep failing as {{ $labels.outcome }}.
+          runbook: docs/guides/runbook.md#kiwanoobjectwritesfailing
+
+      - alert: KiwanoEventsStalled
+        expr: max by (job) (kiwano_proxy_events_write_age_seconds{job="kiwano"}) > 30
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: Proxies cannot write their events to Redis.
+          runbook: docs/guides/runbook.md#kiwanoeventsstalled

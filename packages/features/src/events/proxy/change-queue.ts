@@ -46,6 +46,7 @@ export class ChangeQueue {
     this.#store = store;
     this.#stream = stream;
     this.#listener = listener;
+    counts.confirmedAtMs[stream] = parts.clock.nowMs();
     this.#writing = new Routine(parts.registry, HEARTBEAT_MS, () => this.#writeAll());
   }
 
@@ -119,6 +120,7 @@ export class ChangeQueue {
     this.#first += changes.length;
     this.#counts.queued -= changes.length;
     this.#counts.written += receipt.written;
+    this.#counts.confirmedAtMs[this.#stream] = this.#parts.clock.nowMs();
     for (const index of receipt.waiting) this.#answer(changes[index], 'waiting');
     for (const index of receipt.ended) {
       this.#answer(changes[index], 'ended');

@@ -17,6 +17,8 @@ type Parts = Pick<ProxyContext, 'meter' | 'clock' | 'log'>;
 export class EventCounts {
   written = 0;
   queued = 0;
+  /** When the store last confirmed a write, by stream. */
+  readonly confirmedAtMs: number[] = [];
   readonly #parts: Parts;
   readonly #dropped = zeroCounts(Object.keys(DROP_CAUSES) as DropCause[]);
   #warnedMs = Number.NEGATIVE_INFINITY;
@@ -27,6 +29,9 @@ export class EventCounts {
     meter.counter('kiwano_proxy_events_written_total', 'Events added to the stream', () => this.written);
     meter.counter('kiwano_proxy_events_dropped_total', 'Events not written, by cause', () => this.#dropped, 'cause');
     meter.gauge('kiwano_proxy_events_queued', 'Events and positions that wait for Redis', () => this.queued);
+    meter.gauge('kiwano_proxy_events_write_age_seconds', 'Time since Redis confirmed a write to every stream', () =>
+      Math.max(0, ...this.confirmedAtMs.map((atMs) => (parts.clock.nowMs() - atMs) / 1000)),
+    );
   }
 
   drop(cause: DropCause): void {

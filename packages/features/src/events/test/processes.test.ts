@@ -54,7 +54,10 @@ test.skipIf(skip)('a burst of visits is complete, and visits outlast a Redis tha
   await fleet.redis.stop();
   await early.request({ type: 'leave' });
   expect(await api.get('events', { after })).toMatchObject({ status: 503 });
+  const writeAge = () => fleet.running('proxy')[0].metric('kiwano_proxy_events_write_age_seconds');
+  await until(async () => expect(await writeAge()).toBeGreaterThan(1));
   await fleet.redis.start();
+  await until(async () => expect(await writeAge()).toBeLessThan(1));
   await until(async () => expect(await api.get('events', { after })).toMatchObject({ status: 410 }));
   await late.request({ type: 'leave' });
   const since = follow(api);
