@@ -12,6 +12,7 @@ const objects = z.array(object);
 const emptyOr = (pattern: string): z.ZodString => text.regex(new RegExp(`^(${pattern})?$`));
 const jwtSecret = emptyOr('\\S.{30,}\\S');
 const resources = object.describe('Requests and limits of its container');
+const policies = z.record(text.regex(/^[A-Z]\w*$/), group({ apiVersion: text.min(1), spec: object }));
 
 const pod = group({
   annotations: textMap.describe('More annotations'),
@@ -27,7 +28,7 @@ const pod = group({
 
 const role = {
   replicas: count.describe('How many pods'),
-  resources,
+  resources: resources.describe("Requests and limits of its container. The memory limit sets Node's heap"),
   pod: pod.partial().optional().describe('Merged over `pod`, for this role alone'),
 };
 
@@ -48,6 +49,9 @@ const secrets = group({
   apiKey: emptyOr('[!-~]+').describe('The key of the server API. Empty, it is generated'),
   fleetSecret: text.describe('What the roles prove to each other. Empty, it is generated'),
   fleetSecretPrevious: text.describe('A second secret that counts too, while a new one is rolled out'),
+  revisions: z
+    .record(text, z.union([text, z.number()]))
+    .describe('Any text, by the name of an existing Secret. A change restarts the roles that read that Secret'),
 });
 
 const rules = group({
@@ -145,7 +149,7 @@ const monitoring = group({
 export const VALUES = group({
   fullnameOverride: text.describe('The start of every name. Empty, the release name, with `-kiwano` if it lacks that'),
   image: group({
-    repository: text.min(1).describe('Where you pushed the image. The project publishes none'),
+    repository: text.min(1).describe('Where you pushed the image. The packaged chart of a release names its own'),
     tag: text.describe("Empty, the chart's `appVersion`. It may end in `@sha256:…`"),
     pullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).describe('As in a container'),
     pullSecrets: texts.describe('Names of Secrets'),
@@ -169,14 +173,39 @@ export const VALUES = group({
     className: text.describe("Empty, the cluster's default"),
     annotations: textMap.describe("For your controller. They beat the chart's own"),
     tlsSecret: text.describe("The Secret with the host's certificate"),
-    idleTimeoutSeconds: count.describe('For WebSockets, as annotations for ingress-nginx and both HAProxy controllers'),
+    idleTimeoutSeconds: count.describe('For WebSockets, as annotations for ingress-nginx and haproxy-ingress'),
+    proxiesPerHost: z
+      .int()
+      .min(0)
+      .describe(
+        'Past this many, proxies get [further hosts](../guides/platforms.md#aws), each with its own Ingress. 0 is no limit',
+      ),
   }),
   httpRoute: group({
     enabled: toggle.describe('Routes `publicUrl` with the Gateway API'),
     parentRefs: objects.describe('Your Gateway, as in an HTTPRoute'),
     annotations: textMap.describe('For each route'),
+    timeouts: toggle.describe(
+      "Lifts the Gateway's time limit on requests. Turn it off if the Gateway refuses `timeouts`",
+    ),
+    appProtocol: text.describe("Of the proxies' Services. Empty, they name none"),
+    policies: policies.describe(
+      '`apiVersion` and `spec`, by kind. Each route gets one of each, with `spec.targetRefs` added',
+    ),
   }),
-  allocator: group(role),
+  service: group({
+    annotations: textMap.describe('For the Services of the allocators and of each proxy'),
+    ipFamilyPolicy: z
+      .enum(['', 'SingleStack', 'PreferDualStack', 'RequireDualStack'])
+      .describe("Of those Services. Empty, they have the cluster's first IP family"),
+    policies: policies.describe(
+      '`apiVersion` and `spec`, by kind. Each of those Services gets one of each, with `spec.targetRef` added',
+    ),
+  }),
+  allocator: group({
+    ...role,
+    preStopSeconds: count.describe('How long a stopping pod still answers, while the load balancer takes it out'),
+  }),
   dispatcher: group(role),
   proxy,
   shard,
@@ -187,7 +216,11 @@ export const VALUES = group({
     ...role,
   }),
   pod,
-  disruptionBudgets: group({ enabled: toggle.describe('Lets a node drain evict one pod of a role at a time') }),
+  disruptionBudgets: group({
+    enabled: toggle.describe(
+      'Lets a node drain evict one pod of a role at a time. The bundled Redis counts as a proxy',
+    ),
+  }),
   networkPolicy: group({
     enabled: toggle.describe('Lets only the fleet reach shards, dispatchers and the bundled Redis'),
     clients: objects.describe('Who may reach allocators and proxies, as NetworkPolicy peers. Empty, anyone'),

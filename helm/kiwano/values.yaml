@@ -23,6 +23,8 @@ secrets:
   apiKey: ""
   fleetSecret: ""
   fleetSecretPrevious: ""
+  # For Argo CD and the like: change an entry, such as `kiwano-tokens: 2`, to restart the roles that read that Secret.
+  revisions: {}
 
 fleetTls:
   existingSecret: ""
@@ -79,14 +81,25 @@ ingress:
   annotations: {}
   tlsSecret: ""
   idleTimeoutSeconds: 3600
+  proxiesPerHost: 0
 
 httpRoute:
   enabled: false
   parentRefs: []
   annotations: {}
+  timeouts: true
+  appProtocol: kubernetes.io/ws
+  policies: {}
+
+# The Services of the allocators and of each proxy. The folder platforms has values for common load balancers.
+service:
+  annotations: {}
+  ipFamilyPolicy: ""
+  policies: {}
 
 allocator:
   replicas: 2
+  preStopSeconds: 5
   resources:
     requests: { cpu: 100m, memory: 128Mi }
     limits: { memory: 512Mi }

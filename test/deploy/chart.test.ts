@@ -43,6 +43,9 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
     ['rules.files has no main.js', { rules: { file: 'main.js', files: { 'rules.js': '' } } }],
     ['file', { rules: { file: '../rules.js', image: 'rules:1' } }],
     ['A backend needs', { backend: { url: 'https://example.com/hooks' } }],
+    ['secrets.revisions names tokens', { secrets: { revisions: { tokens: 2 } } }],
+    ['ingress.proxiesPerHost needs', { ingress: { proxiesPerHost: 90 } }],
+    ['2GB is not a quantity', { shard: { resources: { limits: { memory: '2GB' } } } }],
     ['needs KEDA', { shard: { autoscaling: { enabled: true } } }],
   ])('refuses values with "%s"', async ([message, values]) => {
     await expect(render({ ...ANONYMOUS, ...values })).rejects.toThrow(message);
@@ -158,6 +161,41 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
     const secretOf = (role) => podOf(role).containers[0].env.find(({ name }) => name === 'KIWANO_BACKEND_SECRET');
     expect(ROLES.filter(secretOf)).toEqual(['proxy']);
     expect(secretOf('proxy').valueFrom.secretKeyRef).toMatchObject({ name: 'hooks', key: 'backend-secret' });
+  });
+
+  test.for([
+    ['256Mi', 256],
+    ['1.5Gi', 1536],
+    ['1G', 953],
+    [4294967296, 4096],
+  ])('a memory limit of %s holds the whole heap, with room to spare', async ([memory, limitMiB]) => {
+    const manifests = await render({ ...ANONYMOUS, shard: { resources: { limits: { memory } } } });
+    const { NODE_OPTIONS } = manifests.named('ConfigMap', 'kiwano-shard').data;
+    const heapMiB = await run(process.execPath, ['--print', 'v8.getHeapStatistics().heap_size_limit / 2 ** 20'], {
+      env: { NODE_OPTIONS },
+    });
+    expect(Number(heapMiB)).toBeGreaterThanOrEqual(limitMiB / 2);
+    expect(Number(heapMiB)).toBeLessThanOrEqual(limitMiB * 0.75 - 64);
+  });
+
+  test('without a memory limit, Node sizes its own heap', async () => {
+    const manifests = await render({ ...ANONYMOUS, shard: { resources: { limits: null } } });
+    expect(manifests.named('ConfigMap', 'kiwano-shard').data).not.toHaveProperty('NODE_OPTIONS');
+  });
+
+  test('every alert has the namespace of the release', async () => {
+    const { rules } = (await render({}, PRODUCTION)).all('PrometheusRule')[0].spec.groups[0];
+    expect(new Set(rules.map(({ labels }) => `${labels.namespace} ${labels.severity}`))).toEqual(
+      new Set(['game critical', 'game warning']),
+    );
+  });
+
+  test('without a look at the cluster, a new revision of a Secret rolls the roles that read it', async () => {
+    const [before, after] = await Promise.all(
+      [1, 2].map((revision) => render({ secrets: { revisions: { 'kiwano-tokens': revision } } }, PRODUCTION)),
+    );
+    const template = (manifests, role) => JSON.stringify(manifests.workload(role).spec.template);
+    expect(ROLES.filter((role) => template(before, role) !== template(after, role))).toEqual(['proxy']);
   });
 
   test('the longest release name gives valid names', async () => {

@@ -76,7 +76,7 @@ export class ControlPlane {
     const readiness = () => this.run('kubectl', ['get', '--raw', '/readyz']).catch(() => server.output.slice(-2000));
     await until(readiness, 'ok', 100_000);
 
-    const controllers = ['deployment', 'replicaset', 'statefulset', 'serviceaccount'].map(
+    const controllers = ['deployment', 'replicaset', 'statefulset', 'serviceaccount', 'disruption'].map(
       (name) => `${name}-controller`,
     );
     const managerFlags = { kubeconfig: this.#kubeconfig, 'leader-elect': false, 'secure-port': 0, controllers };

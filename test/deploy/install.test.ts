@@ -60,6 +60,28 @@ describe.skipIf(lacksPrograms('helm', 'helm3', ...CONTROL_PLANE_PROGRAMS))('on a
     expect(later).toEqual([generated, generated]);
   });
 
+  test('a node drain never evicts the bundled Redis and a proxy together', async () => {
+    await release('helm', 'drained', DEFAULTS);
+    const kubectl = (args, input?) => cluster.run('kubectl', [...args, '--namespace', 'drained'], input);
+    const pods = async () =>
+      (await cluster.get('drained', 'pods')).objects.filter((pod) => ['proxy', 'redis'].includes(roleOf(pod)));
+    const evict = (name) => {
+      const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name } };
+      const path = `/api/v1/namespaces/drained/pods/${name}/eviction`;
+      return cluster.run('kubectl', ['create', '--raw', path, '--filename', '-'], JSON.stringify(eviction));
+    };
+    const budget = async () =>
+      (await cluster.get('drained', 'pdb')).named('PodDisruptionBudget', 'kiwano-proxy').status;
+
+    await expect.poll(pods, PATIENTLY).toHaveLength(3);
+    const names = (await pods()).map(({ metadata }) => metadata.name);
+    const ready = JSON.stringify({ status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] } });
+    for (const name of names) await kubectl(['patch', 'pod', name, '--subresource=status', '--patch', ready]);
+    await expect.poll(budget, PATIENTLY).toMatchObject({ expectedPods: 3, disruptionsAllowed: 1 });
+    await evict('kiwano-proxy-0');
+    await expect(evict(names.find((name) => name.includes('redis')))).rejects.toThrow('disruption budget');
+  });
+
   test('the namespaces do refuse a pod that is not restricted', async () => {
     await cluster.addNamespace('control');
     const spec = { containers: [{ name: 'plain', image: 'plain' }] };

@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 import type { LocalFleet } from './local-fleet.ts';
 import { ROOT, statusOf, until } from './programs.ts';
 
+const WILDCARDS = ['0.0.0.0', '::'];
 const ENTRYPOINT = JSON.parse(/^ENTRYPOINT (.*)$/m.exec(readFileSync(join(ROOT, 'deploy/Dockerfile'), 'utf8'))[1]);
 
 /** The image's programs, here. */
@@ -93,9 +94,12 @@ export class LocalPod {
       variables[name] = valueFrom ? this.#lookUp(valueFrom) : expand(value);
     }
     const [program, ...args] = [...(container.command ?? ENTRYPOINT), ...(container.args ?? [])];
-    const local = (text: string) => this.#mounted(container, this.#fleet.resolve(text === '0.0.0.0' ? this.ip : text));
+    const local = (text: string) =>
+      this.#mounted(container, this.#fleet.resolve(WILDCARDS.includes(text) ? this.ip : text));
     const environment = Object.entries<string>(variables).map(([name, value]) => [name, value && local(value)]);
-    const command = [...(PROGRAMS[program] ?? [program]), ...args.map(expand).map(local)];
+    // These pods have no IPv6 address for Redis to bind.
+    const ipv4Args = args.filter((arg) => arg !== '-::');
+    const command = [...(PROGRAMS[program] ?? [program]), ...ipv4Args.map(expand).map(local)];
     return workshop.start(command, Object.fromEntries(environment));
   }
 

@@ -37,7 +37,7 @@ securityContext:
 {{- $checksums := dict "checksum/config" (include "kiwano.config" . | sha256sum) "checksum/secrets" (include "kiwano.secretChecksum" .) -}}
 {{- $drainSeconds := divf (include "kiwano.setting" (merge (dict "key" "drainTimeoutMs") .)) 1000 | ceil | int -}}
 {{- /* An allocator stops at once, so it must first have left its Service. */ -}}
-{{- $sleepSeconds := ternary 5 0 (eq .role "allocator") -}}
+{{- $sleepSeconds := ternary (int .Values.allocator.preStopSeconds) 0 (eq .role "allocator") -}}
 {{- $volumes := dict -}}
 {{- with .Values.fleetTls.existingSecret }}{{ $_ := set $volumes "fleet-tls" . }}{{ end -}}
 {{- with .Values.redis.tls.existingSecret }}{{ $_ := set $volumes "redis-tls" . }}{{ end -}}
@@ -79,7 +79,7 @@ template:
     containers:
       - name: {{ .role }}
         {{- include "kiwano.image" . | nindent 8 }}
-        args: [{{ .role }}]
+        {{- include "kiwano.command" . | nindent 8 }}
         envFrom:
           - configMapRef: {name: {{ include "kiwano.fullname" . }}-{{ .role }}}
         env:

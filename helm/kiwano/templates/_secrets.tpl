@@ -50,6 +50,9 @@ Every secret, by its key. It comes from the Secret in `existing`, or else from t
 {{- $_ := set $values $key $secret.given -}}
 {{- with $secret.existing -}}
 {{- $_ := set $values $key (dig "data" $key "" (lookup "v1" "Secret" $.Release.Namespace .)) -}}
+{{- if hasKey $.Values.secrets.revisions . -}}
+{{- $_ := set $values (printf "revision of %s" .) (get $.Values.secrets.revisions .) -}}
+{{- end -}}
 {{- end -}}
 {{- end -}}
 {{- toJson $values | sha256sum -}}

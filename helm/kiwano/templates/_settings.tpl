@@ -18,9 +18,12 @@
 {{/* A role's plain variables: only those that it uses, so that a change restarts no other role. */}}
 {{- define "kiwano.config" -}}
 {{- $redis := .Values.redis -}}
-KIWANO_HOST: 0.0.0.0
+KIWANO_HOST: "::"
 KIWANO_PORT: "7400"
 KIWANO_ADMIN_PORT: "9400"
+{{- with dig "resources" "limits" "memory" "" (get .Values .role) }}
+NODE_OPTIONS: {{ include "kiwano.heapFlags" . | quote }}
+{{- end }}
 KIWANO_REDIS: {{ $redis.url | default (printf "redis://%s-redis.%s.svc:6379" (include "kiwano.fullname" .) .Release.Namespace) | quote }}
 {{- with $redis.sentinel.name }}
 KIWANO_REDIS_SENTINEL_NAME: {{ quote . }}

@@ -7,14 +7,4 @@ spec:
   replicas: {{ .Values.allocator.replicas }}
   {{- include "kiwano.surge" . | nindent 2 }}
   {{- include "kiwano.pods" . | nindent 2 }}
----
-apiVersion: v1
-kind: Service
-metadata:
-  {{- include "kiwano.metadata" . | nindent 2 }}
-spec:
-  selector:
-    {{- include "kiwano.selector" . | nindent 4 }}
-  ports:
-    - {name: http, port: 7400, targetPort: main}
 {{- end }}

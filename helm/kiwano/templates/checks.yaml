@@ -11,9 +11,16 @@
 {{- fail "auth.jwtSecretPrevious needs auth.jwtSecret." }}
 {{- end }}
 
+{{- $existing := list }}
 {{- range $key, $secret := include "kiwano.secrets" . | fromJson }}
+{{- $existing = append $existing $secret.existing }}
 {{- if and $secret.existing $secret.given }}
 {{- fail (printf "%s is given as a value, but would be read from the existingSecret %s. Remove one of the two." $key $secret.existing) }}
+{{- end }}
+{{- end }}
+{{- range $name, $_ := .Values.secrets.revisions }}
+{{- if not (has $name $existing) }}
+{{- fail (printf "secrets.revisions names %s, which is not the existingSecret of auth, secrets, backend or redis. Certificates need no restart." $name) }}
 {{- end }}
 {{- end }}
 
@@ -68,6 +75,9 @@
 {{- end }}
 {{- if and .Values.httpRoute.enabled (not .Values.httpRoute.parentRefs) }}
 {{- fail "httpRoute.parentRefs must name a Gateway." }}
+{{- end }}
+{{- if and .Values.ingress.proxiesPerHost (or .Values.httpRoute.enabled (not .Values.ingress.enabled)) }}
+{{- fail "ingress.proxiesPerHost needs ingress.enabled, and does not go with httpRoute." }}
 {{- end }}
 {{- $pingMs := include "kiwano.setting" (merge (dict "key" "pingIntervalMs") .) | int }}
 {{- if and .Values.ingress.enabled (lt (mul .Values.ingress.idleTimeoutSeconds 1000) (mul 2 $pingMs)) }}

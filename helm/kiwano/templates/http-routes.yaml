@@ -1,10 +1,7 @@
 {{- if .Values.httpRoute.enabled }}
 {{- /* One route for each Service, since a route holds at most 16 rules. */}}
-{{- $paths := dict "allocator" "/" }}
-{{- range $index := until (int .Values.proxy.maxReplicas) }}
-{{- $_ := set $paths (printf "proxy-%d" $index) (include "kiwano.proxyPath" $index) }}
-{{- end }}
-{{- range $service, $path := $paths }}
+{{- range $service, $path := include "kiwano.paths" . | fromJson }}
+{{- $name := printf "%s-%s" (include "kiwano.fullname" $) $service }}
 ---
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
@@ -18,8 +15,12 @@ spec:
     - matches:
         - path: {type: PathPrefix, value: {{ $path }}}
       backendRefs:
-        - {name: {{ include "kiwano.fullname" $ }}-{{ $service }}, port: 7400}
+        - {name: {{ $name }}, port: 7400}
+      {{- if $.Values.httpRoute.timeouts }}
       # No limit: a WebSocket is one request.
       timeouts: {request: 0s}
+      {{- end }}
+{{- $target := dict "targetRefs" (list (dict "group" "gateway.networking.k8s.io" "kind" "HTTPRoute" "name" $name)) }}
+{{- include "kiwano.policies" (merge (dict "suffix" $service "policies" $.Values.httpRoute.policies "target" $target) $) }}
 {{- end }}
 {{- end }}

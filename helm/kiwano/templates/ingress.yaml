@@ -1,36 +1,46 @@
 {{- if .Values.ingress.enabled }}
+{{- $ingress := .Values.ingress }}
 {{- $name := include "kiwano.fullname" . }}
-{{- $seconds := .Values.ingress.idleTimeoutSeconds | int | toString }}
+{{- $seconds := $ingress.idleTimeoutSeconds | int | toString }}
 {{- $timeouts := dict
   "nginx.ingress.kubernetes.io/proxy-read-timeout" $seconds
   "nginx.ingress.kubernetes.io/proxy-send-timeout" $seconds
-  "haproxy.org/timeout-tunnel" (printf "%ss" $seconds)
   "haproxy-ingress.github.io/timeout-tunnel" (printf "%ss" $seconds) }}
+{{- $annotations := mergeOverwrite $timeouts $ingress.annotations }}
+{{- $proxies := int .Values.proxy.maxReplicas }}
+{{- $perHost := int $ingress.proxiesPerHost | default $proxies }}
+{{- range $number, $first := untilStep 0 $proxies $perHost }}
+{{- $host := include "kiwano.host" $ }}
+{{- if $number }}{{ $host = include "kiwano.numberedHost" (merge (dict "url" $host "number" $number) $) }}{{ end }}
+---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
-  {{- include "kiwano.metadata" (merge (dict "annotations" (mergeOverwrite $timeouts .Values.ingress.annotations)) .) | nindent 2 }}
+  {{- include "kiwano.metadata" (merge (dict "suffix" $number "annotations" $annotations) $) | nindent 2 }}
 spec:
-  {{- with .Values.ingress.className }}
+  {{- with $ingress.className }}
   ingressClassName: {{ quote . }}
   {{- end }}
-  {{- with .Values.ingress.tlsSecret }}
+  {{- with $ingress.tlsSecret }}
   tls:
-    - hosts: [{{ include "kiwano.host" $ | quote }}]
+    - hosts: [{{ quote $host }}]
       secretName: {{ quote . }}
   {{- end }}
   rules:
-    - host: {{ include "kiwano.host" . | quote }}
+    - host: {{ quote $host }}
       http:
         paths:
-          {{- range $index := until (int .Values.proxy.maxReplicas) }}
+          {{- range $index := untilStep $first (min (add $first $perHost) $proxies | int) 1 }}
           - path: {{ include "kiwano.proxyPath" $index }}
             pathType: Prefix
             backend:
               service: {name: {{ $name }}-proxy-{{ $index }}, port: {number: 7400}}
           {{- end }}
+          {{- if not $number }}
           - path: /
             pathType: Prefix
             backend:
               service: {name: {{ $name }}-allocator, port: {number: 7400}}
+          {{- end }}
+{{- end }}
 {{- end }}

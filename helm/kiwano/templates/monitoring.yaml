@@ -37,6 +37,8 @@ spec:
 {{- $rules := list }}
 {{- range (first $file.groups).rules }}
 {{- if not (has .alert $monitoring.prometheusRule.without) }}
+{{- /* The operator gives an AlertmanagerConfig only the alerts that have its namespace. */}}
+{{- $_ := set .labels "namespace" $.Release.Namespace }}
 {{- $rules = append $rules . }}
 {{- end }}
 {{- end }}

@@ -1,5 +1,4 @@
 {{- with merge (dict "role" "proxy") . }}
-{{- $proxy := . }}
 {{- $name := printf "%s-proxy" (include "kiwano.fullname" .) }}
 apiVersion: apps/v1
 kind: StatefulSet
@@ -14,20 +13,6 @@ spec:
   podManagementPolicy: Parallel
   updateStrategy: {type: RollingUpdate}
   {{- include "kiwano.pods" . | nindent 2 }}
-{{- range $index := until (int .Values.proxy.maxReplicas) }}
----
-apiVersion: v1
-kind: Service
-metadata:
-  {{- include "kiwano.metadata" (merge (dict "suffix" (printf "proxy-%d" $index)) $proxy) | nindent 2 }}
-spec:
-  # The allocator decides who comes here. A draining proxy must stay listed, or an ingress may cut its clients.
-  publishNotReadyAddresses: true
-  selector:
-    statefulset.kubernetes.io/pod-name: {{ $name }}-{{ $index }}
-  ports:
-    - {name: http, port: 7400, targetPort: main{{ if $.Values.httpRoute.enabled }}, appProtocol: kubernetes.io/ws{{ end }}}
-{{- end }}
 {{- if .Values.proxy.autoscaling.enabled }}
 ---
 apiVersion: autoscaling/v2

@@ -42,7 +42,8 @@ spec:
       containers:
         - name: redis
           image: {{ quote .Values.redis.bundled.image }}
-          command: [redis-server, --bind, 0.0.0.0, --requirepass, $(KIWANO_REDIS_PASSWORD)]
+          # The dash lets it start where there is no IPv6.
+          command: [redis-server, --bind, 0.0.0.0, "-::", --requirepass, $(KIWANO_REDIS_PASSWORD)]
           # A write of an object is on disk before it is acknowledged. A full Redis refuses writes, and evicts nothing.
           args: [--dir, /data, --save, "", --appendonly, "yes", --appendfsync, always, --maxmemory, {{ quote .Values.redis.bundled.maxMemory }}]
           volumeMounts:
