@@ -42,8 +42,8 @@ test.skipIf(lacksPrograms('haproxy', 'promtool'))("HAProxy and Prometheus accept
   );
 });
 
-test.skipIf(lacksPrograms('actionlint'))('the workflow passes its lint', async () => {
-  expect(await run('actionlint', ['.github/workflows/ci.yml'])).toBe('');
+test.skipIf(lacksPrograms('actionlint'))('the workflows pass their lint', async () => {
+  expect(await run('actionlint', ['.github/workflows/ci.yml', '.github/workflows/release.yml'])).toBe('');
 });
 
 describe('alerts', () => {
