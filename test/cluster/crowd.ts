@@ -10,6 +10,7 @@ import type { Ledger } from './ledger.ts';
 import { type Part, Player } from './player.ts';
 import type { Release } from './release.ts';
 import type { Timeline } from './timeline.ts';
+import { HEADING_MS } from './witness.ts';
 
 const STEP_MS = 100;
 const SETTLE_MS = 5000;
@@ -115,17 +116,14 @@ export class Crowd {
   }
 
   #walk() {
-    let steps = 0;
     let lastMs = performance.now();
     this.#walking = setInterval(() => {
       const tookMs = Math.round(performance.now() - lastMs);
       lastMs = performance.now();
       if (tookMs > 3 * STEP_MS) this.#timeline.note('test', `the test's own process took ${tookMs} ms for a step`);
-      steps++;
       for (const [index, { avatar }] of this.players.entries()) {
         this.#walkers.advance(index, STEP_MS / 1000);
-        // With a new heading, every step is a move.
-        avatar.move({ ...this.#placeOf(index), heading: steps });
+        avatar.move({ ...this.#placeOf(index), heading: Math.round(lastMs / HEADING_MS) });
       }
     }, STEP_MS);
   }

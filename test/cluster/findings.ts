@@ -1,7 +1,7 @@
 import type { Timeline } from './timeline.ts';
 
 /**
- * `drop`: a connection was lost. `gap`: a player or one of its neighbors stood still. `loss`: a message did not come.
+ * `drop`: a connection was lost. `gap`: a player or one of its neighbors stood still or lagged. `loss`: a message did not come.
  * `refusal`: a request failed. `fault`: what no failure excuses.
  */
 export type Kind = 'drop' | 'gap' | 'loss' | 'refusal' | 'fault';

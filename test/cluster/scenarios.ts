@@ -12,7 +12,7 @@ import { Release, ROLES } from './release.ts';
 import { readSettings } from './settings.ts';
 import { Timeline } from './timeline.ts';
 
-const { publicUrl, ingressClass, current, old } = readSettings();
+const { publicUrl, routing, current, old } = readSettings();
 
 const RULES = readFileSync(new URL('rules.ts', import.meta.url), 'utf8');
 const rulesOf = (edition: number) => ({
@@ -33,7 +33,7 @@ const LARGE = { proxy: sized(3), shard: sized(4) };
 
 const VALUES = {
   publicUrl,
-  ingress: { enabled: true, className: ingressClass },
+  ...routing,
   auth: { anonymous: true },
   // So low that every shard gets a part of the crowd.
   settings: { splitAt: 6, placeReach: 1000 },

@@ -1,6 +1,9 @@
 import type { Avatar } from '@kiwano/client';
 import type { Findings } from './findings.ts';
 
+/** A move carries its time as its heading, in this unit. */
+export const HEADING_MS = 10;
+
 const MAX_GAP_MS = 1000;
 const UPDATE = 'an update';
 
@@ -25,7 +28,11 @@ export class Witness {
     this.#timers = listen({
       update: () => this.#saw(UPDATE),
       enter: (other) => this.#saw(moveOf(other)),
-      move: (other) => this.#saw(moveOf(other)),
+      move: (other) => {
+        this.#saw(moveOf(other));
+        const lateMs = Math.round(performance.now() - other.heading * HEADING_MS);
+        if (lateMs >= MAX_GAP_MS) findings.add('gap', id, `got ${moveOf(other)} ${lateMs} ms late`);
+      },
       leave: (other) => {
         this.#saw(moveOf(other));
         this.#lastMs.delete(moveOf(other));
