@@ -63,7 +63,9 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
     expect(advertised).toMatch(/^wss:/);
     expect(reached(new URL('https://play.example.com/v1/connect')).metadata.name).toBe('kiwano-allocator');
     for (let index = 0; index < manifests.all('HorizontalPodAutoscaler')[0].spec.maxReplicas; index++) {
-      const { selector } = reached(new URL(advertised.replace('$(POD_INDEX)', index))).spec;
+      const { selector, publishNotReadyAddresses } = reached(new URL(advertised.replace('$(POD_INDEX)', index))).spec;
+      // Some ingresses cut the connections of a pod that leaves its Service, as a draining proxy otherwise would.
+      expect(publishNotReadyAddresses).toBe(true);
       expect(selector).toEqual({ 'statefulset.kubernetes.io/pod-name': `${metadata.name}-${index}` });
     }
   });
@@ -74,6 +76,7 @@ describe.skipIf(lacksPrograms('helm', 'helm3'))('the chart', () => {
       const { metadata, spec } = manifests.workload(role).spec.template;
       const covering = ({ matchLabels }) => selects(matchLabels, metadata.labels);
       const sleepSeconds = spec.containers[0].lifecycle?.preStop.sleep.seconds ?? 0;
+      expect(sleepSeconds > 0).toBe(role === 'allocator');
       expect(spec.terminationGracePeriodSeconds).toBeGreaterThan(sleepSeconds + 90.5 + 5);
       expect(spec.enableServiceLinks).toBe(false);
       expect(spec.topologySpreadConstraints.filter(({ labelSelector }) => covering(labelSelector))).toHaveLength(2);

@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { lacks } from '@kiwano/runtime/testing';
 import { expect } from 'vitest';
 import { ALL_ROLES, type Manifests, roleOf, selects } from './chart.ts';
@@ -63,20 +62,6 @@ export class LocalFleet {
       /([\w-]+)\.game\.svc\b/,
       (_, name) => this.endpoints(this.manifests.named('Service', name))[0].ip,
     );
-  }
-
-  /** Replaces every pod of a role, in the order that its workload asks for. */
-  async roll(role: string) {
-    const { kind, spec } = this.manifests.workload(role);
-    const stops = [];
-    if (kind === 'Deployment') expect(spec.strategy.rollingUpdate).toEqual({ maxSurge: 1, maxUnavailable: 0 });
-    for (const [ordinal, old] of [...this.pods(role).entries()].reverse()) {
-      if (kind === 'StatefulSet') await old.terminate();
-      await this.add(role, ordinal);
-      await sleep(spec.minReadySeconds * 1000);
-      if (kind === 'Deployment') stops.push(old.terminate());
-    }
-    await Promise.all(stops);
   }
 
   /** Runs the pod of `helm test`, and returns what it printed. */

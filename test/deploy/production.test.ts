@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { kiwano } from '../e2e/replay/run-kiwano.ts';
 import { listingOf } from '../support/role-fleet.ts';
 import { PRODUCTION, render, secret } from './chart.ts';
-import { Edge } from './edge.ts';
+import { startEdge } from './edge.ts';
 import { LocalFleet, lacksLocalFleet } from './local-fleet.ts';
 
 const JWT_SECRET = 'a secret of at least thirty-two characters';
@@ -47,11 +47,10 @@ test.skipIf(lacksLocalFleet('haproxy', 'openssl'))(
       secret('kiwano-fleet-tls', { ...authorityFile, 'tls.crt': readFileSync(cert), 'tls.key': readFileSync(key) }),
     );
     const fleet = new LocalFleet(manifests);
-    const edge = new Edge(fleet);
-    onTestFinished(() => edge.stop().finally(() => fleet.workshop.close()));
+    onTestFinished(() => fleet.workshop.close());
     const { maxReplicas } = manifests.all('HorizontalPodAutoscaler')[0].spec;
     await fleet.start({ allocator: [0], dispatcher: [0], shard: [0], proxy: [2, maxReplicas - 1] });
-    await edge.start(port);
+    await startEdge(fleet, port);
 
     await expect.poll(() => fleet.pods('allocator')[0].metric('kiwano_allocator_proxies{')).toBe(2);
     const token = (await kiwano(['token', 'ada'], { KIWANO_JWT_SECRET: JWT_SECRET })).stdout.trim();
