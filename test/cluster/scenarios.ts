@@ -155,7 +155,9 @@ describe('this version', () => {
       toOneOfEachRole(async (pod) => {
         const second = release.pods.of(pod.role).find((other) => other.uid !== pod.uid);
         expect(await release.pods.evict(pod), pod.name).toBe(true);
-        expect(await release.pods.evict(second), second.name).toBe(false);
+        // A proxy needs Redis to hand its clients over.
+        for (const other of pod.role === 'proxy' ? [second, ...release.pods.of('redis')] : [second])
+          expect(await release.pods.evict(other), other.name).toBe(false);
       }),
     );
   });
