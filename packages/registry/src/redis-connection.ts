@@ -37,6 +37,8 @@ export interface RedisConnection {
   readonly connected: boolean;
   /** Whether it reaches every primary. */
   readonly whole: boolean;
+  /** Lets the calls of this turn of the event loop share one write. */
+  gatherWrites?(): void;
   /** Looks for the primary anew. */
   redial(): void;
   close(): void;
@@ -79,6 +81,13 @@ export class SingleConnection implements RedisConnection {
 
   get whole(): boolean {
     return this.connected;
+  }
+
+  gatherWrites(): void {
+    const { stream } = this.client;
+    if (stream.writableCorked) return;
+    stream.cork();
+    setImmediate(() => stream.uncork());
   }
 
   redial(): void {

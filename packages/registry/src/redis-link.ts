@@ -88,6 +88,7 @@ export class RedisLink<ScriptName extends string> {
   async run<Reply>(script: ScriptName, keys: string[], args: Argument[]): Promise<Reply> {
     if (this.#opening) await this.#opening;
     if (!this.connected) throw new RegistryUnavailableError(`Redis at ${this.#address} is not connected`);
+    this.#connection.gatherWrites?.();
     try {
       const reply = await (this.#connection.client as ScriptCommands)[script](keys.length, [...keys, ...args]);
       this.#noteSuccess();
