@@ -27,7 +27,7 @@ export class HostedAvatars {
   /** Hosts an avatar that is owed a reset, unless a higher epoch of it is known. */
   start(record: AvatarRecord, lastInput: number): Avatar | undefined {
     const { id, time, table, routes } = this.#parts;
-    const route = routes.ensure(record.proxy);
+    const route = routes.expect(record.proxy);
     const known = table.get(record.id);
     const order = known ? compareEpochs(record, known) : 1;
     if (known && (order < 0 || (order === 0 && known.hosting))) {

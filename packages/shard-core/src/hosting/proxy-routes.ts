@@ -67,6 +67,13 @@ export class ProxyRoutes {
     return route;
   }
 
+  /** For an avatar that arrives. The proxy had no reason to dial while it had none here, so its time starts now. */
+  expect(id: string): ProxyRoute {
+    const route = this.ensure(id);
+    if (route.sessions.size > 0 || !(route.state === 'awaited' || route.away)) return route;
+    return Object.assign(route, { state: 'awaited', sinceMs: this.#parts.time.nowMs });
+  }
+
   linkedIds(): string[] {
     return [...this.#byId.values()].filter(({ state }) => state === 'up').map(({ id }) => id);
   }
