@@ -2,7 +2,7 @@ import { memberFor } from '@kiwano/geometry';
 import { replyRecord } from '@kiwano/protocol';
 import type { Player, ProxyContext, Session, ShardLink } from '@kiwano/proxy-core';
 import { type GroupChange, MessagingNews, type PresenceNews } from '../messages.pb.ts';
-import { Presence } from './presence.ts';
+import { OFFLINE_AFTER_MS, Presence } from './presence.ts';
 
 interface Group {
   name: string;
@@ -84,7 +84,12 @@ export class Groups {
     group.presence ??= new Presence((watcher, news) =>
       watcher.reply(replyRecord({ type: 'presence', group: name, ...news })),
     );
-    group.presence.greet(player);
+    const greet = (): void => {
+      if (group.members.get(player.id) === player) group.presence?.greet(player);
+    };
+    // A keeper that is new has not heard of everybody yet, and a client that has just relocated would see them go.
+    if (player.session.standby) this.#parts.clock.after(OFFLINE_AFTER_MS, greet);
+    else greet();
   }
 
   /** For a client that has missed something. */

@@ -2,7 +2,7 @@ import type { Player } from '@kiwano/proxy-core';
 import type { GroupNews } from '../messages.pb.ts';
 
 /** A member who resumes on another proxy, or whose group gets another keeper, is back well within this. */
-const OFFLINE_AFTER_MS = 1500;
+export const OFFLINE_AFTER_MS = 1500;
 
 type Tell = (watcher: Player, news: { reset?: true; online?: string[]; offline?: string[] }) => void;
 
