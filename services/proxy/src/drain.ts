@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CloseCode } from '@kiwano/protocol';
-import type { Sessions } from '@kiwano/proxy-core';
+import type { ProxyCore } from '@kiwano/proxy-core';
 import type { ClientSocket } from './client-socket.ts';
 import type { WebSocketListener } from './websocket-listener.ts';
 
@@ -18,6 +18,9 @@ const MOVING_SHARE = 0.8;
 
 /** A move takes about this much longer than the time for which both proxies get its messages. */
 const MOVE_MARGIN_MS = 1500;
+
+/** This long before the time for moves is up, those who still wait for their turn all go. */
+const HURRY_MS = 700;
 
 /** A client whose move has failed is asked again within this time. */
 const ASK_AGAIN_MS = 500;
@@ -53,7 +56,11 @@ async function inTurns(
  * Sends the clients of a closed listener elsewhere, at an even pace within `timeoutMs`. Those that can move are asked
  * to. The others, and those that have not moved in time, are closed and told to come back.
  */
-export async function drain(listener: WebSocketListener, sessions: Sessions, timeoutMs: number): Promise<void> {
+export async function drain(
+  listener: WebSocketListener,
+  { sessions, departures }: ProxyCore,
+  timeoutMs: number,
+): Promise<void> {
   const startMs = performance.now();
   const noticeMs = listener.connections.size > 0 ? Math.min(NOTICE_MS, timeoutMs / 4) : 0;
   await sleep(noticeMs);
@@ -72,9 +79,11 @@ export async function drain(listener: WebSocketListener, sessions: Sessions, tim
     }
   };
   const repeating = setInterval(() => moving.forEach(ask), ASK_AGAIN_MS);
+  const hurrying = setTimeout(() => departures.hurry(), Math.max(0, moveByMs - HURRY_MS - performance.now()));
   await inTurns(connections, mayMove ? askByMs : closeByMs, ask);
   await waitFor(() => moving.size === 0 || listener.connections.size === 0, moveByMs - performance.now());
   clearInterval(repeating);
+  clearTimeout(hurrying);
   moving.forEach(sendAway);
 
   await waitFor(() => listener.connections.size === 0);

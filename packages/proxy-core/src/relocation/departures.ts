@@ -1,5 +1,6 @@
 import type { Player } from '../player/player.ts';
 import { Departure, type DepartureParts } from './departure.ts';
+import { PauseTurns } from './pause-turns.ts';
 
 /** A drain does not wait for a client that has found no other proxy so often. */
 const MAX_FRUITLESS = 3;
@@ -9,8 +10,13 @@ export class Departures {
   readonly #parts: DepartureParts;
   readonly #whileDraining = new WeakMap<Player, Departure[]>();
 
-  constructor(parts: DepartureParts) {
-    this.#parts = parts;
+  constructor(parts: Omit<DepartureParts, 'turns'>) {
+    this.#parts = { ...parts, turns: new PauseTurns(parts.clock) };
+  }
+
+  /** From now on, no client waits for its turn to pause. */
+  hurry(): void {
+    this.#parts.turns.hurry();
   }
 
   /**
