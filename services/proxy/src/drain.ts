@@ -19,9 +19,6 @@ const MOVING_SHARE = 0.8;
 /** A move takes about this much longer than the time for which both proxies get its messages. */
 const MOVE_MARGIN_MS = 1500;
 
-/** This long before the time for moves is up, those who still wait for their turn all go. */
-const HURRY_MS = 700;
-
 /** A client whose move has failed is asked again within this time. */
 const ASK_AGAIN_MS = 500;
 
@@ -79,11 +76,10 @@ export async function drain(
     }
   };
   const repeating = setInterval(() => moving.forEach(ask), ASK_AGAIN_MS);
-  const hurrying = setTimeout(() => departures.hurry(), Math.max(0, moveByMs - HURRY_MS - performance.now()));
+  departures.finishWithin(moveByMs - performance.now());
   await inTurns(connections, mayMove ? askByMs : closeByMs, ask);
   await waitFor(() => moving.size === 0 || listener.connections.size === 0, moveByMs - performance.now());
   clearInterval(repeating);
-  clearTimeout(hurrying);
   moving.forEach(sendAway);
 
   await waitFor(() => listener.connections.size === 0);

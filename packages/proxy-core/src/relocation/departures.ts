@@ -14,9 +14,9 @@ export class Departures {
     this.#parts = { ...parts, turns: new PauseTurns(parts.clock) };
   }
 
-  /** From now on, no client waits for its turn to pause. */
-  hurry(): void {
-    this.#parts.turns.hurry();
+  /** A drain says how long clients have to move. */
+  finishWithin(limitMs: number): void {
+    this.#parts.turns.deadlineMs = this.#parts.clock.nowMs() + limitMs;
   }
 
   /**

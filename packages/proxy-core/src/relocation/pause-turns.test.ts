@@ -2,10 +2,11 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { SYSTEM_CLOCK } from '../../../runtime/src/process/system-clock.ts';
 import { PauseTurns, TURN_LIMIT_MS } from './pause-turns.ts';
 
-function queue(count: number) {
+function queue(count: number, leftMs = Infinity) {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const turns = new PauseTurns(SYSTEM_CLOCK);
+  turns.deadlineMs = performance.now() + leftMs;
   const clients = Array.from({ length: count }, () => ({}));
   const started = [];
   for (const [index, client] of clients.entries()) turns.take(client, () => started.push(index));
@@ -20,11 +21,13 @@ test('32 clients pause at a time, in order, and one that has given up is passed 
 });
 
 test.each([
-  ['its time limit', () => vi.advanceTimersByTime(TURN_LIMIT_MS)],
-  ['the end of a drain', (turns) => turns.hurry()],
-])('nobody waits past %s, or starts twice', (_, release) => {
-  const { turns, clients, started } = queue(100);
-  release(turns);
+  [Infinity, TURN_LIMIT_MS],
+  [3000, 1500],
+])('with %d ms left, the others start after %i ms, once each', (leftMs, waitMs) => {
+  const { turns, clients, started } = queue(100, leftMs);
+  vi.advanceTimersByTime(waitMs - 10);
+  expect(started).toHaveLength(32);
+  vi.advanceTimersByTime(10);
   expect(started).toHaveLength(100);
   for (const client of clients) turns.end(client);
   vi.runAllTimers();

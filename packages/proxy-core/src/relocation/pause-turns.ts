@@ -11,10 +11,11 @@ export const TURN_LIMIT_MS = 5000;
  * while they hold their moves.
  */
 export class PauseTurns {
+  /** In a drain, when all must have moved. Nobody waits for more than half of the time that is left. */
+  deadlineMs: number = Number.POSITIVE_INFINITY;
   readonly #clock: Clock;
   readonly #paused = new Set<object>();
   readonly #waiting = new Map<object, { start(): void; timer: Timer }>();
-  #most = MAX_PAUSED;
 
   constructor(clock: Clock) {
     this.#clock = clock;
@@ -22,7 +23,8 @@ export class PauseTurns {
 
   /** Calls `start` now or later, unless the turn is ended first. */
   take(holder: object, start: () => void): void {
-    this.#waiting.set(holder, { start, timer: this.#clock.after(TURN_LIMIT_MS, () => this.#start(holder)) });
+    const limitMs = Math.max(0, Math.min(TURN_LIMIT_MS, (this.deadlineMs - this.#clock.nowMs()) / 2));
+    this.#waiting.set(holder, { start, timer: this.#clock.after(limitMs, () => this.#start(holder)) });
     this.#fill();
   }
 
@@ -32,15 +34,9 @@ export class PauseTurns {
     if (this.#paused.delete(holder)) this.#fill();
   }
 
-  /** The time for a drain is nearly up, so nobody waits any more. */
-  hurry(): void {
-    this.#most = Number.POSITIVE_INFINITY;
-    this.#fill();
-  }
-
   #fill(): void {
     for (const holder of this.#waiting.keys()) {
-      if (this.#paused.size >= this.#most) return;
+      if (this.#paused.size >= MAX_PAUSED) return;
       this.#start(holder);
     }
   }
