@@ -64,3 +64,10 @@ test('the claims that a keeper leaves behind can be resumed for the grace period
   await pass(60_000);
   expect(await registry.holderOf('a1')).toBeUndefined();
 });
+
+test('a resume during an outage gets the note of a join that has not been saved since', async () => {
+  const { registry, keeper } = await keeping(0);
+  await keeper.claim('ada', { freshResume: 'r', freshNote: 'muted' });
+  registry.connected = false;
+  expect(await keeper.claim('ada', { shownResume: 'r' })).toMatchObject({ previous: { resumed: true, note: 'muted' } });
+});

@@ -105,8 +105,10 @@ export class ClaimKeeper {
     if (result.taken) return result;
     if (this.#retrying.stopped) await this.#registry.abandon(request);
     else {
-      const resume = result.previous?.resumed ? terms.shownResume : terms.freshResume;
-      this.#held.set(id, { connection: result.connection, resume });
+      const kept = result.previous?.resumed
+        ? { resume: terms.shownResume, note: result.previous.note }
+        : { resume: terms.freshResume, note: terms.freshNote };
+      this.#held.set(id, { connection: result.connection, ...kept });
       this.#hasClaimed = true;
       this.#writeAfter(CONFIRM_AFTER_TURNS, id);
     }
@@ -171,7 +173,9 @@ export class ClaimKeeper {
     if (shownResume === undefined || held?.resume !== shownResume || this.#owed.has(id))
       throw new RegistryUnavailableError('the registry is not connected');
     this.#unsure.add(id);
-    return { taken: false, connection: ++held.connection, previous: { proxy: this.#options.proxy, resumed: true } };
+    // The avatar may still be on its way in, and then only the note has its fields.
+    const previous = { proxy: this.#options.proxy, resumed: true, note: held.note };
+    return { taken: false, connection: ++held.connection, previous };
   }
 
   #turn(): void {
