@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
 /** Seeds that have found a fault. */
-const FIXTURES = [127, 217, 232, 604, 650, 724, 940, 953, 1074, 1542, 2011, 2043, 4492, 6427, 7157, 20532, 20592];
+const FIXTURES = [
+  127, 217, 232, 604, 650, 724, 940, 953, 1034, 1074, 1151, 1542, 2011, 2043, 4492, 6427, 7157, 20532, 20592,
+];
 
 test.each([...Array.from({ length: 120 }, (_, i) => i + 1), ...FIXTURES])(
   'pnpm simulate --seed %i keeps every promise',

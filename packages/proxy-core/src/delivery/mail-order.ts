@@ -6,22 +6,27 @@ const FORGET_MS = 30_000;
 /** Past this many messages behind a missing one, it counts as lost without more waiting. */
 const MAX_HELD = 512;
 
+interface Held {
+  mail: Mail;
+  arrivedMs: number;
+}
+
 interface Sender {
   connection: number;
   last: number;
   heardMs: number;
   /** By number. */
-  held: Mail[];
+  held: Held[];
 }
 
 /** Lets each sender's messages through once and in order, though they come from one shard after another. */
 export class MailOrder {
-  readonly #deliver: (mail: Mail) => void;
+  readonly #deliver: (mail: Mail, arrivedMs: number) => void;
   /** The one heard from longest ago comes first. */
   readonly #senders = new Map<string, Sender>();
   readonly #blockedSinceMs = new Map<Sender, number>();
 
-  constructor(deliver: (mail: Mail) => void) {
+  constructor(deliver: (mail: Mail, arrivedMs: number) => void) {
     this.#deliver = deliver;
   }
 
@@ -35,7 +40,8 @@ export class MailOrder {
     this.#senders.set(mail.from, sender);
     if (mail.number <= sender.last) return;
 
-    sender.held.splice(sender.held.findLastIndex(({ number }) => number < mail.number) + 1, 0, mail);
+    const place = sender.held.findLastIndex((held) => held.mail.number < mail.number) + 1;
+    sender.held.splice(place, 0, { mail, arrivedMs: nowMs });
     // One that follows no other starts afresh, as after a crash, so nothing before it is worth waiting for.
     const upTo = sender.held.length > MAX_HELD ? Infinity : mail.previous === 0 ? mail.number : 0;
     this.#release(sender, upTo, nowMs);
@@ -43,7 +49,7 @@ export class MailOrder {
 
   expire(nowMs: number, patienceMs: number): void {
     for (const [sender, sinceMs] of this.#blockedSinceMs) {
-      if (nowMs - sinceMs >= patienceMs) this.#release(sender, sender.held[0].number, nowMs);
+      if (nowMs - sinceMs >= patienceMs) this.#release(sender, sender.held[0].mail.number, nowMs);
     }
     for (const [id, sender] of this.#senders) {
       if (nowMs - sender.heardMs < FORGET_MS) break;
@@ -55,9 +61,9 @@ export class MailOrder {
   /** Delivers all up to a number, and then for as long as none is missing. */
   #release(sender: Sender, upTo: number, nowMs: number): void {
     const { held } = sender;
-    while (held.length > 0 && (held[0].number <= upTo || held[0].previous <= sender.last)) {
-      const mail = held.shift() as Mail;
-      if (mail.number > sender.last) this.#deliver(mail);
+    while (held.length > 0 && (held[0].mail.number <= upTo || held[0].mail.previous <= sender.last)) {
+      const { mail, arrivedMs } = held.shift() as Held;
+      if (mail.number > sender.last) this.#deliver(mail, arrivedMs);
       sender.last = mail.number;
       this.#blockedSinceMs.delete(sender);
     }

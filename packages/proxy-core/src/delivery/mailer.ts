@@ -52,7 +52,9 @@ function listedInput(ref: Ref | undefined, data: Uint8Array, name: string, recei
  */
 export class Mailer {
   readonly #parts: Parts;
-  readonly #order = new MailOrder((mail) => this.#fenced.add(mail, this.#pastStandbys(mail, this.#receiversOf(mail))));
+  readonly #order = new MailOrder((mail, arrivedMs) =>
+    this.#fenced.add(mail, this.#pastStandbys(mail, arrivedMs, this.#receiversOf(mail))),
+  );
   readonly #fenced: FencedMail;
 
   constructor(parts: Parts) {
@@ -135,13 +137,13 @@ export class Mailer {
   }
 
   /** Returns the receivers whose clients have not just come from another proxy. */
-  #pastStandbys(mail: Mail, receivers: Session[]): Session[] {
+  #pastStandbys(mail: Mail, arrivedMs: number, receivers: Session[]): Session[] {
     const { standbys } = this.#parts;
     if (standbys.size === 0) return receivers;
     const give = (session: Session): void => {
       if (session.id !== mail.from && isInSpaceOf(mail, session)) this.#fenced.add(mail, [session]);
     };
-    const message = { origin: originOf(mail), followsView: true, group: mail.topic, give };
+    const message = { origin: originOf(mail), arrivedMs, followsView: true, group: mail.topic, give };
     for (const standby of standbys.addressedBy(mail)) standby.take(message);
     for (const { standby } of receivers) standby?.take(message);
     return receivers.filter(({ standby }) => !standby);

@@ -25,6 +25,8 @@ export interface MessageGate {
 /** A message for a client that is coming from another proxy, and may have had it there. */
 export interface KeptMessage<Receiver> {
   origin: Origin;
+  /** When it reached this proxy, if it may have waited here since. */
+  arrivedMs?: number;
   /** It must follow the client's view, as an avatar's message must follow the sender's moves. */
   followsView?: boolean;
   group?: string;

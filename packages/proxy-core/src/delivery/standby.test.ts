@@ -11,7 +11,7 @@ test("a client gets what lies beyond its progress, after its view, and nothing o
       group,
       give: () => given.push(`${connection}.${number}`),
     });
-  standby.collecting = true;
+  standby.collectingSinceMs = 1000;
   take(1, 9);
   take(2, 1);
   take(2, 2, 'red');
@@ -23,4 +23,17 @@ test("a client gets what lies beyond its progress, after its view, and nothing o
   standby.release();
   take(3, 1);
   expect(given).toEqual(['2.2', '2.4', '3.1']);
+});
+
+test('a message that came before the collecting, and has waited behind a lost one, is left to the old proxy', () => {
+  const standby = new Standby('me', 1, [], () => expect.fail('it has room'));
+  const given = [];
+  const take = (number, arrivedMs) =>
+    standby.take({ origin: { source: 'ada', number }, arrivedMs, give: () => given.push(number) });
+  standby.collectingSinceMs = 1000;
+  take(1, 900);
+  standby.arrive({} as never, [], []);
+  take(2, 999);
+  take(3, 1000);
+  expect(given).toEqual([3]);
 });

@@ -14,7 +14,7 @@ export class Standby {
   readonly key: number;
   readonly groups: readonly string[];
   /** What comes sooner may have passed the other proxy before that began to keep count. */
-  collecting = false;
+  collectingSinceMs: number | undefined;
   /** Present once the client is here. */
   session: Session | undefined;
   readonly #overflow: () => void;
@@ -30,15 +30,17 @@ export class Standby {
   }
 
   take(message: KeptMessage<Session>): void {
+    const { arrivedMs = Infinity } = message;
+    if (this.collectingSinceMs === undefined || arrivedMs < this.collectingSinceMs) return;
     if (this.session && !(message.followsView && this.#kept)) this.#give(message);
     else if (this.#kept?.length === MAX_KEPT) this.#overflow();
-    else if (this.collecting) this.#kept?.push(message);
+    else this.#kept?.push(message);
   }
 
   arrive(session: Session, groups: readonly string[], progress: Progress): void {
     const kept = this.#kept?.splice(0) ?? [];
     this.session = session;
-    this.collecting = true;
+    this.collectingSinceMs ??= -Infinity;
     this.#progress = new Map(progress.map((origin) => [origin.source, origin]));
     for (const message of kept) if (!message.group || groups.includes(message.group)) this.take(message);
   }

@@ -62,7 +62,7 @@ export class Arrivals {
     if (players.find(id) || !sessions.standbys.add(standby)) return ALREADY_HERE;
     const { patienceMs } = sessions.time;
     const timers = [
-      clock.after(patienceMs / 2, () => (standby.collecting = true)),
+      clock.after(patienceMs / 2, () => (standby.collectingSinceMs = clock.nowMs())),
       clock.after(patienceMs + STANDBY_LIMIT_MS, giveUp),
     ];
     const stops = features.flatMap((feature) => feature.expect?.(id, groups) ?? []);
