@@ -18,6 +18,8 @@ export class ProxyRoute {
   /** While it is up, when it was last in use. Otherwise, since when the proxy has been missed. */
   sinceMs: number;
   unsent: ShardToProxy[] = [];
+  /** Grows whenever it stops being broken. The proxy knows nothing of what was sent before. */
+  restarts = 0;
   /** The proxy keeps the link, used or not. */
   lasting = false;
   /** The shards that the proxy cannot reach. */

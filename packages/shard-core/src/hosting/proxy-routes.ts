@@ -71,6 +71,7 @@ export class ProxyRoutes {
   expect(id: string): ProxyRoute {
     const route = this.ensure(id);
     if (route.sessions.size > 0 || !(route.state === 'awaited' || route.away)) return route;
+    if (route.away) route.restarts++;
     return Object.assign(route, { state: 'awaited', sinceMs: this.#parts.time.nowMs });
   }
 
@@ -204,6 +205,7 @@ export class ProxyRoutes {
   }
 
   #resume(route: ProxyRoute): void {
+    if (route.away) route.restarts++;
     route.state = 'up';
     route.sinceMs = this.#parts.time.nowMs;
     for (const message of route.unsent.splice(0)) this.send(route, message);

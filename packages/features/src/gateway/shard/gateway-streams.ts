@@ -25,16 +25,12 @@ export class GatewayStreams implements ShardFeature, ViewSink {
     this.#parts = parts;
   }
 
-  /** The proxy has forgotten what it was sent on the old link. */
-  proxyUp(id: string): void {
-    this.#byRoute.delete(this.#parts.routes.ensure(id));
-  }
-
   renumber(newSlots: Int32Array): void {
     for (const stream of this.#streams()) stream.renumber(newSlots);
   }
 
   begin(): void {
+    this.#dropOutdated();
     for (const stream of this.#streams()) stream.viewers.length = 0;
   }
 
@@ -61,6 +57,7 @@ export class GatewayStreams implements ShardFeature, ViewSink {
   }
 
   beat(writer: OwnWriter, rates: HopRates): void {
+    this.#dropOutdated();
     for (const stream of this.#streams()) stream.beat(writer, rates);
   }
 
@@ -80,6 +77,12 @@ export class GatewayStreams implements ShardFeature, ViewSink {
       writeHeader(route.frames, gateway, 0, ticket, FrameKind.sink, payload.length);
       route.frames.raw(payload.view());
     }
+  }
+
+  /** Only after a break: what waits for a link to open still reaches the proxy, and its stream must go on from there. */
+  #dropOutdated(): void {
+    for (const [route, streams] of this.#byRoute)
+      for (const [gateway, { restarts }] of streams) if (restarts !== route.restarts) streams.delete(gateway);
   }
 
   *#streams(): Iterable<UnionStream> {

@@ -22,6 +22,8 @@ type Parts = Pick<ShardContext, 'table' | 'views' | 'rounder'>;
  * at each tick, which takes one pass over the views, and leaves no counts to mend when an avatar comes or goes.
  */
 export class UnionStream {
+  /** Those of its route when it began. */
+  readonly restarts: number;
   /** The slots of the gateway's avatars, as of the last tick. */
   viewers: number[] = [];
   readonly #parts: Parts;
@@ -39,6 +41,7 @@ export class UnionStream {
   constructor(parts: Parts, route: ProxyRoute, gateway: number) {
     this.#parts = parts;
     this.#route = route;
+    this.restarts = route.restarts;
     this.#gateway = gateway;
   }
 
