@@ -55,6 +55,16 @@ export function knownRoom(shards: UsableShard[], maxHosted: number): number {
   );
 }
 
+function isOverworked(shard: UsableShard | undefined): boolean {
+  const status = shard?.status;
+  return (
+    !!status &&
+    status.lateForMs >= OVERLOADED_AFTER_MS &&
+    status.busy >= OVERWORKED_BUSY &&
+    status.hosted >= FEW_AVATARS
+  );
+}
+
 /** Why the fleet cannot take one more avatar at a point, if it cannot. `unreported` are admitted, but in no status yet. */
 export function overloadReason(
   shards: UsableShard[],
@@ -67,7 +77,7 @@ export function overloadReason(
   if (staying.length === 0) return 'no shard is available';
   if (staying.every(({ status }) => status) && knownRoom(staying, maxHosted) <= unreported)
     return 'every shard is full';
-  const { lateForMs = 0, busy = 0, hosted = 0 } = nearestShard(shards, point.x, point.y, geometry)?.status ?? {};
-  const overworked = lateForMs >= OVERLOADED_AFTER_MS && busy >= OVERWORKED_BUSY && hosted >= FEW_AVATARS;
-  return overworked && staying.every((shard) => rankOf(shard) === ACTIVE) ? 'the shards cannot keep up' : undefined;
+  // The nearest takes a search, which a fleet that keeps up is spared.
+  if (!shards.some(isOverworked) || !staying.every((shard) => rankOf(shard) === ACTIVE)) return undefined;
+  return isOverworked(nearestShard(shards, point.x, point.y, geometry)) ? 'the shards cannot keep up' : undefined;
 }
