@@ -176,7 +176,7 @@ export class Inputs {
         parts.hosted.setTraits(avatar, Traits.decode(input.payload()));
         break;
       case InputKind.confirm:
-        parts.routes.beginFrame(avatar.slot, FrameKind.confirmed, 0);
+        parts.viewRequests.confirm(avatar);
         break;
       case InputKind.state:
         parts.table.setState(avatar, input.payload());

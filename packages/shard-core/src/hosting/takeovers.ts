@@ -4,6 +4,7 @@ import type { AvatarTable } from '../table/avatar-table.ts';
 import type { ShardTime } from '../time.ts';
 import type { HostedAvatars } from './hosted-avatars.ts';
 import type { ProxyRoutes } from './proxy-routes.ts';
+import { CONFIRM } from './view-requests.ts';
 
 const encoder = new TextEncoder();
 
@@ -50,7 +51,7 @@ function continueWith({ table, hosted }: TakeoverParts, avatar: Avatar, insert: 
     inherited,
     mailMarks,
     mailConnection,
-    asks,
+    asks: asks?.filter((ref) => ref !== CONFIRM),
   });
   table.viewLength[slot] = viewLength;
   table.squaredStep[slot] = squaredStep;

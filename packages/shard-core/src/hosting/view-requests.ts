@@ -6,6 +6,9 @@ import type { Views } from '../views/views.ts';
 import { parseRef } from './mail.ts';
 import type { ProxyRoutes } from './proxy-routes.ts';
 
+/** Stands among an avatar's asks, whose refs are JSON, for a `confirm` that waits behind them. */
+export const CONFIRM = 'confirm';
+
 interface Parts {
   views: Views;
   rounder: PositionRounder;
@@ -30,6 +33,12 @@ export class ViewRequests {
     this.#forNeighbors.add(avatar);
   }
 
+  /** Its answer follows those to the avatar's earlier requests, since the client may then leave for another proxy. */
+  confirm(avatar: Avatar): void {
+    if (avatar.hosting?.asks) avatar.hosting.asks.push(CONFIRM);
+    else this.#parts.routes.beginFrame(avatar.slot, FrameKind.confirmed, 0);
+  }
+
   /** A proxy's own. If the avatar goes elsewhere first, the proxy asks again. */
   askIds(avatar: Avatar): void {
     this.#forIds.add(avatar);
@@ -48,8 +57,10 @@ export class ViewRequests {
     for (const avatar of this.#forNeighbors) {
       if (!avatar.hosting?.asks) continue;
       const neighbors = views.of(avatar).map((other) => rounder.neighbor(other));
-      for (const ref of avatar.hosting.asks)
-        routes.sendFrame(avatar, FrameKind.reply, neighborsRecord(parseRef(ref), neighbors));
+      for (const ref of avatar.hosting.asks) {
+        if (ref === CONFIRM) routes.beginFrame(avatar.slot, FrameKind.confirmed, 0);
+        else routes.sendFrame(avatar, FrameKind.reply, neighborsRecord(parseRef(ref), neighbors));
+      }
       avatar.hosting.asks = undefined;
     }
     this.#forNeighbors.clear();
