@@ -27,5 +27,6 @@ test.each([
   ['a version that comes again', [created, write(undefined, 10, 10, won(20)), write(2, 0, 20, won(10))], 2, false],
 ])('the checker judges %s', (_, history, last, verdict) => {
   const versions = history.flatMap(({ token, answer }) => (token && answer?.written ? [[token, answer.version]] : []));
-  expect(isLinearizable(history, new Map(versions), last)).toBe(verdict);
+  // Another object has the version of the unanswered write.
+  expect(isLinearizable(history, new Map([...versions, [99, 77]]), last)).toBe(verdict);
 });

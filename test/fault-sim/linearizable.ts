@@ -20,7 +20,8 @@ interface Register {
  * It knows only what clients saw: `versions` has the version of each token that was acknowledged or shown.
  */
 export function isLinearizable(history: Operation[], versions: Map<number, number>, last: number | undefined) {
-  const known = new Set([0, ...versions.values()]);
+  // Objects in different partitions can have the same version.
+  const known = new Set([0, ...history.map(({ token }) => versions.get(token))]);
   const succeeds = ({ expects, token }: Operation, { version }: Register) =>
     expects === version && (token !== undefined || version !== 0);
   const explainsConflict = (operation: Operation, register: Register) => {
