@@ -26,6 +26,8 @@ export class HostDirectory {
   readonly #left = new Map<string, { peer: Peer; atMs: number }>();
   /** By a space's name, a peer that has handed over some of it since the last `announce`. */
   readonly #givers = new Map<string, Peer>();
+  /** When each space was listed, oldest first, for as long as the keeper may not have named its other hosts. */
+  readonly #newSinceMs = new Map<string, number>();
   #rangesChanged = false;
   #relistedMs = -Infinity;
   #written = false;
@@ -46,7 +48,7 @@ export class HostDirectory {
 
   /** The keeper, unless this shard knows as much of the space. */
   betterInformed(name: string): Peer | undefined {
-    return this.#told.has(name) ? undefined : this.#parts.ranges.keeperOf(name);
+    return this.#told.has(name) && !this.#newSinceMs.has(name) ? undefined : this.#parts.ranges.keeperOf(name);
   }
 
   /** The peers that may know avatars of a space, as far as this shard has been told. */
@@ -98,9 +100,11 @@ export class HostDirectory {
       const told = this.#told.get(name);
       if (hostedCount > 0 && !told) {
         this.#told.set(name, new Set());
+        this.#newSinceMs.set(name, time.nowMs);
         if (!this.#rangesChanged) this.#list(name);
       } else if (hostedCount === 0 && told) {
         this.#told.delete(name);
+        this.#newSinceMs.delete(name);
         for (const peer of told) this.#newsFor(peer).removed.push(name);
       }
     }
@@ -109,6 +113,10 @@ export class HostDirectory {
     for (const [name, { atMs }] of this.#left) {
       if (time.nowMs - atMs < time.patienceMs) break;
       this.#left.delete(name);
+    }
+    for (const [name, sinceMs] of this.#newSinceMs) {
+      if (time.nowMs - sinceMs < time.patienceMs) break;
+      this.#newSinceMs.delete(name);
     }
     const written = this.#written;
     this.#givers.clear();
