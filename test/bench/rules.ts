@@ -1,8 +1,7 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { seededRandom } from '@kiwano/loadgen/models';
-import { fromSteps } from '@kiwano/protocol';
-import WebSocket from 'ws';
 import type { RoleFleet } from '../support/role-fleet.ts';
 import { GameCrowd } from './live/game-crowd.ts';
 import { startKiwano } from './live/kiwano-side.ts';
@@ -18,9 +17,6 @@ const MEASURE_MS = 5000;
 /** Until nobody lingers, so that one fleet is idle before the other starts. */
 const REST_MS = 2000;
 const CALLERS = 10;
-const CALLS_EACH = 100;
-/** Between one caller's calls, on average. */
-const PAUSE_MS = 100;
 
 const RULES = fileURLToPath(new URL('rules-game.ts', import.meta.url));
 
@@ -31,48 +27,21 @@ async function round(crowd: GameCrowd) {
   return costs;
 }
 
-/** A client that makes one call at a time. */
-async function caller(address: string, { x, y }) {
-  const socket = new WebSocket(`ws://${address}`);
-  let settle = (_message) => {};
-  socket.on('message', (data) => {
-    const message = JSON.parse(String(data));
-    if (message.type !== 'update' && message.type !== 'self') settle(message);
-  });
-  const request = (message: object) =>
-    new Promise<{ result: number }>((resolve, reject) => {
-      settle = (reply) => (reply.type === 'error' ? reject(new Error(reply.message)) : resolve(reply));
-      socket.send(JSON.stringify(message));
-    });
-  await new Promise((resolve) => socket.once('open', resolve));
-  await request({ type: 'join', x: fromSteps(x) + 0.5, y: fromSteps(y) });
-  return { socket, call: (name: string, data: unknown) => request({ type: 'call', name, data, ref: 1 }) };
-}
-
 /** Callers stand in the walking crowd, on the first proxy, and shoot at avatars of the second. */
 async function measureCalls(crowd: GameCrowd, fleet: RoleFleet) {
-  const random = seededRandom(1);
-  const { address } = fleet.running('proxy')[0];
-  const callers = await Promise.all(crowd.avatars.slice(0, CALLERS).map((beside) => caller(address, beside)));
-  const targets = crowd.avatars.filter((_, index) => index % PROXIES === 1);
-  const [callMs, askMs] = [[], []];
+  const callers = fork(new URL('rules-callers.ts', import.meta.url), { execArgv: ['--import', 'tsx'] });
+  const failed = once(callers, 'close').then(([code]) => Promise.reject(new Error(`the callers ended with ${code}`)));
+  const next = () => Promise.race([once(callers, 'message'), failed]);
+  await next();
+  callers.send({
+    address: fleet.running('proxy')[0].address,
+    places: crowd.avatars.slice(0, CALLERS),
+    targets: crowd.avatars.filter((_, index) => index % PROXIES === 1).map(({ id }) => id),
+  });
   let calling = true;
   const walking = crowd.walk(() => !calling);
-  await sleep(WARM_UP_MS);
-  await Promise.all(
-    callers.map(async ({ call }) => {
-      for (let count = 0; count < CALLS_EACH; count++) {
-        await sleep(2 * PAUSE_MS * random());
-        const startMs = performance.now();
-        await call('reload', count);
-        callMs.push(performance.now() - startMs);
-        await sleep(2 * PAUSE_MS * random());
-        askMs.push((await call('shoot', targets[Math.floor(random() * targets.length)].id)).result);
-      }
-    }),
-  ).finally(() => (calling = false));
+  const [{ callMs, askMs }] = await next().finally(() => (calling = false));
   await walking;
-  for (const { socket } of callers) socket.terminate();
   return {
     callP50Ms: median(callMs),
     callP99Ms: percentile(callMs, 0.99),
