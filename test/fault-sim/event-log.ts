@@ -26,10 +26,9 @@ export class EventLog {
     const { time, registryFailed } = this.#fleet;
     const { logins, online } = this.#population;
     assert.equal(await time.runUntil(() => this.#fault(), SWEEP_LIMIT_MS), undefined);
-    // A proxy that dies while it is cut off from Redis takes its queue along.
-    const unknown = logins.find(
-      ({ eventVisit, proxy }) => eventVisit && !this.#begun.has(eventVisit) && (proxy.alive || !registryFailed),
-    );
+    // While a proxy is cut off from Redis, a join in its queue dies with it, or is overtaken by a later login.
+    const excused = (login) => registryFailed && (!login.proxy.alive || login.identity.login !== login);
+    const unknown = logins.find((login) => login.eventVisit && !this.#begun.has(login.eventVisit) && !excused(login));
     assert(!unknown, `${unknown?.name} was welcomed to a visit that has no join`);
     for (const camera of this.#population.cameras.open) camera.hangUp(true);
     for (const login of online) login.leave();
