@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CloseCode } from '@kiwano/protocol';
-import type { ProxyCore } from '@kiwano/proxy-core';
+import type { Sessions } from '@kiwano/proxy-core';
 import type { ClientSocket } from './client-socket.ts';
 import type { WebSocketListener } from './websocket-listener.ts';
 
@@ -53,11 +53,7 @@ async function inTurns(
  * Sends the clients of a closed listener elsewhere, at an even pace within `timeoutMs`. Those that can move are asked
  * to. The others, and those that have not moved in time, are closed and told to come back.
  */
-export async function drain(
-  listener: WebSocketListener,
-  { sessions, departures }: ProxyCore,
-  timeoutMs: number,
-): Promise<void> {
+export async function drain(listener: WebSocketListener, sessions: Sessions, timeoutMs: number): Promise<void> {
   const startMs = performance.now();
   const noticeMs = listener.connections.size > 0 ? Math.min(NOTICE_MS, timeoutMs / 4) : 0;
   await sleep(noticeMs);
@@ -76,7 +72,6 @@ export async function drain(
     }
   };
   const repeating = setInterval(() => moving.forEach(ask), ASK_AGAIN_MS);
-  departures.finishWithin(moveByMs - performance.now());
   await inTurns(connections, mayMove ? askByMs : closeByMs, ask);
   await waitFor(() => moving.size === 0 || listener.connections.size === 0, moveByMs - performance.now());
   clearInterval(repeating);

@@ -87,7 +87,7 @@ export async function startProxy(context: FleetContext, mounted?: { url: string 
       listener.open = false;
       clearInterval(startWatch);
       announcement.announceNow();
-      await drain(listener, core, options.drain ? settings.drainTimeoutMs : 0);
+      await drain(listener, sessions, options.drain ? settings.drainTimeoutMs : 0);
       await Promise.all([core.stop({ keepClaims: options.drain }), announcement.stop(), uplink.stop(), app?.close()]);
     },
   };

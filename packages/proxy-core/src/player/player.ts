@@ -32,8 +32,6 @@ export interface Leaving {
   /** Present once the new proxy may claim the avatar. */
   readonly note: Relocation | undefined;
   hear(step: Relocate): void;
-  /** Its old connection has closed, so the next client may pause. */
-  endTurn(): void;
   cancel(): void;
 }
 

@@ -149,7 +149,6 @@ export class Players {
   disconnect(player: Player, final: boolean): void {
     const { sessions, features } = this.#parts;
     for (const feature of features) feature.disconnected?.(player);
-    player.departure?.endTurn();
     if (final) sessions.leave(player.session);
     else sessions.detach(player.session);
     if (!final && this.#groupOf(player).delete(player.id)) void this.save(player);

@@ -12,7 +12,7 @@ import type { Sessions } from '../session/sessions.ts';
 import { standbyKeyOf } from './relocation.ts';
 
 /** Beyond the overlap. It is longer than the old proxy's limits for the other steps together. */
-const STANDBY_LIMIT_MS = 17_000;
+const STANDBY_LIMIT_MS = 12_000;
 
 const NOT_RESUMABLE: Rejection = {
   refusal: forbidden('standby needs the id and the resume of an avatar that is online'),

@@ -8,7 +8,6 @@ import type { Leaving, Player } from '../player/player.ts';
 import type { Players } from '../player/players.ts';
 import type { Travels } from '../player/travels.ts';
 import type { Sessions } from '../session/sessions.ts';
-import { type PauseTurns, TURN_LIMIT_MS } from './pause-turns.ts';
 import { type Relocation, standbyKeyOf } from './relocation.ts';
 
 /** For the client to ask the allocator, and to open its new connection. */
@@ -37,7 +36,6 @@ export interface DepartureParts {
   players: Players;
   travels: Travels;
   ownNews: OwnNews;
-  turns: PauseTurns;
   features: readonly ProxyFeature[];
 }
 
@@ -97,10 +95,6 @@ export class Departure implements Leaving, MessageGate {
     give();
   }
 
-  endTurn(): void {
-    if (this.#stage !== 'overlapping') this.#parts.turns.end(this);
-  }
-
   cancel(): void {
     if (this.#stage === 'over') return;
     const { clock, counts, players, sessions } = this.#parts;
@@ -108,7 +102,6 @@ export class Departure implements Leaving, MessageGate {
     const { session } = player;
     const switching = this.#stage === 'switching';
     this.#enter('over');
-    this.endTurn();
     player.departure = session.gate = undefined;
     if (session.leaving) return;
     if (switching && !players.claims.holds(player.id, session.connection)) return void sessions.replace(session);
@@ -120,21 +113,16 @@ export class Departure implements Leaving, MessageGate {
   }
 
   async #overlap(proxy: string): Promise<void> {
-    const { clock, sessions, turns } = this.#parts;
+    const { clock, sessions } = this.#parts;
     const { session, resume } = this.#player;
     const { patienceMs } = sessions.time;
     this.found = true;
     this.#to = proxy;
-    this.#enter('overlapping', 2 * patienceMs + TURN_LIMIT_MS + LULL_LIMIT_MS);
+    this.#enter('overlapping', 2 * patienceMs + LULL_LIMIT_MS);
     session.setTraits({ standby: { proxy, session: standbyKeyOf(resume) } });
     await this.#confirm();
     // By then every copy of the avatar has the address, and what was sent without it has been delivered.
     await delay(clock, patienceMs);
-    if (this.#stage === 'overlapping') turns.take(this, () => void this.#pause());
-  }
-
-  async #pause(): Promise<void> {
-    const { clock } = this.#parts;
     const lullMs = clock.nowMs() + LULL_LIMIT_MS;
     while (this.#stage === 'overlapping' && this.#awaitsFeature() && clock.nowMs() < lullMs)
       await delay(clock, POLL_MS);

@@ -1,6 +1,5 @@
 import type { Player } from '../player/player.ts';
 import { Departure, type DepartureParts } from './departure.ts';
-import { PauseTurns } from './pause-turns.ts';
 
 /** A drain does not wait for a client that has found no other proxy so often. */
 const MAX_FRUITLESS = 3;
@@ -10,13 +9,8 @@ export class Departures {
   readonly #parts: DepartureParts;
   readonly #whileDraining = new WeakMap<Player, Departure[]>();
 
-  constructor(parts: Omit<DepartureParts, 'turns'>) {
-    this.#parts = { ...parts, turns: new PauseTurns(parts.clock) };
-  }
-
-  /** A drain says how long clients have to move. */
-  finishWithin(limitMs: number): void {
-    this.#parts.turns.deadlineMs = this.#parts.clock.nowMs() + limitMs;
+  constructor(parts: DepartureParts) {
+    this.#parts = parts;
   }
 
   /**
