@@ -32,6 +32,8 @@ export {
   InputKind,
   JUMP_MARK,
   PackedReader,
+  RECENT_JUMP_FIELD,
+  RECENT_JUMP_MS,
   readPose,
   type StepPose,
   stampOf,

@@ -139,6 +139,15 @@ export interface StepPose {
 /** Among a pose's bits: viewers are to be told that it is a jump. */
 export const JUMP_MARK = 256;
 
+/**
+ * A mark lasts one tick, so a viewer who changes shards in that tick would miss it. For this long after a jump, the first
+ * position that another shard tells is marked too. At worst, one ordinary step is drawn as a jump.
+ */
+export const RECENT_JUMP_MS = 1000;
+
+/** Among the `Field` bits of one who enters a camera's or a gateway's stream. */
+export const RECENT_JUMP_FIELD = 8;
+
 /** Between roles, a move's time goes as a stamp: its time steps, in 16 bits. */
 export const stampOf = (unixMs: number): number => toTimeSteps(unixMs) % 2 ** 16;
 

@@ -159,6 +159,7 @@ export class Shard {
   beat(nowMs: number, unixMs: number): void {
     const { table, departures, announcer, viewUpdater, routes } = this.#at(nowMs);
     table.nowStamp = stampOf(unixMs);
+    table.nowMs = nowMs;
     this.#findTeleports();
     if (departures.pending) announcer.flush();
     viewUpdater.beat();
@@ -169,6 +170,7 @@ export class Shard {
   tick(nowMs: number, unixMs: number, pace: Pace): void {
     const { time, table, settings } = this.#at(nowMs);
     table.nowStamp = stampOf(unixMs);
+    table.nowMs = nowMs;
     // An empty shard may have rested, which says nothing of its pace, or of those who have come meanwhile.
     const elapsedTicks = this.#wasEmpty
       ? 1

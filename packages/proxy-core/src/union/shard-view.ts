@@ -1,4 +1,5 @@
 import { type ByteReader, Field, JUMP_BIT, Section, timeOfByte } from '@kiwano/protocol';
+import { RECENT_JUMP_FIELD } from '@kiwano/rpc/messages';
 import { grown } from './grown.ts';
 import { News, NO_STATE, NONE, type Union } from './union.ts';
 
@@ -58,7 +59,7 @@ export class ShardView {
 
   #lead(place: number): void {
     const [union, values, slot, at] = [this.#union, this.#values, this.#slots[place], WIDTH * place];
-    union.source[slot] = this.#number;
+    if (union.source[slot] !== this.#number) union.changeSource(slot, this.#number);
     union.sourceHop[slot] = values[at + HOP];
     union.place(slot, values[at + X], values[at + Y], values[at + TIME]);
     union.turn(slot, values[at + Z], values[at + HEADING]);
@@ -100,6 +101,7 @@ export class ShardView {
     this.#values.set([update.signed(), update.signed(), Number.NaN, Number.NaN, 0, unixMs], WIDTH * place);
     this.#readPose(update, place, fields);
     this.#states.push(fields & Field.state ? new Uint8Array(update.sized()) : NO_STATE);
+    if (fields & RECENT_JUMP_FIELD) this.#union.noteJump(slot);
     if (this.#union.source[slot] === NONE) this.#lead(place);
   }
 
@@ -119,6 +121,7 @@ export class ShardView {
       values[at + Y] = y;
       values[at + TIME] = timeMs;
       const slot = slots[place];
+      if (byte & JUMP_BIT) union.noteJump(slot);
       if (source[slot] !== number) continue;
       if (byte & JUMP_BIT) news[slot] |= News.jump;
       union.place(slot, x, y, timeMs);

@@ -1,4 +1,5 @@
 import { Field } from '@kiwano/protocol';
+import { RECENT_JUMP_MS } from '@kiwano/rpc/messages';
 import { grown } from './grown.ts';
 
 export const NONE = -1;
@@ -29,6 +30,8 @@ export class Union {
   sourceHop = new Uint8Array(0);
   /** See `Value`. What was sent is the writer's. */
   values = new Float64Array(0);
+  /** When a shard last told of a jump. */
+  #jumpedAtMs = new Float64Array(0);
   readonly states: Uint8Array[] = [];
   readonly trusted: Uint8Array[] = [];
   /** What has changed since the last update. */
@@ -90,6 +93,16 @@ export class Union {
         else this.review(slot);
       }
     }
+  }
+
+  noteJump(slot: number): void {
+    this.#jumpedAtMs[slot] = this.#nowMs();
+  }
+
+  /** The new source may be on the other side of a jump. */
+  changeSource(slot: number, source: number): void {
+    this.source[slot] = source;
+    if (this.#nowMs() - this.#jumpedAtMs[slot] < RECENT_JUMP_MS) this.#note(slot, News.jump);
   }
 
   place(slot: number, x: number, y: number, unixMs: number): void {
@@ -174,6 +187,7 @@ export class Union {
     this.ids[slot] = id;
     if (slot === this.viewers.length) this.#grow(2 * slot + 64);
     this.source[slot] = NONE;
+    this.#jumpedAtMs[slot] = -Infinity;
     this.states[slot] = this.trusted[slot] = NO_STATE;
     return slot;
   }
@@ -183,6 +197,7 @@ export class Union {
     this.source = grown(this.source, slots);
     this.sourceHop = grown(this.sourceHop, slots);
     this.values = grown(this.values, Value.width * slots);
+    this.#jumpedAtMs = grown(this.#jumpedAtMs, slots);
     this.news = grown(this.news, slots);
     this.shown = grown(this.shown, slots);
     this.#owner = grown(this.#owner, slots);

@@ -1,9 +1,9 @@
 import { offsetX, offsetY, type Points, SLOT_BITS, spatialOrder } from '@kiwano/geometry';
 import { timeByte } from '@kiwano/protocol';
-import { type AvatarRecord, ageOfStamp, type StepPose, type Traits } from '@kiwano/rpc/messages';
+import { type AvatarRecord, ageOfStamp, RECENT_JUMP_MS, type StepPose, type Traits } from '@kiwano/rpc/messages';
 import type { Space, Spaces } from '../spaces/space.ts';
 import { Avatar } from './avatar.ts';
-import { Change } from './change.ts';
+import { Change, MARKS } from './change.ts';
 import { COLUMNS, type Column, type Columns, gather, groupBySpace } from './columns.ts';
 import { JsonChanges } from './json-changes.ts';
 
@@ -39,6 +39,8 @@ export class AvatarTable implements Points, Columns {
   feed = new Float64Array(0);
   /** The time of the position. */
   stamp = new Uint16Array(0);
+  /** Until then, by `nowMs`, its last jump is recent. */
+  jumpEndsMs = new Float64Array(0);
   /** `Change` bits since the last tick, and since peers were last told. */
   changes = new Uint16Array(0);
   unsent = new Uint16Array(0);
@@ -74,6 +76,7 @@ export class AvatarTable implements Points, Columns {
   hostedCount = 0;
   /** The time of the tick or beat in hand. */
   nowStamp = 0;
+  nowMs = 0;
   /** Holds stale entries in empty slots. */
   bySlot: Avatar[] = [];
   /** The slots with `changes`. */
@@ -163,7 +166,7 @@ export class AvatarTable implements Points, Columns {
     const avatar = known?.space === space ? known : this.#add(record, space);
     const sameLogin = avatar.connection === record.connection;
     const jumped = sameLogin ? record.jumps > avatar.jumps : record.x !== avatar.x || record.y !== avatar.y;
-    this.mark(avatar.slot, Change.epoch | (jumped ? Change.jumped : 0) | (record.marks ?? 0));
+    this.mark(avatar.slot, Change.epoch | (jumped ? Change.jumped : 0) | this.#marksOf(record, avatar));
     this.stamp[avatar.slot] = record.stamp ?? 0;
     avatar.connection = record.connection;
     avatar.insertion = record.insertion;
@@ -199,9 +202,18 @@ export class AvatarTable implements Points, Columns {
     this.mark(slot, Change.moved);
   }
 
-  /** What ends a slot's move for those who get times. */
-  timeByteOf(slot: number): number {
-    return timeByte(ageOfStamp(this.stamp[slot], this.nowStamp), (this.changes[slot] & Change.jumpMark) !== 0);
+  /** What ends a slot's move for those who get times. With `afterGap`, the viewer may have missed a mark. */
+  timeByteOf(slot: number, afterGap: boolean = false): number {
+    const jump = afterGap ? this.jumpedRecently(slot) : (this.changes[slot] & Change.jumpMark) !== 0;
+    return timeByte(ageOfStamp(this.stamp[slot], this.nowStamp), jump);
+  }
+
+  jumpedRecently(slot: number): boolean {
+    return (this.changes[slot] & Change.jumpMark) !== 0 || this.nowMs < this.jumpEndsMs[slot];
+  }
+
+  noteJump(slot: number): void {
+    this.jumpEndsMs[slot] = this.nowMs + RECENT_JUMP_MS;
   }
 
   setState(avatar: Avatar, state: Uint8Array): void {
@@ -268,6 +280,7 @@ export class AvatarTable implements Points, Columns {
     for (const slot of this.changed) {
       this.shownX[slot] = this.x[slot];
       this.shownY[slot] = this.y[slot];
+      if (this.changes[slot] & Change.jumpMark) this.noteJump(slot);
       this.changes[slot] = 0;
     }
     this.changed.length = 0;
@@ -320,6 +333,14 @@ export class AvatarTable implements Points, Columns {
     return newSlots;
   }
 
+  /** A recent jump is marked again unless its host has kept this shard up to date all along. */
+  #marksOf(record: AvatarRecord, avatar: Avatar): number {
+    const { marks = 0 } = record;
+    if (!(marks & Change.recentJump)) return marks;
+    const followed = this.feed[avatar.slot] !== NO_FEED && record.host === avatar.host;
+    return (marks & MARKS) | (followed ? 0 : Change.jumpMark);
+  }
+
   #add(record: AvatarRecord, space: Space): Avatar {
     const avatar = new Avatar(record.id, this.#free.pop() ?? this.#appendSlot(), space, this);
     const { slot } = avatar;
@@ -328,6 +349,7 @@ export class AvatarTable implements Points, Columns {
     this.shownX[slot] = this.x[slot] = record.x + offsetX(avatar.id);
     this.shownY[slot] = this.y[slot] = record.y + offsetY(avatar.id);
     this.z[slot] = this.heading[slot] = Number.NaN;
+    this.jumpEndsMs[slot] = 0;
     this.geometryChanged = true;
     this.owner[slot] = NOBODY;
     this.space[slot] = space.index;

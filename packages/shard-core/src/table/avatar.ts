@@ -2,14 +2,16 @@ import type { Points } from '@kiwano/geometry';
 import type { Address, Attributes, AvatarRecord, HostAttributes, Sighting, StepPose } from '@kiwano/rpc/messages';
 import type { Space } from '../spaces/space.ts';
 import type { ClientView } from '../views/client-view.ts';
-import { MARKS } from './change.ts';
+import { Change, MARKS } from './change.ts';
 import type { Columns as TableColumns } from './columns.ts';
 import type { Epoch } from './epoch.ts';
 
 const NO_JSON = new Uint8Array(0);
 
 type Columns = Points &
-  Readonly<Pick<TableColumns, 'z' | 'heading' | 'reach' | 'stamp' | 'changes' | 'timed' | 'differences'>>;
+  Readonly<Pick<TableColumns, 'z' | 'heading' | 'reach' | 'stamp' | 'changes' | 'timed' | 'differences'>> & {
+    jumpedRecently(slot: number): boolean;
+  };
 
 /** Tells two shards whether they hold the same JSON text: 52 bits of two multiplicative hashes. */
 function digestOf(json: Uint8Array): number {
@@ -157,6 +159,7 @@ export class Avatar implements Epoch {
   }
 
   asRecord(): AvatarRecord {
+    const recentJump = this.#columns.jumpedRecently(this.slot) ? Change.recentJump : 0;
     return {
       id: this.id,
       connection: this.connection,
@@ -180,7 +183,7 @@ export class Avatar implements Epoch {
       trusted: this.#trusted.length > 0 ? this.#trusted : undefined,
       reach: this.#columns.reach[this.slot] || undefined,
       stamp: this.#columns.stamp[this.slot],
-      marks: this.#columns.changes[this.slot] & MARKS || undefined,
+      marks: (this.#columns.changes[this.slot] & MARKS) | recentJump || undefined,
     };
   }
 

@@ -17,6 +17,8 @@ export const Change = {
   jumpMark: JUMP_MARK,
   /** It has sent a message, or may have while it was unconfirmed, so its position must not wait for a slow hop's turn. */
   urgent: 512,
+  /** Only in a record: it has had a `jumpMark` within `RECENT_JUMP_MS`. */
+  recentJump: 1024,
 } as const;
 
 /** The changes that a record carries as its `marks`. */

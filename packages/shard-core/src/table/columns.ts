@@ -11,6 +11,7 @@ export const COLUMNS = {
   reach: Float64Array,
   feed: Float64Array,
   stamp: Uint16Array,
+  jumpEndsMs: Float64Array,
   changes: Uint16Array,
   unsent: Uint16Array,
   entryAt: Int32Array,

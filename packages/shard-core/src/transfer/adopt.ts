@@ -8,6 +8,7 @@ import type { ProxyRoutes } from '../hosting/proxy-routes.ts';
 import type { ViewRequests } from '../hosting/view-requests.ts';
 import type { InheritedView } from '../table/avatar.ts';
 import { type AvatarTable, NO_FEED } from '../table/avatar-table.ts';
+import { Change } from '../table/change.ts';
 import type { ShardTime } from '../time.ts';
 
 interface Parts {
@@ -39,6 +40,8 @@ export function adopt(
   from.transfersTaken++;
   for (const record of transfer.context) {
     const avatar = outBorder.hear(record);
+    // The views may hold a jump that has yet to come here.
+    if (avatar && (record.marks ?? 0) & Change.recentJump) table.noteJump(avatar.slot);
     // Its host may be about to drop it, not knowing of the transferred avatars.
     if (avatar && table.feed[avatar.slot] !== NO_FEED) outBorder.want(avatar);
   }

@@ -9,6 +9,8 @@ export class ClientView {
   /** 0 until the client has been told. */
   hops: Uint8Array = new Uint8Array(0);
   length = 0;
+  /** Whether its positions were told by another shard. */
+  adopted = false;
 
   push({ x, y, z, heading }: StepPose, stateDigest: number, trustedDigest: number): void {
     if (this.length === this.hops.length) this.#grow();
@@ -24,6 +26,7 @@ export class ClientView {
 
   adopt(sightings: Sighting[]): void {
     this.length = 0;
+    this.adopted = true;
     for (const seen of sightings) this.push(seen, seen.stateDigest, seen.trustedDigest);
   }
 

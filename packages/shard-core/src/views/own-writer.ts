@@ -34,14 +34,21 @@ export class OwnWriter {
   }
 
   /** Who left, by their old places, and who entered. It leaves `clientView` in the order of the new view. */
-  membership(entries: Int32Array, start: number, length: number, clientView: ClientView, leaves: Int32Array): void {
+  membership(
+    entries: Int32Array,
+    start: number,
+    length: number,
+    clientView: ClientView,
+    leaves: Int32Array,
+    toSink: boolean = false,
+  ): void {
     const { table, rounder } = this.#parts;
     for (const place of leaves) this.builder.leave(place);
     clientView.remove(leaves);
     for (let place = clientView.length; place < length; place++) {
       const avatar = table.bySlot[slotOf(entries[start + place])];
       const neighbor = rounder.neighbor(avatar);
-      this.builder.enter(neighbor);
+      this.builder.enter(neighbor, toSink && table.jumpedRecently(avatar.slot));
       // Its `trusted` follows in that section.
       clientView.push(neighbor, avatar.stateDigest, 0);
     }
@@ -78,12 +85,13 @@ export class OwnWriter {
         (Object.is(values[at + Column.z], avatar.z) ? 0 : Change.z) |
         (Object.is(values[at + Column.heading], avatar.heading) ? 0 : Change.heading);
       if (dx === 0 && dy === 0 && fields === 0) continue;
-      this.builder.move(place, dx, dy, fields, avatar, timed ? table.timeByteOf(other) : undefined);
+      this.builder.move(place, dx, dy, fields, avatar, timed ? table.timeByteOf(other, clientView.adopted) : undefined);
       values[at + Column.x] += dx;
       values[at + Column.y] += dy;
       values[at + Column.z] = avatar.z;
       values[at + Column.heading] = avatar.heading;
     }
+    clientView.adopted = false;
   }
 
   /**

@@ -1,4 +1,5 @@
 import { ByteWriter, Field, type PackedNeighbor, putVarint, Section, writeJson, writeNeighbor } from '@kiwano/protocol';
+import { RECENT_JUMP_FIELD } from '@kiwano/rpc/messages';
 import type { Avatar } from '../table/avatar.ts';
 
 class SectionWriter extends ByteWriter {
@@ -46,9 +47,12 @@ export class UpdateBuilder {
     this.#leaves.varint(this.#leaves.skipTo(index));
   }
 
-  enter(neighbor: PackedNeighbor): void {
+  /** Only a proxy may be told of a `recentJump`. */
+  enter(neighbor: PackedNeighbor, recentJump: boolean): void {
+    const fieldsAt = this.#enters.length;
     this.#enters.count++;
     writeNeighbor(this.#enters, neighbor);
+    if (recentJump) this.#enters.bytes[fieldsAt] |= RECENT_JUMP_FIELD;
   }
 
   /** `timeByte` is for a reader that gets times. */

@@ -110,7 +110,7 @@ export class CameraStream {
       if (!wanted[slot]) continue;
       wanted[slot] = 0;
       const avatar = table.bySlot[slot];
-      builder.enter(rounder.neighbor(avatar));
+      builder.enter(rounder.neighbor(avatar), table.jumpedRecently(slot));
       if (avatar.trusted.length > 0) builder.trusted(this.#slots.length, avatar);
       this.#slots.push(slot);
     }

@@ -64,7 +64,7 @@ export class UnionStream {
     if (rates && hops) {
       const { changes } = this.#parts.table;
       const [slots, clientView] = [this.#slots, this.#clientView];
-      writer.membership(slots, 0, this.#length, clientView, Int32Array.from(leaves));
+      writer.membership(slots, 0, this.#length, clientView, Int32Array.from(leaves), true);
       writer.hops(
         hops.filter((hop) => hop !== UNSEEN),
         clientView,
@@ -149,7 +149,8 @@ export class UnionStream {
     const slots = this.#slots;
     const stayers = this.#toldLength - leaves.length;
     for (const place of leaves) builder.leave(place);
-    for (let place = stayers; place < this.#length; place++) builder.enter(rounder.neighbor(bySlot[slots[place]]));
+    for (let place = stayers; place < this.#length; place++)
+      builder.enter(rounder.neighbor(bySlot[slots[place]]), table.jumpedRecently(slots[place]));
     for (let place = 0; place < stayers; place++) {
       const slot = slots[place];
       const change = changes[slot];

@@ -62,7 +62,7 @@ export interface AvatarRecord {
   stamp?:
     | number
     | undefined;
-  /** What the coming tick is to say of the position: `JUMP_MARK`, and the shards' own `Change.urgent`. */
+  /** What the coming tick is to say of the position: `JUMP_MARK`, and the shards' own `urgent` and `recentJump`. */
   marks?:
     | number
     | undefined;
