@@ -342,8 +342,7 @@ export class Login {
     this.#fleet.time.after(0, () => {
       if (!this.online) return;
       identity.mayBeAt(identity, { ...this.deed(), visit: identity.login === this ? this.visit : undefined });
-      const heading = this.#fleet.rules && identity.heading;
-      this.tell({ type: 'move', ...this.#fleet.publicPosition(identity), heading });
+      this.tell({ type: 'move', ...this.#fleet.publicPosition(identity), heading: identity.heading });
     });
   }
 

@@ -56,10 +56,11 @@ export class OwnPosition {
     Object.assign(this.#pose, pose);
   }
 
-  /** The server ignores moves until one confirms the teleport. */
+  /** The server ignores moves until one confirms the teleport, so that one repeats their `z` and `heading`. */
   teleported(pose: Pose<Position>, space: string = this.space): void {
-    if (this.#travels === 0) this.#owner.send(pose, { confirms: true });
-    else this.#unconfirmed = pose;
+    this.correct(pose);
+    this.#unconfirmed = this.pose;
+    this.#catchUp();
     this.#arrive({ space, pose });
   }
 

@@ -51,6 +51,14 @@ describe.each(['binary', 'json'])('in %s', (codec) => {
     expect([me.space, log]).toEqual(['default', []]);
   });
 
+  test('the confirmation of a teleport repeats the height and heading of a move that has crossed it', async () => {
+    const { me, peers, sent } = await start();
+    me.move({ x: 1, y: 0, z: 2, heading: 0.5 });
+    peers[0].send({ type: 'teleport', x: 9, y: 9, z: 7 });
+    await next(me, 'teleport');
+    expect((await sent()).at(-1)).toMatchObject({ type: 'move', x: 9, y: 9, z: 7, heading: 0.5 });
+  });
+
   test('density is asked for again in the new space', async () => {
     const travel = (peer, { ref }) => peer.send({ type: 'ack', ref }, FIRST_VIEW);
     const { me, sent } = await start({ travel, density: ack });
