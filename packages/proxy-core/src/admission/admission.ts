@@ -195,9 +195,10 @@ export class Admission {
       ...featureNotes
     } = note;
     const relocation = standby && left?.to === this.#parts.id ? left : undefined;
-    // A client that has missed the answer to its travel still gives a position in the space that it has left.
-    const missed =
-      !relocation && entry.join.space !== undefined && entry.join.space !== space?.name ? travelPose : undefined;
+    // A client that has missed the answer to its travel still gives a position in the space that it has left. So may a
+    // standby whose switch comes after it was called off.
+    const outdated = standby || (entry.join.space !== undefined && entry.join.space !== space?.name);
+    const missed = outdated && !relocation ? travelPose : undefined;
     // What features may refuse of a resume is left out here, and asked for below like any other change.
     const unvetted = resumed && { state: undefined, ...(guardedPose && { z: undefined, heading: undefined }) };
     const join = {
@@ -249,7 +250,7 @@ export class Admission {
     const { x, y, z, heading, state } = entry.join;
     const walks = resumed && guardedPose && !teleport && !missed && !fields.controlled;
     const refusedMove = walks ? requests.play(player, { type: 'move', x, y, z, heading }) : tooFast;
-    const refusedState = resumed && state !== undefined ? requests.resumeState(player, state) : undefined;
+    const refusedState = resumed && !standby && state !== undefined ? requests.resumeState(player, state) : undefined;
     return { player, refusals: [refusedMove, refusedState].filter((refusal) => !!refusal), resume, resumed };
   }
 }

@@ -121,7 +121,7 @@ export class Player extends Requester {
       speed: speedLimit?.state,
       teleport: teleport && pose,
       space: destination?.space ?? session.space,
-      travelPose: destination?.pose ?? this.travelPose,
+      travelPose: destination?.pose ?? (session.mayBeRelocated ? this.pose : this.travelPose),
       fields: Object.keys(fields).length > 0 ? fields : undefined,
       pose: this.guarded ? pose : undefined,
       relocation: this.departure?.note,

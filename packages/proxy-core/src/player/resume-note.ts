@@ -17,7 +17,7 @@ export interface ResumeNote extends FeatureNotes {
   /** A teleport that the client may not have heard of. */
   teleport?: Pose;
   space?: SpaceRecord;
-  /** Where it entered that space, if its client may not have heard of the travel. */
+  /** Where it is in that space, if a join may come with a position from before a travel or a switch. */
   travelPose?: Pose;
   fields?: Fields;
   /** Where it stood, if its client may not choose that freely. */
