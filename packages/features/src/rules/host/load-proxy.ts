@@ -11,26 +11,36 @@ import { catchStrayErrors } from './stray-errors.ts';
 /** In the metrics, for errors outside any hook. */
 const STRAY = 'unhandled';
 
+const lineOf = (error: unknown): string => String((error as Error)?.message ?? error).replace(/\s*\n\s*/g, ' ');
+
+/** Its message names the place, and its stack is only the compiler's. */
+const isCompileError = (error: unknown): boolean => ['TransformError', 'SyntaxError'].includes((error as Error)?.name);
+
 async function firstHooks(rules: string | object | undefined, file: RulesFile | undefined): Promise<Hooks> {
   try {
     return file ? await file.load() : hooksOf(rules ?? {});
   } catch (error) {
-    const message = String((error as Error)?.message ?? error).replace(/\s*\n\s*/g, ' ');
-    throw new UsageError(`${file ? `--rules ${rules}` : 'rules'}: ${message}`, { cause: error });
+    throw new UsageError(`${file ? `--rules ${rules}` : 'rules'}: ${lineOf(error)}`, { cause: error });
   }
 }
 
 function reloadOnSave(file: RulesFile, feature: ProxyRules, log: Log): void {
   let latest = 0;
+  let failed = false;
   file.watch(async () => {
     const save = ++latest;
     try {
       const hooks = await file.load();
       if (save !== latest) return;
       feature.use(hooks);
-      log.info('reloaded the rules');
+      // Whoever has seen the error must also see its end.
+      log[failed ? 'warn' : 'info']('reloaded the rules');
+      failed = false;
     } catch (error) {
-      if (save === latest) log.error({ err: error }, 'the new rules do not load, so the old ones stay');
+      if (save !== latest) return;
+      failed = true;
+      const cause = isCompileError(error) ? { reason: lineOf(error) } : { err: error };
+      log.error(cause, 'the new rules do not load, so the old ones stay');
     }
   });
 }

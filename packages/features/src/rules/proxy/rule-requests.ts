@@ -20,7 +20,7 @@ export interface Game {
 }
 
 export const NO_INPUT: Refusal = { code: 'not_found', message: 'no rules take inputs from this avatar' };
-export const NO_CALL: Refusal = { code: 'not_found', message: 'no rule for this avatar has this name' };
+export const NO_CALL: Refusal = { code: 'not_found', message: 'the rules have no call of this name for this avatar' };
 
 const TOO_MANY_CALLS: Refusal = {
   code: 'rate_limited',

@@ -41,9 +41,12 @@ test.each(['module', 'commonjs'])(
     await hasDamage(22);
     setDamage('(');
     await until(() => expect(run.output).toContain('the old ones stay'));
+    expect(run.output).toMatch(/"reason":"[^\n]*weapons\.ts:1:/);
+    expect(run.output).not.toContain('"stack"');
     await hasDamage(22);
     setDamage(3333);
     await hasDamage(3333);
+    await until(() => expect(run.output).toMatch(/"warn".*reloaded the rules/));
     write('my rules #1.ts', source('move: () => false'));
     await until(async () => expect(await me.request({ type: 'move', x: 1, y: 1 })).toMatchObject({ code: 'refused' }));
   },
