@@ -12,6 +12,7 @@ const MAX_FRAME_MS = 100;
 const status = document.querySelector('#status') as HTMLElement;
 
 async function play() {
+  if (!import.meta.env.VITE_WORLD_URL) throw new Error("build the page with VITE_WORLD_URL set to the world's URL");
   const me = await connect<unknown, unknown, typeof rules>(import.meta.env.VITE_WORLD_URL, {
     x: 0,
     y: 0,
