@@ -28,8 +28,10 @@ read a process's flags.
 
 The table gives the default of every setting. The [glossary](../learn/glossary.md) explains the terms.
 
+A fleet of plain processes on one machine:
+
 \`\`\`sh
-export KIWANO_REDIS=redis://127.0.0.1:6379 KIWANO_ANONYMOUS=true
+export KIWANO_REDIS=redis://127.0.0.1:6379 KIWANO_ANONYMOUS=true KIWANO_API_KEY=trial
 kiwano allocator --admin-port 9400 &
 kiwano proxy &
 kiwano dispatcher &
