@@ -4,7 +4,7 @@ import { simulate } from './simulate.ts';
 /** Seeds that have found a fault. */
 const FIXTURES = [
   127, 217, 232, 604, 650, 724, 940, 953, 1034, 1074, 1151, 1542, 2011, 2043, 2100, 2399, 2753, 3256, 3683, 4492, 5122,
-  5987, 6427, 7157, 20532, 20592,
+  5987, 6427, 7157, 7916, 20532, 20592,
 ];
 
 test.each([...Array.from({ length: 120 }, (_, i) => i + 1), ...FIXTURES])(

@@ -50,6 +50,13 @@ export class FencedMail {
     for (const queue of this.#held.values()) for (const held of queue) if (this.#isDue(held)) yield* held.receivers;
   }
 
+  /** Whether a message for this receiver has waited since that time or longer. */
+  holdsSince(session: Session, ms: number): boolean {
+    for (const queue of this.#held.values())
+      if (queue.some(({ sinceMs, receivers }) => sinceMs <= ms && receivers.includes(session))) return true;
+    return false;
+  }
+
   release(): void {
     for (const [sender, queue] of this.#held) {
       /** Those who wait for an earlier message of this sender. */

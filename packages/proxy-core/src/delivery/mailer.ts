@@ -105,6 +105,10 @@ export class Mailer {
     for (const one of mail) this.#order.accept(one, this.#parts.time.nowMs);
   }
 
+  holdsSince(session: Session, ms: number): boolean {
+    return this.#fenced.holdsSince(session, ms);
+  }
+
   /** Call before a tick's frames, so that each update and the messages behind it share one write. */
   expectMail(): void {
     for (const session of this.#fenced.dueReceivers()) this.#parts.deliveries.holdUpdate(session);

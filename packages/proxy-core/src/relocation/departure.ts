@@ -122,12 +122,15 @@ export class Departure implements Leaving, MessageGate {
     session.setTraits({ standby: { proxy, session: standbyKeyOf(resume) } });
     await this.#confirm();
     // By then every copy of the avatar has the address, and what was sent without it has been delivered.
+    const collectingMs = clock.nowMs() + patienceMs / 2;
     await delay(clock, patienceMs);
     const lullMs = clock.nowMs() + LULL_LIMIT_MS;
-    while (this.#stage === 'overlapping' && this.#awaitsFeature() && clock.nowMs() < lullMs)
+    // A message that still waits for its fence may be from before the new proxy began to collect.
+    const owesMail = (): boolean => sessions.mailer.holdsSince(session, collectingMs);
+    while (this.#stage === 'overlapping' && (owesMail() || this.#awaitsFeature()) && clock.nowMs() < lullMs)
       await delay(clock, POLL_MS);
     if (this.#stage !== 'overlapping') return;
-    if (!this.#mayGo()) return this.cancel();
+    if (owesMail() || !this.#mayGo()) return this.cancel();
     this.#enter('pausing', ANSWER_LIMIT_MS);
     this.#tell({ step: 'pause' });
   }
