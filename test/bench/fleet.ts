@@ -17,9 +17,17 @@ async function checkModel() {
   return Object.fromEntries(Object.keys(real).map((name) => [name, counts[name] / real[name]]));
 }
 
-/** In a process of their own. Hundreds of roles share its young generation, of which each would have one to itself. */
+/**
+ * Hundreds of roles share one heap here. By default V8 would mark all its gigabytes after every 64 MB of buffers, which
+ * is more than once a tick, and that would be most of the measured time. Node 20 cannot be told otherwise.
+ */
+const HEAP_FLAGS = [
+  '--max-semi-space-size=256',
+  ...(Number.parseInt(process.versions.node, 10) >= 24 ? ['--external-memory-accounted-in-global-limit'] : []),
+];
+
 async function measureSizes(largest: number) {
-  const execArgv = [...process.execArgv, '--max-semi-space-size=256'];
+  const execArgv = [...process.execArgv, ...HEAP_FLAGS];
   const child = fork(new URL('fleet/sizes.ts', import.meta.url), [String(largest)], { execArgv });
   const failed = once(child, 'close').then(([code]) => Promise.reject(new Error(`the model ended with ${code}`)));
   const [figures] = await Promise.race([once(child, 'message'), failed]);
