@@ -250,7 +250,7 @@ export class Admission {
     const { x, y, z, heading, state } = entry.join;
     const walks = resumed && guardedPose && !teleport && !missed && !fields.controlled;
     const refusedMove = walks ? requests.play(player, { type: 'move', x, y, z, heading }) : tooFast;
-    const refusedState = resumed && !standby && state !== undefined ? requests.resumeState(player, state) : undefined;
+    const refusedState = resumed && state !== undefined ? requests.resumeState(player, state) : undefined;
     return { player, refusals: [refusedMove, refusedState].filter((refusal) => !!refusal), resume, resumed };
   }
 }
