@@ -101,9 +101,11 @@ describe.skipIf(lacksBrowser())('the live map in Chromium', { timeout: 120_000 }
     await addLine('A long story. '.repeat(20));
     await expectChatToStayWithReader(page, '#chat-scroller', addLine);
 
-    const ada = [...mo.neighbors.values()][0];
-    await mo.putObject({ id: 'a coin', x: ada.x, y: ada.y });
-    await expect.poll(clickMiddle('#notice'), { interval: 500 }).toBe('You picked up a coin.');
+    const [{ id, x, y }] = mo.neighbors.values();
+    await mo.putObject({ id: 'a coin', x, y });
+    // A click that comes before the coin, or before the camera is there, makes Ada walk away from it.
+    const pickUp = () => clickMiddle('#notice')().finally(() => world.post('teleport', { id, x, y }));
+    await expect.poll(pickUp, { interval: 500 }).toBe('You picked up a coin.');
     await expectNothingCovered(page, '#chat-scroller');
 
     const posts = [];
