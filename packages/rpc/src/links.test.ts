@@ -50,23 +50,24 @@ async function wireTo(port) {
   return { address: `127.0.0.1:${server.address().port}`, stall: () => sockets.map((socket) => socket.unpipe()) };
 }
 
-async function dialing(id = 'listener') {
+async function dialing(id = 'listener', direct = false) {
   const [dialer, listener] = [member('dialer'), member('listener')];
   const server = await serve('127.0.0.1:0', { links: [listener.links] });
   onTestFinished(() => server.close());
   const wire = await wireTo(server.port);
-  dialer.links.dial([{ id, address: wire.address }]);
+  dialer.links.dial([{ id, address: direct ? `127.0.0.1:${server.port}` : wire.address }]);
   return { dialer, listener, wire };
 }
 
-async function linked() {
-  const pair = await dialing();
+async function linked({ direct = false } = {}) {
+  const pair = await dialing('listener', direct);
   await expect.poll(() => [pair.dialer.events, pair.listener.events]).toEqual([['up'], ['up']]);
   return pair;
 }
 
-test("packets arrive whole and in order both ways, also past gRPC's 4 MiB", async () => {
-  const { dialer, listener } = await linked();
+test("packets arrive whole and in order both ways at once, also past gRPC's 4 MiB and the kernel's buffers", async () => {
+  // The wire's own buffers would take nearly a whole window.
+  const { dialer, listener } = await linked({ direct: true });
   const sent = [2, MIB, 9 * MIB + 1, MIB + 1, 3].map((size) => randomBytes(size));
   for (const packet of sent) {
     dialer.links.send('listener', packet);

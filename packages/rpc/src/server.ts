@@ -16,6 +16,7 @@ import type { Chunk } from './generated/kiwano/v2/services.pb.ts';
 import { callMethod, FIRST_VERSION_LINKS, GREETING, linkMethod, OTHER_VERSION } from './grpc-methods.ts';
 import { guardHandler } from './guards.ts';
 import { type CallHandler, handling } from './methods.ts';
+import { keepReading } from './read-ahead.ts';
 import { listenWithTls } from './tls-listener.ts';
 
 // Its own lines are not JSON, and repeat errors that we report anyway.
@@ -39,6 +40,7 @@ function widenWindow(server: Server): void {
   const create = internals.createHttp2Server;
   internals.createHttp2Server = (credentials) => {
     const http2Server = create.call(server, credentials);
+    keepReading(http2Server, 2 * WINDOW_BYTES);
     // Each stream has a window, and so has the whole connection.
     http2Server.updateSettings({ initialWindowSize: WINDOW_BYTES });
     return http2Server.on('session', (session) => session.setLocalWindowSize(WINDOW_BYTES));
