@@ -16,8 +16,7 @@ interface Question {
 
 type Parts = Pick<ProxyContext, 'settings' | 'sessions' | 'toShard'>;
 
-/** Finds out who is in a place, from the shard whose barycenter is nearest to it, or outside `default` from the sender's
- * host. It asks until it has an answer. */
+/** Finds out who is in a place, from the shard nearest to it or the sender's host. It asks until it has an answer. */
 export class Places {
   readonly #parts: Parts;
   readonly #questions = new Map<number, Question>();
@@ -48,8 +47,9 @@ export class Places {
       const { place, space, sender, asked } = question;
       if (asked?.link.linked && nowMs - asked.atMs < patienceMs) continue;
       const [x, y, radius] = [place.x, place.y, place.radius].map(toSteps);
-      const link =
-        (space !== DEFAULT_SPACE && sender.host) || nearestShard(sessions.links.values(), x, y, settings.geometry);
+      const nearest = nearestShard(sessions.links.values(), x, y, settings.geometry);
+      // A shard that hosts nobody may have just started, and not know the others yet.
+      const link = space === DEFAULT_SPACE && nearest?.status?.hosted ? nearest : (sender.host ?? nearest);
       if (!link) return;
       question.asked = { link, atMs: nowMs };
       toShard(link.id, MessagingNews, { body: { $case: 'question', value: { ticket, x, y, radius, space } } });

@@ -39,6 +39,7 @@ export class PlaceFinder {
   /** Oldest first. Each proxy limits its own. */
   readonly #searches = new Map<number, Search>();
   readonly #outlines = new WeakMap<Peer, { outline: Outline | undefined; untilMs: number }[]>();
+  readonly #linkedAtMs = new WeakMap<Peer, number>();
   #lastTicket = 0;
 
   constructor(parts: Parts) {
@@ -70,6 +71,11 @@ export class PlaceFinder {
       for (const session of sessions) add(search.found, proxy, session);
     search.awaited.delete(peer);
     if (search.awaited.size === 0) this.#answer(placeAnswer.ticket);
+  }
+
+  rememberLink(id: string): void {
+    const { peers, time } = this.#parts;
+    this.#linkedAtMs.set(peers.get(id) as Peer, time.nowMs);
   }
 
   rememberOutline(peer: Peer): void {
@@ -125,7 +131,17 @@ export class PlaceFinder {
       ),
     );
     const reach = Math.max(place.radius + 1, Math.min(...distances.map(({ distance }) => distance)));
-    return new Set(distances.filter(({ distance }) => distance <= reach).map(({ peer }) => peer));
+    return new Set([
+      ...distances.filter(({ distance }) => distance <= reach).map(({ peer }) => peer),
+      ...[...peers.values()].filter((peer) => this.#lacksOutlinesOf(peer)),
+    ]);
+  }
+
+  /** Then it may know somebody anywhere. A new link brings no old outlines, and an outline may follow its status. */
+  #lacksOutlinesOf(peer: Peer): boolean {
+    const { time, table } = this.#parts;
+    const isNew = time.nowMs < (this.#linkedAtMs.get(peer) as number) + OLD_OUTLINE_MS;
+    return isNew || (peer.hostsIn(table.spaces.default) && !peer.zones.has(DEFAULT_SPACE));
   }
 
   #answer(key: number): void {

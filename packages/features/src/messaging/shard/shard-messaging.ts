@@ -35,6 +35,10 @@ export class ShardMessaging implements ShardFeature {
     else if (body?.$case === 'answer') this.#places.hearPeer(peer, body.value);
   }
 
+  peerUp(id: string): void {
+    this.#places.rememberLink(id);
+  }
+
   outlineChanged(peer: Peer): void {
     this.#places.rememberOutline(peer);
   }
