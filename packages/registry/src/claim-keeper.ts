@@ -241,10 +241,12 @@ export class ClaimKeeper {
 
   async #refresh(ids: Iterable<string>): Promise<void> {
     const { proxy, noteOf, onLost } = this.#options;
-    const claims = [...ids].flatMap((id) => {
+    const claims: Claim[] = [];
+    for (const id of ids) {
       const held = this.#held.get(id);
-      return held ? [{ id, ...held, note: noteOf?.(id, held.connection) }] : [];
-    });
+      if (held)
+        claims.push({ id, connection: held.connection, resume: held.resume, note: noteOf?.(id, held.connection) });
+    }
     if (claims.length === 0) return;
     const lost = new Set(await this.#registry.refreshClaims(proxy, claims));
     for (const { id, connection, note } of claims) {

@@ -84,6 +84,7 @@ local confirmed, lastConnection, proxy = KEYS[1], KEYS[2], ARGV[1]
 -- A full Redis lets a script that begins with a delete write on. Those who are in the world must stay able to resume.
 redis.call('ZREM', confirmed, '')
 local last, lost, displaced = tonumber(redis.call('GET', lastConnection) or 0), {}, {}
+local heardAt, confirming = digits(nowMs), {}
 for i = 1, #KEYS - 2 do
   local claim, id, connection, resume, note = KEYS[i + 2], unpack(ARGV, 4 * i - 2, 4 * i + 1)
   local heldBy, held = unpack(redis.call('HMGET', claim, 'proxy', 'connection'))
@@ -99,13 +100,15 @@ for i = 1, #KEYS - 2 do
       redis.call('HDEL', claim, 'nonce', 'note', 'outcome', 'from', 'undo')
       redis.call('HSET', claim, 'proxy', proxy, 'connection', digits(connection), 'resume', resume)
     end
-    if note ~= '' then redis.call('HSET', claim, 'note', note) end
-    redis.call('HSET', claim, 'heardAt', digits(nowMs))
-    redis.call('ZADD', confirmed, 0, proxy .. ' ' .. id)
+    if note == '' then redis.call('HSET', claim, 'heardAt', heardAt)
+    else redis.call('HSET', claim, 'heardAt', heardAt, 'note', note) end
     redis.call('PERSIST', claim)
+    confirming[#confirming + 1] = '0'
+    confirming[#confirming + 1] = proxy .. ' ' .. id
   end
   last = math.max(last, connection)
 end
+if #confirming > 0 then redis.call('ZADD', confirmed, unpack(confirming)) end
 redis.call('SET', lastConnection, digits(last))
 return { lost, displaced }`,
 
