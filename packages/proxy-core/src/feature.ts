@@ -54,7 +54,7 @@ export interface ProxyFeature {
   claimed?(entry: Entry, connection: number, replaces: boolean): Promise<void> | undefined;
   /** Before the avatar is inserted, so anything that this sets on its session holds from the start. */
   joined?(player: Player, arrival: Arrival): void;
-  /** Before a client's request takes effect. */
+  /** Before a client's request takes effect. Moves go to the player's `moveVetter` instead. */
   vet?(player: Player, message: ClientMessage): Refusal | undefined;
   /** One feature keeps the spaces. Undefined is `default` as the flags have it. */
   openSpace?(request: SpaceRequest): Promise<SpaceRecord | Refusal | undefined>;

@@ -13,7 +13,7 @@ export type { MailRoute, ProxyFeature, RequestHandler, Send, SpaceRequest } from
 export { nearestShard } from './placement/placement.ts';
 export { stepsTo } from './player/distance.ts';
 export { timeOfMove } from './player/move-time.ts';
-export { isTrusted, Player } from './player/player.ts';
+export { isTrusted, type MoveVetter, Player } from './player/player.ts';
 export { newAvatarId, Players } from './player/players.ts';
 export { forbidden, NO_HOST, Requester } from './player/requester.ts';
 export type { FeatureNotes } from './player/resume-note.ts';

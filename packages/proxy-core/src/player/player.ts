@@ -1,5 +1,5 @@
 import type { Pass } from '@kiwano/auth/claims';
-import { type ClientMessage, type Fields, fromSteps, type Pose, type Relocate } from '@kiwano/protocol';
+import { type ClientMessage, type Fields, fromSteps, type Pose, type Refusal, type Relocate } from '@kiwano/protocol';
 import type { SpaceRecord } from '@kiwano/rpc/messages';
 import type { RateLimiter } from '../connection/rate-limiter.ts';
 import type { ProxyCounts } from '../counts.ts';
@@ -35,6 +35,11 @@ export interface Leaving {
   cancel(): void;
 }
 
+/** A feature's say in one player's moves. It hangs on the player, since a lookup for each move would cost more than it. */
+export interface MoveVetter {
+  vet(to: Pose): Refusal | undefined;
+}
+
 /** The API key, and a gateway's token, may be any avatar. */
 export const isTrusted = (pass: Pass | undefined): boolean => pass !== undefined && pass.id === undefined;
 
@@ -59,8 +64,9 @@ export class Player extends Requester {
   held: ClientMessage[] | undefined;
   /** Called once when none waits any more. */
   onIdle: (() => void) | undefined;
-  /** Whether a feature decides on its moves. */
-  movesVetted = false;
+  moveVetter: MoveVetter | undefined;
+  /** Whether the registry has yet to hear of a checked move. */
+  hasUnsavedMove = false;
   speedLimit: SpeedLimit | undefined;
   /** Absent if it is trusted. */
   readonly fanOut: FanOutLimit | undefined;
@@ -108,7 +114,7 @@ export class Player extends Requester {
 
   /** Whether a resume must not put it wherever its client says. */
   get guarded(): boolean {
-    return this.movesVetted || this.fields.controlled === true;
+    return this.moveVetter !== undefined || this.fields.controlled === true;
   }
 
   /** What another proxy would need to resume it as it is now. */

@@ -42,6 +42,12 @@ export interface ClaimedId extends GrantedClaim {
 /** Whoever can read the registry must not be able to resume. */
 const digest = (resume: string): string => createHash('sha256').update(resume).digest('base64url');
 
+function takeUnsavedMove(player: Player): boolean {
+  const had = player.hasUnsavedMove;
+  player.hasUnsavedMove = false;
+  return had;
+}
+
 export const newAvatarId = (): string => randomBytes(9).toString('base64url');
 
 /** The avatars of this proxy by id, and their claims in the registry. */
@@ -50,8 +56,8 @@ export class Players {
   readonly fanOutLimits: FanOutLimits;
   readonly #parts: Parts;
   readonly #byId = new Map<string, Player>();
-  /** Those whose checked moves the registry has yet to hear of. */
-  readonly #moved = Array.from({ length: SAVE_GROUPS }, () => new Set<string>());
+  /** By group, those who have made a checked move since its last turn. */
+  readonly #moved = Array.from({ length: SAVE_GROUPS }, (): Player[] => []);
   #savedTurn = 0;
 
   constructor(parts: Parts) {
@@ -115,15 +121,16 @@ export class Players {
   }
 
   noteMove(player: Player): void {
-    if (player.speedLimit || player.guarded) this.#groupOf(player).add(player.id);
+    if (player.hasUnsavedMove || !(player.speedLimit || player.guarded)) return;
+    player.hasUnsavedMove = true;
+    this.#moved[player.session.key % SAVE_GROUPS].push(player);
   }
 
   flush(nowMs: number): void {
     const turn = Math.floor((nowMs * SAVE_GROUPS) / SAVE_MOVES_MS);
     for (let due = Math.max(this.#savedTurn, turn - SAVE_GROUPS) + 1; due <= turn; due++) {
-      const moved = this.#moved[due % SAVE_GROUPS];
-      if (moved.size > 0) void this.claims.refreshSome([...moved]);
-      moved.clear();
+      const unsaved = this.#moved[due % SAVE_GROUPS].splice(0).filter(takeUnsavedMove);
+      if (unsaved.length > 0) void this.claims.refreshSome(unsaved.map(({ id }) => id));
     }
     this.#savedTurn = turn;
   }
@@ -151,7 +158,7 @@ export class Players {
     for (const feature of features) feature.disconnected?.(player);
     if (final) sessions.leave(player.session);
     else sessions.detach(player.session);
-    if (!final && this.#groupOf(player).delete(player.id)) void this.save(player);
+    if (!final && takeUnsavedMove(player)) void this.save(player);
   }
 
   /** Frees the id and ends its resume, unless a newer connection has it. */
@@ -162,9 +169,5 @@ export class Players {
     this.fanOutLimits.leave(player.id);
     for (const feature of this.#parts.features) feature.left?.(player, reason);
     this.claims.release(player.id, session.connection);
-  }
-
-  #groupOf({ session }: Player): Set<string> {
-    return this.#moved[session.key % SAVE_GROUPS];
   }
 }

@@ -132,7 +132,7 @@ export class Requests {
     // A feature may act on a move that it lets pass, so it sees none that is too fast.
     const refusal = player.fields.controlled
       ? forbidden('the server moves this avatar')
-      : (player.speedLimit?.check(move) ?? this.#vet(player, move));
+      : (player.speedLimit?.check(move) ?? player.moveVetter?.vet(move));
     if (!refusal) return player.speedLimit?.move(move);
     const { x, y } = player.pose;
     return { ...refusal, ...publicPosition({ x, y }, this.#parts.settings.geometry) };

@@ -10,7 +10,6 @@ export function publicPose({ x, y, z, heading }: Pose, geometry: Geometry): obje
 export type Vetted = Extract<ClientMessage, { type: keyof typeof HOOK_OF }>;
 
 export const HOOK_OF = {
-  move: 'move',
   state: 'state',
   send: 'send',
   'object.put': 'object',
@@ -20,8 +19,6 @@ export const HOOK_OF = {
 /** What a hook gets of a request, in the public form of the geometry. A change to it does not change the request. */
 export function hookValue(message: Vetted, space: string, geometry: Geometry): unknown {
   switch (message.type) {
-    case 'move':
-      return publicPose(message, geometry);
     case 'state':
       return message.state;
     case 'send': {

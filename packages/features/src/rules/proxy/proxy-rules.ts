@@ -15,14 +15,12 @@ import { Asks } from './asks.ts';
 import { askBackend, type PostToBackend } from './backend.ts';
 import { HookRunner } from './hook-runner.ts';
 import { HOOK_OF, hookValue, publicPose, type Vetted } from './hook-values.ts';
+import { MoveHook, REMOVED } from './move-hook.ts';
 import type { RuleAvatar } from './rule-avatar.ts';
 import { type Game, NO_CALL, NO_INPUT, RuleRequests } from './rule-requests.ts';
 import { type Ruled, RuledAvatars, underRules } from './ruled-avatars.ts';
 import type { Hooks } from './rules.ts';
 import { ViewRequests } from './view-requests.ts';
-
-const MOVED: Refusal = { code: 'refused', message: 'the rules have moved the avatar elsewhere' };
-const REMOVED: Refusal = { code: 'refused', message: 'the rules have removed the avatar' };
 
 /** What the rules reach outside the proxy. The fault simulator has none of it. */
 export interface Outside {
@@ -80,7 +78,7 @@ export class ProxyRules implements ProxyFeature {
   use(hooks: Hooks): void {
     this.#game.hooks = hooks;
     this.runner.expect(hooks.keys());
-    for (const { subject } of this.#avatars.all()) subject.player.movesVetted = hooks.has('move');
+    for (const ruled of this.#avatars.all()) this.#setMoveHook(ruled);
   }
 
   prepare(entry: Entry): Promise<Rejection | undefined> | undefined {
@@ -91,9 +89,7 @@ export class ProxyRules implements ProxyFeature {
   }
 
   joined(player: Player, arrival: Arrival): void {
-    if (!underRules(arrival.entry)) return;
-    player.movesVetted ||= this.#game.hooks.has('move');
-    this.#avatars.add(player, arrival);
+    if (underRules(arrival.entry)) this.#setMoveHook(this.#avatars.add(player, arrival));
   }
 
   vet(player: Player, message: ClientMessage): Refusal | undefined {
@@ -104,11 +100,8 @@ export class ProxyRules implements ProxyFeature {
     if (!hook || !ruled) return undefined;
 
     const { avatar, subject } = ruled;
-    const { moves } = subject;
     const value = hookValue(message as Vetted, player.space, this.#core.settings.geometry);
-    const refusal = runner.run(name, player.id, () => hook(avatar, value, world));
-    if (refusal || subject.gone) return refusal ?? REMOVED;
-    return name === 'move' && subject.moves !== moves ? MOVED : undefined;
+    return runner.run(name, player.id, () => hook(avatar, value, world)) ?? (subject.gone ? REMOVED : undefined);
   }
 
   vetTravel(player: Player, space: string, pose: Pose): Promise<Refusal | undefined> | undefined {
@@ -158,6 +151,12 @@ export class ProxyRules implements ProxyFeature {
     const ending = keepClaims ? [] : Array.from(this.#avatars.all(), ({ avatar }) => this.#leave(avatar, 'lost'));
     await Promise.all([...ending, ...this.#leaving]);
     await this.#outside.stop?.();
+  }
+
+  #setMoveHook(ruled: Ruled): void {
+    const game = this.#game;
+    const { geometry } = this.#core.settings;
+    ruled.subject.player.moveVetter = game.hooks.has('move') ? new MoveHook(game, geometry, ruled) : undefined;
   }
 
   #ruledOf(requester: Requester): Ruled | undefined {

@@ -32,18 +32,19 @@ const NO_NAMES: readonly string[] = Object.freeze([]);
 export class RuleAvatar {
   readonly id: string;
   readonly #limits: Limits;
-  readonly #current: { readonly subject: Subject };
+  #subject: Subject;
 
-  constructor(id: string, limits: Limits, current: { readonly subject: Subject }) {
+  constructor(id: string, limits: Limits, subject: Subject) {
     this.id = id;
     this.#limits = limits;
-    this.#current = current;
+    this.#subject = subject;
     // An assignment such as `avatar.hp = 1` would be lost in a resume, so it throws.
     Object.freeze(this);
   }
 
-  get #subject(): Subject {
-    return this.#current.subject;
+  /** Static, so that it is not among the methods that hooks see. */
+  static passOn(avatar: RuleAvatar, subject: Subject): void {
+    avatar.#subject = subject;
   }
 
   get #pose(): Partial<Pose & LatLng> {

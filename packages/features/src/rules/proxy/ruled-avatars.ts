@@ -4,7 +4,6 @@ import { InputPace } from './input-pace.ts';
 import { JoiningSubject } from './joining-subject.ts';
 import { PlayingSubject, type SubjectParts } from './playing-subject.ts';
 import { RuleAvatar } from './rule-avatar.ts';
-import type { Subject } from './subject.ts';
 
 type Parts = SubjectParts & Pick<ProxyContext, 'settings' | 'limits' | 'clock' | 'registry'>;
 
@@ -28,7 +27,7 @@ export const underRules = ({ shared, join }: Entry): boolean => !shared || join.
 export class RuledAvatars {
   readonly #parts: Parts;
   readonly #byId = new Map<string, Ruled>();
-  readonly #joining = new WeakMap<Entry, Joining & { current: { subject: Subject } }>();
+  readonly #joining = new WeakMap<Entry, Joining>();
   /** One that has just been replaced, in case what replaces it is its own resume. */
   #replaced: Ruled | undefined;
 
@@ -47,29 +46,30 @@ export class RuledAvatars {
   begin(entry: Entry): Joining {
     const { limits, players } = this.#parts;
     const subject = new JoiningSubject(entry, players);
-    const current = { subject };
-    const joining = { avatar: new RuleAvatar(entry.join.id, limits, current), subject, current };
+    const joining = { avatar: new RuleAvatar(entry.join.id, limits, subject), subject };
     this.#joining.set(entry, joining);
     return joining;
   }
 
-  add(player: Player, { entry, earlier, relocation }: Arrival): void {
+  add(player: Player, { entry, earlier, relocation }: Arrival): Ruled {
     const { settings, limits, clock } = this.#parts;
     const same = earlier === 'resumed' && this.#replaced?.avatar.id === player.id ? this.#replaced : undefined;
     if (same) {
       same.subject.player = player;
       this.#byId.set(player.id, same);
-      return;
+      return same;
     }
     const subject = new PlayingSubject(this.#parts, player);
     const joining = this.#joining.get(entry);
-    const avatar = joining?.avatar ?? new RuleAvatar(player.id, limits, { subject });
+    const avatar = joining?.avatar ?? new RuleAvatar(player.id, limits, subject);
     const pace = new InputPace(settings.inputsPerSecond, clock.nowMs(), earlier === 'resumed' && !relocation);
-    this.#byId.set(player.id, { avatar, subject, pace, runningCalls: 0, runningAsks: 0 });
-    if (!joining) return;
-    joining.current.subject = subject;
+    const ruled = { avatar, subject, pace, runningCalls: 0, runningAsks: 0 };
+    this.#byId.set(player.id, ruled);
+    if (!joining) return ruled;
+    RuleAvatar.passOn(avatar, subject);
     // After the welcome, which admission has yet to send.
     clock.soon(() => joining.subject.handOver(subject));
+    return ruled;
   }
 
   /** Resolves to the avatar if its visit has ended, and to undefined if it goes on elsewhere or the question is not `wanted`. */
