@@ -208,7 +208,6 @@ export class ProxyCore implements LinkEvents<ShardToProxy> {
     const clock = this.#clock;
     this.#ownNews.flush(clock.unixMs());
     this.sessions.flush(clock.nowMs());
-    this.players.flush(clock.nowMs());
     this.#whereabouts.flush(clock.nowMs(), this.sessions.size);
     for (const feature of this.#features) feature.flush?.(clock.nowMs(), clock.unixMs());
   }

@@ -1,4 +1,5 @@
 import type { Timer } from '@kiwano/runtime/pure';
+import { partOf } from './parts.ts';
 import {
   CLAIM_TTL_MS,
   type Claim,
@@ -24,6 +25,9 @@ const CONFIRM_AFTER_TURNS = 3;
  * the shards can pass a resumed avatar on before this proxy drops it.
  */
 const LOOK_AFTER_TURNS = [1, 2, 9];
+
+/** With `refreshSoon`, ids take turns in so many groups, since an urgent write would wait behind a write of them all. */
+const SOON_TURNS = 6;
 
 /** A note that nobody saves is looked at once in so many turns. */
 const TURNS_PER_NOTE_SCAN = 33;
@@ -126,7 +130,7 @@ export class ClaimKeeper {
       const ids = new Set<string>();
       const done = Promise.resolve().then(() => {
         this.#urgent = undefined;
-        return this.refreshSome([...ids]);
+        return this.#refreshSome([...ids]);
       });
       this.#urgent = { ids, done };
     }
@@ -134,14 +138,10 @@ export class ClaimKeeper {
     return this.#urgent.done;
   }
 
-  /** False during an outage, after which they are written anyway. */
-  async refreshSome(ids: string[]): Promise<boolean> {
-    for (let start = 0; start < ids.length; start += REFRESH_SLICE) {
-      if (await this.#refresh(ids.slice(start, start + REFRESH_SLICE)).then(() => true, ignoreOutage)) continue;
-      for (const id of ids.slice(start)) if (this.#held.has(id)) this.#unsure.add(id);
-      return false;
-    }
-    return true;
+  /** For a note that changes all the time. It is written within 2 s, in one call with the others that are due then. */
+  refreshSoon(id: string): void {
+    const turnsAhead = (partOf(id, SOON_TURNS) + SOON_TURNS - (this.#turns % SOON_TURNS)) % SOON_TURNS;
+    this.#writeAfter(1 + turnsAhead, id);
   }
 
   /** Frees the id now, or as soon as the registry is back. */
@@ -184,9 +184,10 @@ export class ClaimKeeper {
     if (turnsLeft === TURNS_PER_NOTE_SCAN) this.#unscanned = [...this.#held.keys()];
     for (const id of this.#unscanned.splice(0, Math.ceil(this.#unscanned.length / turnsLeft))) {
       const held = this.#held.get(id);
-      if (held && (this.#options.noteOf?.(id, held.connection) ?? held.note) !== held.note) ids.add(id);
+      if (!held || this.#due.some((later) => later?.has(id))) continue;
+      if ((this.#options.noteOf?.(id, held.connection) ?? held.note) !== held.note) ids.add(id);
     }
-    if (ids.size > 0) void this.refreshSome([...ids]);
+    if (ids.size > 0) void this.#refreshSome([...ids]);
   }
 
   async #beat(): Promise<void> {
@@ -220,7 +221,7 @@ export class ClaimKeeper {
   async #repair(): Promise<void> {
     const ids = [...this.#unsure];
     this.#unsure.clear();
-    if (!(await this.refreshSome(ids)) || !this.#mayHaveStrays) return;
+    if (!(await this.#refreshSome(ids)) || !this.#mayHaveStrays) return;
     const { proxy } = this.#options;
     this.#mayHaveStrays = false;
     try {
@@ -237,6 +238,16 @@ export class ClaimKeeper {
     const ids = [...this.#held.keys()];
     await this.#refresh(ids);
     if (ids.length > 0) await this.#registry.letLapse(this.#options.proxy, ids);
+  }
+
+  /** False during an outage, after which they are written anyway. */
+  async #refreshSome(ids: string[]): Promise<boolean> {
+    for (let start = 0; start < ids.length; start += REFRESH_SLICE) {
+      if (await this.#refresh(ids.slice(start, start + REFRESH_SLICE)).then(() => true, ignoreOutage)) continue;
+      for (const id of ids.slice(start)) if (this.#held.has(id)) this.#unsure.add(id);
+      return false;
+    }
+    return true;
   }
 
   async #refresh(ids: Iterable<string>): Promise<void> {

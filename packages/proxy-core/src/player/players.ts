@@ -12,12 +12,6 @@ import { FanOutLimits } from './fan-out-limits.ts';
 import type { Player } from './player.ts';
 import { parseNote, type ResumeNote } from './resume-note.ts';
 
-/** Where moves are checked, a resume is held against the position that was last saved, so that must be recent. */
-const SAVE_MOVES_MS = 2000;
-
-/** The players take turns in so many groups, since a call's own save would wait behind a write of them all. */
-const SAVE_GROUPS = 10;
-
 interface Parts {
   proxy: string;
   settings: Settings;
@@ -42,12 +36,6 @@ export interface ClaimedId extends GrantedClaim {
 /** Whoever can read the registry must not be able to resume. */
 const digest = (resume: string): string => createHash('sha256').update(resume).digest('base64url');
 
-function takeUnsavedMove(player: Player): boolean {
-  const had = player.hasUnsavedMove;
-  player.hasUnsavedMove = false;
-  return had;
-}
-
 export const newAvatarId = (): string => randomBytes(9).toString('base64url');
 
 /** The avatars of this proxy by id, and their claims in the registry. */
@@ -56,9 +44,6 @@ export class Players {
   readonly fanOutLimits: FanOutLimits;
   readonly #parts: Parts;
   readonly #byId = new Map<string, Player>();
-  /** By group, those who have made a checked move since its last turn. */
-  readonly #moved = Array.from({ length: SAVE_GROUPS }, (): Player[] => []);
-  #savedTurn = 0;
 
   constructor(parts: Parts) {
     const { proxy, settings, registry, sessions, features } = parts;
@@ -68,6 +53,7 @@ export class Players {
       proxy,
       noteOf: (id, connection) => {
         const player = this.find(id);
+        if (player) player.hasUnsavedMove = false;
         // While a newer login waits to enter, the claim is already its own.
         return player?.session.connection === connection ? JSON.stringify(player.resumeNote()) : undefined;
       },
@@ -120,19 +106,11 @@ export class Players {
     return (await this.claims.refreshNow(player.id)) && this.find(player.id) === player;
   }
 
+  /** Where moves are checked, a resume is held against the position that was last saved, so that must be recent. */
   noteMove(player: Player): void {
     if (player.hasUnsavedMove || !(player.speedLimit || player.guarded)) return;
     player.hasUnsavedMove = true;
-    this.#moved[player.session.key % SAVE_GROUPS].push(player);
-  }
-
-  flush(nowMs: number): void {
-    const turn = Math.floor((nowMs * SAVE_GROUPS) / SAVE_MOVES_MS);
-    for (let due = Math.max(this.#savedTurn, turn - SAVE_GROUPS) + 1; due <= turn; due++) {
-      const unsaved = this.#moved[due % SAVE_GROUPS].splice(0).filter(takeUnsavedMove);
-      if (unsaved.length > 0) void this.claims.refreshSome(unsaved.map(({ id }) => id));
-    }
-    this.#savedTurn = turn;
+    this.claims.refreshSoon(player.id);
   }
 
   emit(source: Player | Entry, name: string, data: unknown): void {
@@ -158,7 +136,7 @@ export class Players {
     for (const feature of features) feature.disconnected?.(player);
     if (final) sessions.leave(player.session);
     else sessions.detach(player.session);
-    if (!final && takeUnsavedMove(player)) void this.save(player);
+    if (!final && player.hasUnsavedMove) void this.save(player);
   }
 
   /** Frees the id and ends its resume, unless a newer connection has it. */
