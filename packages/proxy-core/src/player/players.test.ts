@@ -1,18 +1,32 @@
 import { MemoryRegistry } from '@kiwano/registry/pure';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { SYSTEM_CLOCK } from '../../../runtime/src/process/system-clock.ts';
+import { expect, test, vi } from 'vitest';
+import { VirtualTime } from '../../../../test/support/virtual-time.ts';
 import { Players } from './players.ts';
 
-test.each([50, 1000])('with a flush every %i ms, checked moves are saved within 2 s, a tenth at a time', (flushMs) => {
-  const registry = new MemoryRegistry({ clock: SYSTEM_CLOCK, resumeGraceMs: 10_000 });
+test('checked moves are saved within 2 s, a small share at a time, with one write for each heartbeat', async () => {
+  const time = new VirtualTime();
+  const registry = new MemoryRegistry({ clock: time.clock(), resumeGraceMs: 10_000 });
   const players = new Players({ proxy: 'proxy', settings: {}, registry, features: [] });
-  onTestFinished(() => players.claims.stop());
-  const save = vi.spyOn(players.claims, 'refreshSome');
-  const ids = Array.from({ length: 500 }, (_, key) => `avatar-${key}`);
-  players.flush(7000);
-  for (const [key, id] of ids.entries()) players.noteMove({ id, guarded: true, session: { key } });
-  for (let nowMs = 7000; nowMs <= 9000; nowMs += flushMs) players.flush(nowMs);
-  const writes = save.mock.calls.map(([written]) => written);
-  expect(writes.map(({ length }) => length)).toEqual(Array(10).fill(50));
-  expect(new Set(writes.flat())).toEqual(new Set(ids));
+  for (let index = 0; index < 500; index++) {
+    const id = `avatar-${index}`;
+    const { connection } = await players.claim(id, {});
+    players.add({ id, guarded: true, session: { connection }, resumeNote: () => ({ atMs: time.nowMs }) });
+  }
+  await time.run(2000);
+
+  const writes = vi.spyOn(registry, 'refreshClaims');
+  const startMs = time.nowMs;
+  while (time.nowMs < startMs + 12_000) {
+    for (const player of players.all()) players.noteMove(player);
+    await time.run(100);
+  }
+
+  const batches = writes.mock.calls.map(([, claims]) => claims);
+  expect(batches).toHaveLength(12_000 / 300);
+  expect(Math.max(...batches.map(({ length }) => length))).toBeLessThanOrEqual(100);
+  for (const { id } of players.all()) {
+    const saves = batches.flat().filter((claim) => claim.id === id);
+    const times = [startMs, ...saves.map(({ note }) => JSON.parse(note).atMs), time.nowMs];
+    expect(Math.max(...times.slice(1).map((atMs, index) => atMs - times[index]))).toBeLessThanOrEqual(2000);
+  }
 });
