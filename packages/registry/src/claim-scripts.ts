@@ -184,5 +184,7 @@ redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])`,
 
   unban: `redis.call('DEL', KEYS[1])`,
 
+  banOf: `return redis.call('GET', KEYS[1])`,
+
   uncountBan: `redis.call('ZREM', KEYS[1], ARGV[1])`,
 } as const;

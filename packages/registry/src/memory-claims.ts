@@ -108,6 +108,10 @@ export class MemoryClaims {
     this.#bans.delete(id);
   }
 
+  async banOf(id: string): Promise<string | undefined> {
+    return this.#bans.get(id);
+  }
+
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {
     const made = this.#claims.get(id)?.made;
     if (made?.nonce === nonce) {

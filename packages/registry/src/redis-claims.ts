@@ -172,6 +172,10 @@ export class RedisClaims {
     await this.#link.run('uncountBan', [this.#keys.key('bans', 'bans')], [id]);
   }
 
+  async banOf(id: string): Promise<string | undefined> {
+    return (await this.#link.run<string | null>('banOf', [this.#idKey('ban', id)], [])) ?? undefined;
+  }
+
   /** Gives whether the proxy is alive. */
   async #doubt(proxy: string, ids: string[]): Promise<boolean> {
     return (await this.#link.run('doubt', [this.#pulseKey(proxy)], [this.#silenceMs, ...ids.map(quote)])) === 1;

@@ -333,7 +333,9 @@ function behavesAsARegistry(open) {
     const registry = await open();
     expect(await registry.ban('{ada}', 600_000, 'why')).toBe(true);
     expect(await registry.claim({ ...request('{ada}'), mayTake: 'any' })).toEqual({ taken: true, banned: 'why' });
+    expect(await registry.banOf('{ada}')).toBe('why');
     await registry.unban('{ada}');
+    expect(await registry.banOf('{ada}')).toBeUndefined();
     expect((await registry.claim(request('{ada}'))).taken).toBe(false);
   });
 

@@ -219,6 +219,8 @@ export interface Registry {
   /** Refuses every claim of the id for so long. False if `MAX_BANS` others are banned. */
   ban(id: string, durationMs: number, reason: string): Promise<boolean>;
   unban(id: string): Promise<void>;
+  /** The reason, if the id is banned. */
+  banOf(id: string): Promise<string | undefined>;
 
   close(): Promise<void>;
 }

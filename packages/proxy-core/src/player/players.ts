@@ -36,6 +36,11 @@ export interface ClaimedId extends GrantedClaim {
 /** Whoever can read the registry must not be able to resume. */
 const digest = (resume: string): string => createHash('sha256').update(resume).digest('base64url');
 
+const NO_REGISTRY = overloaded('the registry is unreachable');
+
+const rejectBanned = (reason: string | undefined): Rejection | undefined =>
+  reason === undefined ? undefined : { close: CloseCode.banned, reason };
+
 export const newAvatarId = (): string => randomBytes(9).toString('base64url');
 
 /** The avatars of this proxy by id, and their claims in the registry. */
@@ -87,10 +92,15 @@ export class Players {
     const claim = await this.claims
       .claim(id, { ...terms, shownResume, freshResume: digest(fresh) })
       .catch(ignoreOutage);
-    if (!claim) return overloaded('the registry is unreachable');
-    if (claim.taken) return claim.banned === undefined ? 'taken' : { close: CloseCode.banned, reason: claim.banned };
+    if (!claim) return NO_REGISTRY;
+    if (claim.taken) return rejectBanned(claim.banned) ?? 'taken';
     const resumed = claim.previous?.resumed ?? false;
     return { ...claim, resumed, resume: resumed ? (resume as string) : fresh };
+  }
+
+  /** For work before the claim that a banned id must not cause. The claim checks again. */
+  checkBan(id: string): Promise<Rejection | undefined> {
+    return this.#parts.registry.banOf(id).then(rejectBanned, (error) => ignoreOutage(error) ?? NO_REGISTRY);
   }
 
   /** The note of an avatar on any proxy, for whoever has its resume. */

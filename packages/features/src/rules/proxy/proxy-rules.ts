@@ -17,7 +17,7 @@ import { HookRunner } from './hook-runner.ts';
 import { HOOK_OF, hookValue, publicPose, type Vetted } from './hook-values.ts';
 import { MoveHook, REMOVED } from './move-hook.ts';
 import type { RuleAvatar } from './rule-avatar.ts';
-import { type Game, NO_CALL, NO_INPUT, RuleRequests } from './rule-requests.ts';
+import { type Game, NO_INPUT, noHook, RuleRequests } from './rule-requests.ts';
 import { type Ruled, RuledAvatars, underRules } from './ruled-avatars.ts';
 import type { Hooks } from './rules.ts';
 import { ViewRequests } from './view-requests.ts';
@@ -30,7 +30,7 @@ export interface Outside {
 }
 
 /** The part of a proxy that has no rules. */
-export const NO_RULES: ProxyFeature = { requests: { input: () => NO_INPUT, call: () => NO_CALL } };
+export const NO_RULES: ProxyFeature = { requests: { input: () => NO_INPUT, call: ({ name }) => noHook('call', name) } };
 
 /** Runs the game's hooks at the points of an avatar's life where they decide. */
 export class ProxyRules implements ProxyFeature {
@@ -43,7 +43,7 @@ export class ProxyRules implements ProxyFeature {
     },
     call: (message, requester) => {
       const ruled = this.#ruledOf(requester);
-      return ruled ? this.#requests.call(ruled, requester as Player, message) : NO_CALL;
+      return ruled ? this.#requests.call(ruled, requester as Player, message) : noHook('call', message.name);
     },
   };
   readonly #core: ProxyContext;
@@ -164,6 +164,8 @@ export class ProxyRules implements ProxyFeature {
   }
 
   async #join(entry: Entry): Promise<Rejection | undefined> {
+    const banned = await this.#core.players.checkBan(entry.join.id);
+    if (banned) return banned;
     const { hooks, world, runner, backend } = this.#game;
     const { avatar, subject } = this.#avatars.begin(entry);
     // A game saves in `leave` and loads in `join`, so one who comes straight back must not overtake itself.

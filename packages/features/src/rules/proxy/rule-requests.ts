@@ -20,7 +20,11 @@ export interface Game {
 }
 
 export const NO_INPUT: Refusal = { code: 'not_found', message: 'no rules take inputs from this avatar' };
-export const NO_CALL: Refusal = { code: 'not_found', message: 'the rules have no call of this name for this avatar' };
+
+export const noHook = (kind: 'call' | 'ask', name: string): Refusal => ({
+  code: 'not_found',
+  message: `the rules have no ${kind} ${JSON.stringify(name)} for this avatar`,
+});
 
 const TOO_MANY_CALLS: Refusal = {
   code: 'rate_limited',
@@ -57,12 +61,13 @@ export class RuleRequests {
     const running = hook
       ? this.#resultOf(ruled, `calls.${name}`, () => hook(ruled.avatar, data, world))
       : backend && this.#resultOf(ruled, 'backend.call', () => askBackend(backend, ruled.avatar, { name, data }));
-    if (!running) return NO_CALL;
+    if (!running) return noHook('call', name);
 
     ruled.runningCalls++;
     void running.then((outcome) => {
       ruled.runningCalls--;
       if ('refusal' in outcome) player.refuse(outcome.refusal, ref);
+      else if (outcome.value === UNKNOWN_CALL) player.refuse(noHook('call', name), ref);
       else player.acknowledge(ref, { result: outcome.value });
       // The client is waiting, so this does not wait for the tick's write.
       player.session.delivery?.flush();
@@ -74,7 +79,7 @@ export class RuleRequests {
   async ask(ruled: Ruled | undefined, name: string, data: unknown): Promise<Outcome | undefined> {
     const { hooks, world } = this.#game;
     const hook = hooks.get(`asks.${name}`);
-    if (!ruled || !hook) return { refusal: NO_CALL };
+    if (!ruled || !hook) return { refusal: noHook('ask', name) };
     // A running call holds up the move, and may itself be waiting for this.
     if (ruled.subject.player.departure?.paused && ruled.runningCalls === 0) return undefined;
     ruled.runningAsks++;
@@ -108,8 +113,7 @@ export class RuleRequests {
     const { runner } = this.#game;
     const { updates } = subject;
     let outcome = await runner.start(name, avatar.id, code);
-    if ('refusal' in outcome) return outcome;
-    if (outcome.value === UNKNOWN_CALL) return { refusal: NO_CALL };
+    if ('refusal' in outcome || outcome.value === UNKNOWN_CALL) return outcome;
     try {
       const problem =
         outcome.value === undefined ? undefined : about('its result', checkData(outcome.value, this.#parts.limits));

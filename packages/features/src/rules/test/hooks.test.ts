@@ -146,6 +146,33 @@ test('leave has the reason, and runs for those who remain when the world stops',
   expect(log.slice(4)).toEqual(['d lost']);
 });
 
+test('a banned id is closed with its reason, and the join hook does not see it', async () => {
+  const joined = [];
+  const world = await ruledWorld({
+    join({ id }) {
+      joined.push(id);
+      return id !== 'troll';
+    },
+    calls: { ban: (_, id, world) => world.ban({ id, seconds: 600, reason: 'spam' }) },
+  });
+  await call(await world.join('mira'), 'ban', 'troll');
+  const troll = await Client.open(world.proxies[1]);
+  troll.send({ type: 'join', id: 'troll', x: 0, y: 0 });
+  expect([await troll.closed, troll.reason, joined]).toEqual([4505, 'spam', ['mira']]);
+});
+
+test('the error names a call or an ask that the rules do not have', async () => {
+  const world = await ruledWorld({
+    calls: { poke: ({ id }, _, world) => world.ask(id, 'poked').catch(({ message }) => message) },
+  });
+  const client = await world.join('a');
+  expect(await call(client, 'pkoe')).toMatchObject({
+    code: 'not_found',
+    message: expect.stringContaining('call "pkoe"'),
+  });
+  expect((await call(client, 'poke')).result).toContain('no ask "poked"');
+});
+
 test('a rule that throws, hangs or gives nonsense harms only its own request', async () => {
   const loop = { self: undefined };
   loop.self = loop;
