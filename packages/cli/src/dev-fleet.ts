@@ -57,7 +57,8 @@ async function waitUntilReady(ready: () => boolean): Promise<void> {
 /**
  * The services of a real fleet in this process, over real gRPC, with the registry in memory. Everything public
  * is on one port, which is any free one unless `port` is given. Resolves once clients can join.
- * Only with `ownsProcess` does it measure the process, because that cannot be stopped.
+ * Only with `ownsProcess` does it measure the process, because that cannot be stopped, and blame the rules for
+ * errors of unknown origin.
  */
 export async function startDevFleet(
   overrides: Partial<Settings> = {},
@@ -78,7 +79,7 @@ export async function startDevFleet(
     const own = { ...settings, apiKey, host: '127.0.0.1', port: 0, advertise: undefined, worldUrl: url };
     const context = createRoleContext(own, { role, replica });
     registries.push(context.metrics);
-    return { ...context, registry, stores, dev: true };
+    return { ...context, registry, stores, dev: true, embedded: !ownsProcess };
   };
 
   const front = contextFor('allocator');

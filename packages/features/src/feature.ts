@@ -13,6 +13,8 @@ export interface FleetContext extends RoleContext {
   stores: Stores;
   /** Whether this is `kiwano dev`. */
   dev?: boolean;
+  /** Whether it runs inside somebody's program, such as a test. */
+  embedded?: boolean;
 }
 
 /** What a feature's part on a proxy may load with. */

@@ -66,6 +66,7 @@ export async function loadProxy(host: ProxyHost): Promise<ProxyFeatureFactory['c
     const stopCatching: (() => void) | undefined =
       file &&
       catchStrayErrors({
+        alone: !host.embedded,
         raised: (error) => file.raised(error),
         report: (error) => feature.runner.fail(STRAY, undefined, error),
       });

@@ -70,9 +70,12 @@ test.each([
 test('on real processes: stray errors harm nobody, fields outlive a proxy, and no result is given before it is stored', async () => {
   const rules = folder()(
     'rules.mjs',
-    `export default {
+    `import { createReadStream } from 'node:fs';
+    export default {
       calls: {
         stray() {
+          createReadStream(new URL('missing', import.meta.url));
+          setTimeout(() => { throw 'no stack'; });
           Promise.reject('no error at all');
           setTimeout(() => { throw new Error('from a timer'); });
         },
@@ -93,7 +96,7 @@ test('on real processes: stray errors harm nobody, fields outlive a proxy, and n
   const me = await Client.join(`ws://${first.address}`, 'binary', { id: 'me' });
   const other = await Client.join(`ws://${second.address}`, 'json', { id: 'other', x: 1 });
   await call(me, 'stray');
-  await until(async () => expect(await first.metric('kiwano_rules_failures_total', 'hook="unhandled"')).toBe(2));
+  await until(async () => expect(await first.metric('kiwano_rules_failures_total', 'hook="unhandled"')).toBe(4));
   expect(await call(me, 'build', 'box')).toMatchObject({ result: [expect.any(Number), 'me'] });
   await call(me, 'keep', 7);
   expect(await call(other, 'peek', 'me')).toMatchObject({ result: 7 });
