@@ -52,7 +52,7 @@ export const PLANTED_BUGS: Record<string, Bug> = {
     seed: 3,
   },
   'resume-skips-the-state-hook': {
-    plant: replacing(Requests, 'resumeState', (_, __, { session }, state) => {
+    plant: replacing(Requests, 'setJoinState', (_, __, { session }, state) => {
       session.state = Buffer.from(JSON.stringify(state));
       session.keep = 0;
     }),

@@ -26,7 +26,7 @@ export interface Admitted {
   player: Player;
   resume: string;
   resumed: boolean;
-  /** A resume with a place or a state that the avatar may not have has left these as they were. */
+  /** A join with a place or a state that the avatar may not have has left these as they were. */
   refusals: Refusal[];
 }
 
@@ -199,8 +199,12 @@ export class Admission {
     // standby whose switch comes after it was called off.
     const outdated = standby || (entry.join.space !== undefined && entry.join.space !== space?.name);
     const missed = outdated && !relocation ? travelPose : undefined;
-    // What features may refuse of a resume is left out here, and asked for below like any other change.
-    const unvetted = resumed && { state: undefined, ...(guardedPose && { z: undefined, heading: undefined }) };
+    // What features may refuse is left out here, and asked for below like any other change.
+    const stateWaits = resumed || entry.stateVetted;
+    const unvetted = {
+      ...(stateWaits && { state: undefined }),
+      ...(resumed && guardedPose && { z: undefined, heading: undefined }),
+    };
     const join = {
       ...entry.join,
       ...(relocation ? asLeft(relocation) : unvetted),
@@ -250,7 +254,7 @@ export class Admission {
     const { x, y, z, heading, state } = entry.join;
     const walks = resumed && guardedPose && !teleport && !missed && !fields.controlled;
     const refusedMove = walks ? requests.play(player, { type: 'move', x, y, z, heading }) : tooFast;
-    const refusedState = resumed && state !== undefined ? requests.resumeState(player, state) : undefined;
+    const refusedState = stateWaits && state !== undefined ? requests.setJoinState(player, state) : undefined;
     return { player, refusals: [refusedMove, refusedState].filter((refusal) => !!refusal), resume, resumed };
   }
 }

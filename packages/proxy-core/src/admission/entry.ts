@@ -23,6 +23,8 @@ export interface Entry {
   placed: boolean;
   /** Whether a feature will decide on its moves. */
   movesVetted: boolean;
+  /** Whether a feature will decide on the state that it brings. */
+  stateVetted: boolean;
   fields: Fields;
   /** What features keep with the avatar's claim. */
   note: FeatureNotes;
@@ -60,6 +62,7 @@ export function entryOf(join: Join & { id: string }, pass: Pass | undefined, { o
     pose: { x, y, z, heading },
     placed: false,
     movesVetted: false,
+    stateVetted: false,
     fields: { ...(own?.trusted === undefined ? undefined : { trusted: own.trusted }), ...join.fields },
     note: {},
   };

@@ -71,8 +71,8 @@ export class Requests {
     }
   }
 
-  /** Sets the state that a resume has brought. Its join has paid for it. */
-  resumeState(player: Player, state: unknown): Refusal | undefined {
+  /** Sets the state that a join or a resume has brought, and has paid for. */
+  setJoinState(player: Player, state: unknown): Refusal | undefined {
     const refusal = this.#vet(player, { type: 'state', state });
     if (!refusal) this.#parts.sessions.setState(player.session, packState(state));
     return refusal;

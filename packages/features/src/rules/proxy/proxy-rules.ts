@@ -85,6 +85,7 @@ export class ProxyRules implements ProxyFeature {
     if (!underRules(entry)) return undefined;
     const { hooks, backend } = this.#game;
     entry.movesVetted ||= hooks.has('move');
+    entry.stateVetted ||= hooks.has('state');
     return hooks.has('join') || backend ? this.#join(entry) : undefined;
   }
 
@@ -164,12 +165,12 @@ export class ProxyRules implements ProxyFeature {
   }
 
   async #join(entry: Entry): Promise<Rejection | undefined> {
-    const banned = await this.#core.players.checkBan(entry.join.id);
-    if (banned) return banned;
     const { hooks, world, runner, backend } = this.#game;
     const { avatar, subject } = this.#avatars.begin(entry);
     // A game saves in `leave` and loads in `join`, so one who comes straight back must not overtake itself.
     if (this.#ending.has(avatar.id)) await this.#ending.get(avatar.id);
+    const banned = await this.#core.players.checkBan(avatar.id);
+    if (banned) return banned;
     const hook = hooks.get('join');
     const refusal =
       (backend && (await runner.decide('backend.join', avatar.id, () => askBackend(backend, avatar)))) ??

@@ -146,6 +146,22 @@ test('leave has the reason, and runs for those who remain when the world stops',
   expect(log.slice(4)).toEqual(['d lost']);
 });
 
+test('a fresh join brings no state that the rules refuse', async () => {
+  const world = await ruledWorld({ state: (_, state) => state !== 'bad' });
+  const eye = await world.join('eye');
+  const updates = [];
+  eye.onUpdate = (update) => updates.push(update);
+  const rude = await world.join('rude', { state: 'bad' });
+  const kind = await world.join('kind', { state: 'good' });
+  await until(() => expect(rude.all('error')).toMatchObject([{ code: 'refused' }]));
+  await eye.sees('rude');
+  await eye.sees('kind');
+  const entered = updates.flatMap(({ enter = [] }) => enter);
+  expect(Object.fromEntries(entered.map(({ id, state = null }) => [id, state]))).toEqual({ rude: null, kind: 'good' });
+  expect(JSON.stringify(updates)).not.toContain('bad');
+  expect(kind.all('error')).toEqual([]);
+});
+
 test('a banned id is closed with its reason, and the join hook does not see it', async () => {
   const joined = [];
   const world = await ruledWorld({
