@@ -19,6 +19,8 @@ export interface SinkMember {
   takeRecord(record: Uint8Array): void;
   /** Likewise a message, which must not overtake an update that the sink is about to send. */
   takeMail(record: Uint8Array): void;
+  /** Resolves once the messages that it has taken so far are written. */
+  mailSent(): Promise<void>;
   /** Answers `askView`. */
   takeView(ids: string[]): void;
   /** A shard has begun to send its view to the sink. An `askView` from before may have been lost. */

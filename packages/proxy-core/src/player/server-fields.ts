@@ -45,6 +45,7 @@ export class ServerFields {
     const filters = FILTERS.some((name) => change[name] !== undefined);
     const [saved] = await Promise.all([this.#parts.players.save(player), filters && session.traitsConfirmed()]);
     if (filters) session.delivery?.flush();
+    if (filters && session.member) await session.member.mailSent();
     return saved ? undefined : NOT_SAVED;
   }
 

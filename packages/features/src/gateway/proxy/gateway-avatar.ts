@@ -111,6 +111,10 @@ export class GatewayAvatar implements Outlet, SinkMember {
     });
   }
 
+  mailSent(): Promise<void> {
+    return this.#owner.view.sent();
+  }
+
   /** Only a teleport or a travel's `ack` comes this way, alone. */
   write(record: Uint8Array): void {
     this.takeRecord(record.slice());

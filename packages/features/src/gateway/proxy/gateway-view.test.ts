@@ -61,3 +61,18 @@ test('those of a lost shard leave in the end, even if their viewer finds no othe
   vi.advanceTimersByTime(200);
   expect(updates).toMatchObject([{ leave: ['ada'] }]);
 });
+
+test.each(['is sent', 'is stopped'])('`sent` waits for what has been put off, until the update %s', async (end) => {
+  const { view, enter } = viewWithAda();
+  enter('b', 0);
+  // The update now waits for the shard `b`.
+  view.takeUnion('a', new ByteReader(Uint8Array.of(0)), Date.now());
+  const order = [];
+  view.afterUpdate(() => order.push('mail'));
+  void view.sent().then(() => order.push('sent'));
+  await vi.advanceTimersByTimeAsync(49);
+  expect(order).toEqual([]);
+  if (end === 'is stopped') view.stop();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(order).toEqual(end === 'is sent' ? ['mail', 'sent'] : ['sent']);
+});

@@ -36,6 +36,7 @@ export class GatewayView implements ViewChannel {
   #patience: Timer | undefined;
   #unixMs = 0;
   #answers: (() => void)[] = [];
+  readonly #onSent: (() => void)[] = [];
   #stalledSinceMs: number | undefined;
   /** The first update waits for so many avatars, or a resumed gateway would see its neighbors go and come back. */
   #awaited: number;
@@ -106,7 +107,19 @@ export class GatewayView implements ViewChannel {
     else answer();
   }
 
+  /** Resolves once all that has been put off so far is written, or never will be. */
+  sent(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onSent.push(resolve);
+      this.afterUpdate(() => {
+        this.#outbox.flush();
+        this.#onSent.shift()?.();
+      });
+    });
+  }
+
   stop(): void {
+    for (const resolve of this.#onSent.splice(0)) resolve();
     this.closed = true;
     this.#timer.cancel();
     this.#patience?.cancel();

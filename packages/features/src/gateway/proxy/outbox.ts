@@ -58,7 +58,7 @@ export class Outbox {
 
   /** Sends what waits, and behind it what `write` appends. */
   sendUpdate(write: (out: ByteWriter) => void): void {
-    this.#flush();
+    this.flush();
     const queuedBefore = this.#outlet.queuedBytes;
     const update = new ByteWriter(4096);
     write(update);
@@ -66,10 +66,17 @@ export class Outbox {
     this.#updateBytes = this.#outlet.queuedBytes - queuedBefore;
   }
 
+  flush(): void {
+    this.#due?.cancel();
+    this.#due = undefined;
+    this.#seal();
+    this.#write();
+  }
+
   #makeWay(): void {
     this.#seal();
     if (this.#records.length >= FULL_BYTES) this.#write();
-    this.#due ??= this.#clock.soon(() => this.#flush());
+    this.#due ??= this.#clock.soon(() => this.flush());
   }
 
   #seal(): void {
@@ -89,13 +96,6 @@ export class Outbox {
     this.#records.byte(type);
     this.#records.sized(payload.view());
     payload.length = 0;
-  }
-
-  #flush(): void {
-    this.#due?.cancel();
-    this.#due = undefined;
-    this.#seal();
-    this.#write();
   }
 
   #write(): void {
