@@ -65,6 +65,7 @@ test('those of a lost shard leave in the end, even if their viewer finds no othe
 test.each(['is sent', 'is stopped'])('`sent` waits for what has been put off, until the update %s', async (end) => {
   const { view, enter } = viewWithAda();
   enter('b', 0);
+  await vi.advanceTimersByTimeAsync(0);
   // The update now waits for the shard `b`.
   view.takeUnion('a', new ByteReader(Uint8Array.of(0)), Date.now());
   const order = [];
