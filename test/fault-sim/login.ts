@@ -50,6 +50,8 @@ export class Login {
   #removedWith: number | undefined;
   #resumedAlone = false;
   readonly #cheated: boolean;
+  /** When its join was sent, and the fields that it starts with if it is fresh. */
+  readonly #asked: { atMs: number; fields: Fields };
   #lastInput = 0;
   readonly #fleet: Fleet;
   readonly #greeting: object;
@@ -75,6 +77,7 @@ export class Login {
     identity.tries.push(this);
 
     const { id, groups, heading, state, capacity } = identity;
+    this.#asked = { atMs: deed.atMs, fields: { groups, ...fields } };
     const pass = { id, groups, grants: ['featured'], spaces: ['hall', 'room*'] };
     const proof = this.onGateway ? { id, groups, fields } : { token: JSON.stringify(pass) };
     const wishes = { heading, state, featured, capacity, space, resume: resumes?.resume, ...cheat };
@@ -92,7 +95,11 @@ export class Login {
       this.#resumedAlone = answer.resumed && !this.proxy.registry.connected && identity.login.proxy !== this.proxy;
       if (!answer.resumed) this.eventVisit = this.player?.note.visit;
       this.resume = answer.resume;
-      this.visit = answer.resumed ? resumes.visit : new Visit(id, { groups, ...fields });
+      this.visit = answer.resumed ? resumes.visit : new Visit(id, this.#asked.fields);
+      const freshMs = fleet.redis.freshClaimMs.get(id);
+      for (const other of answer.resumed ? unanswered : [])
+        if (resumes.#asked.atMs < other.#asked.atMs && other.#asked.atMs <= freshMs)
+          this.visit.mayHaveBegunWith(other.#asked.fields);
       if (!answer.resumed) for (const patch of identity.patches) if (patch.endMs >= deed.atMs) this.visit.mayGet(patch);
       this.#arriveIn(answer.space);
       Object.assign(deed, { visit: this.visit, spaces: this.spaces });

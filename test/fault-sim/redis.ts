@@ -11,6 +11,8 @@ export class Redis {
   registry: MemoryRegistry;
   /** When the last request that is on its way arrives. */
   busyUntilMs = 0;
+  /** By id, when a claim last began a new avatar, whether or not its answer arrived. */
+  readonly freshClaimMs = new Map<string, number>();
   readonly #fleet: Fleet;
   readonly #stores: Stores;
   readonly #cutUntilMs = new Map<Process, number>();
@@ -53,7 +55,7 @@ export class Redis {
     const remote =
       (name) =>
       (...args) =>
-        this.#request(process, () => this.registry[name](...args), name === 'claim');
+        this.#request(process, () => this.#call(name, args), name === 'claim');
     return new Proxy({}, { get: (_, name) => (name in local ? local[name]() : remote(name)) }) as Registry;
   }
 
@@ -66,6 +68,15 @@ export class Redis {
       };
     const get = (store, name) => (typeof store[name] === 'function' ? remote(store, name) : store[name]);
     return { get: (kind) => new Proxy(this.store(kind), { get }) };
+  }
+
+  #call(name: string, args) {
+    const result = this.registry[name](...args);
+    if (name === 'claim')
+      result.then(({ taken, previous }) => {
+        if (!taken && !previous?.resumed) this.freshClaimMs.set(args[0].id, this.#fleet.time.nowMs);
+      });
+    return result;
   }
 
   #reaches(process: Process) {

@@ -30,6 +30,12 @@ export class Visit {
     for (const [name, { patches }] of this.#fields) if (name in patch.fields) patches.push(patch);
   }
 
+  /** It may be the visit of a later join, whose answer was lost. */
+  mayHaveBegunWith(fields: Fields) {
+    const absent = Object.fromEntries(NAMES.map((name) => [name, undefined]));
+    this.mayGet({ fields: { ...absent, ...fields }, endMs: -Infinity });
+  }
+
   acknowledge(patch: Patch) {
     for (const [name, { patches }] of this.#fields)
       if (name in patch.fields)
