@@ -162,6 +162,17 @@ test('a fresh join brings no state that the rules refuse', async () => {
   expect(kind.all('error')).toEqual([]);
 });
 
+test('the move hook sees each of the moves that have waited, so a walk round a corner passes', async () => {
+  const world = await ruledWorld({
+    join: () => new Promise((resolve) => setTimeout(resolve, 100)),
+    move: ({ x, y }, to) => x === to.x || y === to.y,
+  });
+  const client = await Client.open(world.proxies[0]);
+  client.send({ type: 'join', x: 0, y: 0 });
+  client.send({ type: 'move', x: 5, y: 0 });
+  expect(await client.request({ type: 'move', x: 5, y: 5 })).toMatchObject({ type: 'ack' });
+});
+
 test('a banned id is closed with its reason, and the join hook does not see it', async () => {
   const joined = [];
   const world = await ruledWorld({
