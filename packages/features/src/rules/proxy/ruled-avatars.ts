@@ -3,6 +3,7 @@ import { ignoreOutage } from '@kiwano/registry/pure';
 import { InputPace } from './input-pace.ts';
 import { JoiningSubject } from './joining-subject.ts';
 import { PlayingSubject, type SubjectParts } from './playing-subject.ts';
+import { releaseUnlessResumed } from './release.ts';
 import { RuleAvatar } from './rule-avatar.ts';
 
 type Parts = SubjectParts & Pick<ProxyContext, 'settings' | 'limits' | 'clock' | 'registry'>;
@@ -95,10 +96,6 @@ export class RuledAvatars {
    * Undefined during an outage.
    */
   #wasResumed({ session: { id, connection } }: Player): Promise<boolean | undefined> {
-    const { registry } = this.#parts;
-    return registry
-      .release(id, connection)
-      .then(() => registry.wasResumed(id, connection))
-      .catch(ignoreOutage);
+    return releaseUnlessResumed(this.#parts.registry, id, connection).catch(ignoreOutage);
   }
 }
