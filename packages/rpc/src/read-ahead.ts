@@ -10,7 +10,11 @@ function readAhead(socket: Socket, maxBytes: number): Duplex {
     writev(pieces, written): void {
       socket.write(Buffer.concat(pieces.map(({ chunk }) => chunk)), written);
     },
-    final: (ended) => void socket.end(ended),
+    // At once, since Node crashes if HTTP/2 writes to a stream that is still ending. The kernel has all earlier writes.
+    final(ended): void {
+      socket.end();
+      ended();
+    },
     destroy(error, destroyed): void {
       socket.destroy();
       destroyed(error);
