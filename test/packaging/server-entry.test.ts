@@ -18,6 +18,7 @@ test('rules that import kiwano/server load one small file', async () => {
 });
 
 const TWO_WORLDS = `
+import { connect as dial, Server } from 'node:net';
 import { connect } from 'kiwano/client';
 import { startWorld } from 'kiwano/server';
 
@@ -25,6 +26,9 @@ const listeners = () => process.eventNames().map((name) => [String(name), proces
 const before = listeners();
 for (const options of [{}, {}, { rules: { move: () => true } }, { rules: 'test/packaging/rules-of-a-game.ts' }]) {
   const world = await startWorld(options);
+  // As another process does that knew an earlier owner of the port.
+  for (const server of process._getActiveHandles().filter((handle) => handle instanceof Server))
+    dial({ host: '127.0.0.1', port: server.address().port, allowHalfOpen: true }).on('error', () => {}).unref();
   const ada = await connect(world.url, { x: 0, y: 0, token: await world.token({ sub: 'ada' }) });
   await world.api.putObject({ id: 'chest', x: 0, y: 0, version: 0, ttlMs: 600_000 });
   await world.nextTick();

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { copyFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { CORE_SETTINGS } from '@kiwano/runtime/pure';
 import { lacksOpenssl, TestAuthority } from '@kiwano/runtime/testing/certificates';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -42,8 +43,20 @@ async function member(id, settings?) {
     server.close();
   });
   const ask = ({ address }) => caller.call(address, { ...ORDER, timeoutMs: 10_000 }, {});
-  return { id, address: `127.0.0.1:${server.port}`, warnings, heard, links, caller, order, accept, ask };
+  return { id, address: `127.0.0.1:${server.port}`, warnings, heard, links, caller, order, accept, ask, server };
 }
+
+/** The connection says nothing, and would never close by itself. */
+async function expectHangUp({ server }, other) {
+  const silent = connect(server.port, '127.0.0.1').resume();
+  const closed = once(silent, 'close');
+  // Connections are accepted in order.
+  await other.ask({ address: `127.0.0.1:${server.port}` });
+  server.close();
+  expect(await Promise.race([closed, once(AbortSignal.timeout(5000), 'abort')])).toEqual([false]);
+}
+
+test('a server that closes ends its connections', async () => expectHangUp(await member('a'), await member('b')));
 
 async function expectTrust(a, b) {
   a.links.dial([b]);
@@ -117,6 +130,11 @@ describe.skipIf(lacksOpenssl())('with TLS', () => {
     return created;
   }
   const tls = ({ cert, key, ca }, more = {}) => ({ fleetTlsCert: cert, fleetTlsKey: key, fleetTlsCa: ca, ...more });
+
+  test('a server that closes ends a connection before its handshake', async () => {
+    const settings = tls(authority().issue('kiwano'));
+    await expectHangUp(await member('a', settings), await member('b', settings));
+  });
 
   test('members that dial by IP address go by the name', async () => {
     const ca = authority();

@@ -1,4 +1,5 @@
 import type { Http2Server } from 'node:http2';
+import type { AddressInfo, Server as NetServer } from 'node:net';
 import {
   logVerbosity,
   Server,
@@ -10,6 +11,8 @@ import {
   status,
   type UntypedHandleCall,
 } from '@grpc/grpc-js';
+import type { TlsFiles } from '@kiwano/runtime';
+import { AcceptedSockets } from './accepted-sockets.ts';
 import { CHANNEL_OPTIONS, WINDOW_BYTES } from './channel.ts';
 import type { FleetSecurity } from './fleet-security.ts';
 import type { Chunk } from './generated/kiwano/v2/services.pb.ts';
@@ -32,19 +35,25 @@ export interface RpcServer {
 }
 
 /**
- * grpc-js applies its window option to clients alone, and has no public way to a server's HTTP/2 sessions.
+ * grpc-js has no public way to a server's HTTP/2 sessions.
  * window.test.ts fails if a new version renames the private method that is wrapped here.
  */
-function widenWindow(server: Server): void {
+function onHttp2Server(server: Server, prepare: (http2Server: Http2Server) => void): void {
   const internals = server as unknown as { createHttp2Server(credentials: ServerCredentials): Http2Server };
   const create = internals.createHttp2Server;
   internals.createHttp2Server = (credentials) => {
     const http2Server = create.call(server, credentials);
-    keepReading(http2Server, 2 * WINDOW_BYTES);
-    // Each stream has a window, and so has the whole connection.
-    http2Server.updateSettings({ initialWindowSize: WINDOW_BYTES });
-    return http2Server.on('session', (session) => session.setLocalWindowSize(WINDOW_BYTES));
+    prepare(http2Server);
+    return http2Server;
   };
+}
+
+/** grpc-js applies its window option to clients alone. */
+function widenWindow(server: Http2Server): void {
+  keepReading(server, 2 * WINDOW_BYTES);
+  // Each stream has a window, and so has the whole connection.
+  server.updateSettings({ initialWindowSize: WINDOW_BYTES });
+  server.on('session', (session) => session.setLocalWindowSize(WINDOW_BYTES));
 }
 
 /** What a member offers to the others. */
@@ -70,7 +79,11 @@ export async function serve(
   security?: FleetSecurity,
 ): Promise<RpcServer> {
   const server = new Server({ ...CHANNEL_OPTIONS, ...KEEPALIVE });
-  widenWindow(server);
+  const sockets = new AcceptedSockets();
+  onHttp2Server(server, (http2Server) => {
+    widenWindow(http2Server);
+    sockets.track(http2Server);
+  });
   let ownAddress = '';
   const add = (method: ServiceDefinition[string], handler: UntypedHandleCall): void => {
     const guarded = security ? guardHandler(security, () => ownAddress, method.path, handler) : handler;
@@ -83,26 +96,34 @@ export async function serve(
   const refuse = (call: ServerDuplexStream<Chunk, Chunk>): void =>
     void call.emit('error', { code: status.UNAUTHENTICATED, details: OTHER_VERSION });
   for (const method of FIRST_VERSION_LINKS) server.addService({ method }, { method: refuse });
-  const listening = await listen(server, address, security);
-  ownAddress = security?.addressAt(listening.port) ?? '';
-  return listening;
+  const front = security?.tls && (await listenBehindTls(server, address, security, security.tls));
+  if (front) sockets.track(front);
+  const port = front ? (front.address() as AddressInfo).port : await listenPlainly(server, address);
+  ownAddress = security?.addressAt(port) ?? '';
+  return {
+    port,
+    close(): void {
+      front?.close();
+      server.forceShutdown();
+      sockets.close();
+    },
+  };
 }
 
-async function listen(server: Server, address: string, security?: FleetSecurity): Promise<RpcServer> {
-  const plain = ServerCredentials.createInsecure();
-  if (security?.tls) {
-    const injector = server.createConnectionInjector(plain);
-    const front = await listenWithTls(address, security, security.tls, (socket) => injector.injectConnection(socket));
-    return {
-      port: front.port,
-      close(): void {
-        front.close();
-        server.forceShutdown();
-      },
-    };
-  }
-  const port = await new Promise<number>((resolve, reject) => {
-    server.bindAsync(address, plain, (error, bound) => (error ? reject(error) : resolve(bound)));
+function listenBehindTls(
+  server: Server,
+  address: string,
+  security: FleetSecurity,
+  files: TlsFiles,
+): Promise<NetServer> {
+  const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
+  return listenWithTls(address, security, files, (socket) => injector.injectConnection(socket));
+}
+
+function listenPlainly(server: Server, address: string): Promise<number> {
+  return new Promise((resolve, reject) => {
+    server.bindAsync(address, ServerCredentials.createInsecure(), (error, port) =>
+      error ? reject(error) : resolve(port),
+    );
   });
-  return { port, close: () => server.forceShutdown() };
 }

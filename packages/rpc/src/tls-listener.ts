@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { AddressInfo, Socket } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { createServer, type TLSSocket } from 'node:tls';
 import type { TlsFiles } from '@kiwano/runtime';
 import type { FleetSecurity } from './fleet-security.ts';
@@ -16,7 +16,7 @@ export async function listenWithTls(
   security: FleetSecurity,
   files: TlsFiles,
   accept: (socket: TLSSocket) => void,
-): Promise<{ port: number; close(): void }> {
+): Promise<Server> {
   let material = files.current();
   const server = createServer({
     ...material.pems,
@@ -54,5 +54,5 @@ export async function listenWithTls(
   const colon = address.lastIndexOf(':');
   server.listen(Number(address.slice(colon + 1)), address.slice(0, colon).replace(/[[\]]/g, ''));
   await once(server, 'listening');
-  return { port: (server.address() as AddressInfo).port, close: () => void server.close() };
+  return server;
 }
