@@ -54,6 +54,21 @@ test('a write that fails is tried again', async () => {
   expect((await resume('a0')).previous.note).toBe('second');
 });
 
+test('a note that is saved soon needs no write of its claim, unless the save fails', async () => {
+  const { registry, keeper, notes, pass, writes } = await keeping(1);
+  const save = async (note) => {
+    notes.set('a0', note);
+    keeper.saveSoon('a0');
+    await pass(2200);
+    expect(await registry.noteOf('a0', 'r')).toBe(note);
+  };
+  await save('second');
+  await pass(20_000);
+  expect(writes).not.toHaveBeenCalled();
+  vi.spyOn(registry, 'saveNotes').mockRejectedValueOnce(new RegistryUnavailableError());
+  await save('third');
+});
+
 test('the claims that a keeper leaves behind can be resumed for the grace period, and then lapse', async () => {
   const { registry, keeper, pass, resume } = await keeping(2);
   await keeper.stop({ keep: true });

@@ -8,6 +8,7 @@ import {
   ignoreOutage,
   type Registry,
   RegistryUnavailableError,
+  type SavedNote,
 } from './registry.ts';
 import { Routine } from './routine.ts';
 
@@ -26,7 +27,7 @@ const CONFIRM_AFTER_TURNS = 3;
  */
 const LOOK_AFTER_TURNS = [1, 2, 9];
 
-/** With `refreshSoon`, ids take turns in so many groups, since an urgent write would wait behind a write of them all. */
+/** With `saveSoon`, ids take turns in so many groups, since an urgent write would wait behind a write of them all. */
 const SOON_TURNS = 6;
 
 /** A note that nobody saves is looked at once in so many turns. */
@@ -56,10 +57,12 @@ export interface ClaimKeeperOptions {
 export class ClaimKeeper {
   readonly #registry: Registry;
   readonly #options: ClaimKeeperOptions;
-  /** Each `note` is the one that was last stored. */
+  /** Each `note` is the one that was last stored, or is about to be. */
   readonly #held = new Map<string, Omit<Claim, 'id'>>();
   /** The ids to write in each of the next turns. */
   readonly #due: (Set<string> | undefined)[] = [];
+  /** The ids of `saveSoon`, by group. */
+  readonly #soon = Array.from({ length: SOON_TURNS }, () => new Set<string>());
   /** The ids whose last write failed, or may have been lost. */
   readonly #unsure = new Set<string>();
   /** Whether the registry may have claims of this proxy whose release it has lost. */
@@ -139,9 +142,8 @@ export class ClaimKeeper {
   }
 
   /** For a note that changes all the time. It is written within 2 s, in one call with the others that are due then. */
-  refreshSoon(id: string): void {
-    const turnsAhead = (partOf(id, SOON_TURNS) + SOON_TURNS - (this.#turns % SOON_TURNS)) % SOON_TURNS;
-    this.#writeAfter(1 + turnsAhead, id);
+  saveSoon(id: string): void {
+    this.#soon[partOf(id, SOON_TURNS)].add(id);
   }
 
   /** Frees the id now, or as soon as the registry is back. */
@@ -180,14 +182,18 @@ export class ClaimKeeper {
 
   #turn(): void {
     const ids = this.#due.shift() ?? new Set<string>();
+    const soon = this.#soon[this.#turns % SOON_TURNS];
     const turnsLeft = TURNS_PER_NOTE_SCAN - (this.#turns++ % TURNS_PER_NOTE_SCAN);
     if (turnsLeft === TURNS_PER_NOTE_SCAN) this.#unscanned = [...this.#held.keys()];
     for (const id of this.#unscanned.splice(0, Math.ceil(this.#unscanned.length / turnsLeft))) {
       const held = this.#held.get(id);
-      if (!held || this.#due.some((later) => later?.has(id))) continue;
+      if (!held || this.#soon[partOf(id, SOON_TURNS)].has(id) || this.#due.some((later) => later?.has(id))) continue;
       if ((this.#options.noteOf?.(id, held.connection) ?? held.note) !== held.note) ids.add(id);
     }
     if (ids.size > 0) void this.#refreshSome([...ids]);
+    for (const id of ids) soon.delete(id);
+    void this.#inSlices([...soon], (slice) => this.#saveNotes(slice));
+    soon.clear();
   }
 
   async #beat(): Promise<void> {
@@ -240,10 +246,14 @@ export class ClaimKeeper {
     if (ids.length > 0) await this.#registry.letLapse(this.#options.proxy, ids);
   }
 
+  #refreshSome(ids: string[]): Promise<boolean> {
+    return this.#inSlices(ids, (slice) => this.#refresh(slice));
+  }
+
   /** False during an outage, after which they are written anyway. */
-  async #refreshSome(ids: string[]): Promise<boolean> {
+  async #inSlices(ids: string[], write: (slice: string[]) => Promise<void>): Promise<boolean> {
     for (let start = 0; start < ids.length; start += REFRESH_SLICE) {
-      if (await this.#refresh(ids.slice(start, start + REFRESH_SLICE)).then(() => true, ignoreOutage)) continue;
+      if (await write(ids.slice(start, start + REFRESH_SLICE)).then(() => true, ignoreOutage)) continue;
       for (const id of ids.slice(start)) if (this.#held.has(id)) this.#unsure.add(id);
       return false;
     }
@@ -268,6 +278,20 @@ export class ClaimKeeper {
       this.#held.delete(id);
       onLost({ id, connection });
     }
+  }
+
+  async #saveNotes(ids: string[]): Promise<void> {
+    const { proxy, noteOf } = this.#options;
+    const notes: SavedNote[] = [];
+    for (const id of ids) {
+      const held = this.#held.get(id);
+      const note = held && noteOf?.(id, held.connection);
+      if (!held || note === undefined) continue;
+      // If the write fails, the whole claim is written again.
+      held.note = note;
+      notes.push({ id, connection: held.connection, note });
+    }
+    if (notes.length > 0) await this.#registry.saveNotes(proxy, notes);
   }
 
   #owe(id: string, release: () => Promise<unknown>): void {

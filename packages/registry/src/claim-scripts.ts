@@ -1,23 +1,33 @@
 import { RESUMES_KEPT } from './registry.ts';
 import { CHECKS, CLOCK } from './script-checks.ts';
 
+/** Gives a claim's note and its revision, which are those of an entry of `RedisNotes` if that is later. */
+const LATEST_NOTE = `
+local function latestNote(claim, entry)
+  local held, heldRevision, heldNote = unpack(redis.call('HMGET', claim, 'connection', 'revision', 'note'))
+  local connection, revision, note = string.match(entry, '^(%d+) (%d+) (.*)$')
+  if connection == held and tonumber(revision) > tonumber(heldRevision or 0) then return note, revision end
+  return heldNote, heldRevision
+end
+`;
+
 /**
  * A claim is a hash. Either it has an expiry, or its proxy has confirmed it and `confirmed` has "PROXY ID" for it.
  * A proxy's `pulse` is a set that has '' for as long as the proxy counts as alive, and the ids that it should doubt.
  */
 export const CLAIM_SCRIPTS = {
   // Another proxy's pulse may be on another node. So the script names the holder, and is run again with the verdict.
-  claim: `${CHECKS}${CLOCK}
+  claim: `${CHECKS}${CLOCK}${LATEST_NOTE}
 local confirmed, lastConnection, claim, ban = unpack(KEYS)
-local proxy, silenceMs, ttlMs, id, nonce, mayTake, shownResume, freshResume, freshNote, verdicts = unpack(ARGV)
+local proxy, silenceMs, ttlMs, id, nonce, mayTake, shownResume, freshResume, freshNote, verdicts, entry = unpack(ARGV)
 local refusal = writeRefusal()
 local function answer() return { 'granted', unpack(redis.call('HMGET', claim, 'connection', 'outcome', 'note', 'from')) } end
 if redis.call('HGET', claim, 'nonce') == nonce then return answer() end
 local banned = redis.call('GET', ban)
 if banned then return { 'banned', banned } end
 
-local heldBy, heldConnection, heldResume, heldNote, resumes, heardAt =
-  unpack(redis.call('HMGET', claim, 'proxy', 'connection', 'resume', 'note', 'resumes', 'heardAt'))
+local heldBy, heldConnection, heldResume, resumes, heardAt =
+  unpack(redis.call('HMGET', claim, 'proxy', 'connection', 'resume', 'resumes', 'heardAt'))
 local shown = shownResume ~= '' and shownResume == heldResume
 local verdict = heldBy and cjson.decode(verdicts)[heldBy]
 local live = heldBy and (heldBy == proxy or verdict or (heardAt or 0) + silenceMs > nowMs)
@@ -27,7 +37,11 @@ local resumed = live and shown
 if not resumed and mayTake == 'none' then return { 'taken' } end
 -- A resume adds no claim. A full Redis lets a script that begins with a delete write on.
 if not resumed and isFull(refusal) then return { err = refusal } end
-if heldBy then redis.call('ZREM', confirmed, heldBy .. ' ' .. id) end
+local heldNote, revision
+if heldBy then
+  heldNote, revision = latestNote(claim, entry)
+  redis.call('ZREM', confirmed, heldBy .. ' ' .. id)
+end
 
 -- The clock keeps connections growing when Redis loses its data, and the counter when the clock steps back.
 local connection = digits(math.max(nowUs, (redis.call('GET', lastConnection) or 0) + 1, (heldConnection or 0) + 1))
@@ -41,7 +55,7 @@ for pair in string.gmatch(resumes or '', '%S+') do if #kept < ${RESUMES_KEPT} th
 if #kept > 0 then redis.call('HSET', claim, 'resumes', table.concat(kept, ' ')) end
 if heldBy then
   local undo = { 'proxy', heldBy, 'connection', heldConnection, 'resume', heldResume or '', 'note', heldNote or '',
-    'resumes', resumes or '', 'heardAt', heardAt or '0' }
+    'resumes', resumes or '', 'heardAt', heardAt or '0', 'revision', revision or '0' }
   redis.call('HSET', claim, 'outcome', resumed and 'resumed' or 'replaced', 'from', heldBy, 'undo', cjson.encode(undo))
 elseif heldConnection then redis.call('HSET', claim, 'undo', cjson.encode({ 'connection', heldConnection }))
 end
@@ -58,7 +72,7 @@ if outcome == 'replaced' and undo and cjson.decode(undo)[4] == connection then
   redis.call('HSET', claim, 'undo', cjson.encode({ 'connection', connection }))
 end
 if held and tonumber(held) > tonumber(connection) then return outcome == 'resumed' and held end
-redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'outcome', 'from', 'undo', 'heardAt')
+redis.call('HDEL', claim, 'proxy', 'nonce', 'resume', 'note', 'revision', 'outcome', 'from', 'undo', 'heardAt')
 if heldBy then redis.call('ZREM', confirmed, heldBy .. ' ' .. id) end
 redis.call('PEXPIRE', claim, ttlMs)`,
 
@@ -80,13 +94,13 @@ end
 return redis.call('HGET', claim, 'proxy')`,
 
   refreshClaims: `${CLOCK}
-local confirmed, lastConnection, proxy = KEYS[1], KEYS[2], ARGV[1]
+local confirmed, lastConnection, proxy, revision = KEYS[1], KEYS[2], ARGV[1], ARGV[2]
 -- A full Redis lets a script that begins with a delete write on. Those who are in the world must stay able to resume.
 redis.call('ZREM', confirmed, '')
 local last, lost, displaced = tonumber(redis.call('GET', lastConnection) or 0), {}, {}
 local heardAt, confirming = digits(nowMs), {}
 for i = 1, #KEYS - 2 do
-  local claim, id, connection, resume, note = KEYS[i + 2], unpack(ARGV, 4 * i - 2, 4 * i + 1)
+  local claim, id, connection, resume, note = KEYS[i + 2], unpack(ARGV, 4 * i - 1, 4 * i + 2)
   local heldBy, held = unpack(redis.call('HMGET', claim, 'proxy', 'connection'))
   held, connection = tonumber(held or 0), tonumber(connection)
   -- The later connection wins, as it does on the shards.
@@ -97,11 +111,11 @@ for i = 1, #KEYS - 2 do
         redis.call('ZREM', confirmed, heldBy .. ' ' .. id)
         displaced[#displaced + 1] = { i - 1, heldBy }
       end
-      redis.call('HDEL', claim, 'nonce', 'note', 'outcome', 'from', 'undo')
+      redis.call('HDEL', claim, 'nonce', 'note', 'revision', 'outcome', 'from', 'undo')
       redis.call('HSET', claim, 'proxy', proxy, 'connection', digits(connection), 'resume', resume)
     end
     if note == '' then redis.call('HSET', claim, 'heardAt', heardAt)
-    else redis.call('HSET', claim, 'heardAt', heardAt, 'note', note) end
+    else redis.call('HSET', claim, 'heardAt', heardAt, 'note', note, 'revision', revision) end
     redis.call('PERSIST', claim)
     confirming[#confirming + 1] = '0'
     confirming[#confirming + 1] = proxy .. ' ' .. id
@@ -114,13 +128,31 @@ return { lost, displaced }`,
 
   holderOf: `return redis.call('HGET', KEYS[1], 'proxy')`,
 
-  noteOf: `return redis.call('HGET', KEYS[1], 'resume') == ARGV[1] and redis.call('HGET', KEYS[1], 'note')`,
+  noteOf: `${LATEST_NOTE}
+local claim, shownResume, entry = KEYS[1], unpack(ARGV)
+return redis.call('HGET', claim, 'resume') == shownResume and (latestNote(claim, entry))`,
+
+  saveNotes: `
+local notes, ttlMs, lines = KEYS[1], ARGV[1], ARGV[2]
+-- The delete is also for a full Redis.
+redis.call('HDEL', notes, '', unpack(ARGV, 3))
+local idsAndEntries, from = {}, 1
+while from <= #lines do
+  local to = string.find(lines, '\\n', from, true)
+  idsAndEntries[#idsAndEntries + 1] = string.sub(lines, from, to - 1)
+  from = to + 1
+end
+redis.call('HSET', notes, unpack(idsAndEntries))
+redis.call('PEXPIRE', notes, ttlMs)`,
+
+  entryOf: `return redis.call('HGET', KEYS[1], ARGV[1])`,
 
   heartbeat: `
-local pulse, silenceMs, most = KEYS[1], ARGV[1], ARGV[2]
+local pulse, notes, silenceMs, most, ttlMs = KEYS[1], KEYS[2], unpack(ARGV)
 local known, doubted = redis.call('SREM', pulse, ''), redis.call('SPOP', pulse, most)
 redis.call('SADD', pulse, '')
 redis.call('PEXPIRE', pulse, silenceMs)
+redis.call('PEXPIRE', notes, ttlMs)
 return { known, doubted }`,
 
   // Gives whether the proxy is alive.

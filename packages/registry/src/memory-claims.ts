@@ -9,6 +9,7 @@ import {
   type Lifetimes,
   MAX_BANS,
   RESUMES_KEPT,
+  type SavedNote,
 } from './registry.ts';
 
 interface HeldClaim extends Omit<Claim, 'id'> {
@@ -145,6 +146,13 @@ export class MemoryClaims {
       this.#confirmed.set(proxy, confirmed.add(id));
     }
     return lost;
+  }
+
+  async saveNotes(proxy: string, notes: readonly SavedNote[]): Promise<void> {
+    for (const { id, connection, note } of notes) {
+      const held = this.#claims.get(id);
+      if (held?.proxy === proxy && held.connection === connection) held.note = note;
+    }
   }
 
   async heartbeat(proxy: string): Promise<Heartbeat> {

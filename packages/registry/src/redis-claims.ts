@@ -1,7 +1,6 @@
-import type { CLAIM_SCRIPTS } from './claim-scripts.ts';
 import { partOf } from './parts.ts';
 import type { RedisKeys } from './redis-keys.ts';
-import type { RedisLink } from './redis-link.ts';
+import { BATCH, type ClaimLink, quote, RedisNotes, unquote } from './redis-notes.ts';
 import {
   type Claim,
   type ClaimRequest,
@@ -11,13 +10,11 @@ import {
   type Lifetimes,
   MAX_BANS,
   RegistryUnavailableError,
+  type SavedNote,
 } from './registry.ts';
 
 /** Enough to spread over a dozen nodes, and few enough that a proxy's notes still share calls. Bans depend on it. */
 const CLUSTER_PARTS = 64;
-
-/** Keeps one script within a few milliseconds, since Redis serves nobody else meanwhile. */
-const BATCH = 500;
 
 /** More than a proxy has claims. */
 const MAX_DOUBTS = 100_000;
@@ -28,50 +25,49 @@ const MAX_HOLDERS_ASKED = 8;
 /** A holder looks at a doubted id again after this long, and then not for a while. */
 const DOUBT_LASTS_MS = 500;
 
-type Link = Pick<RedisLink<keyof typeof CLAIM_SCRIPTS>, 'run'>;
-
 type ClaimReply =
   | ['taken']
   | ['banned', reason: string]
   | ['ask', holder: string]
   | ['granted', connection: string, outcome: string | null, note: string | null, from: string];
 
-/** In JSON, any text survives Redis. */
-const quote = (id: string): string => JSON.stringify(id);
-const unquote = (text: string): string => JSON.parse(text);
-
 /** The claims and bans of `RedisRegistry`. On a cluster they lie in parts by id, and each part has its own tag. */
 export class RedisClaims {
-  readonly #link: Link;
+  readonly #link: ClaimLink;
+  readonly #notes: RedisNotes;
   readonly #keys: RedisKeys;
   readonly #parts: number;
   readonly #claimTtlMs: number;
   readonly #silenceMs: number;
 
-  constructor(link: Link, keys: RedisKeys, { claimTtlMs, silenceMs }: Lifetimes) {
+  constructor(link: ClaimLink, keys: RedisKeys, { claimTtlMs, silenceMs }: Lifetimes) {
     this.#link = link;
     this.#keys = keys;
+    this.#notes = new RedisNotes(link, keys, claimTtlMs);
     this.#parts = keys.parts(CLUSTER_PARTS);
     this.#claimTtlMs = claimTtlMs;
     this.#silenceMs = silenceMs;
   }
 
-  /** One call for a free id, and three for one that another proxy holds. */
+  /** One call for a free id, and three round trips for one that another proxy holds. */
   async claim(request: ClaimRequest): Promise<ClaimResult> {
     const { id, proxy, nonce, mayTake = 'free', shownResume = '', freshResume = '', freshNote = '' } = request;
     const keys = [...this.#partKeys(partOf(id, this.#parts)), this.#idKey('online', id), this.#idKey('ban', id)];
     const terms = [quote(id), nonce, mayTake, shownResume, freshResume, freshNote];
     const args = [proxy, this.#silenceMs, this.#claimTtlMs, ...terms];
     const alive = new Map<string, boolean>();
+    let entry = this.#notes.ownEntry(id);
     const startedMs = performance.now();
     while (alive.size <= MAX_HOLDERS_ASKED) {
       const verdicts = JSON.stringify(Object.fromEntries(alive));
-      const reply = await this.#link.run<ClaimReply>('claim', keys, [...args, verdicts]);
+      const reply = await this.#link.run<ClaimReply>('claim', keys, [...args, verdicts, entry]);
       if (reply[0] === 'taken') return { taken: true };
       if (reply[0] === 'banned') return { taken: true, banned: reply[1] };
       if (reply[0] === 'ask') {
         // Ahead of the claim, so that the holder hears of it even if this process dies.
-        alive.set(reply[1], await this.#doubt(reply[1], [id]));
+        const [isAlive, saved] = await Promise.all([this.#doubt(reply[1], [id]), this.#notes.entryOf(reply[1], id)]);
+        alive.set(reply[1], isAlive);
+        entry = saved;
         continue;
       }
       const [, connection, outcome, note, from] = reply;
@@ -86,6 +82,7 @@ export class RedisClaims {
   async release(id: string, connection: number): Promise<number | undefined> {
     const keys = [this.#partKeys(partOf(id, this.#parts))[0], this.#idKey('online', id)];
     const args = [quote(id), connection, this.#claimTtlMs];
+    this.#notes.forget(id, connection);
     const resumedBy = await this.#link.run<string | null>('releaseClaim', keys, args);
     return resumedBy ? Number(resumedBy) : undefined;
   }
@@ -99,7 +96,10 @@ export class RedisClaims {
   }
 
   async noteOf(id: string, shownResume: string): Promise<string | undefined> {
-    return (await this.#link.run<string | null>('noteOf', [this.#idKey('online', id)], [shownResume])) || undefined;
+    const holder = await this.holderOf(id);
+    if (holder === undefined) return undefined;
+    const args = [shownResume, await this.#notes.entryOf(holder, id)];
+    return (await this.#link.run<string | null>('noteOf', [this.#idKey('online', id)], args)) || undefined;
   }
 
   async abandon({ id, nonce }: ClaimRequest): Promise<void> {
@@ -119,8 +119,10 @@ export class RedisClaims {
       ]);
       const [lost, displaced] = await this.#link.run<[number[], [number, string][]]>('refreshClaims', keys, [
         proxy,
+        this.#notes.nextRevision(),
         ...fields,
       ]);
+      for (const place of lost) this.#notes.forget(batch[place].id, batch[place].connection);
       await Promise.all(displaced.map(([place, holder]) => this.#doubt(holder, [batch[place].id])));
       return lost.map((place) => batch[place].id);
     });
@@ -128,9 +130,14 @@ export class RedisClaims {
     return claims.map(({ id }) => id).filter((id) => lost.has(id));
   }
 
+  saveNotes(proxy: string, notes: readonly SavedNote[]): Promise<void> {
+    return this.#notes.save(proxy, notes);
+  }
+
   async heartbeat(proxy: string): Promise<Heartbeat> {
-    const args = [this.#silenceMs, MAX_DOUBTS];
-    const [known, doubted] = await this.#link.run<[number, string[]]>('heartbeat', [this.#pulseKey(proxy)], args);
+    const keys = [this.#pulseKey(proxy), this.#notes.keyOf(proxy)];
+    const args = [this.#silenceMs, MAX_DOUBTS, this.#claimTtlMs];
+    const [known, doubted] = await this.#link.run<[number, string[]]>('heartbeat', keys, args);
     return { known: known === 1, doubted: doubted.map(unquote) };
   }
 

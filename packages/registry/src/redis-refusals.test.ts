@@ -69,6 +69,16 @@ describe.skipIf(lacksPrivateRedis())('a Redis that answers but refuses', () => {
     await expect.poll(causes, PATIENTLY).toEqual([]);
   });
 
+  test('a full one still saves notes', async () => {
+    const { url, raw } = await started();
+    const { registry, connected } = open(url);
+    await connected();
+    await registry.refreshClaims('p1', [{ id: 'ada', connection: 1, resume: 'r' }]);
+    await raw.config('SET', 'maxmemory', 1);
+    await registry.saveNotes('p1', [{ id: 'ada', connection: 1, note: 'saved' }]);
+    expect(await registry.noteOf('ada', 'r')).toBe('saved');
+  });
+
   test('a missing database is named, and no other is used', async () => {
     const { url, raw } = await started();
     const { registry, log } = open(`${url}/99`);

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { Redis } from 'ioredis';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { SYSTEM_CLOCK } from '../../runtime/src/process/system-clock.ts';
 import { ClaimKeeper } from './claim-keeper.ts';
 import { CHANGES_KEPT } from './listing.ts';
 import { keepAnnounced, watchMembers, watchReports } from './membership.ts';
 import { MemoryRegistry } from './memory-registry.ts';
+import { keyIn } from './redis-keys.ts';
 import { RedisRegistry } from './redis-registry.ts';
 import { lacksPrivateRedis, lacksRedis, PrivateCluster, startRedis } from './testing.ts';
 
@@ -246,6 +248,65 @@ function behavesAsARegistry(open) {
     expect(await registry.holderOf('ada')).toBe('p1');
   });
 
+  describe('saved notes', () => {
+    async function holding(options) {
+      const registry = await open({ resumeGraceMs: 60_000, ...options });
+      const { connection } = await registry.claim({ ...request('ada'), freshResume: 'r', freshNote: 'fresh' });
+      const resuming = (proxy) => ({ ...request('ada', proxy), shownResume: 'r', mayTake: 'none' });
+      return {
+        registry,
+        resuming,
+        resume: async (proxy) => (await registry.claim(resuming(proxy))).previous.note,
+        saveNotes: (note) => registry.saveNotes('p1', [{ id: 'ada', connection, note }]),
+        refreshClaims: (note) => registry.refreshClaims('p1', [{ id: 'ada', connection, resume: 'r', note }]),
+      };
+    }
+
+    test.each([
+      ['refreshClaims', 'saveNotes', 'p1'],
+      ['refreshClaims', 'saveNotes', 'p2'],
+      ['saveNotes', 'refreshClaims', 'p1'],
+      ['saveNotes', 'refreshClaims', 'p2'],
+      ['saveNotes', 'saveNotes', 'p2'],
+    ])('after %s and %s, the later note passes to %s, and on from there', async (first, second, proxy) => {
+      const { registry, resume, ...writes } = await holding();
+      await Promise.all([writes[first]('earlier'), writes[second]('später 1 2')]);
+      await writes.refreshClaims(undefined);
+      const notes = [await registry.noteOf('ada', 'r'), await resume(proxy), await resume('p3')];
+      expect(notes).toEqual(Array(3).fill('später 1 2'));
+    });
+
+    test('an abandoned resume leaves the later note', async () => {
+      const { registry, resuming, resume, saveNotes, refreshClaims } = await holding();
+      await saveNotes('earlier');
+      await refreshClaims('later');
+      const lost = resuming('p2');
+      await registry.claim(lost);
+      await registry.abandon(lost);
+      expect(await resume('p3')).toBe('later');
+    });
+
+    test('those of an earlier connection count for nothing', async () => {
+      const { registry, resume, saveNotes } = await holding();
+      await saveNotes('of the first login');
+      await registry.claim({ ...request('ada'), freshResume: 'r', freshNote: 'of the second', mayTake: 'any' });
+      await saveNotes('late');
+      expect([await registry.noteOf('ada', 'r'), await resume('p2')]).toEqual(Array(2).fill('of the second'));
+    });
+
+    test('any number are saved, under any ids', async () => {
+      const registry = await open({ resumeGraceMs: 60_000 });
+      const ids = ['a\nb', '"', '\ud800', ...Array.from({ length: 1100 }, (_, index) => `a${index}`)];
+      const claims = ids.map((id, index) => ({ id, connection: 1, resume: 'r', note: `note ${index}` }));
+      await registry.refreshClaims(
+        'p1',
+        claims.map((claim) => ({ ...claim, note: 'first' })),
+      );
+      await registry.saveNotes('p1', claims);
+      expect(await Promise.all(ids.map((id) => registry.noteOf(id, 'r')))).toEqual(claims.map(({ note }) => note));
+    });
+  });
+
   test('a resume dies with a fresh login or a release, and an old holder cannot revive it', async () => {
     const registry = await open();
     const resume = (shownResume) => registry.claim({ ...request('ada'), shownResume, mayTake: 'none' });
@@ -397,6 +458,25 @@ describe('in memory', () =>
 
 describe.skipIf(noRedis)('in Redis', () => {
   behavesAsARegistry(openRedis);
+
+  test("saved notes go with their claims, and last as long as their proxy's heartbeat", async () => {
+    const world = randomUUID();
+    const [registry, raw, key] = [await openRedis({ world }), new Redis(redis.url), keyIn(world, 'notes', 'p1')];
+    onTestFinished(() => raw.disconnect());
+    const claims = ['stays', 'returns', 'leaves', 'is taken'].map((id) => ({ id, connection: 1, note: 'note' }));
+    await registry.refreshClaims('p1', claims);
+    await registry.saveNotes('p1', claims);
+    for (const id of ['returns', 'leaves']) await registry.release(id, 1);
+    await registry.claim({ ...request('is taken', 'p2'), mayTake: 'any' });
+    await registry.refreshClaims('p1', claims.slice(3));
+    await registry.saveNotes('p1', [{ id: 'returns', connection: 2, note: 'note' }]);
+    expect((await raw.hkeys(key)).sort()).toEqual(['"returns"', '"stays"']);
+    expect(await raw.pttl(key)).toBeGreaterThan(0);
+
+    await raw.pexpire(key, 20_000);
+    await registry.heartbeat('p1');
+    expect(await raw.pttl(key)).toBeGreaterThan(20_000);
+  });
 
   test('worlds are apart, whatever their names', async () => {
     const world = randomUUID();

@@ -111,9 +111,11 @@ export interface Claim {
   id: string;
   connection: number;
   resume?: string;
-  /** What the holder wants the proxy that resumes it to know. */
+  /** What the holder wants the proxy that resumes it to know, in one line. */
   note?: string;
 }
+
+export type SavedNote = Required<Omit<Claim, 'resume'>>;
 
 export interface GrantedClaim {
   taken: false;
@@ -202,6 +204,8 @@ export interface Registry {
   abandon(request: ClaimRequest): Promise<void>;
   /** Confirms or recreates claims, which then last. Returns the ids that a later connection holds. */
   refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]>;
+  /** Far cheaper, since it confirms and recreates nothing. It ignores claims that have passed on, and does not say which. */
+  saveNotes(proxy: string, notes: readonly SavedNote[]): Promise<void>;
 
   /** Keeps all of a proxy's claims from becoming free. */
   heartbeat(proxy: string): Promise<Heartbeat>;

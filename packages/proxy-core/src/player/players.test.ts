@@ -14,7 +14,7 @@ test('checked moves are saved within 2 s, a small share at a time, with one writ
   }
   await time.run(2000);
 
-  const writes = vi.spyOn(registry, 'refreshClaims');
+  const writes = vi.spyOn(registry, 'saveNotes');
   const startMs = time.nowMs;
   while (time.nowMs < startMs + 12_000) {
     for (const player of players.all()) players.noteMove(player);

@@ -120,7 +120,7 @@ export class Players {
   noteMove(player: Player): void {
     if (player.hasUnsavedMove || !(player.speedLimit || player.guarded)) return;
     player.hasUnsavedMove = true;
-    this.claims.refreshSoon(player.id);
+    this.claims.saveSoon(player.id);
   }
 
   emit(source: Player | Entry, name: string, data: unknown): void {
