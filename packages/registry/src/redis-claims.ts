@@ -56,7 +56,7 @@ export class RedisClaims {
     const terms = [quote(id), nonce, mayTake, shownResume, freshResume, freshNote];
     const args = [proxy, this.#silenceMs, this.#claimTtlMs, ...terms];
     const alive = new Map<string, boolean>();
-    let entry = this.#notes.ownEntry(id);
+    let entry = this.#notes.hasSaved(id) ? await this.#notes.entryOf(proxy, id) : '';
     const startedMs = performance.now();
     while (alive.size <= MAX_HOLDERS_ASKED) {
       const verdicts = JSON.stringify(Object.fromEntries(alive));

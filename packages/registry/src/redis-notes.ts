@@ -21,8 +21,8 @@ export class RedisNotes {
   readonly #keys: RedisKeys;
   readonly #ttlMs: number;
   #revision = 0;
-  /** By id, what this process has saved. */
-  readonly #own = new Map<string, { connection: number; entry: string }>();
+  /** By id, the connections for which this process has saved a note. */
+  readonly #own = new Map<string, number>();
   /** The ids whose entries the next save deletes. */
   readonly #ended: string[] = [];
 
@@ -47,9 +47,8 @@ export class RedisNotes {
     return (await this.#link.run<string | null>('entryOf', [this.keyOf(proxy)], [quote(id)])) ?? '';
   }
 
-  /** Like `entryOf` for this process, without a call. */
-  ownEntry(id: string): string {
-    return this.#own.get(id)?.entry ?? '';
+  hasSaved(id: string): boolean {
+    return this.#own.has(id);
   }
 
   async save(proxy: string, notes: readonly SavedNote[]): Promise<void> {
@@ -61,7 +60,7 @@ export class RedisNotes {
 
   /** For a claim that this process holds no longer. */
   forget(id: string, connection: number): void {
-    if ((this.#own.get(id)?.connection ?? Infinity) > connection) return;
+    if ((this.#own.get(id) ?? Infinity) > connection) return;
     this.#own.delete(id);
     this.#ended.push(id);
   }
@@ -72,9 +71,8 @@ export class RedisNotes {
     // One argument for all, since each costs the client more than its note does.
     let lines = '';
     for (const { id, connection, note } of notes) {
-      const entry = `${connection} ${revision} ${note}`;
-      this.#own.set(id, { connection, entry });
-      lines += `${quote(id)}\n${entry}\n`;
+      this.#own.set(id, connection);
+      lines += `${quote(id)}\n${connection} ${revision} ${note}\n`;
     }
     try {
       await this.#link.run('saveNotes', [this.keyOf(proxy)], [this.#ttlMs, lines, ...ended.map(quote)]);
