@@ -1,3 +1,5 @@
+import { wasThrownAtRules } from '../proxy/errors.ts';
+
 /** Rules whose errors are not to end the process. `kiwano dev` has some on each of its proxies. */
 export interface ErrorOwner {
   /** Whether the process runs nothing but Kiwano and the rules. */
@@ -11,8 +13,9 @@ const owners = new Set<ErrorOwner>();
 /** After an error of its own, a proxy cannot trust its state. */
 function isKiwanos(error: unknown, origin: NodeJS.UncaughtExceptionOrigin): boolean {
   const stack = String((error as Error | undefined)?.stack);
+  if (stack.includes('broken invariant')) return true;
   // Once built, all of Kiwano is this one file. It also makes the rejections of `avatar` and `world`.
-  return stack.includes('broken invariant') || (origin === 'uncaughtException' && stack.includes(import.meta.url));
+  return origin === 'uncaughtException' && stack.includes(import.meta.url) && !wasThrownAtRules(error);
 }
 
 function onUncaught(error: unknown, origin: NodeJS.UncaughtExceptionOrigin): void {

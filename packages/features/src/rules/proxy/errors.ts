@@ -21,3 +21,26 @@ export function optional<Value>(promise: Promise<Value>): Promise<Value> {
   promise.catch(() => {});
   return promise;
 }
+
+const thrownAtRules = new WeakSet<object>();
+
+export const wasThrownAtRules = (error: unknown): boolean => thrownAtRules.has(error as object);
+
+/**
+ * Marks what the methods of a class throw. When a method is itself a callback, as in `setTimeout(avatar.kick)`, its
+ * error has no frame of the rules, and would pass for Kiwano's own.
+ */
+export function markThrows({ prototype }: { prototype: object }): void {
+  for (const [name, { value: method }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+    if (typeof method !== 'function' || name === 'constructor') continue;
+    function marking(this: unknown, ...values: unknown[]): unknown {
+      try {
+        return method.apply(this, values);
+      } catch (error) {
+        if (error instanceof Error) thrownAtRules.add(error);
+        throw error;
+      }
+    }
+    Object.defineProperty(prototype, name, { value: marking });
+  }
+}

@@ -18,7 +18,7 @@ import {
   replyRecord,
 } from '@kiwano/protocol';
 import { MAX_AGO_MS } from '../limits.ts';
-import { demand } from './errors.ts';
+import { demand, markThrows } from './errors.ts';
 import { fromText, frozen, toText } from './json.ts';
 import type { Subject } from './subject.ts';
 
@@ -188,3 +188,5 @@ export class RuleAvatar {
     return { x, y, z, heading };
   }
 }
+
+markThrows(RuleAvatar);

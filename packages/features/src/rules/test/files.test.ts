@@ -73,7 +73,9 @@ test('on real processes: stray errors harm nobody, fields outlive a proxy, and n
     `import { createReadStream } from 'node:fs';
     export default {
       calls: {
-        stray() {
+        stray(avatar) {
+          setTimeout(avatar.kick);
+          setTimeout(avatar.move.bind(avatar), 0, 'nowhere');
           createReadStream(new URL('missing', import.meta.url));
           setTimeout(() => { throw 'no stack'; });
           Promise.reject('no error at all');
@@ -96,7 +98,7 @@ test('on real processes: stray errors harm nobody, fields outlive a proxy, and n
   const me = await Client.join(`ws://${first.address}`, 'binary', { id: 'me' });
   const other = await Client.join(`ws://${second.address}`, 'json', { id: 'other', x: 1 });
   await call(me, 'stray');
-  await until(async () => expect(await first.metric('kiwano_rules_failures_total', 'hook="unhandled"')).toBe(4));
+  await until(async () => expect(await first.metric('kiwano_rules_failures_total', 'hook="unhandled"')).toBe(6));
   expect(await call(me, 'build', 'box')).toMatchObject({ result: [expect.any(Number), 'me'] });
   await call(me, 'keep', 7);
   expect(await call(other, 'peek', 'me')).toMatchObject({ result: 7 });
