@@ -287,7 +287,7 @@ export class ClaimKeeper {
       const held = this.#held.get(id);
       const note = held && noteOf?.(id, held.connection);
       if (!held || note === undefined) continue;
-      // If the write fails, the whole claim is written again.
+      // If the write fails, `#inSlices` has the whole claim written again.
       held.note = note;
       notes.push({ id, connection: held.connection, note });
     }

@@ -1,7 +1,7 @@
 import { RESUMES_KEPT } from './registry.ts';
 import { CHECKS, CLOCK } from './script-checks.ts';
 
-/** Gives a claim's note and its revision, which are those of an entry of `RedisNotes` if that is later. */
+/** Gives the later of a claim's own note and an entry of `RedisNotes`, which also defines the revision. */
 const LATEST_NOTE = `
 local function latestNote(claim, entry)
   local held, heldRevision, heldNote = unpack(redis.call('HMGET', claim, 'connection', 'revision', 'note'))
@@ -14,6 +14,10 @@ end
 /**
  * A claim is a hash. Either it has an expiry, or its proxy has confirmed it and `confirmed` has "PROXY ID" for it.
  * A proxy's `pulse` is a set that has '' for as long as the proxy counts as alive, and the ids that it should doubt.
+ *
+ * Those who are in the world must stay able to resume when Redis is full. It lets a script write on whose first write
+ * needs no memory, so several begin with a write that changes nothing. That write must not empty the key: while its
+ * slot migrates, a script cannot make a key anew.
  */
 export const CLAIM_SCRIPTS = {
   // Another proxy's pulse may be on another node. So the script names the holder, and is run again with the verdict.
@@ -95,7 +99,6 @@ return redis.call('HGET', claim, 'proxy')`,
 
   refreshClaims: `${CLOCK}
 local confirmed, lastConnection, proxy, revision = KEYS[1], KEYS[2], ARGV[1], ARGV[2]
--- A full Redis lets a script that begins with a delete write on. Those who are in the world must stay able to resume.
 redis.call('ZREM', confirmed, '')
 local last, lost, displaced = tonumber(redis.call('GET', lastConnection) or 0), {}, {}
 local heardAt, confirming = digits(nowMs), {}
@@ -134,8 +137,7 @@ return redis.call('HGET', claim, 'resume') == shownResume and (latestNote(claim,
 
   saveNotes: `
 local notes, ttlMs, lines = KEYS[1], ARGV[1], ARGV[2]
--- The delete is also for a full Redis.
-redis.call('HDEL', notes, '', unpack(ARGV, 3))
+redis.call('HDEL', notes, '')
 local idsAndEntries, from = {}, 1
 while from <= #lines do
   local to = string.find(lines, '\\n', from, true)
@@ -143,26 +145,31 @@ while from <= #lines do
   from = to + 1
 end
 redis.call('HSET', notes, unpack(idsAndEntries))
+redis.call('HDEL', notes, '', unpack(ARGV, 3))
 redis.call('PEXPIRE', notes, ttlMs)`,
+
+  keepNotes: `redis.call('PEXPIRE', KEYS[1], ARGV[1])`,
 
   entryOf: `return redis.call('HGET', KEYS[1], ARGV[1])`,
 
   heartbeat: `
-local pulse, notes, silenceMs, most, ttlMs = KEYS[1], KEYS[2], unpack(ARGV)
-local known, doubted = redis.call('SREM', pulse, ''), redis.call('SPOP', pulse, most)
-redis.call('SADD', pulse, '')
+local pulse, silenceMs, most = KEYS[1], ARGV[1], ARGV[2]
+redis.call('SREM', pulse, '-')
+local known, doubted = 1 - redis.call('SADD', pulse, ''), {}
+for _, id in ipairs(redis.call('SRANDMEMBER', pulse, most)) do
+  if id ~= '' then
+    doubted[#doubted + 1] = id
+    redis.call('SREM', pulse, id)
+  end
+end
 redis.call('PEXPIRE', pulse, silenceMs)
-redis.call('PEXPIRE', notes, ttlMs)
 return { known, doubted }`,
 
   // Gives whether the proxy is alive.
   doubt: `
 local pulse, silenceMs = KEYS[1], ARGV[1]
-for i = 2, #ARGV do
-  -- The delete is for a full Redis.
-  redis.call('SREM', pulse, ARGV[i])
-  redis.call('SADD', pulse, ARGV[i])
-end
+redis.call('SREM', pulse, '-')
+for i = 2, #ARGV do redis.call('SADD', pulse, ARGV[i]) end
 if redis.call('PTTL', pulse) == -1 then redis.call('PEXPIRE', pulse, silenceMs) end
 return redis.call('SISMEMBER', pulse, '')`,
 
@@ -209,9 +216,8 @@ redis.call('ZADD', bans, digits(nowMs + durationMs), id)
 if redis.call('PTTL', bans) < tonumber(durationMs) then redis.call('PEXPIRE', bans, durationMs) end
 return 1`,
 
-  // The delete is for a full Redis.
   ban: `
-redis.call('DEL', KEYS[1])
+redis.call('PERSIST', KEYS[1])
 redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])`,
 
   unban: `redis.call('DEL', KEYS[1])`,

@@ -49,14 +49,15 @@ export class RedisClaims {
     this.#silenceMs = silenceMs;
   }
 
-  /** One call for a free id, and three round trips for one that another proxy holds. */
+  /** One round trip for a free id, up to two for one of this proxy, and three for one that another proxy holds. */
   async claim(request: ClaimRequest): Promise<ClaimResult> {
     const { id, proxy, nonce, mayTake = 'free', shownResume = '', freshResume = '', freshNote = '' } = request;
     const keys = [...this.#partKeys(partOf(id, this.#parts)), this.#idKey('online', id), this.#idKey('ban', id)];
     const terms = [quote(id), nonce, mayTake, shownResume, freshResume, freshNote];
     const args = [proxy, this.#silenceMs, this.#claimTtlMs, ...terms];
     const alive = new Map<string, boolean>();
-    let entry = this.#notes.hasSaved(id) ? await this.#notes.entryOf(proxy, id) : '';
+    // A proxy has the notes of its own avatars, so it can resume them while that node of a cluster is away.
+    let entry = this.#notes.hasSaved(id) ? ((await this.#notes.entryOf(proxy, id).catch(ignoreOutage)) ?? '') : '';
     const startedMs = performance.now();
     while (alive.size <= MAX_HOLDERS_ASKED) {
       const verdicts = JSON.stringify(Object.fromEntries(alive));
@@ -122,11 +123,12 @@ export class RedisClaims {
         this.#notes.nextRevision(),
         ...fields,
       ]);
-      for (const place of lost) this.#notes.forget(batch[place].id, batch[place].connection);
       await Promise.all(displaced.map(([place, holder]) => this.#doubt(holder, [batch[place].id])));
       return lost.map((place) => batch[place].id);
     });
     const lost = new Set((await Promise.all(batches)).flat());
+    // Only now, since the caller goes on saving their notes until it hears.
+    for (const { id, connection } of claims) if (lost.has(id)) this.#notes.forget(id, connection);
     return claims.map(({ id }) => id).filter((id) => lost.has(id));
   }
 
@@ -135,9 +137,9 @@ export class RedisClaims {
   }
 
   async heartbeat(proxy: string): Promise<Heartbeat> {
-    const keys = [this.#pulseKey(proxy), this.#notes.keyOf(proxy)];
-    const args = [this.#silenceMs, MAX_DOUBTS, this.#claimTtlMs];
-    const [known, doubted] = await this.#link.run<[number, string[]]>('heartbeat', keys, args);
+    this.#notes.keep(proxy).catch(ignoreOutage);
+    const args = [this.#silenceMs, MAX_DOUBTS];
+    const [known, doubted] = await this.#link.run<[number, string[]]>('heartbeat', [this.#pulseKey(proxy)], args);
     return { known: known === 1, doubted: doubted.map(unquote) };
   }
 

@@ -69,14 +69,19 @@ describe.skipIf(lacksPrivateRedis())('a Redis that answers but refuses', () => {
     await expect.poll(causes, PATIENTLY).toEqual([]);
   });
 
-  test('a full one still saves notes', async () => {
+  test('a full one still takes notes, heartbeats, resumes and bans', async () => {
     const { url, raw } = await started();
     const { registry, connected } = open(url);
     await connected();
     await registry.refreshClaims('p1', [{ id: 'ada', connection: 1, resume: 'r' }]);
     await raw.config('SET', 'maxmemory', 1);
     await registry.saveNotes('p1', [{ id: 'ada', connection: 1, note: 'saved' }]);
-    expect(await registry.noteOf('ada', 'r')).toBe('saved');
+    await registry.heartbeat('p1');
+    const resume = { id: 'ada', proxy: 'p2', nonce: 'n', shownResume: 'r' };
+    expect(await registry.claim(resume)).toMatchObject({ previous: { resumed: true, note: 'saved' } });
+    expect(await registry.heartbeat('p1')).toEqual({ known: true, doubted: ['ada'] });
+    await registry.ban('bo', 60_000, 'cheats');
+    expect(await registry.banOf('bo')).toBe('cheats');
   });
 
   test('a missing database is named, and no other is used', async () => {

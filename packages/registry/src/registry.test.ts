@@ -461,7 +461,11 @@ describe.skipIf(noRedis)('in Redis', () => {
 
   test("saved notes go with their claims, and last as long as their proxy's heartbeat", async () => {
     const world = randomUUID();
-    const [registry, raw, key] = [await openRedis({ world }), new Redis(redis.url), keyIn(world, 'notes', 'p1')];
+    const [registry, raw, key] = [
+      await openRedis({ world, claimTtlMs: 2 * OUTLASTS_A_STALL_MS }),
+      new Redis(redis.url),
+      keyIn(world, 'notes', 'p1'),
+    ];
     onTestFinished(() => raw.disconnect());
     const claims = ['stays', 'returns', 'leaves', 'is taken'].map((id) => ({ id, connection: 1, note: 'note' }));
     await registry.refreshClaims('p1', claims);
@@ -473,9 +477,21 @@ describe.skipIf(noRedis)('in Redis', () => {
     expect((await raw.hkeys(key)).sort()).toEqual(['"returns"', '"stays"']);
     expect(await raw.pttl(key)).toBeGreaterThan(0);
 
-    await raw.pexpire(key, 20_000);
-    await registry.heartbeat('p1');
-    expect(await raw.pttl(key)).toBeGreaterThan(20_000);
+    await raw.persist(key);
+    const renewed = () => registry.heartbeat('p1').then(() => raw.pttl(key));
+    await expect.poll(renewed, { timeout: 20_000 }).toBeGreaterThan(0);
+  });
+
+  test('a proxy resumes its own avatar though its saved notes cannot be read', async () => {
+    const world = randomUUID();
+    const [registry, raw] = [await openRedis({ world, log: { info() {}, warn() {} } }), new Redis(redis.url)];
+    onTestFinished(() => raw.disconnect());
+    const { connection } = await registry.claim({ ...request('ada'), freshResume: 'r' });
+    await registry.saveNotes('p1', [{ id: 'ada', connection, note: 'note' }]);
+    await raw.set(keyIn(world, 'notes', 'p1'), 'no hash');
+    expect(await registry.claim({ ...request('ada'), shownResume: 'r' })).toMatchObject({
+      previous: { resumed: true },
+    });
   });
 
   test('worlds are apart, whatever their names', async () => {
@@ -496,4 +512,32 @@ describe.skipIf(lacksPrivateRedis())('in Redis Cluster', () => {
   afterAll(() => cluster?.stop());
 
   behavesAsARegistry((options) => openRedis({ ...cluster.access, world: `{${randomUUID()}}`, ...options }));
+
+  /** Starts to migrate the slot of a key, and leaves it so until the test ends. */
+  async function migrate(pattern) {
+    const keys = await cluster.keys(pattern);
+    const owner = keys.findIndex((found) => found.length > 0);
+    const [from, to] = [owner, (owner + 1) % keys.length].map((index) => cluster.client(cluster.primaries[index]));
+    const slot = await from.cluster('KEYSLOT', keys[owner][0]);
+    await from.cluster('SETSLOT', slot, 'MIGRATING', await to.cluster('MYID'));
+    onTestFinished(() => from.cluster('SETSLOT', slot, 'STABLE'));
+  }
+
+  test("a proxy's heartbeats and notes are taken while its slot migrates", async () => {
+    const registry = await openRedis({ ...cluster.access, resumeGraceMs: 60_000 });
+    await registry.heartbeat('migrating');
+    await registry.saveNotes('migrating', [{ id: 'ada', connection: 1, note: 'note' }]);
+    await registry.release('ada', 1);
+    await migrate('*pulse:"migrating"');
+    expect(await registry.heartbeat('migrating')).toEqual({ known: true, doubted: [] });
+    await expect(registry.saveNotes('migrating', [{ id: 'bo', connection: 2, note: 'note' }])).resolves.toBeUndefined();
+  });
+
+  test('a ban is renewed while its slot migrates', async () => {
+    const registry = await openRedis(cluster.access);
+    await registry.ban('migrating', 60_000, 'first');
+    await migrate('*ban:"migrating"');
+    await registry.ban('migrating', 60_000, 'second');
+    expect(await registry.banOf('migrating')).toBe('second');
+  });
 });

@@ -204,7 +204,10 @@ export interface Registry {
   abandon(request: ClaimRequest): Promise<void>;
   /** Confirms or recreates claims, which then last. Returns the ids that a later connection holds. */
   refreshClaims(proxy: string, claims: readonly Claim[]): Promise<string[]>;
-  /** Far cheaper, since it confirms and recreates nothing. It ignores claims that have passed on, and does not say which. */
+  /**
+   * Replaces the notes of claims, at far less cost than `refreshClaims`. It confirms and recreates none. It ignores
+   * those that have passed to another connection, and does not say which.
+   */
   saveNotes(proxy: string, notes: readonly SavedNote[]): Promise<void>;
 
   /** Keeps all of a proxy's claims from becoming free. */
